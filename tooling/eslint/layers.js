@@ -1,0 +1,26 @@
+const BASE = ['diagnostics', 'raw-json']
+const PARTS = [
+  'config',
+  'env',
+  'scopes',
+  'store',
+  'protocol',
+  'transports',
+  'oauth',
+  'tool-schema',
+  'tool-search',
+  'output-limits',
+]
+
+/** For each folder, the `@mcpmoor/*` packages that its source may import. Imports point one way. */
+export const LAYERS = {
+  'packages/diagnostics': [],
+  'packages/raw-json': [],
+  ...Object.fromEntries(PARTS.map((name) => [`packages/${name}`, BASE])),
+  'packages/scopes': [...BASE, 'config', 'env'],
+  'packages/store': [...BASE, 'config'],
+  'packages/transports': [...BASE, 'protocol'],
+  'packages/host': [...BASE, ...PARTS],
+  'apps/serve': [...BASE, ...PARTS, 'host'],
+  'apps/cli': [...BASE, ...PARTS, 'host', 'serve'],
+}
