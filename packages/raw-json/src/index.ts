@@ -1,0 +1,2 @@
+export { pretty, singleLine } from './layout.ts'
+export { isObject, RawJson, stringify } from './raw-json.ts'

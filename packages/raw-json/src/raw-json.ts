@@ -1,0 +1,82 @@
+import { itemTexts, memberTexts } from './scan.ts'
+
+/** A JSON value with its source text. Parts are taken and replaced as text, so the rest stays as it was written. */
+export class RawJson<T = unknown> {
+  readonly text: string
+  #value: T | undefined
+  #members: Map<string, string> | undefined
+
+  private constructor(text: string, value?: T) {
+    this.text = text
+    this.#value = value
+  }
+
+  /** Throws a `SyntaxError` when `text` is not JSON. `T` is the caller's claim, and is not checked. */
+  static parse<T = unknown>(text: string): RawJson<T> {
+    return new RawJson(text, JSON.parse(text) as T)
+  }
+
+  /** Writes `value`, which may hold bigints and other `RawJson`s at any depth. */
+  static from<T = unknown>(value: unknown): RawJson<T> {
+    return value instanceof RawJson ? (value as RawJson<T>) : new RawJson(stringify(value))
+  }
+
+  /** The parsed value, which is shared and must not be changed. Integers above 2^53 are rounded here, not in `text`. */
+  get value(): T {
+    return (this.#value ??= JSON.parse(this.text) as T)
+  }
+
+  /** A member of an object; `undefined` when it is absent or this is no object. */
+  get<V = unknown>(key: string): RawJson<V> | undefined {
+    const text = (this.#members ??= memberTexts(this.text)).get(key)
+    return text === undefined ? undefined : new RawJson(text, (this.#value as Record<string, V> | undefined)?.[key])
+  }
+
+  /** The members of an object; none when this is no object. */
+  entries(): [string, RawJson][] {
+    const values = this.#value as Record<string, unknown> | undefined
+    return [...(this.#members ??= memberTexts(this.text))].map(([key, text]) => [key, new RawJson(text, values?.[key])])
+  }
+
+  /** The items of an array; none when this is no array. */
+  items<V = unknown>(): RawJson<V>[] {
+    return itemTexts(this.text).map((text, index) => new RawJson(text, (this.#value as V[] | undefined)?.[index]))
+  }
+
+  /** A copy of an object with these members replaced or added. `undefined` removes one. */
+  with<V = T>(changes: Record<string, unknown>): RawJson<V> {
+    const members = new Map((this.#members ??= memberTexts(this.text)))
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === undefined) members.delete(key)
+      else members.set(key, stringify(value))
+    }
+    let text = ''
+    for (const [key, member] of members) text += `${text && ','}${JSON.stringify(key)}:${member}`
+    return new RawJson(`{${text}}`)
+  }
+
+  toJSON(): T {
+    return this.value
+  }
+}
+
+/** `JSON.stringify`, except that a `RawJson` is written as its text and a bigint as its digits. */
+export function stringify(value: unknown): string {
+  if (value instanceof RawJson) return value.text
+  if (typeof value === 'bigint') return value.toString()
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null'
+  if (Array.isArray(value)) return `[${Array.from(value, stringify).join(',')}]`
+  if ('toJSON' in value && typeof value.toJSON === 'function') return JSON.stringify(value)
+  let text = ''
+  for (const [key, member] of Object.entries(value)) {
+    if (member !== undefined && typeof member !== 'function') {
+      text += `${text && ','}${JSON.stringify(key)}:${stringify(member)}`
+    }
+  }
+  return `{${text}}`
+}
+
+/** Whether a parsed value is a JSON object. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
