@@ -1,0 +1,1 @@
+export type { Entry, OAuthSettings, RemoteEntry, StdioEntry } from './entry.ts'

@@ -1,0 +1,33 @@
+/** Where time comes from, so that a test can move it. */
+export interface Clock {
+  /** Milliseconds since 1970. */
+  now(): number
+  /** Runs `task` after `ms`, and returns a function that calls it off. A `background` timer keeps no process alive. */
+  after(ms: number, task: () => void, options?: { background?: boolean }): () => void
+}
+
+/** Node fires a longer timer at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1
+
+export const systemClock: Clock = {
+  now: Date.now,
+  after(ms, task, options) {
+    const timer = setTimeout(task, Math.min(ms, MAX_TIMER_MS))
+    if (options?.background) timer.unref()
+    return () => clearTimeout(timer)
+  },
+}
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal?.aborted) return resolve()
+    const cancel = clock.after(ms, finish)
+    signal?.addEventListener('abort', finish)
+    function finish() {
+      cancel()
+      signal?.removeEventListener('abort', finish)
+      resolve()
+    }
+  })
+}

@@ -1,0 +1,97 @@
+import type { Entry, OAuthSettings } from '@mcpmoor/config'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
+
+/** Highest first. `flag` is `--mcp-config`, or a URL given in place of a server's name. */
+export type Scope = 'managed' | 'flag' | 'agent' | 'local' | 'project' | 'user' | 'plugin' | 'connector'
+
+/** One definition of a server, and where it stands. */
+export interface Definition {
+  name: string
+  scope: Scope
+  file?: string
+  line?: number
+  /** As written, so it may hold a literal secret: print `shownEntry()` of it. */
+  entry: Entry
+}
+
+/** Whether a server may start and, if not, why and what would change that. */
+export type Verdict =
+  | { kind: 'ready' }
+  | { kind: 'pending' | 'rejected' | 'disabled' | 'blocked' | 'not-configured'; reason: string; hint?: string }
+
+export interface PlannedServer extends Definition {
+  verdict: Verdict
+  /** The lower definitions that this one hides. */
+  shadows: Definition[]
+}
+
+export interface Folders {
+  /** The working folder, or `--project`. */
+  launch: string
+  /** The top of this checkout, else the launch folder. */
+  top: string
+  /** The key under `projects`: the main checkout, for a worktree. */
+  root: string
+  /** mcpmoor's own approvals, credentials and logs. */
+  state: string
+  /** mcpmoor's own files that can be rebuilt or that expire. */
+  cache: string
+}
+
+export interface ElicitationHook {
+  command: string
+  /** A pattern for the server's name; every server when absent. */
+  matcher?: string
+  timeoutMs?: number
+}
+
+/** All that is known before anything starts. Every command and the gateway work from it, so they cannot disagree. */
+export interface Plan {
+  /** One server for each name. */
+  servers: PlannedServer[]
+  /** Pending or rejected project entries whose name is held in `servers` by one of the user's own. */
+  waiting: PlannedServer[]
+  diagnostics: Diagnostic[]
+  /** Files that could not be read or parsed. A running host keeps its last plan while there are any. */
+  unreadable: string[]
+  /** Every file and folder that was looked for, present or not: a change to one may change the plan. */
+  inputs: string[]
+  folders: Folders
+  trusted: boolean
+  /** The launch folder, `--add-dir` and `additionalDirectories`, as absolute paths. */
+  roots: string[]
+  permissions: { allow: string[]; ask: string[]; deny: string[] }
+  elicitationHooks: ElicitationHook[]
+  /** The environment with the settings' `env` blocks. It holds secrets, and is not enumerable. */
+  readonly variables: Readonly<Record<string, string>>
+}
+
+interface CommonLaunch {
+  /** Expanded values and literal secrets, to mask in any text about this server. */
+  secrets: string[]
+  /** Variables that are referenced, have no default and are not set; a stored secret may fill them. */
+  missing: string[]
+}
+
+export interface StdioLaunch extends CommonLaunch {
+  type: 'stdio'
+  command: string
+  args: string[]
+  /** The child's whole environment. */
+  env: Record<string, string>
+  /** The part of `env` that the entry and its `envFile` set. */
+  ownEnv: Record<string, string>
+  cwd: string
+}
+
+export interface RemoteLaunch extends CommonLaunch {
+  type: 'http' | 'sse' | 'ws'
+  url: string
+  headers: Record<string, string>
+  oauth?: OAuthSettings
+  /** Absent when the entry has none, or the folder is not trusted. */
+  helper?: { command: string; cwd: string; env: Record<string, string> }
+}
+
+/** An entry expanded: what is really started or contacted. It is never printed or stored. */
+export type Launch = StdioLaunch | RemoteLaunch

@@ -1,0 +1,1 @@
+export type { RemoteOptions, RemoteTarget, StdioTarget, TokenSource } from './targets.ts'
