@@ -1,5 +1,18 @@
+export { type Client, type ClientIdentity, discover, initialize, type ServerDetails } from './client.ts'
 export { type Clock, sleep, systemClock } from './clock.ts'
+export type { TimeLimits } from './deadline.ts'
+export { listAll, type ListItems, type ListName, LISTS } from './lists.ts'
 export type * from './messages.ts'
+export {
+  decodeHeader,
+  type MirroredParameter,
+  mirroredParameters,
+  parameterHeaders,
+  requestHeaders,
+} from './mirrored-headers.ts'
+export { isSessionRevision, LOG_LEVELS, META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
+export { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
+export { type Exchange, type Params, Session, type SessionHandlers } from './session.ts'
 export {
   MAX_MESSAGE_BYTES,
   type SendOptions,

@@ -1,0 +1,124 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { sleep } from './clock.ts'
+import type { ClientCapabilities, Implementation, ServerCapabilities } from './messages.ts'
+import { requestHeaders } from './mirrored-headers.ts'
+import { isSessionRevision, META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
+import type { Exchange, Params, Session } from './session.ts'
+
+/** How often a server may ask for more input before one request is given up. */
+const MAX_INPUT_ROUNDS = 64
+/** The pause before asking again a server that wants no input, only another round. */
+const EMPTY_ROUND_MS = 250
+
+export interface ClientIdentity {
+  info: Implementation
+  capabilities: ClientCapabilities
+}
+
+/** What a server said about itself on connecting. */
+export interface ServerDetails {
+  revision: string
+  capabilities: ServerCapabilities
+  info?: Implementation
+  instructions?: string
+}
+
+/** A session whose revision is settled. `request` is the same in either era. */
+export interface Client<Caller = unknown> {
+  session: Session<Caller>
+  details: ServerDetails
+  request<T>(method: string, params: Params, exchange?: Exchange<Caller>): Promise<RawJson<T>>
+}
+
+function detailsOf(revision: string, result: Record<string, unknown>, info: unknown): ServerDetails {
+  return {
+    revision,
+    capabilities: isObject(result.capabilities) ? result.capabilities : {},
+    ...(isObject(info) && { info: info as Implementation }),
+    ...(typeof result.instructions === 'string' && { instructions: result.instructions }),
+  }
+}
+
+/** Opens a session of revision 2025-11-25 or older. */
+export async function initialize<Caller>(session: Session<Caller>, us: ClientIdentity): Promise<Client<Caller>> {
+  const hello = { protocolVersion: SESSION_REVISIONS[0], capabilities: us.capabilities, clientInfo: us.info }
+  const { value } = await session.request<Record<string, unknown>>('initialize', hello)
+  const revision = value.protocolVersion
+  if (!isSessionRevision(revision)) {
+    const named = typeof revision === 'string' ? `"${revision.slice(0, 40)}"` : 'no revision'
+    throw new McpmoorError(
+      'connection-failed',
+      `the server answered with ${named}, and that is no MCP revision we speak`,
+    )
+  }
+  session.transport.negotiated?.(revision)
+  await session.notify('notifications/initialized')
+  return { session, details: detailsOf(revision, value, value.serverInfo), request: session.request.bind(session) }
+}
+
+/** Asks for revision 2026-07-28. It gives `undefined` for an answer that is not clearly that, and throws for an error. */
+export async function discover<Caller>(
+  session: Session<Caller>,
+  us: ClientIdentity,
+  wallMs: number,
+): Promise<Client<Caller> | undefined> {
+  const { roots, tasks: _tasks, ...others } = us.capabilities
+  const envelope = {
+    [META.revision]: MODERN_REVISION,
+    [META.clientInfo]: us.info,
+    [META.clientCapabilities]: { ...others, ...(roots && { roots: {} }) },
+  }
+  const send: Client<Caller>['request'] = (method, params, exchange) =>
+    session.request(
+      method,
+      { ...params, _meta: { ...params._meta, ...envelope } },
+      { ...exchange, headers: { ...exchange?.headers, ...requestHeaders(method, params) } },
+    )
+
+  session.cancelByHangingUp = true
+  let found: Record<string, unknown> | undefined
+  try {
+    const { value } = await send<Record<string, unknown>>('server/discover', {}, { wallMs })
+    if (Array.isArray(value.supportedVersions) && value.supportedVersions.includes(MODERN_REVISION)) found = value
+  } finally {
+    session.cancelByHangingUp = found !== undefined
+  }
+  if (!found) return undefined
+  const details = detailsOf(MODERN_REVISION, found, isObject(found._meta) && found._meta[META.serverInfo])
+  return { session, details, request: (method, params, exchange) => inRounds(session, send, method, params, exchange) }
+}
+
+/** Repeats a request with the input that the server asks for, until its result is complete. */
+async function inRounds<T, Caller>(
+  session: Session<Caller>,
+  send: Client<Caller>['request'],
+  method: string,
+  params: Params,
+  exchange: Exchange<Caller> = {},
+): Promise<RawJson<T>> {
+  const { clock, handlers } = session
+  const started = clock.now()
+  let result = await send<{ resultType?: unknown }>(method, params, exchange)
+  for (let round = 1; result.value.resultType === 'input_required'; round++) {
+    if (round > MAX_INPUT_ROUNDS) {
+      throw new McpmoorError('limit-exceeded', `the server asked for more input over ${MAX_INPUT_ROUNDS} times`)
+    }
+    const signal = exchange.signal ?? new AbortController().signal
+    const callers = exchange.caller === undefined ? [] : [exchange.caller]
+    const answers: [string, unknown][] = []
+    for (const [key, question] of result.get('inputRequests')?.entries() ?? []) {
+      const asked = String(question.get('method')?.value)
+      answers.push([key, await handlers.question(asked, question.get('params'), callers, signal)])
+    }
+    if (answers.length === 0) await sleep(clock, EMPTY_ROUND_MS, signal)
+    const input = {
+      inputResponses: answers.length > 0 ? Object.fromEntries(answers) : undefined,
+      requestState: result.get('requestState'),
+    }
+    const wallMs = exchange.wallMs && started + exchange.wallMs - clock.now()
+    if (wallMs !== undefined && wallMs <= 0) throw new McpmoorError('timeout', 'timed out while waiting for input')
+    result = await send(method, { ...params, ...input }, { ...exchange, wallMs })
+  }
+  return result as RawJson<T>
+}

@@ -1,0 +1,192 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import type { Clock } from './clock.ts'
+import { Deadline, type TimeLimits } from './deadline.ts'
+import type { Message, Progress, RequestId } from './messages.ts'
+import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
+import { type Transport, TransportError, type TransportEvents } from './transport.ts'
+
+/** A server that floods us with requests gets errors past this many unanswered ones. */
+const MAX_OPEN_QUESTIONS = 256
+
+export interface Exchange<Caller> extends TimeLimits {
+  signal?: AbortSignal
+  /** Asks the server for progress. */
+  onProgress?(progress: RawJson<Progress>): void
+  headers?: Record<string, string>
+  /** Who asked. It is handed back with whatever the server sends about this request. */
+  caller?: Caller
+}
+
+export interface Params {
+  _meta?: Record<string, unknown>
+  [member: string]: unknown
+}
+
+export interface SessionHandlers<Caller> {
+  /** `callers` are those who may have caused it: one when the transport tells, else all with a request in flight. */
+  question(method: string, params: RawJson | undefined, callers: Caller[], signal: AbortSignal): Promise<unknown>
+  notification(method: string, params: RawJson | undefined, callers: Caller[]): void
+  /** The connection ended by itself. */
+  closed(error: TransportError): void
+  log?(line: string): void
+}
+
+interface Pending<Caller> {
+  exchange: Exchange<Caller>
+  deadline: Deadline
+  resolve(result: RawJson): void
+  reject(error: unknown): void
+  giveUp(): void
+}
+
+/** JSON-RPC toward one server: it pairs answers with requests, and keeps their time limits. It knows no method. */
+export class Session<Caller = unknown> {
+  readonly transport: Transport
+  readonly clock: Clock
+  readonly handlers: SessionHandlers<Caller>
+  readonly #pending = new Map<number, Pending<Caller>>()
+  readonly #questions = new Map<string, AbortController>()
+  #nextId = 1
+  #ended: McpmoorError | undefined
+  /** In revision 2026-07-28, hanging up an HTTP exchange is what cancels it. */
+  cancelByHangingUp = false
+
+  constructor(open: (events: TransportEvents) => Transport, handlers: SessionHandlers<Caller>, clock: Clock) {
+    this.handlers = handlers
+    this.clock = clock
+    this.transport = open({
+      message: (message, during) => this.#receive(message, during),
+      log: (line) => handlers.log?.(line),
+      closed: (error) => {
+        this.#end(error)
+        handlers.closed(error)
+      },
+    })
+  }
+
+  get ended(): boolean {
+    return this.#ended !== undefined
+  }
+
+  request<T>(method: string, params: Params, exchange: Exchange<Caller> = {}): Promise<RawJson<T>> {
+    return new Promise<RawJson>((resolve, reject) => {
+      const { signal, headers } = exchange
+      if (signal?.aborted) return reject(cancelled())
+      if (this.#ended) return reject(new TransportError('dropped', this.#ended.message, { unsent: true }))
+      const id = this.#nextId++
+      if (exchange.onProgress) params = { ...params, _meta: { ...params._meta, progressToken: id } }
+      const text = requestText(id, method, params)
+      const http = this.transport.exchanges ? new AbortController() : undefined
+      const abandon = (error: McpmoorError) => {
+        if (!this.#take(id)) return
+        if (method !== 'initialize' && !(http && this.cancelByHangingUp)) {
+          void this.notify('notifications/cancelled', { requestId: id, reason: error.message })
+        }
+        http?.abort()
+        reject(error)
+      }
+      const giveUp = () => abandon(cancelled())
+      this.#pending.set(id, {
+        exchange,
+        deadline: new Deadline(this.clock, exchange, abandon),
+        resolve,
+        reject,
+        giveUp,
+      })
+      signal?.addEventListener('abort', giveUp)
+      this.transport.send(text, { id, headers, signal: http?.signal })?.catch((error) => this.#take(id)?.reject(error))
+    }) as Promise<RawJson<T>>
+  }
+
+  /** Nothing answers a notification, so nothing is told of a failure either. */
+  async notify(method: string, params?: object): Promise<void> {
+    await this.#post(notificationText(method, params))
+  }
+
+  close(reason = new McpmoorError('connection-lost', 'the connection was closed')): Promise<void> {
+    this.#end(reason)
+    return this.transport.close()
+  }
+
+  async #post(text: string): Promise<void> {
+    if (!this.#ended) await this.transport.send(text)?.catch(() => {})
+  }
+
+  #end(error: McpmoorError): void {
+    this.#ended ??= error
+    for (const id of this.#pending.keys()) this.#take(id)?.reject(error)
+    for (const question of this.#questions.values()) question.abort()
+  }
+
+  /** The one place where a request stops being in flight, so that it ends exactly once. */
+  #take(id: number): Pending<Caller> | undefined {
+    const pending = this.#pending.get(id)
+    if (!pending) return undefined
+    this.#pending.delete(id)
+    pending.deadline.clear()
+    pending.exchange.signal?.removeEventListener('abort', pending.giveUp)
+    return pending
+  }
+
+  #receive(message: RawJson<Message>, during: RequestId | undefined): void {
+    if (this.#ended) return
+    const { id, method, params } = message.value
+    if (typeof method !== 'string') return this.#settle(message, during)
+    if (id !== undefined && id !== null) return void this.#answer(method, message, during)
+    if (method === 'notifications/progress') {
+      const pending = this.#pending.get(Number(params?.progressToken))
+      const progress = message.get<Progress>('params')
+      pending?.deadline.touch()
+      if (progress) pending?.exchange.onProgress?.(progress)
+    } else if (method === 'notifications/cancelled') {
+      this.#questions.get(message.get('params')?.get('requestId')?.text ?? '')?.abort()
+    } else this.handlers.notification(method, message.get('params'), callersOf(this.#concerned(during)))
+  }
+
+  #settle(message: RawJson<Message>, during: RequestId | undefined): void {
+    const { id, result, error } = message.value
+    if (result === undefined && !error) return
+    // Some servers send a numeric id back as a string, and an error over HTTP may carry none.
+    const pending = this.#take(Number(id ?? during))
+    const part = message.get(error ? 'error' : 'result')
+    if (!pending || !part) return
+    if (error) pending.reject(RpcError.from(part))
+    else if (isObject(result)) pending.resolve(part)
+    else pending.reject(new McpmoorError('server-error', 'the result is not a JSON object'))
+  }
+
+  #concerned(during: RequestId | undefined): Pending<Caller>[] {
+    if (during === undefined) return [...this.#pending.values()]
+    const pending = this.#pending.get(Number(during))
+    return pending ? [pending] : []
+  }
+
+  async #answer(method: string, message: RawJson<Message>, during: RequestId | undefined): Promise<void> {
+    const id = message.get('id')?.text ?? 'null'
+    if (method === 'ping') return this.#post(resultText(id, {}))
+    if (this.#questions.size >= MAX_OPEN_QUESTIONS || this.#questions.has(id)) {
+      return this.#post(errorText(id, new RpcError(RPC.invalidRequest, 'too many unanswered requests')))
+    }
+    const question = new AbortController()
+    const concerned = this.#concerned(during)
+    this.#questions.set(id, question)
+    for (const { deadline } of concerned) deadline.holds++
+    const reply = await this.handlers
+      .question(method, message.get('params'), callersOf(concerned), question.signal)
+      .then(
+        (result) => resultText(id, result),
+        (error) => errorText(id, error),
+      )
+    this.#questions.delete(id)
+    for (const { deadline } of concerned) {
+      deadline.holds--
+      deadline.touch()
+    }
+    if (!question.signal.aborted) await this.#post(reply)
+  }
+}
+
+const cancelled = () => new McpmoorError('cancelled', 'the request was cancelled')
+
+const callersOf = <Caller>(requests: Pending<Caller>[]) => requests.flatMap(({ exchange }) => exchange.caller ?? [])
