@@ -1,0 +1,66 @@
+// Bundles the CLI into dist/: one small entry file, and chunks that load when a command needs them.
+import { build, transform } from 'esbuild'
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+
+const here = import.meta.dirname
+const dist = join(here, 'dist')
+const { version } = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'))
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: here,
+  entryPoints: { mcpmoor: 'src/bin.ts' },
+  outdir: dist,
+  chunkNames: 'chunks/[name]-[hash]',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  conditions: ['@mcpmoor/source'],
+  // The ES build of a dependency can be shaken, and a UMD one hides its `require` calls from the bundler.
+  mainFields: ['module', 'main'],
+  external: ['sharp', '@napi-rs/keyring'],
+  define: { VERSION: JSON.stringify(version) },
+  metafile: true,
+  write: false,
+})
+
+/** esbuild splits only ES modules, but Node starts CommonJS faster: no module loader, and built-ins stay lazy. */
+async function toCommonJs(source) {
+  const { code } = await transform(source, {
+    format: 'cjs',
+    platform: 'node',
+    target: 'node20.19',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'MODULE_URL', 'import.meta.dirname': '__dirname' },
+    banner: source.includes('import.meta.url')
+      ? '"use strict";const MODULE_URL=require("url").pathToFileURL(__filename).href;'
+      : '"use strict";',
+    legalComments: 'none',
+    minify: true,
+  })
+  return code
+}
+
+/** The licence of each package that was bundled, as those licences ask. */
+function notices() {
+  const folders = Object.values(metafile.outputs)
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .map((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0])
+    .filter(Boolean)
+  return [...new Set(folders)].sort().map((folder) => {
+    const read = (file) => readFileSync(join(here, folder, file), 'utf8')
+    const { name, version, license } = JSON.parse(read('package.json'))
+    const file = readdirSync(join(here, folder)).find((file) => /^licen[cs]e/i.test(file))
+    return `${name} ${version} (${license})\n\n${file ? read(file).trim() : ''}\n`
+  })
+}
+
+rmSync(dist, { recursive: true, force: true })
+for (const { path, text } of outputFiles) {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, await toCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 })
+}
+writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n')
+writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices().join('\n\n'))

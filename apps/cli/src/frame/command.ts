@@ -1,0 +1,52 @@
+import type { Invocation } from './context.ts'
+
+/** What a shell can offer for a word. */
+export type Completion = 'server' | 'tool' | 'prompt' | 'file' | 'folder'
+
+export interface ArgumentSpec {
+  /** As help shows it, such as `SERVER`. */
+  name: string
+  summary: string
+  optional?: boolean
+  /** Takes all the remaining words. */
+  repeats?: boolean
+  choices?: string[]
+  complete?: Completion
+}
+
+export interface OptionSpec {
+  name: string
+  short?: string
+  /** The name of its value, such as `FILE`. An option without one is a flag. */
+  value?: string
+  summary: string
+  /** May be given many times, with one value each time. */
+  repeats?: boolean
+  choices?: string[]
+  complete?: Completion
+  /** Accepted, but left out of help. */
+  hidden?: boolean
+}
+
+/** Returns the exit code; nothing means 0. A failure is thrown as a `McpmoorError`. */
+export type Run = (cli: Invocation) => Promise<number | void>
+
+export interface Command {
+  name: string
+  /** One line, with no full stop. */
+  summary: string
+  /** Paragraphs for the command's own help. */
+  details?: string[]
+  arguments?: ArgumentSpec[]
+  options?: OptionSpec[]
+  /** Whole command lines, each starting with `mcpmoor` or a program that pipes into it. */
+  examples: string[]
+  /** Whether, with these arguments read, another program's command line has begun: no later word is an option. */
+  handsOver?(args: string[]): boolean
+  load(): Promise<{ run: Run }>
+}
+
+export interface CommandGroup {
+  title: string
+  commands: Command[]
+}

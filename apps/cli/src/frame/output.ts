@@ -1,0 +1,60 @@
+import { terminalSafe } from '@mcpmoor/diagnostics'
+import { pretty, singleLine, stringify } from '@mcpmoor/raw-json'
+import type { Context, OutputStream } from './context.ts'
+import { createProgress, type Progress } from './progress.ts'
+import { renderText, styled, type Text } from './text.ts'
+
+/** What JSON may hold unescaped, and a terminal would act on. */
+const ACTIVE_IN_JSON = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g
+
+/** Results go to stdout and all else to stderr. Nothing that passes through here can send a terminal an escape code. */
+export interface Output {
+  /** A command's result: `value` under `--json`, else `lines`. */
+  result(value: unknown, lines: Text[]): void
+  /** Lines for a person, on stdout. */
+  print(...lines: Text[]): void
+  /** JSON on stdout, with the digits of a `RawJson` kept: indented on a terminal, else on one line. */
+  json(value: unknown): void
+  /** The user's own data: byte for byte into a pipe or file, made safe and ended with a line break on a terminal. */
+  data(text: string): void
+  /** Lines on stderr. */
+  note(...lines: Text[]): void
+  warn(message: string): void
+  /** A line on stderr under `--debug`. */
+  debug(message: string): void
+  readonly progress: Progress
+}
+
+export function createOutput({ stdout, stderr, env }: Context, mode: { json: boolean; debug: boolean }): Output {
+  const capable = (stream: OutputStream) => stream.isTTY === true && env.TERM !== 'dumb'
+  const progress = createProgress(stderr, capable(stderr))
+
+  function write(stream: OutputStream, text: string) {
+    progress.erase()
+    if (text) stream.write(text)
+  }
+  function writeLines(stream: OutputStream, lines: Text[]) {
+    const colour = capable(stream) && !env.NO_COLOR
+    write(stream, lines.map((line) => `${renderText(line, colour)}\n`).join(''))
+  }
+  function json(value: unknown) {
+    const text = stringify(value)
+    write(stdout, `${stdout.isTTY ? pretty(text).replace(ACTIVE_IN_JSON, jsonEscape) : singleLine(text)}\n`)
+  }
+
+  return {
+    result: (value, lines) => (mode.json ? json(value) : writeLines(stdout, lines)),
+    print: (...lines) => writeLines(stdout, lines),
+    json,
+    data: (text) =>
+      write(stdout, stdout.isTTY ? terminalSafe(text && !text.endsWith('\n') ? `${text}\n` : text) : text),
+    note: (...lines) => writeLines(stderr, lines),
+    warn: (message) => writeLines(stderr, [[styled('yellow', 'warning: '), message]]),
+    debug(message) {
+      if (mode.debug) writeLines(stderr, [styled('dim', `debug: ${message}`)])
+    },
+    progress,
+  }
+}
+
+const jsonEscape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`

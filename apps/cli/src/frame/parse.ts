@@ -1,0 +1,105 @@
+import { didYouMean, McpmoorError, nearest } from '@mcpmoor/diagnostics'
+import { parseArgs } from 'node:util'
+import type { Command, OptionSpec } from './command.ts'
+import type { Input } from './context.ts'
+import { usageLine } from './help.ts'
+
+/** Sorts words into options and others, and judges none: every refusal is ours, with a hint. */
+function tokenize(args: string[], specs: OptionSpec[]) {
+  const options = Object.fromEntries(
+    specs.map(({ name, short, value }) => [
+      name,
+      { type: value ? 'string' : 'boolean', ...(short && { short }) } as const,
+    ]),
+  )
+  return parseArgs({ args, options, strict: false, tokens: true }).tokens
+}
+
+/** Takes the command's name out of `argv`. A leading `mcp` is dropped, so that `claude mcp` lines carry over. */
+export function splitCommand(argv: string[], globals: OptionSpec[]): { name?: string; rest: string[] } {
+  const words = tokenize(argv, globals).filter((token) => token.kind === 'positional')
+  const taken = words.slice(0, words[0]?.value === 'mcp' ? 2 : 1)
+  const name = taken.length === 1 && words[0]?.value === 'mcp' ? undefined : taken.at(-1)?.value
+  return { name, rest: argv.filter((_, index) => !taken.some((word) => word.index === index)) }
+}
+
+/** Reads the options and arguments of `command`, or the global options alone when there is no command. */
+export function parseInput(words: string[], globals: OptionSpec[], command?: Command): Input {
+  const specs = [...(command?.options ?? []), ...globals]
+  const help = `see "mcpmoor ${command ? `${command.name} ` : ''}--help"`
+  const args: string[] = []
+  const given = new Map<string, string[]>()
+
+  for (const token of tokenize(words, specs)) {
+    if (token.kind === 'option-terminator') {
+      args.push(...words.slice(token.index + 1))
+      break
+    }
+    if (token.kind === 'positional') {
+      args.push(token.value)
+      if (!command?.handsOver?.(args)) continue
+      // In `npx -- -y pkg` the dashes only keep `-y` from us. Further on, as in `npm start -- -x`, they are the child's.
+      args.push(...words.slice(token.index + (words[token.index + 1] === '--' ? 2 : 1)))
+      break
+    }
+    const spec = specs.find(({ name }) => name === token.name)
+    if (!spec) {
+      const near =
+        token.rawName.startsWith('--') &&
+        nearest(
+          token.name,
+          specs.map(({ name }) => name),
+        )
+      throw usage(`Unknown option ${token.rawName}`, near ? `did you mean --${near}?` : help)
+    }
+    const earlier = given.get(spec.name) ?? []
+    const value = optionValue(spec, token, help)
+    if (!spec.repeats && earlier.some((other) => other !== value)) throw usage(`--${spec.name} was given twice`, help)
+    given.set(spec.name, [...earlier, value])
+  }
+
+  if (command && !given.has('help') && !given.has('version')) checkArguments(command, args)
+  return {
+    args,
+    flag: (name) => given.has(name),
+    value: (name) => given.get(name)?.[0],
+    values: (name) => given.get(name) ?? [],
+  }
+}
+
+function optionValue(
+  spec: OptionSpec,
+  token: { rawName: string; value?: string; inlineValue?: boolean },
+  help: string,
+) {
+  const { rawName, value, inlineValue } = token
+  if (!spec.value) {
+    if (value !== undefined) throw usage(`${rawName} takes no value`, help)
+    return ''
+  }
+  if (value === undefined || (!inlineValue && /^-[^\d]/.test(value))) {
+    throw usage(`${rawName} needs a value: ${spec.choices?.join(', ') ?? spec.value}`, help)
+  }
+  checkChoice(rawName, value, spec.choices)
+  return value
+}
+
+function checkArguments(command: Command, args: string[]) {
+  const specs = command.arguments ?? []
+  const hint = `usage: ${usageLine(command)}`
+  specs.forEach((spec, index) => {
+    const value = args[index]
+    if (value !== undefined) checkChoice(spec.name, value, spec.choices)
+    else if (!spec.optional) throw usage(`${spec.name} is missing`, hint)
+  })
+  // The surplus words are not echoed: a header that lost its quotes would show its token.
+  if (args.length > specs.length && !specs.at(-1)?.repeats)
+    throw usage(`Too many arguments for "${command.name}"`, hint)
+}
+
+function checkChoice(what: string, value: string, choices: string[] | undefined) {
+  if (!choices || choices.includes(value)) return
+  throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, didYouMean(value, choices))
+}
+
+const usage = (message: string, hint?: string) => new McpmoorError('usage', message, { hint })

@@ -1,0 +1,30 @@
+import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { createReadStream } from 'node:fs'
+import { resolve } from 'node:path'
+import { addAbortSignal } from 'node:stream'
+import type { Context } from './context.ts'
+
+const MAX_INPUT_MB = 100
+
+/** The UTF-8 text of a file, or of stdin for `-`, without a byte-order mark. */
+export async function readText(context: Context, file: string): Promise<string> {
+  const name = file === '-' ? 'stdin' : file
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    const stream = file === '-' ? context.stdin : createReadStream(resolve(context.cwd, file))
+    for await (const chunk of addAbortSignal(context.signal, stream) as AsyncIterable<Buffer>) {
+      size += chunk.length
+      if (size > MAX_INPUT_MB * 2 ** 20)
+        throw new McpmoorError('limit-exceeded', `${name} is larger than ${MAX_INPUT_MB} MB`)
+      chunks.push(chunk)
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks))
+  } catch (error) {
+    if (error instanceof McpmoorError) throw error
+    if (systemCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
+      throw new McpmoorError('usage', `${name} is not UTF-8 text`, { hint: 'save it with the UTF-8 encoding' })
+    }
+    throw new McpmoorError('usage', `Cannot read ${name}: ${messageOf(error)}`)
+  }
+}

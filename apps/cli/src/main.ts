@@ -1,0 +1,70 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Command } from './frame/command.ts'
+import type { Context, Invocation } from './frame/context.ts'
+import { EXIT, reportFailure } from './frame/failure.ts'
+import { commandHelp, overview } from './frame/help.ts'
+import { createOutput } from './frame/output.ts'
+import { parseInput, splitCommand } from './frame/parse.ts'
+import { COMMANDS, GROUPS } from './table/commands.ts'
+import { GLOBAL_OPTIONS } from './table/global-options.ts'
+
+/** How long an interrupted command may take to wind down, such as to finish a write, before clean-up starts. */
+const WIND_DOWN_MS = 2000
+
+/** Runs one command line to its end, clean-up included, and returns the exit code. It never rejects. */
+export async function main(argv: string[], context: Context): Promise<number> {
+  const cleanUps: (() => unknown)[] = []
+  // This stands until the line is understood, so that a usage error is JSON too.
+  let out = createOutput(context, { json: argv.includes('--json'), debug: false })
+  try {
+    const { name, rest } = splitCommand(argv, GLOBAL_OPTIONS)
+    if (name === 'help') return await main([...rest, '--help'], context)
+    const command = name === undefined ? undefined : commandNamed(name)
+    const input = parseInput(rest, GLOBAL_OPTIONS, command)
+    out = createOutput(context, { json: input.flag('json'), debug: input.flag('debug') })
+
+    const columns = context.stdout.columns || undefined
+    if (input.flag('version')) out.result({ version: context.version }, [context.version])
+    else if (!command) out.print(...overview(GROUPS, GLOBAL_OPTIONS, columns))
+    else if (input.flag('help')) out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
+    else {
+      const own = { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) }
+      // Descriptors keep `stdin` unopened until a command asks for it.
+      const cli = Object.defineProperties(own, Object.getOwnPropertyDescriptors(context)) as Invocation
+      const { run } = await command.load()
+      const code = await Promise.race([run(cli), abandoned(context.signal)])
+      context.signal.throwIfAborted()
+      return code ?? EXIT.done
+    }
+    return EXIT.done
+  } catch (error) {
+    const cause: unknown = context.signal.aborted ? context.signal.reason : error
+    const interrupted = context.signal.aborted && cause instanceof McpmoorError && cause.code === 'cancelled'
+    return interrupted ? EXIT.done : reportFailure(cause, out)
+  } finally {
+    for (let cleanUp = cleanUps.pop(); cleanUp; cleanUp = cleanUps.pop()) {
+      await out.progress
+        .during('Stopping', Promise.resolve().then(cleanUp))
+        .catch((error: unknown) => out.debug(String(error)))
+    }
+  }
+}
+
+function commandNamed(name: string): Command {
+  const command = COMMANDS.find((command) => command.name === name)
+  if (command) return command
+  const hint =
+    didYouMean(
+      name,
+      COMMANDS.map(({ name }) => name),
+    ) ?? 'see "mcpmoor --help"'
+  throw new McpmoorError('usage', `Unknown command "${name}"`, { hint })
+}
+
+function abandoned(signal: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) => {
+    const wait = () => setTimeout(resolve, WIND_DOWN_MS, undefined)
+    if (signal.aborted) wait()
+    else signal.addEventListener('abort', wait)
+  })
+}
