@@ -1,0 +1,72 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { accountKey, type SignInRecord, type SignInStorage } from './record.ts'
+
+/** The `oauth` object of a server's entry. Most servers need none of it. */
+export interface SignInSettings {
+  /** A client that was registered with the provider beforehand. */
+  clientId?: string
+  /** Where this client's own metadata document is published; the URL is then its client ID. */
+  clientMetadataUrl?: string
+  /** `client_credentials` signs in with no person. */
+  grant?: 'authorization_code' | 'client_credentials'
+  callbackPort?: number
+  /** `localhost` (the default), `127.0.0.1` or `[::1]`. */
+  callbackHost?: string
+  /** The provider's metadata, in place of discovery. */
+  authServerMetadataUrl?: string
+  /** The issuer that the provider's metadata has to name. */
+  issuer?: string
+  /** Space-separated. With these set, no others are asked for. */
+  scopes?: string
+  /** Replaces the resource indicator; `false` leaves it out. */
+  resource?: string | false
+  /** More parameters for the authorization URL, such as `prompt`. */
+  authorizeParams?: Record<string, string>
+}
+
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>
+
+/** One sign-in to one server. Two names for one URL are two accounts. */
+export interface Account {
+  name: string
+  url: string
+  storage: SignInStorage
+  settings?: SignInSettings
+  /** Reads the PEM or JWK text of the key for `private_key_jwt`. */
+  privateKey?: () => Promise<string>
+  /** Sent with requests to the server's own origin only, for a server behind an access proxy. */
+  headers?: Readonly<Record<string, string>>
+  /** Values to mask in error text. */
+  secrets?: readonly string[]
+  fetch?: Fetch
+  /** Milliseconds since 1970. */
+  now?: () => number
+}
+
+export const timeOf = (account: Account): number => (account.now ?? Date.now)()
+
+export const readRecord = (account: Account): Promise<SignInRecord> => account.storage.read(accountKey(account))
+
+export const writeRecord = (account: Account, record: SignInRecord): Promise<void> =>
+  account.storage.write(accountKey(account), record)
+
+/** Runs `task` on the record as it is once the lock is held. */
+export function withRecord<T>(account: Account, task: (record: SignInRecord) => Promise<T>): Promise<T> {
+  return account.storage.exclusive(accountKey(account), 'change', async () => task(await readRecord(account)))
+}
+
+export function changeRecord(account: Account, change: (record: SignInRecord) => SignInRecord): Promise<void> {
+  return withRecord(account, (record) => writeRecord(account, change(record)))
+}
+
+/** Keeps the secret of the client that `settings.clientId` names. */
+export async function setClientSecret(account: Account, secret: string): Promise<void> {
+  const clientId = account.settings?.clientId
+  if (clientId === undefined) {
+    throw new McpmoorError('usage', `"${account.name}" has no client ID for this secret`, {
+      server: account.name,
+      hint: 'give --client-id, or set "oauth.clientId" in its entry',
+    })
+  }
+  return changeRecord(account, (record) => ({ ...record, clientSecret: { clientId, secret } }))
+}

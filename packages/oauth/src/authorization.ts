@@ -1,0 +1,77 @@
+import { createHash, randomBytes } from 'node:crypto'
+import type { Account } from './account.ts'
+import type { Discovery } from './discovery.ts'
+import { failure, quoted, Refusal } from './failure.ts'
+import type { Provider } from './provider-metadata.ts'
+
+/** One visit to the provider. It lives in memory only. */
+export interface Authorization {
+  url: string
+  state: string
+  verifier: string
+}
+
+/** The address at which a person signs in, once it is clear that a code obtained there is safe. */
+export function authorizationEndpoint(account: Account, provider: Provider): string {
+  // Entra lists no methods and yet enforces PKCE, so only a list that lacks S256 is a no.
+  if (provider.challengeMethods?.includes('S256') === false) {
+    throw failure(account, `The provider of "${account.name}" does not support PKCE with S256`)
+  }
+  if (provider.authorizationEndpoint !== undefined) return provider.authorizationEndpoint
+  const hint = 'for a machine, set "oauth.grant" in the entry to "client_credentials"'
+  throw failure(account, `The provider of "${account.name}" has no page at which a person signs in`, hint)
+}
+
+export function startAuthorization(
+  account: Account,
+  { provider, resource }: Discovery,
+  { clientId, redirectUri, scopes }: { clientId: string; redirectUri: string; scopes: string[] },
+): Authorization {
+  const state = randomBytes(32).toString('base64url')
+  const verifier = randomBytes(32).toString('base64url')
+  const own = {
+    response_type: 'code',
+    client_id: clientId,
+    redirect_uri: redirectUri,
+    state,
+    code_challenge: createHash('sha256').update(verifier).digest('base64url'),
+    code_challenge_method: 'S256',
+    scope: scopes.join(' '),
+    resource,
+  }
+  const url = new URL(authorizationEndpoint(account, provider))
+  for (const [name, value] of Object.entries(own)) if (value) url.searchParams.set(name, value)
+  for (const [name, value] of Object.entries(account.settings?.authorizeParams ?? {})) {
+    if (Object.hasOwn(own, name)) {
+      const message = `"oauth.authorizeParams" of "${account.name}" cannot set "${name}"`
+      throw failure(account, message, 'use "oauth.scopes", "oauth.resource" or "oauth.clientId"', 'invalid-config')
+    }
+    url.searchParams.set(name, value)
+  }
+  return { url: url.href, state, verifier }
+}
+
+/** The code in a redirect. `iss` comes first (RFC 9207): another provider's error is neither shown nor acted on. */
+export function codeIn(
+  account: Account,
+  provider: Provider,
+  { state }: Authorization,
+  params: URLSearchParams,
+): string {
+  if (params.get('state') !== state) {
+    throw failure(account, 'The redirect has the wrong "state", so it does not belong to this sign-in', 'sign in again')
+  }
+  const issuers = params.getAll('iss')
+  if (issuers.some((iss) => iss !== provider.issuer) || (issuers.length === 0 && provider.sendsIssuer)) {
+    const found = issuers.length === 0 ? 'no "iss"' : `the "iss" ${quoted(account, issuers.join(' '))}`
+    throw failure(account, `The redirect has ${found}, but the issuer is ${quoted(account, provider.issuer)}`)
+  }
+  const error = params.get('error')
+  if (error !== null) {
+    const words = [error, params.get('error_description')].filter(Boolean).join(': ')
+    throw new Refusal(account, 'the sign-in', error, quoted(account, words))
+  }
+  const code = params.get('code')
+  if (!code) throw failure(account, 'The redirect holds no code', 'sign in again')
+  return code
+}

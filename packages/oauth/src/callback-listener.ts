@@ -1,0 +1,82 @@
+import { once } from 'node:events'
+import { createServer, type Server, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { systemCode } from '@mcpmoor/diagnostics'
+import type { Account } from './account.ts'
+import { sendPage } from './callback-page.ts'
+import { failure } from './failure.ts'
+
+const HOSTS = ['localhost', '127.0.0.1', '[::1]']
+/** A port that is free for IPv4 may be taken for IPv6. */
+const FREE_PORT_TRIES = 5
+/** How long the last page may take to reach the browser. */
+const CLOSE_GRACE_MS = 250
+
+export interface CallbackListener {
+  redirectUri: string
+  close(): Promise<void>
+}
+
+type Handler = (params: URLSearchParams, response: ServerResponse) => void
+
+/** Listens on the entry's port, else on `lastPort` so that a registration stays good, else on any. */
+export async function listenForCallback(
+  account: Account,
+  lastPort: number | undefined,
+  handler: Handler,
+): Promise<CallbackListener> {
+  const { callbackPort, callbackHost = 'localhost' } = account.settings ?? {}
+  const host = callbackHost === '::1' ? '[::1]' : callbackHost
+  if (!HOSTS.includes(host)) {
+    const message = `"oauth.callbackHost" of "${account.name}" has to be one of ${HOSTS.join(', ')}`
+    throw failure(account, message, undefined, 'invalid-config')
+  }
+  const ports = callbackPort ? [callbackPort] : [lastPort ?? 0, ...Array<number>(FREE_PORT_TRIES).fill(0)]
+  let code: string | undefined
+  for (const wanted of ports) {
+    const servers: Server[] = []
+    const close = async () => void (await Promise.all(servers.map(shut)))
+    try {
+      // A browser may resolve `localhost` to either address, so nobody else may hold either.
+      const first = await listen(wanted, '127.0.0.1', handler)
+      servers.push(first)
+      const { port } = first.address() as AddressInfo
+      await listen(port, '::1', handler).then(
+        (second) => servers.push(second),
+        (error: unknown) => {
+          // Any other error means a machine with no IPv6.
+          if (systemCode(error) === 'EADDRINUSE' || host === '[::1]') throw error
+        },
+      )
+      return { redirectUri: `http://${host}:${port}/callback`, close }
+    } catch (error) {
+      await close()
+      code = systemCode(error)
+    }
+  }
+  const port = callbackPort ? `Port ${callbackPort}` : 'A port'
+  throw code === 'EADDRINUSE'
+    ? failure(
+        account,
+        `${port} for the sign-in callback is in use`,
+        'end the program or login that holds it, or choose another --callback-port',
+      )
+    : failure(account, `${port} for the sign-in callback cannot be opened (${code})`)
+}
+
+async function listen(port: number, address: string, handler: Handler): Promise<Server> {
+  const server = createServer(({ method, url = '' }, response) => {
+    const [, query] = /^\/callback(?:\?(.*))?$/.exec(url) ?? []
+    if (method === 'GET' && query !== undefined) handler(new URLSearchParams(query), response)
+    else sendPage(response, 404, 'Nothing here', 'This address only takes the answer to a sign-in.')
+  })
+  await once(server.listen(port, address), 'listening')
+  return server
+}
+
+async function shut(server: Server): Promise<void> {
+  // Browsers open spare connections and send nothing on them.
+  const timer = setTimeout(() => server.closeAllConnections(), CLOSE_GRACE_MS)
+  await once(server.close(), 'close')
+  clearTimeout(timer)
+}

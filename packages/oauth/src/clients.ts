@@ -1,0 +1,109 @@
+import { type Account, timeOf } from './account.ts'
+import { failure, loginCommand, quoted } from './failure.ts'
+import type { Provider } from './provider-metadata.ts'
+import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
+import type { Client, ClientAuthMethod, Registration, SignInRecord } from './record.ts'
+
+const METHODS: ClientAuthMethod[] = ['none', 'client_secret_basic', 'client_secret_post']
+/** Only an example for the hint: a client that is registered by hand needs some fixed port. */
+const SUGGESTED_PORT = 8080
+
+/** The client that the entry names, if it names one that this provider can take. */
+export function knownClient(account: Account, provider: Provider, { clientSecret }: SignInRecord): Client | undefined {
+  const { clientId, clientMetadataUrl } = account.settings ?? {}
+  const method = account.privateKey ? 'private_key_jwt' : 'none'
+  if (clientId !== undefined) {
+    if (account.privateKey || clientSecret?.clientId !== clientId) return { id: clientId, source: 'configured', method }
+    if (clientSecret.issuer !== undefined && clientSecret.issuer !== provider.issuer) {
+      const [was, is] = [clientSecret.issuer, provider.issuer].map((issuer) => quoted(account, issuer))
+      const message = `The client secret of "${account.name}" belongs to ${was}, but its provider is now ${is}`
+      throw failure(account, message, `if that is right, run: ${loginCommand(account)} --client-secret`)
+    }
+    return { id: clientId, source: 'configured', method: secretMethod(provider, clientId + clientSecret.secret) }
+  }
+  if (clientMetadataUrl === undefined || !provider.takesMetadataDocuments) return undefined
+  if (!/^https:\/\/[^/?#]+\/[^?#]/.test(clientMetadataUrl)) {
+    const message = `"oauth.clientMetadataUrl" of "${account.name}" has to be an https URL with a path`
+    throw failure(account, message, undefined, 'invalid-config')
+  }
+  return { id: clientMetadataUrl, source: 'document', method }
+}
+
+/** Basic is the default (RFC 8414), but providers disagree on whether to decode it: avoid it where that matters. */
+function secretMethod({ authMethods = [] }: Provider, credentials: string): ClientAuthMethod {
+  const plain = encodeURIComponent(credentials) === credentials
+  const post = authMethods.includes('client_secret_post') && !(plain && authMethods.includes('client_secret_basic'))
+  return post ? 'client_secret_post' : 'client_secret_basic'
+}
+
+type Wanted = Pick<Registration, 'issuer' | 'redirectUri' | 'scopes'>
+
+export function stillFits(account: Account, registration: Registration, wanted: Wanted): boolean {
+  return (
+    registration.issuer === wanted.issuer &&
+    registration.redirectUri === wanted.redirectUri &&
+    wanted.scopes.every((scope) => registration.scopes.includes(scope)) &&
+    (registration.expiresAt ?? Infinity) > timeOf(account)
+  )
+}
+
+/** Dynamic registration (RFC 7591). */
+export async function register(
+  account: Account,
+  provider: Provider,
+  wanted: Wanted,
+  signal?: AbortSignal,
+): Promise<Registration> {
+  const endpoint = provider.registrationEndpoint
+  if (endpoint === undefined) throw registerByHand(account, wanted, 'does not let clients register themselves')
+  const asked = METHODS.find((method) => provider.authMethods?.includes(method)) ?? 'none'
+  const send = (scopes: string[]) =>
+    request(account, endpoint, {
+      signal,
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify({
+        client_name: 'mcpmoor',
+        application_type: 'native',
+        redirect_uris: [wanted.redirectUri],
+        response_types: ['code'],
+        grant_types: [
+          'authorization_code',
+          ...(provider.grants?.includes('refresh_token') === false ? [] : ['refresh_token']),
+        ],
+        token_endpoint_auth_method: asked,
+        scope: scopes.join(' ') || undefined,
+      }),
+    })
+  let reply = await send(wanted.scopes)
+  // Some providers grant only the scopes that were registered; others refuse to register a resource's scopes.
+  if ((reply.status === 400 || reply.status === 403) && wanted.scopes.length > 0) reply = await send([])
+
+  const id = textIn(reply.json.client_id)
+  if (!reply.ok || id === undefined) {
+    const words = quoted(account, wordsOf(reply))
+    if (!isOutage(reply)) throw registerByHand(account, wanted, `refused to register a client (${words})`)
+    const message = `The provider of "${account.name}" is not available: ${words}`
+    throw failure(account, message, 'try again later', 'connection-failed')
+  }
+  const secret = textIn(reply.json.client_secret)
+  const given = METHODS.find((method) => method === reply.json.token_endpoint_auth_method)
+  const unsaid = provider.authMethods?.includes(asked) ? asked : 'client_secret_basic'
+  const expires = Number(reply.json.client_secret_expires_at)
+  return {
+    ...wanted,
+    client: { id, source: 'registered', method: secret === undefined ? 'none' : (given ?? unsaid), secret },
+    expiresAt: expires > 0 ? expires * 1000 : undefined,
+  }
+}
+
+function registerByHand(account: Account, { redirectUri }: Wanted, why: string) {
+  const redirect = new URL(redirectUri)
+  const port = account.settings?.callbackPort ?? SUGGESTED_PORT
+  redirect.port = String(port)
+  return failure(
+    account,
+    `The provider of "${account.name}" ${why}`,
+    `register an app there with the redirect ${redirect.href}, then run: ` +
+      `mcpmoor add --replace --client-id ID --client-secret --callback-port ${port} ${account.name} URL`,
+  )
+}

@@ -1,0 +1,23 @@
+import { type Account, changeRecord } from './account.ts'
+import type { Challenge } from './challenge.ts'
+import type { Demand } from './record.ts'
+
+/** Bounds what a server can make us store. */
+const MAX_SCOPES = 200
+
+function merged(demand: Demand = {}, { error, scopes, resourceMetadata }: Challenge): Demand {
+  const field = error === 'insufficient_scope' ? 'missingScopes' : 'scopes'
+  // A login looks at the well-known address anyway, and that one repeats the server's path, which may be secret.
+  const unusual = resourceMetadata !== undefined && !resourceMetadata.includes('/.well-known/oauth-protected-resource')
+  return {
+    ...demand,
+    ...(unusual && { resourceMetadata }),
+    ...(scopes.length > 0 && { [field]: [...new Set([...(demand[field] ?? []), ...scopes])].slice(-MAX_SCOPES) }),
+  }
+}
+
+/** Keeps what a refusal asked for. A server that guards only its calls tells nobody else, not even a login. */
+export async function noteDemand(account: Account, known: Demand | undefined, challenge: Challenge): Promise<void> {
+  if (JSON.stringify(merged(known, challenge)) === JSON.stringify(known ?? {})) return
+  await changeRecord(account, (record) => ({ ...record, demand: merged(record.demand, challenge) }))
+}

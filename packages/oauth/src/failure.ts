@@ -1,0 +1,40 @@
+import { type ErrorCode, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
+import type { Account } from './account.ts'
+
+const MAX_QUOTED_LENGTH = 400
+
+/** Words from a server or provider, made fit to show: masked, on one line, and short. */
+export function quoted(account: Account, text: string, secrets: (string | undefined)[] = []): string {
+  const known = [...(account.secrets ?? []), ...secrets.filter((secret) => secret !== undefined)]
+  const line = redact(oneLine(text), known)
+  return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line
+}
+
+export function loginCommand({ name }: Account): string {
+  return `mcpmoor login ${/^[\w:./-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`}`
+}
+
+export function failure(account: Account, message: string, hint?: string, code: ErrorCode = 'sign-in-failed') {
+  return new McpmoorError(code, message, { server: account.name, hint })
+}
+
+const HINTS: Record<string, string> = {
+  invalid_scope: 'set "oauth.scopes" in the entry to scopes that the provider grants',
+  invalid_target: 'set "oauth.resource" in the entry to the value that the provider expects, or to false',
+}
+
+/** The provider said no, with an OAuth error code. Any other failure says nothing about the sign-in. */
+export class Refusal extends McpmoorError {
+  readonly reason: string
+
+  constructor(account: Account, what: string, reason: string, words: string, hint?: string) {
+    super('sign-in-failed', `The provider of "${account.name}" refused ${what}: ${words}`, {
+      server: account.name,
+      hint: hint ?? (Object.hasOwn(HINTS, reason) ? HINTS[reason] : undefined),
+    })
+    this.reason = reason
+  }
+}
+
+export const isRefusal = (error: unknown, ...reasons: string[]): error is Refusal =>
+  error instanceof Refusal && reasons.includes(error.reason)

@@ -1,0 +1,8 @@
+export { type Account, type Fetch, setClientSecret, type SignInSettings } from './account.ts'
+export { authorizedFetch } from './authorized-fetch.ts'
+export type { LoginOptions } from './browser-visit.ts'
+export { login, type LoginResult } from './login.ts'
+export { logout, type LogoutResult } from './logout.ts'
+export { memoryStorage } from './memory-storage.ts'
+export { accountKey, type SignInRecord, type SignInStorage } from './record.ts'
+export { type TokenSource, tokenSource } from './token-source.ts'

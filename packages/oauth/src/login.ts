@@ -1,0 +1,37 @@
+import { type Account, changeRecord, readRecord } from './account.ts'
+import type { LoginOptions } from './browser-visit.ts'
+import { failure } from './failure.ts'
+import { accountKey, type Session } from './record.ts'
+
+/** How a login ended. It holds no secret. */
+export interface LoginResult {
+  issuer: string
+  scopes: string[]
+  /** When the access token expires, in milliseconds since 1970. */
+  expiresAt?: number
+  /** False when the provider gave no refresh token, so that expiry calls for another login. */
+  renews: boolean
+}
+
+/** Signs in, through a browser or by the client's own credentials, and stores the tokens. */
+export function login(account: Account, options: LoginOptions = {}): Promise<LoginResult> {
+  return account.storage.exclusive(accountKey(account), 'login', async () => {
+    const { issuer, scopes, lifetime, grant, refreshToken } = await newSession(account, options)
+    const renews = grant === 'client_credentials' || refreshToken !== undefined
+    return { issuer, scopes, expiresAt: lifetime?.expiresAt, renews }
+  })
+}
+
+async function newSession(account: Account, options: LoginOptions): Promise<Session> {
+  const loginId = crypto.randomUUID()
+  if (account.settings?.grant !== 'client_credentials') {
+    if (!options.visit) throw failure(account, 'A person has to sign in', 'pass `visit` to login()', 'usage')
+    const { browserLogin } = await import('./browser-login.ts')
+    return browserLogin(account, options, loginId)
+  }
+  const { machineSession } = await import('./machine-session.ts')
+  const { signedIn } = await import('./token-request.ts')
+  const session = { ...(await machineSession(account, await readRecord(account), { signal: options.signal })), loginId }
+  await changeRecord(account, (record) => signedIn(record, session))
+  return session
+}

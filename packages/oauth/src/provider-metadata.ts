@@ -1,0 +1,87 @@
+import type { Account } from './account.ts'
+import { failure, quoted } from './failure.ts'
+import { isOutage, listIn, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+
+/** An authorization server (RFC 8414, OpenID Connect Discovery). Every endpoint is https or loopback. */
+export interface Provider {
+  issuer: string
+  tokenEndpoint: string
+  authorizationEndpoint?: string
+  registrationEndpoint?: string
+  revocationEndpoint?: string
+  scopes: string[]
+  grants?: string[]
+  authMethods?: string[]
+  signingAlgorithms?: string[]
+  challengeMethods?: string[]
+  sendsIssuer: boolean
+  takesMetadataDocuments: boolean
+}
+
+export function readProvider(account: Account, json: Record<string, unknown>): Provider | undefined {
+  const endpoint = (kind: string) => {
+    const address = textIn(json[`${kind}_endpoint`])
+    return address && secureUrl(account, `${kind} endpoint`, address)
+  }
+  const issuer = textIn(json.issuer)
+  const tokenEndpoint = endpoint('token')
+  if (issuer === undefined || tokenEndpoint === undefined) return undefined
+  return {
+    issuer,
+    tokenEndpoint,
+    authorizationEndpoint: endpoint('authorization'),
+    registrationEndpoint: endpoint('registration'),
+    revocationEndpoint: endpoint('revocation'),
+    scopes: listIn(json.scopes_supported) ?? [],
+    grants: listIn(json.grant_types_supported),
+    authMethods: listIn(json.token_endpoint_auth_methods_supported),
+    signingAlgorithms: listIn(json.token_endpoint_auth_signing_alg_values_supported),
+    challengeMethods: listIn(json.code_challenge_methods_supported),
+    sendsIssuer: json.authorization_response_iss_parameter_supported === true,
+    takesMetadataDocuments: json.client_id_metadata_document_supported === true,
+  }
+}
+
+/** Where an issuer's metadata may be, in the order that MCP prescribes. */
+export function metadataPlaces(issuer: string): string[] {
+  const { origin, pathname } = new URL(issuer)
+  const path = pathname.replace(/\/$/, '')
+  return [
+    ...new Set([
+      `${origin}/.well-known/oauth-authorization-server${path}`,
+      `${origin}/.well-known/openid-configuration${path}`,
+      `${origin}${path}/.well-known/openid-configuration`,
+    ]),
+  ]
+}
+
+export async function findProvider(
+  account: Account,
+  places: string[],
+  signal?: AbortSignal,
+): Promise<Provider | undefined> {
+  let outage: string | undefined
+  for (const place of places) {
+    const reply = await request(account, place, { signal })
+    const provider = reply.ok ? readProvider(account, reply.json) : undefined
+    if (provider) return provider
+    if (isOutage(reply)) outage = wordsOf(reply)
+  }
+  if (outage === undefined) return undefined
+  const message = `The provider of "${account.name}" is not available: ${quoted(account, outage)}`
+  throw failure(account, message, 'try again later', 'connection-failed')
+}
+
+/** Servers often write their provider's address through a URL type, which adds a final slash. */
+export const sameIssuer = (a: string, b: string) => a.replace(/\/$/, '') === b.replace(/\/$/, '')
+
+/** RFC 8414, section 3.3. Without it, one provider could pass for another and collect its codes. */
+export function checkIssuer(account: Account, { issuer }: Provider, discovered: string): void {
+  const expected = account.settings?.issuer ?? discovered
+  if (sameIssuer(issuer, expected)) return
+  throw failure(
+    account,
+    `The provider of "${account.name}" calls itself ${quoted(account, issuer)}, but ${quoted(account, expected)} was expected`,
+    'if you trust the first, set "oauth.issuer" in the entry to it',
+  )
+}

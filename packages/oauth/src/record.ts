@@ -1,0 +1,80 @@
+export type ClientAuthMethod = 'none' | 'client_secret_basic' | 'client_secret_post' | 'private_key_jwt'
+
+export interface Client {
+  id: string
+  source: 'configured' | 'document' | 'registered'
+  method: ClientAuthMethod
+  /** Of a client that registered itself. That of a configured one is the record's `clientSecret`. */
+  secret?: string
+}
+
+/** All that a token request needs. It is fixed at sign-in, so a server cannot steer a refresh token elsewhere later. */
+export interface Route {
+  issuer: string
+  tokenEndpoint: string
+  revocationEndpoint?: string
+  signingAlgorithms?: string[]
+  resource?: string
+  client: Client
+}
+
+export interface Tokens {
+  accessToken: string
+  refreshToken?: string
+  scopes: string[]
+  /** When the access token expires, and the slightly earlier time to renew it. Absent if the provider did not say. */
+  lifetime?: { renewAt: number; expiresAt: number }
+}
+
+export interface Session extends Route, Tokens {
+  /** Names one `login`, and outlasts its refreshes. It is no secret. */
+  loginId?: string
+  grant: 'authorization_code' | 'client_credentials'
+}
+
+export interface Registration {
+  issuer: string
+  redirectUri: string
+  scopes: string[]
+  client: Client
+  expiresAt?: number
+}
+
+/** What the server asked for when it refused a request, kept for the next login. It holds no secret. */
+export interface Demand {
+  resourceMetadata?: string
+  scopes?: string[]
+  /** From `insufficient_scope`: wanted on top of the others. */
+  missingScopes?: string[]
+}
+
+/** Plain JSON data. Everything but `demand` is secret. */
+export interface SignInRecord {
+  session?: Session
+  /** Present only while the last login that used it was finished. */
+  registration?: Registration
+  /** `issuer` is the provider that first accepted it; it goes to no other. */
+  clientSecret?: { clientId: string; secret: string; issuer?: string }
+  demand?: Demand
+}
+
+/** Where sign-ins are kept. A key holds the server's URL, which may itself hold a secret. */
+export interface SignInStorage {
+  /** `{}` when nothing is stored. It is called for every request, and has to see what other processes wrote. */
+  read(key: string): Promise<SignInRecord>
+  write(key: string, record: SignInRecord): Promise<void>
+  /**
+   * Runs `task` while nobody else, in any process that shares the storage, runs one for this key and purpose.
+   * A `change` is short and is waited for. A `login` lasts as long as a person takes, so a second may be refused.
+   */
+  exclusive<T>(key: string, purpose: 'change' | 'login', task: () => Promise<T>): Promise<T>
+}
+
+/** The case of scheme and host, a default port, a final slash and a fragment make no other endpoint. */
+export function accountKey({ name, url }: { name: string; url: string }): string {
+  if (!URL.canParse(url)) return JSON.stringify([name, url])
+  const endpoint = new URL(url)
+  endpoint.hash = ''
+  endpoint.pathname = endpoint.pathname.replace(/\/$/, '')
+  return JSON.stringify([name, endpoint.href])
+}

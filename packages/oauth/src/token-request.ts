@@ -1,0 +1,83 @@
+import { type Account, timeOf } from './account.ts'
+import { splitScopes } from './challenge.ts'
+import { failure, loginCommand, quoted, Refusal } from './failure.ts'
+import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
+import type { Route, SignInRecord, Tokens } from './record.ts'
+
+/** A token is renewed in the last tenth of its life, but no earlier than this before its end. */
+const MAX_RENEW_AHEAD_MS = 60_000
+const SECRET_PARAMS = ['code', 'code_verifier', 'refresh_token', 'token', 'client_assertion']
+
+interface Exchange {
+  route: Route
+  record: SignInRecord
+  params: Record<string, string | undefined>
+  signal?: AbortSignal
+}
+
+/** Posts a form as the route's client. `words` describe the reply with every secret of the request masked. */
+export async function postAsClient(account: Account, endpoint: string, { route, record, params, signal }: Exchange) {
+  const { client } = route
+  const kept = record.clientSecret
+  const usable = kept?.clientId === client.id && (kept.issuer ?? route.issuer) === route.issuer
+  const secret = client.secret ?? (usable ? kept.secret : '')
+  const basic = Buffer.from([client.id, secret].map(encodeURIComponent).join(':')).toString('base64')
+  const headers: Record<string, string> = { 'content-type': 'application/x-www-form-urlencoded' }
+  const form = new URLSearchParams()
+  for (const [name, value] of Object.entries(params)) if (value) form.set(name, value)
+
+  if (client.method === 'client_secret_basic') headers.authorization = `Basic ${basic}`
+  else form.set('client_id', client.id)
+  if (client.method === 'client_secret_post') form.set('client_secret', secret)
+  if (client.method === 'private_key_jwt') {
+    const { clientAssertion } = await import('./client-assertion.ts')
+    form.set('client_assertion_type', 'urn:ietf:params:oauth:client-assertion-type:jwt-bearer')
+    form.set('client_assertion', await clientAssertion(account, route))
+  }
+  const reply = await request(account, endpoint, { headers, body: form.toString(), signal })
+  const secrets = [secret, basic, record.session?.accessToken, ...SECRET_PARAMS.map((name) => form.get(name) ?? '')]
+  return { reply, words: () => quoted(account, wordsOf(reply), secrets) }
+}
+
+/** `scopes` are taken as granted when the reply names none (RFC 6749, section 5.1). */
+export async function requestTokens(account: Account, exchange: Exchange, scopes: string[]): Promise<Tokens> {
+  const { route, params } = exchange
+  const sentAt = timeOf(account)
+  const { reply, words } = await postAsClient(account, route.tokenEndpoint, {
+    ...exchange,
+    params: { ...params, resource: route.resource },
+  })
+  const accessToken = reply.ok ? textIn(reply.json.access_token) : undefined
+  if (accessToken === undefined) {
+    // GitHub and Slack send their errors with status 200.
+    const reason = isOutage(reply) ? undefined : textIn(reply.json.error)
+    if (reason === undefined || reason === 'temporarily_unavailable' || reason === 'server_error') {
+      const message = `The provider of "${account.name}" gave no token: ${words()}`
+      throw failure(account, message, 'try again later', 'connection-failed')
+    }
+    const ownClient = reason === 'invalid_client' && route.client.source === 'configured' && !account.privateKey
+    const hint = ownClient ? `check the client ID, then run: ${loginCommand(account)} --client-secret` : undefined
+    throw new Refusal(account, 'the token request', reason, words(), hint)
+  }
+  // Any other character would fail in a header, with an error that quotes the token.
+  if (!/^[ -~]+$/.test(accessToken)) {
+    throw failure(account, `The provider of "${account.name}" gave a token that cannot be sent in a header`)
+  }
+  const granted = textIn(reply.json.scope)
+  const lifeMs = Number(reply.json.expires_in) * 1000
+  const expiresAt = sentAt + lifeMs
+  const renewAt = expiresAt - Math.min(lifeMs / 10, MAX_RENEW_AHEAD_MS)
+  return {
+    accessToken,
+    refreshToken: textIn(reply.json.refresh_token),
+    scopes: granted === undefined ? scopes : splitScopes(granted),
+    lifetime: lifeMs > 0 && Number.isFinite(lifeMs) ? { renewAt, expiresAt } : undefined,
+  }
+}
+
+/** The record with a new session in it. A client secret that a provider took is from then on that provider's. */
+export function signedIn(record: SignInRecord, session: NonNullable<SignInRecord['session']>): SignInRecord {
+  const kept = record.clientSecret
+  const clientSecret = kept?.clientId === session.client.id ? { issuer: session.issuer, ...kept } : kept
+  return { ...record, session, clientSecret }
+}
