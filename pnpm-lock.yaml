@@ -99,6 +99,18 @@ importers:
         specifier: workspace:^
         version: link:../transports
 
+  packages/oauth:
+    dependencies:
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
+
   packages/protocol:
     dependencies:
       '@mcpmoor/diagnostics':
