@@ -1,0 +1,77 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { formReader } from './forms.ts'
+import { flatSchema } from './input-schema.ts'
+import { type SchemaProfile, SUBSETS } from './profiles.ts'
+import { EMBEDDED_JSON, type Place, renameBack, restore } from './restore-arguments.ts'
+import { placeUnder } from './schema-place.ts'
+import { OMITTED, subsetSchema } from './subset-schema.ts'
+import { fieldRepairs } from './tool-fields.ts'
+import { DEFAULT_MAX_DESCRIPTION_LENGTH, truncate } from './truncate.ts'
+
+export interface AdaptOptions {
+  /** Whose rules the input schema must meet. `claude`, the default, changes as little as it can. */
+  profile?: SchemaProfile | undefined
+  maxDescriptionLength?: number | undefined
+}
+
+export type AdaptedTool<T = unknown> =
+  | {
+      ok: true
+      /** What to list. Its `name` is still the server's own. */
+      definition: RawJson<T>
+      /** What to send to the server for these arguments of a model: the same object when nothing has to change. */
+      restoreArguments: <A>(args: RawJson<A>) => RawJson<A>
+    }
+  | {
+      ok: false
+      /** Completes "The tool is left out because…". */
+      reason: string
+    }
+
+/**
+ * Makes a server's tool definition safe to give to a model API or an SDK client. What needs no change keeps its text.
+ *
+ * `outputSchema` is never listed. Once it is, both SDK generations throw away any result that lacks
+ * `structuredContent` or differs from the schema, which includes every result that had to be cut short.
+ */
+export function adaptTool<T = unknown>(definition: RawJson<T>, options: AdaptOptions = {}): AdaptedTool<T> {
+  const tool = definition.value
+  if (!isObject(tool) || typeof tool.name !== 'string') return { ok: false, reason: 'its definition has no name' }
+  try {
+    return adapt(definition, tool, options)
+  } catch (error) {
+    if (error instanceof McpmoorError) return { ok: false, reason: error.message }
+    throw error
+  }
+}
+
+function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options: AdaptOptions): AdaptedTool<T> {
+  const { profile = 'claude', maxDescriptionLength = DEFAULT_MAX_DESCRIPTION_LENGTH } = options
+  const { schema, untouched, sentence, renames } = flatSchema(definition.get('inputSchema'), profile)
+  const subset = profile === 'claude' ? undefined : subsetSchema(schema, SUBSETS[profile])
+
+  const changes = fieldRepairs(definition, tool)
+  if (subset || !untouched) changes.inputSchema = subset?.schema ?? schema
+  if ('outputSchema' in tool) changes.outputSchema = undefined
+  const written = typeof tool.description === 'string' ? tool.description : ''
+  // A long list of groups must leave room for what the tool does.
+  const room = Math.max(maxDescriptionLength - written.length - 2, maxDescriptionLength >> 1)
+  const description = truncate([truncate(sentence, room), written].filter(Boolean).join('\n\n'), maxDescriptionLength)
+  if (description !== written) changes.description = description
+
+  const realNames = new Map([...renames].map(([real, listed]) => [listed, real]))
+  let place: Place | undefined = subset?.place
+  const mayNeedWork = (text: string) =>
+    EMBEDDED_JSON.test(text) || (profile === 'openai' && (text.includes('null') || text.includes(OMITTED)))
+  return {
+    ok: true,
+    definition: Object.keys(changes).length > 0 ? definition.with(changes) : definition,
+    restoreArguments<A>(args: RawJson<A>) {
+      const restored = mayNeedWork(args.text)
+        ? restore(args, (place ??= placeUnder([schema], formReader(schema))))
+        : args
+      return renameBack(restored, realNames) as RawJson<A>
+    },
+  }
+}

@@ -1,0 +1,101 @@
+// Model APIs take no `allOf`, `anyOf`, `oneOf` or `$ref` at the root. The merged schema may accept more than the
+// original, never less: the server still checks the combination.
+import { isObject } from '@mcpmoor/raw-json'
+import { both, either, type TextOf } from './combine.ts'
+import { MAX_REFERENCE_CHAIN } from './limits.ts'
+import { resolverFor } from './references.ts'
+import { entriesOf, listOf, requiredOf, type Schema, without } from './schema.ts'
+
+const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
+
+/** What a branch asks of an object. */
+export interface Shape {
+  properties: Map<string, unknown>
+  required: Set<string>
+  /** No other property is allowed. */
+  closed: boolean
+}
+
+/** An `anyOf` or `oneOf` that was merged away, and has to be put into words. */
+export interface Choice {
+  exclusive: boolean
+  branches: Shape[]
+}
+
+export interface FlattenOptions {
+  textOf: TextOf
+  /**
+   * A branch that does not mention a property allows any value there, so the merged property must too. With `typed`,
+   * it has only the types that some branch states, for providers that cannot express "any value".
+   */
+  typed: boolean
+}
+
+export const needsFlattening = (root: Schema): boolean => ROOT_KEYWORDS.some((keyword) => keyword in root)
+
+export function flatten(root: Schema, { textOf, typed }: FlattenOptions): { schema: Schema; choices: Choice[] } {
+  const resolve = resolverFor(root)
+  const choices: Choice[] = []
+  const path = new Set<unknown>()
+
+  /** `undefined` for a branch that no object can match. */
+  function shapeOf(schema: unknown, told: Choice[]): Shape | undefined {
+    if (schema === false) return undefined
+    const shape: Shape = { properties: new Map(), required: new Set(), closed: false }
+    if (!isObject(schema) || path.has(schema) || path.size >= MAX_REFERENCE_CHAIN) return shape
+    if (schema.type !== undefined && ![schema.type].flat().includes('object')) return undefined
+    textOf(without(schema, [...ROOT_KEYWORDS, '$defs', 'definitions']))
+    textOf(ROOT_KEYWORDS.map((keyword) => listOf(schema[keyword]).map(() => 'one branch')))
+    shape.properties = new Map(entriesOf(schema.properties))
+    shape.required = new Set(requiredOf(schema))
+    shape.closed = schema.additionalProperties === false && !('patternProperties' in schema)
+
+    path.add(schema)
+    const parts = [resolve(schema.$ref), ...listOf(schema.allOf)].map((part) => shapeOf(part, told))
+    for (const keyword of ['anyOf', 'oneOf']) {
+      // A choice inside one branch does not hold for the whole tool, so it is not told.
+      const branches = listOf(schema[keyword]).flatMap((branch) => shapeOf(branch, []) ?? [])
+      if (branches.length > 1) told.push({ exclusive: keyword === 'oneOf', branches })
+      if (branches.length > 0) parts.push(union(branches))
+    }
+    path.delete(schema)
+    for (const part of parts) if (part) absorb(shape, part)
+    return shape
+  }
+
+  function absorb(shape: Shape, part: Shape): void {
+    for (const [name, schema] of part.properties) {
+      shape.properties.set(name, shape.properties.has(name) ? both(shape.properties.get(name), schema, textOf) : schema)
+    }
+    for (const name of part.required) shape.required.add(name)
+    shape.closed ||= part.closed
+  }
+
+  function union(branches: Shape[]): Shape {
+    const options = new Map<string, { schemas: unknown[]; inOpen: number }>()
+    for (const { properties, closed } of branches) {
+      for (const [name, schema] of properties) {
+        const found = options.get(name) ?? { schemas: [], inOpen: 0 }
+        found.schemas.push(schema)
+        found.inOpen += Number(!closed)
+        options.set(name, found)
+      }
+    }
+    const open = typed ? 0 : branches.filter(({ closed }) => !closed).length
+    const merged = [...options].map(
+      ([name, { schemas, inOpen }]) => [name, either(inOpen < open ? [...schemas, {}] : schemas, textOf)] as const,
+    )
+    const required = [...(branches[0]?.required ?? [])].filter((name) => branches.every((b) => b.required.has(name)))
+    return { properties: new Map(merged), required: new Set(required), closed: branches.every(({ closed }) => closed) }
+  }
+
+  const { properties, required, closed } = shapeOf({ ...root, type: 'object' }, choices) as Shape
+  const schema = {
+    // What the branches evaluated is no longer known, so `unevaluatedProperties` would refuse too much.
+    ...without(root, [...ROOT_KEYWORDS, 'required', 'unevaluatedProperties', 'discriminator']),
+    properties: Object.fromEntries(properties),
+    ...(required.size > 0 && { required: [...required] }),
+    ...(closed && { additionalProperties: false }),
+  }
+  return { schema, choices }
+}

@@ -1,0 +1,6 @@
+export { type AdaptedTool, type AdaptOptions, adaptTool } from './adapt-tool.ts'
+export { MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH } from './limits.ts'
+export { SCHEMA_PROFILES, type SchemaProfile } from './profiles.ts'
+export { nameTools, type NamingOptions, qualifiedName, type ToolId, type ToolNames } from './tool-names.ts'
+export { DEFAULT_MAX_DESCRIPTION_LENGTH, truncate } from './truncate.ts'
+export { type ServerTools, typeScriptFor } from './typescript.ts'

@@ -1,0 +1,96 @@
+// The steps that every profile shares: limits, repair, the meta-schema, one flat root, legal names.
+import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
+import { choiceSentence } from './choice-sentence.ts'
+import { flatten, needsFlattening } from './flatten.ts'
+import { isTooDeep, MAX_MERGE_WORK, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, refuse } from './limits.ts'
+import { metaSchemaFault } from './meta-schema.ts'
+import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
+import { legalNames, renameProperties } from './property-names.ts'
+import { detachReferences } from './references.ts'
+import { repair } from './repair.ts'
+import { entriesOf, exactValue, requiredOf, type Schema, without } from './schema.ts'
+import { truncate } from './truncate.ts'
+
+/** Of the path in a reason, which a server chose and a model will read. */
+const MAX_FAULT_LENGTH = 300
+
+export interface FlatSchema {
+  schema: Schema
+  /** The schema is as the server wrote it. */
+  untouched: boolean
+  /** Which fields go together; empty when the root held no choice. */
+  sentence: string
+  /** From a property's real name to its listed name. */
+  renames: Map<string, string>
+}
+
+/** Throws, through `refuse`, for a schema that cannot be listed. */
+export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): FlatSchema {
+  const written = read(json)
+  const dialect = typeof written.$schema === 'string' ? written.$schema : '2020-12'
+  const modern = dialect.includes('2020-12')
+  // The repairs turn draft-04 into 2020-12. Later drafts keep their dialect, and so their tuples.
+  const ancient = /draft-0[34]/.test(dialect)
+  const tuples = modern || ancient
+  const legal = PROPERTY_NAMES[profile]
+
+  let work = 0
+  const textOf = (value: unknown) => {
+    const text = stringify(value)
+    if ((work += text.length) > MAX_MERGE_WORK) refuse('its input schema has too many branches or references to merge')
+    return text
+  }
+
+  let schema = repair(written, { tuples })
+  const repaired = schema !== written
+  const untouched = !repaired && hasPlainRoot(schema) && legalNames(schema, legal).size === 0
+  if (!untouched) schema = repair(detachReferences(written, textOf), { tuples })
+  const fault = modern || (ancient && repaired) ? metaSchemaFault(schema) : undefined
+  if (fault && modern) refuse(`its input schema is not valid JSON Schema 2020-12: ${truncate(fault, MAX_FAULT_LENGTH)}`)
+  if (untouched) return { schema, untouched, sentence: '', renames: new Map() }
+  if (ancient && repaired && !fault) schema = without(schema, ['$schema'])
+
+  if (schema.type !== undefined && ![schema.type].flat().includes('object')) {
+    refuse('its input schema does not describe an object')
+  }
+  const flat = needsFlattening(schema) ? flatten(schema, { textOf, typed: profile !== 'claude' }) : undefined
+  schema = plainRoot(flat?.schema ?? schema)
+  const renames = legalNames(schema, legal)
+  const sentence = choiceSentence(flat?.choices ?? [], (name) => renames.get(name) ?? name)
+  return { schema: renameProperties(schema, renames), untouched, sentence, renames }
+}
+
+function read(json: RawJson | undefined): Schema {
+  if (!json || json.value === null || json.value === true || json.text === '[]') return {}
+  if (json.text.length > MAX_SCHEMA_LENGTH) {
+    refuse(`its input schema is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters`)
+  }
+  if (!isObject(json.value)) refuse('its input schema is not a JSON object')
+  if (isTooDeep(json.value)) refuse(`its input schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep`)
+  return exactValue(json) as Schema
+}
+
+/** An SDK 1 client refuses the whole list unless each root has this form, whatever its dialect. */
+function hasPlainRoot(schema: Schema): boolean {
+  const { type, properties = {}, required = [] } = schema
+  return (
+    type === 'object' &&
+    !needsFlattening(schema) &&
+    isObject(properties) &&
+    Object.values(properties).every(isObject) &&
+    Array.isArray(required) &&
+    requiredOf(schema).length === required.length
+  )
+}
+
+function plainRoot(schema: Schema): Schema {
+  const properties = entriesOf(schema.properties).map(
+    ([name, property]) => [name, isObject(property) ? property : property === false ? { not: {} } : {}] as const,
+  )
+  return {
+    ...schema,
+    type: 'object',
+    properties: Object.fromEntries(properties),
+    ...('required' in schema && { required: requiredOf(schema) }),
+  }
+}

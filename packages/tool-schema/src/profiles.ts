@@ -1,0 +1,80 @@
+// What each provider's function calling takes, from OpenAI's "Structured Outputs: supported schemas" and the `Schema`
+// and `FunctionDeclaration` references of the Gemini API.
+import type { FormType } from './forms.ts'
+import type { Schema } from './schema.ts'
+
+export const SCHEMA_PROFILES = ['claude', 'openai', 'gemini'] as const
+export type SchemaProfile = (typeof SCHEMA_PROFILES)[number]
+
+/** The names that a root property may have. */
+export const PROPERTY_NAMES: Record<SchemaProfile, RegExp> = {
+  claude: /^[\w.-]{1,64}$/,
+  openai: /^[\w.-]{1,64}$/,
+  gemini: /^[A-Za-z_]\w{0,63}$/,
+}
+
+/** A provider's subset of JSON Schema. */
+export interface Subset {
+  /** Every object is closed and every property required. */
+  strict: boolean
+  /** The rules that it takes for each type. Others are put into the description. */
+  keywords: Partial<Record<FormType, string[]>>
+  formats: string[]
+  enumTypes: FormType[]
+  /** Objects and arrays inside one another, the root included. */
+  maxDepth: number
+  maxProperties: number
+  maxEnumValues: number
+  /** Of all property names and enum values together. */
+  maxCharacters: number
+  /** One schema for these alternatives, of which there is at least one. */
+  union(options: Schema[], nullable: boolean, description: string): Schema
+}
+
+const described = (schema: Schema, description: string): Schema => {
+  const text = [...new Set([description, schema.description])].filter(Boolean).join(' ')
+  return text ? { ...schema, description: text } : schema
+}
+
+const BOUNDS = ['minimum', 'maximum']
+const ALL_BOUNDS = [...BOUNDS, 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
+
+export const SUBSETS: Record<Exclude<SchemaProfile, 'claude'>, Subset> = {
+  openai: {
+    strict: true,
+    keywords: { string: ['pattern'], number: ALL_BOUNDS, integer: ALL_BOUNDS, array: ['minItems', 'maxItems'] },
+    formats: ['date-time', 'time', 'date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid'],
+    enumTypes: ['string', 'number', 'integer', 'boolean'],
+    maxDepth: 10,
+    maxProperties: 5000,
+    maxEnumValues: 1000,
+    maxCharacters: 120_000,
+    union([first = {}, ...others], nullable, description) {
+      if (others.length > 0 || (nullable && 'enum' in first)) {
+        return described({ anyOf: [first, ...others, ...(nullable ? [{ type: 'null' }] : [])] }, description)
+      }
+      return described(nullable ? { ...first, type: [first.type, 'null'] } : first, description)
+    },
+  },
+  gemini: {
+    strict: false,
+    keywords: {
+      string: ['pattern', 'minLength', 'maxLength'],
+      number: BOUNDS,
+      integer: BOUNDS,
+      array: ['minItems', 'maxItems'],
+    },
+    formats: ['date-time'],
+    enumTypes: ['string'],
+    // Gemini documents no sizes. It has no references, so these keep an inlined schema within reason.
+    maxDepth: 10,
+    maxProperties: 5000,
+    maxEnumValues: 5000,
+    maxCharacters: 120_000,
+    union([first = {}, ...others], nullable, description) {
+      const leading = described({ ...first, ...(nullable && { nullable }) }, description)
+      // Vertex AI takes no keyword beside `anyOf`.
+      return others.length > 0 ? { anyOf: [leading, ...others] } : leading
+    },
+  },
+}

@@ -1,0 +1,80 @@
+// Turns the arguments that a model wrote for the listed schema into those that the server's own schema describes.
+// Only text is moved, so a big integer keeps its digits.
+import { isObject, RawJson, singleLine } from '@mcpmoor/raw-json'
+import { MAX_SCHEMA_DEPTH } from './limits.ts'
+
+/** What to undo at one place of the arguments. */
+export interface Place {
+  /** Whether a string that holds this kind of JSON stands for that JSON. */
+  parses(kind: 'object' | 'array'): boolean
+  item(index: number): Place | undefined
+  /** The fields of `object`, which may decide between alternatives. */
+  fields(object: Record<string, unknown>): (name: string) => Field | undefined
+}
+
+export interface Field {
+  place: Place
+  /** The value that stands for "not given". */
+  absent?: string | null
+  /** The field is an object whose members belong to its parent. */
+  spread?: boolean
+}
+
+const OPENS_JSON = /^\s*[{[]/
+
+/** Finds, in JSON text, a string that may hold an object or array. */
+export const EMBEDDED_JSON = /"(?:[ ]|\\[nrt]){0,64}[{[]/
+
+/** `json` itself when there is nothing to undo. */
+export function restore(json: RawJson, place: Place | undefined, depth = 0): RawJson {
+  if (!place || depth > MAX_SCHEMA_DEPTH) return json
+  const { value } = json
+  if (typeof value === 'string') {
+    const parsed = embedded(value, place)
+    return parsed ? restore(parsed, place, depth + 1) : json
+  }
+  if (Array.isArray(value)) {
+    const items = json.items()
+    const restored = items.map((item, index) => restore(item, place.item(index), depth + 1))
+    return restored.some((item, index) => item !== items[index]) ? RawJson.from(restored) : json
+  }
+  if (!isObject(value)) return json
+
+  const fieldOf = place.fields(value)
+  const members = new Map<string, RawJson>()
+  let changed = false
+  for (const [name, member] of json.entries()) {
+    const field = fieldOf(name)
+    const restored = member.value === field?.absent ? undefined : restore(member, field?.place, depth + 1)
+    const spread = field?.spread && isObject(restored?.value) ? restored.entries() : undefined
+    changed ||= restored !== member || spread !== undefined
+    if (restored && !spread) members.set(name, restored)
+    for (const [key, extra] of spread ?? []) if (!members.has(key)) members.set(key, extra)
+  }
+  return changed ? objectOf([...members]) : json
+}
+
+/** Gives renamed members their real names, from a map of listed name to real name. */
+export function renameBack(json: RawJson, realNames: Map<string, string>): RawJson {
+  if (realNames.size === 0) return json
+  const members = json.entries()
+  if (!members.some(([name]) => realNames.has(name))) return json
+  return objectOf([...new Map(members.map(([name, member]) => [realNames.get(name) ?? name, member]))])
+}
+
+/** Written as text, since an object would reorder keys that are numbers. */
+function objectOf(members: [string, RawJson][]): RawJson {
+  return RawJson.parse(`{${members.map(([name, { text }]) => `${JSON.stringify(name)}:${text}`).join(',')}}`)
+}
+
+function embedded(text: string, place: Place): RawJson | undefined {
+  const opening = OPENS_JSON.exec(text)?.[0]
+  if (!opening || !place.parses(opening.endsWith('{') ? 'object' : 'array')) return undefined
+  try {
+    // Parsed first: a bare line break inside a string is an error, not white space.
+    return RawJson.parse(singleLine(RawJson.parse(text).text.trim()))
+  } catch {
+    // Not JSON after all: the server gets what the model wrote, and says what is wrong with it.
+    return undefined
+  }
+}

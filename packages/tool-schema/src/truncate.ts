@@ -1,0 +1,8 @@
+/** Where descriptions and server instructions are cut, unless the user says otherwise. */
+export const DEFAULT_MAX_DESCRIPTION_LENGTH = 2048
+
+/** `text` in at most `max` characters. A cut ends in `…` and never splits a surrogate pair, which model APIs refuse. */
+export function truncate(text: string, max: number = DEFAULT_MAX_DESCRIPTION_LENGTH): string {
+  if (text.length <= max) return text
+  return max < 1 ? '' : `${text.slice(0, max - 1).replace(/[\ud800-\udbff]$/, '')}…`
+}
