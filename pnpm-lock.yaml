@@ -131,6 +131,19 @@ importers:
         specifier: workspace:^
         version: link:../diagnostics
 
+  packages/tool-schema:
+    dependencies:
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+    devDependencies:
+      ajv:
+        specifier: ^8.21.0
+        version: 8.21.0
+
   packages/transports:
     dependencies:
       '@mcpmoor/diagnostics':
