@@ -1,0 +1,114 @@
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, type SpawnOptions } from 'node:child_process'
+import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { alreadyClosed, asUnsent } from '../sending.ts'
+import type { StdioTarget } from '../targets.ts'
+import { deferredTransport } from './deferred-transport.ts'
+import { drainLines, outputTail } from './output-tail.ts'
+import { OWN_GROUP, watchTree, within } from './process-tree.ts'
+import { spawnFailure } from './spawn-failure.ts'
+import { streamTransport } from './stream-transport.ts'
+
+/** How long the last output is awaited from pipes that a process outside the tree still holds. */
+const LAST_OUTPUT_MS = 500
+
+type Spawn = (command: string, args: readonly string[], options: SpawnOptions) => ChildProcess
+
+/** Starts a server at once. Every failure, even to start, arrives through `events.closed`. */
+export function openStdio(target: StdioTarget, events: TransportEvents): Transport {
+  if (process.platform !== 'win32') return start(spawn, target, events)
+  // Windows runs `npx` and other .cmd files only through cmd.exe, whose quoting cross-spawn knows.
+  return deferredTransport(import('cross-spawn').then((module) => start(module.default, target, events)))
+}
+
+function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Transport {
+  let child: ChildProcess
+  try {
+    child = launch(target.command, target.args, { ...OWN_GROUP, cwd: target.cwd, env: target.env })
+  } catch (error) {
+    return neverStarted(Promise.resolve(error), target, events)
+  }
+  if (child.pid !== undefined) return attach(child as ChildProcessWithoutNullStreams, target, events)
+  return neverStarted(new Promise((resolve) => child.on('error', resolve)), target, events)
+}
+
+function neverStarted(cause: Promise<unknown>, target: StdioTarget, events: TransportEvents): Transport {
+  let closed = false
+  const failure = cause.then((error) => spawnFailure(error, target))
+  void failure.then((error) => closed || events.closed(error))
+  return {
+    exchanges: false,
+    send: () => failure.then((error) => Promise.reject(error)),
+    pause() {},
+    resume() {},
+    close: () => Promise.resolve(void (closed = true)),
+  }
+}
+
+function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, events: TransportEvents): Transport {
+  const tree = watchTree(child)
+  const [stderr, stdout] = [outputTail(), outputTail()]
+  const pipesClosed = new Promise((resolve) => child.once('close', resolve))
+  let closed = false
+  let stopping: Promise<void> | undefined
+  let ending: Promise<TransportError> | undefined
+  let cause: TransportError | undefined
+
+  const stream = streamTransport(child.stdout, child.stdin, {
+    message: (message) => events.message(message),
+    log(line) {
+      stdout.add(line)
+      events.log?.(line)
+    },
+    closed(error) {
+      if (error.failure === 'too-large') cause = error
+      child.stdout.resume()
+      end()
+    },
+  })
+  drainLines(child.stderr, (line) => {
+    stderr.add(line)
+    if (line) events.log?.(line)
+  })
+  child.on('exit', end).on('error', (error) => {
+    // On Windows a missing command shows only once cmd.exe has run.
+    cause = spawnFailure(error, target)
+    end()
+  })
+
+  function stop(): Promise<void> {
+    return (stopping ??= tree.stop().then(async () => {
+      if (!closed) await within(LAST_OUTPUT_MS, pipesClosed)
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
+    }))
+  }
+
+  function explain(): TransportError {
+    const how = child.signalCode ? `was ended by ${child.signalCode}` : `exited with code ${child.exitCode}`
+    const words = stderr.text(target.secrets) || stdout.text(target.secrets)
+    return new TransportError('exited', `the server process ${how}${words && `: ${words}`}`)
+  }
+
+  function end() {
+    ending ??= stop().then(() => {
+      const error = cause ?? explain()
+      void stream.close()
+      if (!closed) events.closed(error)
+      return error
+    })
+  }
+
+  return {
+    ...stream,
+    send(text) {
+      if (closed) return Promise.reject(alreadyClosed())
+      return ending ? ending.then((error) => Promise.reject(asUnsent(error))) : stream.send(text)
+    },
+    close() {
+      closed = true
+      void stream.close()
+      // A child that is blocked on a full pipe would never see its stdin close.
+      child.stdout.resume()
+      return stop()
+    },
+  }
+}

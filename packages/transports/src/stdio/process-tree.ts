@@ -1,0 +1,93 @@
+import { type ChildProcess, spawnSync } from 'node:child_process'
+import { setTimeout as delay } from 'node:timers/promises'
+import { processTable } from './process-table.ts'
+
+const WINDOWS = process.platform === 'win32'
+/** How long a child has to end after its stdin closed, after SIGTERM, and after SIGKILL. */
+const [STDIN_GRACE_MS, TERM_GRACE_MS, KILL_GRACE_MS] = [500, 2000, 1000]
+const MAX_POLL_MS = 100
+
+/** Spawn options that make a child the leader of its own process group, which `watchTree` relies on. */
+export const OWN_GROUP = { detached: !WINDOWS, windowsHide: true }
+
+export interface ProcessTree {
+  /** Closes stdin, then terminates, then kills; each stage ends as soon as it has worked. */
+  stop(): Promise<void>
+  kill(): Promise<void>
+}
+
+const killers = new Set<() => void>()
+const killAll = () => killers.forEach((kill) => kill())
+
+/** Resolves when `event` does, or after `ms`. */
+export function within(ms: number, event: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms)
+    void event.then(() => resolve(clearTimeout(timer)))
+  })
+}
+
+function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-group, signal)
+  } catch {
+    return false
+  }
+}
+
+/** Takes charge of a child and all that it starts. What is left when this process exits is killed then. */
+export function watchTree(child: ChildProcess): ProcessTree {
+  const { pid } = child
+  if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
+  const groups = new Set([pid])
+  const exited = new Promise((resolve) => child.once('exit', resolve))
+  const running = () => child.exitCode === null && child.signalCode === null
+
+  /** Adds the groups that descendants made for themselves, and forgets empty ones, whose ids may be given out again. */
+  function survey(): boolean {
+    if (WINDOWS) return running()
+    for (const group of groups) if (!signalGroup(group, 0)) groups.delete(group)
+    const table = groups.size > 0 ? processTable() : []
+    if (!table) return true
+    const members = new Set(table.filter((row) => groups.has(row.group)))
+    for (const member of members) {
+      groups.add(member.group)
+      for (const row of table) if (row.parent === member.pid) members.add(row)
+    }
+    return members.size > 0 || running()
+  }
+
+  function signal(name: NodeJS.Signals) {
+    if (!survey()) return
+    if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true })
+    else for (const group of groups) signalGroup(group, name)
+  }
+
+  async function end(name: NodeJS.Signals, graceMs: number) {
+    signal(name)
+    const deadline = performance.now() + graceMs
+    await within(graceMs, exited)
+    for (let ms = 2; survey() && performance.now() < deadline; ms = Math.min(ms * 2, MAX_POLL_MS)) await delay(ms)
+  }
+
+  const killNow = () => signal('SIGKILL')
+  if (killers.size === 0) process.on('exit', killAll)
+  killers.add(killNow)
+
+  async function kill() {
+    await end('SIGKILL', KILL_GRACE_MS)
+    groups.clear()
+    if (killers.delete(killNow) && killers.size === 0) process.off('exit', killAll)
+  }
+
+  async function stop() {
+    // Once the child is gone, nothing shows whose its children were.
+    survey()
+    child.stdin?.end()
+    await within(STDIN_GRACE_MS, exited)
+    await end('SIGTERM', TERM_GRACE_MS)
+    await kill()
+  }
+
+  return { stop, kill }
+}
