@@ -1,0 +1,66 @@
+import { entrySchemas } from './entry-schema.ts'
+import type { Entry } from './entry.ts'
+import { type EntryFault, fieldName } from './parse-entry.ts'
+
+/** Field names of other clients, and slips of the hand, that would otherwise be ignored without a word. */
+const MEANT = new Map([
+  ['arg', 'args'],
+  ['arguments', 'args'],
+  ['envs', 'env'],
+  ['environment', 'env'],
+  ['header', 'headers'],
+  ['disable', 'disabled'],
+  ['disabledtools', 'excludeTools'],
+  ['excludedtools', 'excludeTools'],
+  ['enabledtools', 'includeTools'],
+  ['includedtools', 'includeTools'],
+  ['workingdirectory', 'cwd'],
+])
+
+const fold = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '')
+const padded = (text: string) => text !== text.trim()
+
+/** The strings of an entry in which references are expanded, each with its path. */
+export function entryStrings(entry: Entry): [path: (string | number)[], text: string][] {
+  const table = (name: string, values: Record<string, string> = {}) =>
+    Object.entries(values).map(([key, text]): [string[], string] => [[name, key], text])
+  if (entry.type !== 'stdio') return [[['url'], entry.url], ...table('headers', entry.headers)]
+  const args = (entry.args ?? []).map((text, index): [(string | number)[], string] => [['args', index], text])
+  const paths = (['cwd', 'envFile'] as const).flatMap((key): [string[], string][] => {
+    return entry[key] === undefined ? [] : [[[key], entry[key]]]
+  })
+  return [[['command'], entry.command], ...args, ...table('env', entry.env), ...paths]
+}
+
+function* ignoredFields(entry: Entry): Generator<EntryFault> {
+  const { stdio, remote } = entrySchemas()
+  const [own, other] = entry.type === 'stdio' ? [stdio, remote] : [remote, stdio]
+  const known = Object.keys(own.shape)
+  for (const key of Object.keys(entry).filter((name) => !known.includes(name))) {
+    const meant = known.find((name) => fold(name) === fold(key) || name === MEANT.get(fold(key)))
+    const warning = { code: 'ignored-field', path: [key] }
+    if (meant) {
+      yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
+    } else if (Object.hasOwn(other.shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
+      yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
+    }
+  }
+}
+
+/** What is probably a mistake in an entry that loads. Nothing is mended: values are used as written. */
+export function entryWarnings(entry: Entry): EntryFault[] {
+  const warnings = [...ignoredFields(entry)]
+  const spaced = entryStrings(entry)
+    .filter(([path, text]) => padded(text) || padded(String(path.at(-1))))
+    .map(([path]) => path)
+  if (spaced[0]) {
+    const fields = spaced.map((path) => JSON.stringify(fieldName(path)).slice(1, -1)).join(', ')
+    const message = `has leading or trailing whitespace in: ${fields}`
+    warnings.push({ code: 'whitespace', path: spaced[0], message, hint: 'it is used as written, so remove it' })
+  }
+  if (entry.type === 'stdio' && /^[\w.-]+ +\S/.test(entry.command)) {
+    const hint = 'no shell splits it, so keep the program in "command" and move the rest to "args"'
+    warnings.push({ code: 'command-with-arguments', path: ['command'], message: 'has a space in "command"', hint })
+  }
+  return warnings
+}

@@ -1,0 +1,125 @@
+const [QUOTE, BACKSLASH, COMMA, SLASH, STAR, SPACE, COLON] = [0x22, 0x5c, 0x2c, 0x2f, 0x2a, 0x20, 0x3a]
+const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d]
+
+/** Objects and arrays may nest this deep in a configuration file. */
+export const MAX_DEPTH = 200
+
+export interface Blanked {
+  /** The text with spaces in place of its byte-order mark, comments and trailing commas, so offsets are the same. */
+  plain: string
+  comments: boolean
+  /** The offset of each trailing comma. */
+  trailingCommas: Set<number>
+}
+
+/** One member of an object, by offsets. */
+export interface Member {
+  key: string
+  start: number
+  valueStart: number
+  end: number
+}
+
+export function skipSpace(text: string, at: number): number {
+  while (text.charCodeAt(at) <= SPACE) at++
+  return at
+}
+
+function stringEnd(text: string, start: number): number {
+  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let before = quote - 1
+    while (text.charCodeAt(before) === BACKSLASH) before--
+    if ((quote - before) % 2 === 1) return quote + 1
+  }
+  return text.length
+}
+
+/** The end of the comment at `start`, or `start` when there is none. */
+function commentEnd(text: string, start: number): number {
+  const second = text.charCodeAt(start + 1)
+  if (second === STAR) {
+    const close = text.indexOf('*/', start + 2)
+    return close < 0 ? start : close + 2
+  }
+  if (second !== SLASH) return start
+  const lineBreak = /[\r\n]/g
+  lineBreak.lastIndex = start
+  return lineBreak.exec(text)?.index ?? text.length
+}
+
+/** Turns JSON with comments into text for `JSON.parse`, which is many times faster than a parser that knows them. */
+export function blankExtras(text: string): Blanked | { tooDeepAt: number } {
+  const pieces: string[] = []
+  const trailingCommas = new Set<number>()
+  let [copied, depth, previous, comments] = [0, 0, 0, false]
+  let comma: number | undefined
+  let commaPiece: number | undefined
+  const blank = (start: number, end: number) => {
+    pieces.push(text.slice(copied, start), ' '.repeat(end - start))
+    copied = end
+  }
+  if (text.startsWith('\ufeff')) blank(0, 1)
+  for (let at = copied; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code <= SPACE) continue
+    if (code === SLASH) {
+      const end = commentEnd(text, at)
+      if (end === at) break
+      if (comma !== undefined && commaPiece === undefined) {
+        // Only the token after this comment tells whether the comma before it is a trailing one.
+        blank(comma, comma + 1)
+        commaPiece = pieces.length - 1
+        pieces[commaPiece] = ','
+      }
+      blank(at, end)
+      comments = true
+      at = end - 1
+      continue
+    }
+    if (code === QUOTE) at = stringEnd(text, at) - 1
+    else if (code === OPEN_BRACE || code === OPEN_BRACKET) {
+      if (++depth > MAX_DEPTH) return { tooDeepAt: at }
+    } else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
+      depth--
+      if (comma !== undefined) {
+        trailingCommas.add(comma)
+        if (commaPiece === undefined) blank(comma, comma + 1)
+        else pieces[commaPiece] = ' '
+      }
+    }
+    const afterValue = previous !== OPEN_BRACE && previous !== OPEN_BRACKET && previous !== COMMA && previous !== COLON
+    comma = code === COMMA && afterValue ? at : undefined
+    commaPiece = undefined
+    previous = code
+  }
+  return { plain: copied === 0 ? text : pieces.join('') + text.slice(copied), comments, trailingCommas }
+}
+
+function valueEnd(plain: string, start: number): number {
+  let depth = 0
+  for (let at = start; at < plain.length; at++) {
+    const code = plain.charCodeAt(at)
+    if (code === QUOTE) at = stringEnd(plain, at) - 1
+    else if (code === OPEN_BRACE || code === OPEN_BRACKET) depth++
+    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
+      if (depth-- === 0) return at
+    } else if (depth === 0 && (code === COMMA || code <= SPACE)) return at
+  }
+  return plain.length
+}
+
+/** The members of the object that opens at `open` in valid JSON, and the offset of its closing brace. */
+export function objectAt(plain: string, open: number): { members: Member[]; close: number } | undefined {
+  if (plain.charCodeAt(open) !== OPEN_BRACE) return undefined
+  const members: Member[] = []
+  let at = skipSpace(plain, open + 1)
+  while (plain.charCodeAt(at) === QUOTE) {
+    const keyEnd = stringEnd(plain, at)
+    const valueStart = skipSpace(plain, skipSpace(plain, keyEnd) + 1)
+    const end = valueEnd(plain, valueStart)
+    members.push({ key: JSON.parse(plain.slice(at, keyEnd)) as string, start: at, valueStart, end })
+    at = skipSpace(plain, end)
+    if (plain.charCodeAt(at) === COMMA) at = skipSpace(plain, at + 1)
+  }
+  return { members, close: at }
+}

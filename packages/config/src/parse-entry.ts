@@ -1,0 +1,136 @@
+import { didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject } from '@mcpmoor/raw-json'
+import { entrySchemas } from './entry-schema.ts'
+import type { Entry } from './entry.ts'
+import { parseJsonc } from './jsonc/document.ts'
+
+/** Something wrong with an entry. The message follows the server's name, and quotes none of its values. */
+export interface EntryFault {
+  code: string
+  path: PropertyKey[]
+  message: string
+  hint?: string
+}
+
+export type ParsedEntry = { entry: Entry; faults?: undefined } | { entry?: undefined; faults: EntryFault[] }
+
+const TYPES = ['stdio', 'http', 'streamable-http', 'sse', 'ws']
+const TYPES_ELSEWHERE = new Map([
+  ['local', 'stdio'],
+  ['remote', 'http'],
+  ['https', 'http'],
+  ['websocket', 'ws'],
+])
+const URL_FIELDS_ELSEWHERE = ['serverUrl', 'httpUrl', 'uri']
+const MAX_FAULTS = 10
+
+/** A path inside an entry as people write it, such as `args[0]` or `headers.Authorization`. */
+export function fieldName(path: readonly PropertyKey[]): string {
+  return path.map((key, at) => (typeof key === 'number' ? `[${key}]` : `${at ? '.' : ''}${String(key)}`)).join('')
+}
+
+const fault = (code: string, path: PropertyKey[], message: string, hint?: string) => ({ code, path, message, hint })
+
+function kindFault(fields: Record<string, unknown>): EntryFault | undefined {
+  const { type, url, command } = fields
+  if (type === 'sdk') {
+    return fault(
+      'sdk-type',
+      ['type'],
+      'has the type "sdk", which a file cannot define',
+      'only a program can register it',
+    )
+  }
+  if (type !== undefined && !TYPES.includes(type as string)) {
+    const word = typeof type === 'string' ? type : ''
+    const meant = TYPES_ELSEWHERE.get(word)
+    const hint = meant ? `use "${meant}"` : (didYouMean(word, TYPES) ?? 'use "stdio", "http", "sse" or "ws"')
+    return fault('unknown-type', ['type'], 'has an unknown "type"', hint)
+  }
+  const otherUrl = URL_FIELDS_ELSEWHERE.find((key) => key in fields)
+  const remote = type !== undefined && type !== 'stdio'
+  if (remote ? url !== undefined : command !== undefined) return undefined
+  if (otherUrl) return fault('missing-url', [otherUrl], `has "${otherUrl}"`, 'name it "url", beside "type": "http"')
+  if (remote) {
+    const hint = command === undefined ? "add the server's address" : 'for a "command", use "type": "stdio"'
+    return fault('missing-url', ['url'], 'has no "url"', hint)
+  }
+  if (url === undefined) {
+    const hint = 'add the program to run or, for a remote server, "type" and "url"'
+    return fault('missing-command', ['command'], 'has no "command"', hint)
+  }
+  if (type) return fault('missing-command', ['type'], 'has a "url" but the type "stdio"', 'use "http", "sse" or "ws"')
+  const hint = /^wss?:/i.test(typeof url === 'string' ? url : '') ? '"ws"' : '"http" (or "sse" / "ws")'
+  return fault('missing-type', ['type'], 'has a "url" but no "type"', `add "type": ${hint} to this entry`)
+}
+
+function urlFault({ type, url }: { type: string; url: string }): EntryFault | undefined {
+  if (url.trim() === '' || url.includes('${')) return undefined
+  const scheme = URL.canParse(url) ? new URL(url).protocol : ''
+  if (/^https?:$/.test(scheme) || (type === 'ws' && /^wss?:$/.test(scheme))) return undefined
+  if (/^wss?:$/.test(scheme)) return fault('invalid-url', ['url'], 'has a WebSocket "url"', 'use "type": "ws"')
+  const hint = `write it whole, starting with ${type === 'ws' ? 'wss:// or ws://' : 'https:// or http://'}`
+  return fault('invalid-url', ['url'], 'has a "url" that is no valid address', hint)
+}
+
+/** Checks one entry. Unknown fields are kept, a `null` field counts as absent, and the result always has its `type`. */
+export function parseEntry(value: unknown): ParsedEntry {
+  if (!isObject(value)) {
+    return {
+      faults: [fault('invalid-entry', [], 'is no object', 'write {"command": …} or {"type": "http", "url": …}')],
+    }
+  }
+  const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== undefined))
+  const wrongKind = kindFault(fields)
+  if (wrongKind) return { faults: [wrongKind] }
+
+  const type = fields.type === 'streamable-http' ? 'http' : (fields.type ?? 'stdio')
+  const issues = entrySchemas()[type === 'stdio' ? 'stdio' : 'remote'].safeParse(fields).error?.issues ?? []
+  const faults: EntryFault[] = issues.slice(0, MAX_FAULTS).map(({ path, message }) => {
+    return fault('invalid-field', path, `has a wrong ${JSON.stringify(fieldName(path))}`, `it must be ${message}`)
+  })
+  // zod passes over this key, so its value would go unchecked.
+  for (const table of ['env', 'headers']) {
+    if (isObject(fields[table]) && Object.hasOwn(fields[table], '__proto__')) {
+      faults.push(fault('invalid-field', [table, '__proto__'], `has the key "__proto__" in "${table}"`, 'remove it'))
+    }
+  }
+  if (faults.length > 0) return { faults }
+
+  // Other clients switch a server off with `"enabled": false`.
+  const entry = { type, ...fields, ...(fields.enabled === false && { disabled: true }) } as Entry
+  entry.type = type as Entry['type']
+  const wrongUrl = entry.type === 'stdio' ? undefined : urlFault(entry)
+  return wrongUrl ? { faults: [wrongUrl] } : { entry }
+}
+
+/** `parseEntry` that throws, for an entry that a person or program has just given. */
+export function checkEntry(value: unknown, name?: string): Entry {
+  const { entry, faults } = parseEntry(value)
+  if (entry) return entry
+  const subject = name === undefined ? 'the entry' : JSON.stringify(name)
+  throw new McpmoorError('invalid-config', `${subject} ${faults[0]?.message}`, { hint: faults[0]?.hint, server: name })
+}
+
+/** One entry from JSON text, as `add-json` takes it. Throws an error that says how to mend it. */
+export function parseEntryJson(text: string, name?: string): Entry {
+  const { document, problem } = parseJsonc(text)
+  if (problem) {
+    const message = `line ${problem.line}, column ${problem.column}: ${formatDiagnostic({ ...problem, hint: undefined })}`
+    const hint = text.includes('"') ? problem.hint : 'the shell may have taken the quotes; pass "-" to read from stdin'
+    throw new McpmoorError('invalid-config', message, { hint })
+  }
+  const { value } = document
+  if (isObject(value) && !('command' in value || 'url' in value || 'type' in value)) {
+    const wrapper = Object.keys(value).find((key) => {
+      const inner = value[key]
+      return isObject(inner) && (/^(mcp)?servers$/i.test(key) || 'command' in inner || 'url' in inner)
+    })
+    if (wrapper !== undefined) {
+      throw new McpmoorError('invalid-config', `the entry is wrapped in ${JSON.stringify(wrapper)}`, {
+        hint: 'give only the object that holds "command" or "url", or pass the whole block to "mcpmoor import"',
+      })
+    }
+  }
+  return checkEntry(value, name)
+}

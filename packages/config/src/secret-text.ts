@@ -1,0 +1,90 @@
+import { redact, REDACTED } from '@mcpmoor/diagnostics'
+
+const SECRET_WORD =
+  /(token|secret|passw(or)?d|passphrase|(api|access|private|license)key)$|^(key|pass|pw|auth|authorization|bearer|cookie|pat|dsn|credentials?|signature|sig|jwt)$/
+/** A last word that makes the name say something about a secret, as `TOKEN_FILE` does. */
+const ABOUT_A_SECRET =
+  /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout)$/
+const HARMLESS_VALUE = /^(true|false|yes|no|on|off|none|null|\d)$|^(~|\.{1,2}|[a-z]:)[\\/]|^\/\S*\.\w{2,5}$/i
+const AUTH_SCHEME = /^(Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key)( +|$)/i
+const REFERENCE_SYNTAX = /\$\{[\w.]+(?::-|\})|\$\{\w+:\w[\w.-]*\}/
+
+const wordsOf = (name: string) =>
+  name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean)
+
+/** Whether a variable, header, flag or query parameter of this name holds a secret. */
+export function isSecretName(name: string): boolean {
+  const words = wordsOf(name)
+  if (words[0] === 'no' || ABOUT_A_SECRET.test(words.at(-1) ?? '')) return false
+  return words.some((word, index) => SECRET_WORD.test(word) || (index > 0 && word === 'pwd'))
+}
+
+/** Letters and digits mixed as no word or version is. Hexadecimal is also how commits and images are pinned. */
+function looksRandom(run: string, hexCounts: boolean): boolean {
+  if (/^[\da-f-]+$/i.test(run)) return hexCounts && run.length >= 32
+  return run.split(/[-_]/).some((part) => {
+    const mixed = /[a-z]/.test(part) && /[A-Z]/.test(part)
+    return part.length >= 16 && (mixed || hexCounts) && (part.match(/\d+/g)?.length ?? 0) >= 3
+  })
+}
+
+/** The text outside references, with their defaults: all that is literally in the file. */
+function literalParts(text: string): string[] {
+  const parts = text.split(REFERENCE_SYNTAX)
+  return parts.map((part, index) => (index > 0 && text.includes(':-') ? part.replace(/\}.*/s, '') : part))
+}
+
+function wholeValue(text: string): string[] {
+  if (HARMLESS_VALUE.test(text)) return []
+  const parts = literalParts(text.trim().replace(AUTH_SCHEME, '')).map((part) => part.trim())
+  if (parts.length === 1) return parts.filter(Boolean)
+  // Beside a reference, a short word or a label is only its frame: `session=${ID}`, `user:${PASSWORD}`.
+  const isDefault = (part: string) => text.includes(`:-${part}`) && !HARMLESS_VALUE.test(part)
+  return parts.filter((part) => part && (isDefault(part) || (part.length >= 8 && !/[=:]$|^[\\/]/.test(part))))
+}
+
+/** What `redact` would mask, found by what it leaves. */
+function knownShapes(text: string): string[] {
+  const kept = redact(text).split(REDACTED)
+  const found: string[] = []
+  let at = kept[0]?.length ?? 0
+  for (const [index, after] of kept.slice(1).entries()) {
+    const end = index === kept.length - 2 ? text.length - after.length : text.indexOf(after, at + 1)
+    if (end < at) break
+    found.push(text.slice(at, end))
+    at = end + after.length
+  }
+  return found.filter((secret) => !secret.includes('${') && !HARMLESS_VALUE.test(secret))
+}
+
+/**
+ * The secrets that stand literally in `text`, the value of something called `name`. `opaque` says that a long
+ * hexadecimal or lower-case code counts too, as it does in a variable or a URL but not on a command line.
+ */
+export function secretsIn(text: string, { name = '', opaque = false } = {}): string[] {
+  const found = isSecretName(name) ? wholeValue(text) : []
+  const header = /^([\w-]{1,60}): ?(?!\/\/)(.+)$/s.exec(text)
+  if (header?.[1] && header[2] && isSecretName(header[1])) found.push(...wholeValue(header[2]))
+  const pairs = /(?<![\w.-])([\w.-]{1,60})(?:=(?=["']?([^\s&;"']{1,4096}))|"\s?:\s?"(?=([^"]{1,4096})))/g
+  for (const [, key = '', bare, quoted] of text.matchAll(pairs)) {
+    if (isSecretName(key)) found.push(...wholeValue(bare ?? quoted ?? ''))
+  }
+  for (const [, flag = '', value = ''] of text.matchAll(/(?<=\s)(--[\w-]{1,60}) (?=["']?([^\s"'-][^\s"']{0,4096}))/g)) {
+    if (isSecretName(flag)) found.push(...wholeValue(value))
+  }
+  for (const [, user = ''] of text.matchAll(/:\/\/([^\s/]{1,500})@/g)) {
+    const password = /^(?:\$\{[^}]*\}|[^:])*:(.+)/.exec(user)?.[1]
+    if (password) found.push(...wholeValue(password))
+  }
+  found.push(...knownShapes(text))
+  if (!/^(\/.*\/|~|\.{1,2}[\\/]|[a-z]:[\\/]|\$\{\w+\}[\\/])/i.test(text) || /^\/[\w+/=]{39}$/.test(text)) {
+    const hexCounts = opaque && wordsOf(name).at(-1) !== 'id'
+    const runs = literalParts(text).flatMap((part) => part.match(/[\w-]{20,}/g) ?? [])
+    found.push(...runs.filter((run) => looksRandom(run, hexCounts)))
+  }
+  return [...new Set(found)].filter((secret) => secret !== '' && secret !== REDACTED)
+}

@@ -1,0 +1,82 @@
+import { oneLine, REDACTED } from '@mcpmoor/diagnostics'
+import { isObject } from '@mcpmoor/raw-json'
+import type { Entry } from './entry.ts'
+import { fieldName } from './parse-entry.ts'
+import { secretsIn } from './secret-text.ts'
+
+export interface ShowOptions {
+  /** Shows no more of a remote server than its host, as for one that an organisation provides. */
+  hostOnly?: boolean
+}
+
+type Path = (string | number)[]
+
+const NEVER_SECRET = new Set(['type', 'includeTools', 'excludeTools', 'cwd', 'envFile'])
+const PUBLIC_OAUTH = /^(clientId|scopes|issuer|resource|grant|callbackHost|authServerMetadataUrl|clientMetadataUrl)$/
+
+/** A copy of the entry in which `replace` has seen each string that holds secrets, in unknown fields too. */
+function mapSecrets(entry: Entry, replace: (text: string, secrets: string[], path: Path) => string): Entry {
+  const walk = (value: unknown, path: Path, name: string): unknown => {
+    if (NEVER_SECRET.has(String(path[0])) || (path[0] === 'oauth' && PUBLIC_OAUTH.test(String(path[1])))) return value
+    if (isObject(value)) {
+      return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, walk(inner, [...path, key], key)]))
+    }
+    if (Array.isArray(value)) {
+      return value.map((item: unknown, index) => {
+        const before: unknown = value[index - 1]
+        const afterFlag = typeof before === 'string' && /^--?[\w-]+$/.test(before) && !/^--?[a-z]/.test(String(item))
+        return walk(item, [...path, index], afterFlag ? before : name)
+      })
+    }
+    if (typeof value !== 'string') return value
+    const secrets = secretsIn(value, { name, opaque: ['env', 'headers', 'url'].includes(String(path[0])) })
+    return secrets.length > 0 ? replace(value, secrets, path) : value
+  }
+  return walk(entry, [], '') as Entry
+}
+
+/** The literal secrets of an entry, each with the field that holds it. Never print `value`. */
+export function findLiteralSecrets(entry: Entry): { field: string; path: Path; value: string }[] {
+  const found: { field: string; path: Path; value: string }[] = []
+  mapSecrets(entry, (text, secrets, path) => {
+    const whole = secrets.filter((secret) => !secrets.some((other) => other !== secret && other.includes(secret)))
+    found.push(...whole.map((value) => ({ field: fieldName(path), path, value })))
+    return text
+  })
+  return found
+}
+
+/** The fields that hold a literal secret, such as `headers.Authorization`. */
+export function literalSecrets(entry: Entry): string[] {
+  return [...new Set(findLiteralSecrets(entry).map(({ field }) => field))]
+}
+
+function mask(text: string, secrets: string[]): string {
+  const hidden = new Uint8Array(text.length)
+  for (const secret of secrets) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      hidden.fill(1, at, at + secret.length)
+    }
+  }
+  let shown = ''
+  for (let at = 0; at < text.length; at++) shown += !hidden[at] ? text[at] : hidden[at - 1] ? '' : REDACTED
+  return shown
+}
+
+/** The host as written, so that a reference in it is not expanded. */
+const hostOf = (url: string) => /^(?:[a-z]+:\/\/)?(?:[^/?#]*@)?([^/?#]*)/i.exec(url.trim())?.[1] ?? ''
+
+/** A copy that is safe to print: references stay as written, and literal secrets are masked. */
+export function shownEntry(entry: Entry, { hostOnly }: ShowOptions = {}): Entry {
+  if (hostOnly && entry.type !== 'stdio') return { type: entry.type, url: hostOf(entry.url) }
+  return mapSecrets(entry, mask)
+}
+
+/** The URL or command line of an entry, on one line and safe to print. */
+export function shownEndpoint(entry: Entry, options?: ShowOptions): string {
+  const shown = shownEntry(entry, options)
+  if (shown.type !== 'stdio') return oneLine(shown.url)
+  // Quoting shows where an argument ends, and spells out the control characters that could hide part of it.
+  const word = (text: string) => (/^[^\s"\p{Cc}]+$/u.test(text) ? text : JSON.stringify(text))
+  return oneLine([shown.command, ...(shown.args ?? [])].map(word).join(' '))
+}

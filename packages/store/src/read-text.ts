@@ -1,0 +1,66 @@
+import { isUtf8 } from 'node:buffer'
+import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs'
+import { type Diagnostic, messageOf, systemCode } from '@mcpmoor/diagnostics'
+
+/** The largest configuration or state file. `~/.claude.json` reaches tens of megabytes in daily use. */
+export const MAX_FILE_BYTES = 128 * 1024 * 1024
+
+/** Neither `text` nor `problem` is set for a file that does not exist. */
+export interface FileText {
+  /** With its byte-order mark, if it has one. */
+  text?: string
+  problem?: Diagnostic
+}
+
+const REASONS: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EISDIR: 'it is a folder',
+  ELOOP: 'its symbolic links form a loop',
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EFBIG: 'it would pass the limit on file size',
+  EROFS: 'the file system is read-only',
+}
+
+/** A system error in plain words. */
+export const reasonOf = (error: unknown): string => REASONS[systemCode(error) ?? ''] ?? messageOf(error)
+
+export const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(systemCode(error) ?? '')
+
+/** Reads a regular UTF-8 file. A pipe, a device, a folder or a huge file is a problem, found without waiting. */
+export function readText(file: string, { maxBytes = MAX_FILE_BYTES } = {}): FileText {
+  const refuse = (code: string, reason: string, hint?: string): FileText => ({
+    problem: { severity: 'error', code, message: `cannot be read: ${reason}`, hint, file },
+  })
+  let descriptor: number | undefined
+  try {
+    const found = statSync(file, { throwIfNoEntry: false })
+    if (!found) return {}
+    // Opening a device can act on it, and opening a pipe waits for a writer.
+    if (found.isFile()) descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
+    const stats = descriptor === undefined ? found : fstatSync(descriptor)
+    if (descriptor === undefined || !stats.isFile()) {
+      return refuse('not-a-file', stats.isDirectory() ? 'it is a folder' : 'it is a pipe, socket or device')
+    }
+    if (stats.size > maxBytes) return refuse('too-large', `it is larger than the limit of ${maxBytes / 2 ** 20} MB`)
+    const bytes = readFileSync(descriptor)
+    if (isUtf8(bytes) && !bytes.subarray(0, 4).includes(0)) return { text: bytes.toString() }
+    return refuse('not-utf8', 'it is not UTF-8 text (it may be UTF-16 or a Windows code page)', 'save it as UTF-8')
+  } catch (error) {
+    return isAbsent(error) ? {} : refuse('unreadable-file', reasonOf(error))
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor)
+  }
+}
+
+/** Changes whenever the file that `file` leads to is written, replaced, made or removed. */
+export function stampOf(file: string): { id: string; changedAt?: number } {
+  try {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    if (!stats) return { id: 'absent' }
+    return { id: [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs].join(), changedAt: stats.ctimeMs }
+  } catch (error) {
+    return { id: isAbsent(error) ? 'absent' : (systemCode(error) ?? 'unreadable') }
+  }
+}
