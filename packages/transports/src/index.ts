@@ -1,3 +1,2 @@
-export { openStdio } from './stdio/open-stdio.ts'
-export { type StreamEvents, streamTransport } from './stdio/stream-transport.ts'
-export type { RemoteOptions, RemoteTarget, StdioTarget, TokenSource } from './targets.ts'
+export * from './remote/index.ts'
+export * from './stdio/index.ts'

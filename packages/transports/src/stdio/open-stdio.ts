@@ -1,5 +1,6 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, type SpawnOptions } from 'node:child_process'
 import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { failedTransport } from '../failed-transport.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'
 import { deferredTransport } from './deferred-transport.ts'
@@ -25,23 +26,14 @@ function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Tra
   try {
     child = launch(target.command, target.args, { ...OWN_GROUP, cwd: target.cwd, env: target.env })
   } catch (error) {
-    return neverStarted(Promise.resolve(error), target, events)
+    return failedTransport(Promise.resolve(spawnFailure(error, target)), events)
   }
   if (child.pid !== undefined) return attach(child as ChildProcessWithoutNullStreams, target, events)
-  return neverStarted(new Promise((resolve) => child.on('error', resolve)), target, events)
-}
-
-function neverStarted(cause: Promise<unknown>, target: StdioTarget, events: TransportEvents): Transport {
-  let closed = false
-  const failure = cause.then((error) => spawnFailure(error, target))
-  void failure.then((error) => closed || events.closed(error))
-  return {
-    exchanges: false,
-    send: () => failure.then((error) => Promise.reject(error)),
-    pause() {},
-    resume() {},
-    close: () => Promise.resolve(void (closed = true)),
-  }
+  const cause = new Promise((resolve) => child.on('error', resolve))
+  return failedTransport(
+    cause.then((error) => spawnFailure(error, target)),
+    events,
+  )
 }
 
 function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, events: TransportEvents): Transport {

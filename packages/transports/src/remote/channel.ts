@@ -1,0 +1,109 @@
+import { setMaxListeners } from 'node:events'
+import { type Clock, systemClock, TransportError } from '@mcpmoor/protocol'
+import type { HttpClient } from '../http/client.ts'
+import { exchange, type HttpRequest, type Reply } from '../http/exchange.ts'
+import { Gate } from '../http/gate.ts'
+import { followRedirects } from '../http/redirects.ts'
+import { alreadyClosed } from '../sending.ts'
+import type { RemoteOptions, RemoteTarget } from '../targets.ts'
+import { credentials, type Grant } from './credentials.ts'
+import { excerpt, isFirewall, refusal, statusLine } from './refusal.ts'
+import { Secrets } from './secrets.ts'
+
+export interface ChannelRequest extends Omit<HttpRequest, 'signal'> {
+  url?: URL
+  signal?: AbortSignal
+  /** It goes only to the origin that issued it. */
+  session?: { id: string; origin: string }
+}
+
+function parseUrl({ type, url }: RemoteTarget): URL {
+  const address = type === 'ws' ? url.trim().replace(/^ws(?=s?:)/i, 'http') : url.trim()
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address)
+  const schemes = type === 'ws' ? 'ws:// or wss://' : 'http:// or https://'
+  throw new TransportError('unusable', `"url" is not a valid ${schemes} address`, { unsent: true })
+}
+
+/** The HTTP requests of one connection: their credentials, their redirects, and the one retry after a refusal. */
+export class Channel {
+  readonly url: URL
+  readonly clock: Clock
+  readonly firstByteMs: number
+  readonly secrets: Secrets
+  readonly gate = new Gate()
+  readonly #life = new AbortController()
+  readonly #client: HttpClient
+  readonly #credentials: ReturnType<typeof credentials>
+  #lastGrant: Grant | undefined
+
+  /** Throws a `TransportError` for an entry that cannot work as written. */
+  constructor(target: RemoteTarget, client: HttpClient, { tokens, firstByteMs, clock = systemClock }: RemoteOptions) {
+    const url = (this.url = parseUrl(target))
+    const secrets = (this.secrets = new Secrets([...(target.secrets ?? []), target.url, ...Secrets.ofUrl(url)]))
+    this.clock = clock
+    this.firstByteMs = firstByteMs
+    this.#client = client
+    this.#credentials = credentials({ target, url, tokens, secrets, clock, life: this.life })
+    setMaxListeners(0, this.life)
+  }
+
+  /** Aborts when the channel is closed. */
+  get life(): AbortSignal {
+    return this.#life.signal
+  }
+
+  /** Gives any response but a 401 or 403 of the server's own. */
+  async request(request: ChannelRequest): Promise<Reply> {
+    const signal = request.signal ?? this.life
+    for (let retried = false; ; retried = true) {
+      const [grant] = await Promise.all([this.#credentials.current(signal), this.#dispatcher()])
+      const reply = await this.#send(request, (this.#lastGrant = grant), signal)
+      const { status } = reply
+      if ((status !== 401 && status !== 403) || isFirewall(reply) || reply.url.origin !== this.url.origin) return reply
+      const message = statusLine(reply, await excerpt(reply, this.clock), this.secrets)
+      const challenge = reply.header('www-authenticate')
+      if (retried || !(await this.#credentials.renew(grant, status, challenge, signal))) {
+        throw new TransportError('unauthorized', message, {
+          status,
+          challenge,
+          ownAuthorization: grant.own,
+          unsent: true,
+        })
+      }
+    }
+  }
+
+  /** The error for an unwanted response. */
+  async refusal(reply: Reply, body?: string): Promise<TransportError> {
+    return refusal(reply, body ?? (await excerpt(reply, this.clock)), this.secrets, this.url)
+  }
+
+  /** Gives up every request. A `farewell` is tried once, with the credentials at hand. */
+  async close(farewell?: ChannelRequest): Promise<void> {
+    this.#life.abort()
+    const grant = this.#lastGrant
+    const sent = farewell && grant && this.#send(farewell, grant, farewell.signal ?? this.life)
+    await Promise.allSettled([sent?.then((reply) => reply.discard()), this.#credentials.idle()])
+  }
+
+  #dispatcher() {
+    return this.#client.dispatcher().catch(() => Promise.reject(alreadyClosed()))
+  }
+
+  async #send(request: ChannelRequest, grant: Grant, signal: AbortSignal): Promise<Reply> {
+    const dispatcher = await this.#dispatcher()
+    const { session } = request
+    let home = true
+    return followRedirects(request.url ?? this.url, request.method, (url) => {
+      // Once another origin has had a say, even a way back is its choice.
+      home &&= url.origin === this.url.origin
+      const headers = {
+        'user-agent': this.#client.userAgent,
+        ...(home && grant.headers),
+        ...(session?.origin === url.origin && { 'mcp-session-id': session.id }),
+        ...request.headers,
+      }
+      return exchange(dispatcher, url, { ...request, headers, signal }, this.clock)
+    })
+  }
+}

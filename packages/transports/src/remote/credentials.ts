@@ -1,0 +1,80 @@
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { type Clock, TransportError, type TransportFailure } from '@mcpmoor/protocol'
+import { basicAuthorization } from '../http/proxy.ts'
+import type { RemoteTarget, TokenSource } from '../targets.ts'
+import { runHelper } from './headers-helper.ts'
+import { checkedHeaders } from './headers.ts'
+import type { Secrets } from './secrets.ts'
+
+const TOKEN_FAILURES: Record<string, TransportFailure> = {
+  'needs-auth': 'unauthorized',
+  'sign-in-failed': 'unauthorized',
+  'connection-failed': 'unreachable',
+  timeout: 'unreachable',
+}
+
+/** The headers of one request, and where they came from. */
+export interface Grant {
+  headers: Record<string, string>
+  own?: 'entry' | 'helper'
+  token?: string
+  helperRun?: Promise<unknown>
+}
+
+interface Sources {
+  target: RemoteTarget
+  url: URL
+  tokens: TokenSource | undefined
+  secrets: Secrets
+  clock: Clock
+  life: AbortSignal
+}
+
+/** The entry's headers, overridden by its helper's, with a token when neither sets `Authorization`. */
+export function credentials({ target, url, tokens, secrets, clock, life }: Sources) {
+  const basic = basicAuthorization(url)
+  const fixed = { ...(basic && { authorization: basic }), ...checkedHeaders(target.headers, 'the entry') }
+  let helperRun: Promise<Record<string, string>> | undefined
+
+  async function fromTokens<T>(answer: Promise<T> | undefined): Promise<T | undefined> {
+    try {
+      return await answer
+    } catch (error) {
+      const { code = '', hint } = error instanceof McpmoorError ? error : {}
+      throw new TransportError(TOKEN_FAILURES[code] ?? 'unusable', secrets.mask(messageOf(error)), {
+        hint,
+        unsent: true,
+      })
+    }
+  }
+
+  async function current(signal: AbortSignal): Promise<Grant> {
+    if (target.helper) {
+      helperRun ??= runHelper(target.helper, secrets.all, clock, life).catch((error) => {
+        helperRun = undefined
+        throw error
+      })
+    }
+    const run = helperRun
+    const helped = await run
+    const headers: Record<string, string> = { ...fixed, ...helped }
+    const own = helped && 'authorization' in helped ? 'helper' : 'authorization' in fixed ? 'entry' : undefined
+    const token = own ? undefined : await fromTokens(tokens?.token(signal))
+    if (token) Object.assign(headers, checkedHeaders({ Authorization: `Bearer ${token}` }, 'the sign-in'))
+    for (const value of Object.values(headers)) secrets.add(value)
+    return { headers, own, token, helperRun: run }
+  }
+
+  return {
+    current,
+    /** After a 401 or 403: whether another try is worth it. Requests refused together share one run of the helper. */
+    async renew(refused: Grant, status: number, challenge: string | undefined, signal: AbortSignal): Promise<boolean> {
+      if (helperRun === refused.helperRun) helperRun = undefined
+      const { own, token } = refused
+      const renewed = !own && (await fromTokens(tokens?.refused({ status, challenge, token }, signal)))
+      return renewed || target.helper !== undefined
+    },
+    /** Settles when no helper is running. */
+    idle: () => Promise.allSettled([helperRun]),
+  }
+}

@@ -1,0 +1,69 @@
+import { STATUS_CODES } from 'node:http'
+import { type Clock, TransportError, type TransportErrorDetails } from '@mcpmoor/protocol'
+import { isObject } from '@mcpmoor/raw-json'
+import type { Reply } from '../http/exchange.ts'
+import { PROXY_LOGIN_HINT } from '../http/network-failure.ts'
+import type { Secrets } from './secrets.ts'
+
+/** How much of an error's body is read, and for how long. */
+const [MAX_BODY_BYTES, BODY_WAIT_MS] = [1024 * 1024, 2000]
+
+export const isSuccess = ({ status }: Reply) => status >= 200 && status < 300
+export const isWebPage = (reply: Reply) => /html/i.test(reply.header('content-type') ?? '')
+export const isFirewall = (reply: Reply) =>
+  reply.status === 403 && isWebPage(reply) && reply.header('www-authenticate') === undefined
+
+/** The start of a body. The status says enough when the rest is slow, endless or cut off. */
+export async function excerpt(reply: Reply, clock: Clock): Promise<string> {
+  const chunks: Buffer[] = []
+  let size = 0
+  const stopTimer = clock.after(BODY_WAIT_MS, () => reply.discard())
+  await reply
+    .read((chunk) => {
+      chunks.push(chunk)
+      if ((size += chunk.length) > MAX_BODY_BYTES) reply.discard()
+    })
+    .catch(() => {})
+  stopTimer()
+  return Buffer.concat(chunks).toString()
+}
+
+/** What a body says, without its wrapping: a JSON error's message, a page's title, or else the text itself. */
+export function wordsIn(body: string): string {
+  if (body.trimStart().startsWith('<')) {
+    return (/<pre>([^<]{1,2000})</i.exec(body) ?? /<title>([^<]{1,2000})</i.exec(body))?.[1] ?? ''
+  }
+  try {
+    const { error, error_description, message, detail } = JSON.parse(body) as Record<string, unknown>
+    const parts = [isObject(error) ? error.message : error, error_description, message, detail]
+    return parts.filter((part) => typeof part === 'string').join(': ') || body
+  } catch {
+    return body
+  }
+}
+
+/** `HTTP 404 Not Found: the server's words`. */
+export function statusLine({ status }: Reply, body: string, secrets: Secrets): string {
+  const name = STATUS_CODES[status] ?? ''
+  const words = secrets.quote(wordsIn(body))
+  return `${`HTTP ${status} ${name}`.trim()}${words && words !== name ? `: ${words}` : ''}`
+}
+
+/** The error for a response that is not what was asked for. */
+export function refusal(reply: Reply, body: string, secrets: Secrets, home: URL): TransportError {
+  const { status } = reply
+  const details: TransportErrorDetails = { status }
+  let message = statusLine(reply, body, secrets)
+  if (isFirewall(reply)) {
+    message += ' (a web page, which usually comes from a firewall or proxy and not from the server)'
+    details.hint = 'check your network, VPN or proxy; signing in will not help'
+  } else if (reply.url.origin !== home.origin) {
+    message += ' (after a redirect to another origin, which gets no credentials)'
+    details.hint = 'if you trust the new address, set "url" to it'
+  } else if (status === 407) details.hint = PROXY_LOGIN_HINT
+  else if (isSuccess(reply)) {
+    message = `HTTP ${status}: the response is ${isWebPage(reply) ? 'a web page' : 'something else'}, not MCP`
+    details.hint = 'check that "url" and "type" are those of the MCP endpoint'
+  }
+  return new TransportError('http', message, details)
+}
