@@ -1,1 +1,8 @@
+export { approvalDigest, rejectingFile } from './approval.ts'
+export { envFilePath, resolveLaunch } from './launch.ts'
+export { pluginSwitches } from './layers.ts'
+export { changePlan, makePlan } from './make-plan.ts'
 export type * from './plan.ts'
+export { shownServer } from './shown-server.ts'
+export type * from './snapshot.ts'
+export { type ToolAccess, toolAccess } from './tool-access.ts'

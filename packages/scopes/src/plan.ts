@@ -4,14 +4,29 @@ import type { Diagnostic } from '@mcpmoor/diagnostics'
 /** Highest first. `flag` is `--mcp-config`, or a URL given in place of a server's name. */
 export type Scope = 'managed' | 'flag' | 'agent' | 'local' | 'project' | 'user' | 'plugin' | 'connector'
 
+/** The plugin that brought a server. */
+export interface PluginOrigin {
+  /** `name@marketplace`. */
+  id: string
+  root: string
+  data: string
+}
+
 /** One definition of a server, and where it stands. */
 export interface Definition {
   name: string
   scope: Scope
   file?: string
   line?: number
-  /** As written, so it may hold a literal secret: print `shownEntry()` of it. */
+  /** As written, so it may hold a literal secret: print `shownServer()` of the definition. */
   entry: Entry
+  /** Only the host of its URL may be shown. */
+  hostOnly?: boolean
+  plugin?: PluginOrigin
+  /** Where an agent file lies. */
+  agentIn?: 'project' | 'added-folder' | 'elsewhere'
+  /** What an organisation has set for a connector's tools. */
+  toolControls?: Record<string, 'ask' | 'blocked'>
 }
 
 /** Whether a server may start and, if not, why and what would change that. */
@@ -36,6 +51,10 @@ export interface Folders {
   state: string
   /** mcpmoor's own files that can be rebuilt or that expire. */
   cache: string
+  /** The user's home. */
+  home?: string
+  /** `~/.claude` or `CLAUDE_CONFIG_DIR`, if it exists. */
+  config?: string
 }
 
 export interface ElicitationHook {
@@ -52,12 +71,17 @@ export interface Plan {
   /** Pending or rejected project entries whose name is held in `servers` by one of the user's own. */
   waiting: PlannedServer[]
   diagnostics: Diagnostic[]
-  /** Files that could not be read or parsed. A running host keeps its last plan while there are any. */
+  /**
+   * Files that could not be read or parsed. The plan already allows for them, so a host applies it like any other:
+   * under `watchPlan` such a file counts as it last did, and otherwise it blocks whatever it might have denied.
+   */
   unreadable: string[]
   /** Every file and folder that was looked for, present or not: a change to one may change the plan. */
   inputs: string[]
   folders: Folders
   trusted: boolean
+  /** The built-in servers, off by default, that this project has switched on. */
+  enabledBuiltIns?: string[]
   /** The launch folder, `--add-dir` and `additionalDirectories`, as absolute paths. */
   roots: string[]
   permissions: { allow: string[]; ask: string[]; deny: string[] }

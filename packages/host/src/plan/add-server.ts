@@ -1,0 +1,129 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { checkEntry, checkName, type Entry, entryWarnings, literalSecrets, parseEntry, valueAt } from '@mcpmoor/config'
+import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import {
+  approvalDigest,
+  type Definition,
+  type Folders,
+  makePlan,
+  type PlannedServer,
+  type Snapshot,
+} from '@mcpmoor/scopes'
+import { editJson, isInside, realPath } from '@mcpmoor/store'
+import { saveChoices } from './approve.ts'
+import { choicesFile } from './choices-file.ts'
+import { checkScope, startEditing, type WritableScope } from './editing.ts'
+import type { PlanOptions } from './options.ts'
+import { projectFiles } from './server-files.ts'
+import { recordKeys } from './user-file.ts'
+
+export interface AddRequest {
+  name: string
+  entry: Entry
+  /** `local` by default. */
+  scope?: WritableScope
+  replace?: boolean
+  /** Lets a literal secret go into the shared `.mcp.json`. */
+  allowSecrets?: boolean
+  /** Makes every check, and writes nothing. */
+  dryRun?: boolean
+}
+
+export interface Added {
+  name: string
+  scope: WritableScope
+  file: string
+  /** As written, so print `shownEntry()` of it. */
+  entry: Entry
+  replaced: boolean
+  /** The entry that it replaced, if that was a valid one. */
+  previous?: Entry
+  /** The scope of another definition that is used in its place. */
+  hiddenBy?: Definition['scope']
+  /** Whether it may start now. */
+  verdict: PlannedServer['verdict']
+  warnings: Diagnostic[]
+}
+
+/** The nearest `.mcp.json` inside the checkout, else a new one at its top. */
+function sharedFile(folders: Folders): string {
+  const nearest = projectFiles(folders).find((file) => isInside(folders.top, file) && existsSync(file))
+  return nearest ?? path.join(folders.top, '.mcp.json')
+}
+
+/** The plan as it would be with `added` in it, and approved. */
+function planWith(snapshot: Snapshot, added: Definition & { file: string }, others: Definition[]) {
+  const { name, file } = added
+  const approved = added.scope === 'project' ? approvalDigest(added, snapshot.realPaths?.[file] ?? file) : undefined
+  const choices = [...(snapshot.choices ?? []), { file, name, approved }]
+  return makePlan({ ...snapshot, definitions: [added, ...others], choices, diagnostics: [] })
+}
+
+/** Writes a server to one scope. What it adds to a project is approved, since the user has just typed it. */
+export async function addServer(options: PlanOptions, request: AddRequest): Promise<Added> {
+  const { name, replace, allowSecrets, dryRun } = request
+  const scope = checkScope(request.scope ?? 'local')
+  checkName(name)
+  const entry = checkEntry(request.entry, name)
+  const secrets = scope === 'project' && !allowSecrets ? literalSecrets(entry) : []
+  if (secrets.length > 0) {
+    throw new McpmoorError(
+      'usage',
+      `${secrets.join(', ')} holds a secret, and .mcp.json is shared; nothing was saved`,
+      {
+        hint: 'write a reference such as ${API_TOKEN} in single quotes, or use "-s local"',
+        server: name,
+      },
+    )
+  }
+
+  const { snapshot, locations, privately, shared } = await startEditing(options)
+  const file = scope === 'project' ? sharedFile(snapshot.folders) : locations.userFile
+  const added = { name, scope, file, entry }
+  // A policy that cannot be read refuses too. A user's own broken file only keeps the server from starting.
+  const unknown = snapshot.unknown?.filter(({ managed }) => managed)
+  const alone = planWith({ ...snapshot, unknown }, added, [])
+  const { verdict } = alone.servers[0] as PlannedServer
+  if (verdict.kind === 'blocked') {
+    throw new McpmoorError('blocked', `"${name}" was not added: ${verdict.reason}`, {
+      hint: verdict.hint,
+      server: name,
+    })
+  }
+  // Damaged approvals must stop the command before the shared file changes.
+  if (scope === 'project') choicesFile(snapshot.folders.state).read()
+
+  let old: unknown
+  const changes = (value: Record<string, unknown>) => {
+    const above = scope === 'local' ? ['projects', recordKeys(value, snapshot.folders.root)[0]] : []
+    const place = [...above, 'mcpServers', name]
+    old = valueAt(value, place)
+    if (old === undefined || replace) return [{ path: place, value: entry }]
+    const hint = 'pass --replace to replace it, or choose another name'
+    throw new McpmoorError('already-exists', `"${name}" already exists in the ${scope} scope (${file})`, {
+      hint,
+      server: name,
+    })
+  }
+  await editJson(file, changes, { ...(scope === 'project' ? shared : privately), dryRun })
+  if (scope === 'project' && !dryRun)
+    await saveChoices(snapshot, [{ file, name, approved: approvalDigest(added, realPath(file)) }])
+
+  const others = snapshot.definitions.filter(
+    (other) => other.name === name && (other.scope !== scope || other.file !== file),
+  )
+  const plan = planWith(snapshot, added, others)
+  const used = plan.servers[0] as PlannedServer
+  const typos = entryWarnings(entry).map(({ code, message, hint }): Diagnostic => {
+    return { severity: 'warning', code, message: `"${name}" ${message}`, hint, server: name }
+  })
+  return {
+    ...added,
+    replaced: old !== undefined,
+    previous: parseEntry(old).entry,
+    hiddenBy: used.scope === scope ? undefined : used.scope,
+    verdict: used.scope === scope ? used.verdict : verdict,
+    warnings: [...typos, ...plan.diagnostics.filter(({ server }) => server === name)],
+  }
+}

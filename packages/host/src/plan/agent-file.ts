@@ -1,0 +1,81 @@
+import path from 'node:path'
+import { documentOfValue, type NamedEntry, parseServers, valueAt } from '@mcpmoor/config'
+import { isObject } from '@mcpmoor/raw-json'
+import type { Definition, Folders } from '@mcpmoor/scopes'
+import { findCheckout, isInside, realPath } from '@mcpmoor/store'
+import type * as Yaml from 'yaml'
+import type { Parsed, Reading } from './reading.ts'
+
+export interface AgentSearch {
+  folders: Folders
+  configDir: string
+  addDirs: string[]
+  isTrusted: (folder: string) => boolean
+}
+
+const FRONT_MATTER = /^\ufeff?\s*---[ \t]*\r?\n(.*?)\r?\n---[ \t]*(\r?\n|$)/s
+
+/** `mcpServers` lists names of servers that are configured elsewhere, and whole entries under their names. */
+function parseAgent(yaml: typeof Yaml, text: string, file: string): Parsed<NamedEntry[]> {
+  const refuse = (message: string, line?: number): Parsed<NamedEntry[]> => ({
+    problem: { severity: 'error', code: 'invalid-agent-file', message, file, line },
+  })
+  const lines = FRONT_MATTER.exec(text)?.[1]?.split(/\r?\n/)
+  if (!lines) return refuse('has no front matter between two lines of ---')
+  // A description is often prose that is no valid YAML, so only our own key is parsed.
+  const start = lines.findIndex((line) => /^["']?mcpServers["']?\s*:/.test(line))
+  if (start < 0) return { value: [] }
+  const end = lines.findIndex((line, index) => index > start && /^["'\w]/.test(line))
+  const firstLine = text.slice(0, text.indexOf('---')).split('\n').length + start + 1
+  let listed: unknown
+  try {
+    listed = valueAt(yaml.parse(lines.slice(start, end < 0 ? undefined : end).join('\n'), { logLevel: 'error' }), [
+      'mcpServers',
+    ])
+  } catch (error) {
+    // The parser's message quotes the text, which may hold a secret.
+    const { code = 'too many aliases', linePos } = error as Partial<Yaml.YAMLError>
+    return refuse(
+      `"mcpServers" is not valid YAML (${code.toLowerCase().replaceAll('_', ' ')})`,
+      firstLine + (linePos?.[0].line ?? 1) - 1,
+    )
+  }
+  const mcpServers = Object.fromEntries(
+    [listed]
+      .flat()
+      .filter(isObject)
+      .flatMap((item) => Object.entries(item)),
+  )
+  const document = { ...documentOfValue({ mcpServers }, file), positionOf: () => ({ line: firstLine, column: 1 }) }
+  const { servers, diagnostics } = parseServers(document, ['mcpServers'])
+  return { value: servers, diagnostics }
+}
+
+/** Where an agent file lies, and the folder that must be trusted for it. A link counts at both of its ends. */
+function originOf(
+  file: string,
+  { folders, configDir, addDirs }: AgentSearch,
+): { agentIn: Definition['agentIn']; folder?: string } {
+  const places = [path.join(realPath(path.dirname(file)), path.basename(file)), realPath(file), file]
+  const holds = (folder: string) => places.some((place) => isInside(realPath(folder), place))
+  if (isInside(path.join(configDir, 'agents'), file)) return { agentIn: 'elsewhere' }
+  if (holds(folders.top)) return { agentIn: 'project', folder: folders.root }
+  const added = addDirs.find(holds)
+  return added ? { agentIn: 'added-folder', folder: findCheckout(realPath(added)).root } : { agentIn: 'elsewhere' }
+}
+
+/** The servers that an agent file defines in place. One from a project or an added folder needs that folder trusted. */
+export async function readAgentServers(reading: Reading, file: string, search: AgentSearch): Promise<Definition[]> {
+  const yaml = await import('yaml')
+  const parse = (text: string) => parseAgent(yaml, text, file)
+  const servers = reading.read(file, { kind: 'agent', parse, required: true }) ?? []
+  const { agentIn, folder } = originOf(file, search)
+  if (folder === undefined || search.isTrusted(folder) || servers.length === 0) {
+    return servers.map((server) => ({ ...server, scope: 'agent', agentIn }))
+  }
+  const message = `its servers are not loaded, because ${folder} is not trusted`
+  reading.note([
+    { severity: 'warning', code: 'untrusted-agent-file', message, hint: 'run "mcpmoor trust" there', file },
+  ])
+  return []
+}

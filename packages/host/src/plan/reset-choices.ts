@@ -1,0 +1,47 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import { valueAt } from '@mcpmoor/config'
+import { editJson, findCheckout, isInside } from '@mcpmoor/store'
+import { choicesFile } from './choices-file.ts'
+import { startEditing } from './editing.ts'
+import type { PlanOptions } from './options.ts'
+import { projectFiles } from './server-files.ts'
+import { settingsFolders } from './settings-files.ts'
+import { recordKeys } from './user-file.ts'
+
+const KEYS = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enableAllProjectMcpServers']
+
+/** Forgets every approval and rejection for this project, ours and Claude Code's. Trust stays. Lists the files changed. */
+export async function resetProjectChoices(options: PlanOptions): Promise<{ files: string[] }> {
+  const { snapshot, locations, privately } = await startEditing(options)
+  const { folders } = snapshot
+  const files: string[] = []
+
+  const store = choicesFile(folders.state)
+  const seen = projectFiles(folders)
+  // Outside a checkout, a folder below this one is another project.
+  const isCheckout = existsSync(path.join(folders.top, '.git'))
+  const isOurs = (file: string) =>
+    seen.includes(file) ||
+    (isCheckout && isInside(folders.top, file) && findCheckout(path.dirname(file)).top === folders.top)
+  await store.update((state) => {
+    const servers = state.servers.filter(({ file }) => !isOurs(file))
+    if (servers.length === state.servers.length) return undefined
+    files.push(store.file)
+    return { ...state, servers }
+  })
+
+  const clear = async (file: string, placesIn: (value: unknown) => string[][]) => {
+    if (!existsSync(file)) return
+    const changes = (value: unknown) =>
+      placesIn(value)
+        .flatMap((above) => KEYS.map((key) => [...above, key]))
+        .filter((place) => [valueAt(value, place) ?? []].flat().length > 0)
+        .map((place) => ({ path: place, value: undefined }))
+    if ((await editJson(file, changes, privately)).changed) files.push(file)
+  }
+  await clear(locations.userFile, (value) => recordKeys(value, folders.root).map((key) => ['projects', key]))
+  for (const folder of settingsFolders(folders))
+    await clear(path.join(folder, '.claude', 'settings.local.json'), () => [[]])
+  return { files: [...new Set(files)] }
+}

@@ -1,0 +1,84 @@
+import { existsSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Definition, type Folders, pluginSwitches, type Snapshot } from '@mcpmoor/scopes'
+import { canonicalFolder, findCheckout, foldersUpward, locate, type Locations, realPath } from '@mcpmoor/store'
+import { readAgentServers } from './agent-file.ts'
+import { readChoices } from './choices-file.ts'
+import type { PlanOptions } from './options.ts'
+import { readPlugins } from './plugins.ts'
+import { readPolicy } from './policy-folder.ts'
+import type { Reading } from './reading.ts'
+import { connectorServers, inScope, noteMisplacedFiles, readFlagServers, readProjectServers } from './server-files.ts'
+import { chosenSources, readSettings } from './settings-files.ts'
+import { readUserFile } from './user-file.ts'
+
+/** The project's folders and the user's. */
+export function findPlaces({ cwd, env }: PlanOptions): { folders: Folders; locations: Locations } {
+  const launch = realPath(path.resolve(cwd))
+  const locations = locate({ env, cwd: launch })
+  const { home, state, cache, configDir } = locations
+  const config = existsSync(configDir) ? configDir : undefined
+  return { folders: { launch, ...findCheckout(launch), state, cache, home, config }, locations }
+}
+
+/** Reads, in order: the policy and the user's files, trust, then what trust unlocks. It starts no program. */
+export async function takeSnapshot(options: PlanOptions, reading: Reading): Promise<Snapshot> {
+  const { folders, locations } = findPlaces(options)
+  if (reading.isFirst && !(existsSync(folders.launch) && statSync(folders.launch).isDirectory())) {
+    throw new McpmoorError('usage', `the project folder ${folders.launch} does not exist`)
+  }
+  const resolve = (given: string) =>
+    path.resolve(
+      options.cwd,
+      given.replace(/^~(?=$|[\\/])/, () => locations.home),
+    )
+  const addDirs = (options.addDirs ?? []).map(resolve)
+
+  const policy = readPolicy(reading, options)
+  const userFile = readUserFile(reading, locations.userFile, folders.root)
+  const choices = readChoices(reading, folders.state)
+  const granted = new Set([...userFile.trusted, ...choices.trusted.map((folder) => canonicalFolder(folder))])
+  const isTrusted = (folder: string) => granted.has(canonicalFolder(folder))
+  const trusted = isTrusted(folders.root)
+  const settings = [...readSettings(reading, options, folders, locations), ...policy.layers]
+
+  const sources: Definition[][] = [readFlagServers(reading, options)]
+  let pluginDefaults: Snapshot['pluginDefaults']
+  if (!options.strictMcpConfig) {
+    const given = (options.pluginDirs ?? []).map(resolve)
+    const plugins = readPlugins(reading, {
+      folders,
+      locations,
+      given,
+      trusted,
+      switches: pluginSwitches(settings, trusted),
+    })
+    pluginDefaults = plugins.pluginDefaults
+    sources.push(policy.definitions, inScope('local', userFile.local), inScope('user', userFile.user))
+    sources.push(plugins.definitions, connectorServers(options))
+    if (chosenSources(options).includes('project')) sources.push(readProjectServers(reading, folders))
+    if (options.agent) {
+      const search = { folders, configDir: locations.configDir, addDirs, isTrusted }
+      sources.push(await readAgentServers(reading, resolve(options.agent), search))
+    }
+    noteMisplacedFiles(reading, folders, locations)
+  }
+
+  const definitions = sources.flat()
+  const projectFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'project' && file) || []))
+  return {
+    folders,
+    env: options.env,
+    definitions,
+    settings,
+    record: userFile.record,
+    choices: choices.servers,
+    trustedFolders: [folders.root, ...foldersUpward(folders.top)].filter(isTrusted),
+    realPaths: Object.fromEntries([...projectFiles].map((file) => [file, realPath(file)])),
+    exclusive: policy.exclusive,
+    pluginDefaults,
+    addDirs,
+    ...reading.findings(),
+  }
+}

@@ -1,0 +1,57 @@
+import { isObject } from '@mcpmoor/raw-json'
+import type { Layers } from './layers.ts'
+import type { Definition, Verdict } from './plan.ts'
+import type { Snapshot } from './snapshot.ts'
+
+const sortKeys = (_key: string, value: unknown) =>
+  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
+
+/** What an approval is pinned to: the entry's content, however it is laid out, and the real path of its file. */
+export function approvalDigest({ entry }: Pick<Definition, 'entry'>, realFile: string): string {
+  // Loading the module costs milliseconds that a plan without approvals need not spend.
+  const { createHash } = process.getBuiltinModule('node:crypto')
+  return createHash('sha256')
+    .update(JSON.stringify([realFile, entry], sortKeys))
+    .digest('hex')
+}
+
+/** A name as it can be pasted into a shell. */
+export const asArgument = (name: string): string =>
+  /^[\w:@./\\-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`
+
+/** The file whose `disabledMcpjsonServers` lists a name, if there is one. */
+export function rejectingFile(name: string, { settings = [], record = {} }: Snapshot): string | undefined {
+  const layer = settings.find((candidate) => candidate.settings.disabledMcpjsonServers?.includes(name))
+  if (layer) return layer.file ?? '--settings'
+  return record.disabledMcpjsonServers?.includes(name) ? (record.file ?? '~/.claude.json') : undefined
+}
+
+/** Judges project servers. The function returns `undefined` for one that is approved. */
+export function approvals(snapshot: Snapshot, layers: Layers): (definition: Definition) => Verdict | undefined {
+  const { record = {}, choices = [], realPaths = {} } = snapshot
+  const chosen = new Map(choices.map((choice) => [`${choice.file}\0${choice.name}`, choice]))
+  const grants = [record, ...layers.granting.map(({ settings }) => settings)]
+  const approvesAll = grants.findLast(
+    (grant) => grant.enableAllProjectMcpServers !== undefined,
+  )?.enableAllProjectMcpServers
+  const approvedNames = new Set(grants.flatMap((grant) => grant.enabledMcpjsonServers ?? []))
+
+  return (definition) => {
+    const { name, file = '' } = definition
+    const hint = `run "mcpmoor approve ${asArgument(name)}"`
+    const rejectedIn = rejectingFile(name, snapshot)
+    if (rejectedIn) {
+      return {
+        kind: 'rejected',
+        reason: `listed in "disabledMcpjsonServers" in ${rejectedIn}`,
+        hint: 'take it off that list',
+      }
+    }
+    const choice = chosen.get(`${file}\0${name}`)
+    if (choice && choice.approved === undefined) return { kind: 'rejected', reason: 'you rejected it', hint }
+    if (approvesAll || approvedNames.has(name)) return undefined
+    if (!choice) return { kind: 'pending', reason: "it comes from the project's files and is not approved", hint }
+    if (choice.approved === approvalDigest(definition, realPaths[file] ?? file)) return undefined
+    return { kind: 'pending', reason: 'its entry has changed since you approved it', hint }
+  }
+}

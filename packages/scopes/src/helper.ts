@@ -1,0 +1,67 @@
+import type { RemoteEntry } from '@mcpmoor/config'
+import { expand, isCredentialLike, type Lookup, OWN_SECRETS } from '@mcpmoor/env'
+import { contextOf, pluginVariables } from './context.ts'
+import type { Definition, Plan, RemoteLaunch } from './plan.ts'
+
+const WITHHELD = 'REDACTED'
+/** A shorter value, such as `true`, would match parts of a URL by chance. */
+const MIN_WITHHELD_LENGTH = 8
+
+/** Whether the server's helper runs only in a trusted folder. */
+export const helperNeedsTrust = ({ scope }: Definition): boolean => scope === 'project' || scope === 'local'
+
+/** Whether someone other than the user wrote the helper. */
+const isForeign = ({ scope, agentIn }: Definition) =>
+  scope === 'project' || scope === 'plugin' || (scope === 'agent' && agentIn !== 'elsewhere')
+
+function helperFolder({ scope, plugin, agentIn }: Definition, { folders }: Plan): string {
+  if (plugin) return plugin.root
+  if (scope === 'project' || scope === 'local' || scope === 'flag' || agentIn === 'project') return folders.launch
+  return folders.config ?? folders.home ?? folders.launch
+}
+
+/** Puts a plugin's folders into a shell command as text, whichever quotes the reference stands in. */
+function withFolders(command: string, folders: Record<string, string>, windows: boolean): string {
+  let quote = ''
+  return command.replace(/\\[\\"']|["']|\$\{(CLAUDE_\w+)\}/g, (token, name?: string) => {
+    const value = name && folders[name]
+    if (token === quote) quote = ''
+    else if (!quote && token.length === 1 && !(windows && token === "'")) quote = token
+    if (!value) return token
+    if (/^[\w/.@+-]+$/.test(value)) return value
+    if (windows) return quote ? value : `"${value}"`
+    return `${quote}'${value.replaceAll("'", `'\\''`)}'${quote}`
+  })
+}
+
+/** How a server's `headersHelper` is run; `undefined` when it has none, or its folder is not trusted. */
+export function resolveHelper(
+  plan: Plan,
+  server: Definition,
+  entry: RemoteEntry,
+  lookup: Lookup,
+): RemoteLaunch['helper'] {
+  const { trusted = plan.trusted, ignoreCase: windows = false } = contextOf(server)
+  if (!entry.headersHelper?.trim() || (helperNeedsTrust(server) && !trusted)) return undefined
+
+  const isWithheld = (name: string) =>
+    OWN_SECRETS.includes(name.toUpperCase()) || (isForeign(server) && isCredentialLike(name))
+  const variables = Object.entries(plan.variables)
+  const url = variables
+    .filter(([name, value]) => isWithheld(name) && value.length >= MIN_WITHHELD_LENGTH)
+    .reduce(
+      (text, [, value]) => text.replaceAll(value, WITHHELD),
+      expand(entry.url, (name) => (lookup(name) && isWithheld(name) ? WITHHELD : lookup(name))).text,
+    )
+  const folders = pluginVariables(server, plan.folders)
+  return {
+    command: withFolders(entry.headersHelper, folders, windows),
+    cwd: helperFolder(server, plan),
+    env: {
+      ...Object.fromEntries(variables.filter(([name]) => !isWithheld(name))),
+      ...(server.plugin && { CLAUDE_PLUGIN_ROOT: server.plugin.root }),
+      CLAUDE_CODE_MCP_SERVER_NAME: server.name,
+      CLAUDE_CODE_MCP_SERVER_URL: url,
+    },
+  }
+}

@@ -1,0 +1,67 @@
+import type { Settings } from '@mcpmoor/config'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
+import type { Definition, Folders } from './plan.ts'
+
+/** `project` and `local` are the repository's files; `flag` is `--settings`. */
+export type SettingsSource = 'user' | 'project' | 'local' | 'flag' | 'managed'
+
+export interface SettingsLayer {
+  source: SettingsSource
+  file?: string
+  settings: Settings
+}
+
+/** The lists of `projects[<root>]` in `~/.claude.json`. */
+export interface ProjectRecord {
+  file?: string
+  enableAllProjectMcpServers?: boolean
+  enabledMcpjsonServers?: string[]
+  disabledMcpjsonServers?: string[]
+  disabledMcpServers?: string[]
+  enabledMcpServers?: string[]
+}
+
+/** A decision about a project server, made with `approve` or `reject`. */
+export interface Choice {
+  file: string
+  name: string
+  /** The `approvalDigest()` that was approved; absent for a rejection, which holds whatever the entry becomes. */
+  approved?: string
+}
+
+/** A file that could not be read and of which no earlier state is known. */
+export interface Unknown {
+  file: string
+  /** Which servers it might have denied. */
+  blocks: 'all' | 'configured' | 'project'
+  reason: string
+  /** Whether it is part of the organisation's policy. */
+  managed?: boolean
+}
+
+/** Everything that a plan is made from. */
+export interface Snapshot {
+  folders: Folders
+  /** The environment at start-up. */
+  env: Readonly<Record<string, string | undefined>>
+  /** In any order of scopes. Within a scope, the first of a name wins. */
+  definitions: Definition[]
+  settings?: SettingsLayer[]
+  record?: ProjectRecord
+  choices?: Choice[]
+  trustedFolders?: string[]
+  /** The real path of each `.mcp.json` that is a symbolic link. */
+  realPaths?: Record<string, string>
+  /** The path of `managed-mcp.json`, if there is one: then no other source may start a server. */
+  exclusive?: string
+  /** What is in the `envFile`s that were read, by `envFilePath()`, or why it is not known. */
+  envFiles?: Map<string, Record<string, string> | string>
+  /** The default of each of a plugin's options, by the plugin's id. */
+  pluginDefaults?: Map<string, Record<string, string>>
+  addDirs?: string[]
+  unknown?: Unknown[]
+  unreadable?: string[]
+  inputs?: string[]
+  diagnostics?: Diagnostic[]
+  platform?: NodeJS.Platform
+}

@@ -1,0 +1,15 @@
+import type { Entry } from '@mcpmoor/config'
+import { expand, type Lookup } from '@mcpmoor/env'
+import type { Target } from './policy.ts'
+import { canonicalUrl } from './url-pattern.ts'
+
+export function targetOf(entry: Entry, lookup: Lookup): Target {
+  const fill = (text: string) => expand(text, lookup).text
+  return entry.type === 'stdio'
+    ? { command: [entry.command, ...(entry.args ?? [])].map(fill) }
+    : { url: fill(entry.url) }
+}
+
+/** Equal for two servers at the same endpoint. */
+export const endpointKey = (target: Target): string =>
+  'url' in target ? canonicalUrl(target.url) : JSON.stringify(target.command)

@@ -1,0 +1,66 @@
+import { asArgument } from './approval.ts'
+import { contextOf } from './context.ts'
+import type { Layers } from './layers.ts'
+import type { Definition, Verdict } from './plan.ts'
+import type { Target } from './policy.ts'
+import type { Snapshot, Unknown } from './snapshot.ts'
+
+export interface Candidate {
+  definition: Definition
+  target: Target
+  /** Set for a project server that is pending or rejected. */
+  unapproved?: Verdict
+  /** Why its `envFile` could not be read. */
+  envFileProblem?: string
+}
+
+const covers = ({ blocks }: Unknown, { scope }: Definition) =>
+  blocks === 'all' || (blocks === 'configured' ? scope !== 'flag' : scope === 'project')
+
+/** What the files and the policy forbid, whatever the user chooses. */
+function blocking({ definition, target }: Candidate, snapshot: Snapshot, layers: Layers): Verdict | undefined {
+  const { scope, name, entry } = definition
+  const unknown = snapshot.unknown?.find((file) => covers(file, definition))
+  if (unknown) return { kind: 'blocked', reason: unknown.reason, hint: `mend ${unknown.file}` }
+  const spared = scope === 'connector' && layers.managed.some(({ settings }) => settings.allowAllClaudeAiMcps)
+  if (snapshot.exclusive && scope !== 'managed' && !spared) {
+    return {
+      kind: 'blocked',
+      reason: `only the servers of ${snapshot.exclusive} may run`,
+      hint: 'ask your administrator',
+    }
+  }
+  const refusal = contextOf(definition).policy?.(name, target)
+  if (refusal) return { kind: 'blocked', reason: refusal }
+  if (scope === 'plugin' && entry.type !== 'stdio' && entry.headersHelper?.includes('${user_config.')) {
+    const reason = 'its headersHelper uses ${user_config.*}, which is never put into a shell command'
+    return { kind: 'blocked', reason, hint: 'the plugin must move the reference to "headers"' }
+  }
+  return undefined
+}
+
+/** Whether a server may start. Of several reasons why not, it gives the one that is hardest to lift. */
+export function verdictOf(candidate: Candidate, snapshot: Snapshot, layers: Layers): Verdict {
+  const { definition, target, unapproved, envFileProblem } = candidate
+  const { name, entry, file } = definition
+  const blocked = blocking(candidate, snapshot, layers)
+  if (blocked) return blocked
+  if (unapproved?.kind === 'rejected') return unapproved
+  if (entry.disabled) {
+    return {
+      kind: 'disabled',
+      reason: 'its entry switches it off',
+      hint: `remove "disabled" from it${file ? ` in ${file}` : ''}`,
+    }
+  }
+  if (snapshot.record?.disabledMcpServers?.includes(name)) {
+    return { kind: 'disabled', reason: 'disabled for this project', hint: `run "mcpmoor enable ${asArgument(name)}"` }
+  }
+  if ('url' in target && target.url.trim() === '') {
+    return { kind: 'not-configured', reason: 'no URL is configured for this server', hint: 'set its "url"' }
+  }
+  if (unapproved) return unapproved
+  if (envFileProblem)
+    return { kind: 'not-configured', reason: envFileProblem, hint: 'mend the file, or the entry\'s "envFile"' }
+  return { kind: 'ready' }
+}
