@@ -106,9 +106,15 @@ importers:
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
       '@mcpmoor/transports':
         specifier: workspace:^
         version: link:../transports
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/oauth:
     dependencies:
