@@ -1,0 +1,75 @@
+import type { Corpus } from './postings.ts'
+import { stem } from './stem.ts'
+import { synonymsOf } from './synonyms.ts'
+import { termReader } from './terms.ts'
+
+/** The rest of a longer query is ignored. */
+export const MAX_QUERY_LENGTH = 2000
+
+const WEIGHTS = { repeat: 0.8, phrase: 0.5, insideAddress: 0.6, extension: 1, file: 1.5, url: 0.5 }
+
+/** A path or URL is an argument: what kind of thing it is says more about the tool than its words do. */
+const ADDRESS = /(?<=^|[\s'"(`])(?:https?:\/\/|(?:~|\.{0,2})\/|[A-Za-z]:\\)[^\s'"`]+/g
+
+const MIN_PREFIX_LENGTH = 4
+const MIN_MISSPELT_LENGTH = 5
+const MAX_SIMILAR_WORDS = 8
+
+/** One thing that the query asks for. A tool is credited for the best of its terms, not for each. */
+export interface Concept {
+  weight: number
+  term: string
+  /** Synonyms, longer words and corrected spellings, which count for less. */
+  related: readonly string[]
+}
+
+export function conceptsOf(query: string, corpus: Corpus): Concept[] {
+  const read = termReader()
+  const addresses = query.match(ADDRESS) ?? []
+  const { words, phrases } = read(query.replace(ADDRESS, ' '), { phrases: true })
+
+  const weights = new Map<string, number>()
+  for (const word of words) {
+    const weight = weights.get(word)
+    weights.set(word, weight ? weight + WEIGHTS.repeat / weight : 1)
+  }
+  const typed = new Set(words)
+  const atLeast = (terms: string[], weight: number) => {
+    for (const term of terms) weights.set(term, Math.max(weights.get(term) ?? 0, weight))
+  }
+  atLeast(phrases, WEIGHTS.phrase)
+  for (const address of addresses) {
+    atLeast(read(address).words, WEIGHTS.insideAddress)
+    atLeast(read(/\.(\w{1,5})[.,;:!?)]{0,3}$/.exec(address)?.[1] ?? '').words, WEIGHTS.extension)
+    const kind = address.startsWith('http') ? 'url' : 'file'
+    atLeast([stem(kind)], WEIGHTS[kind])
+  }
+  return [...weights].map(([term, weight]) => ({
+    weight,
+    term,
+    related: typed.has(term) ? [...synonymsOf(term), ...similarWords(term, corpus)] : synonymsOf(term),
+  }))
+}
+
+/** Words of names that begin with `term`, or that are one slip away from a `term` that no tool uses. */
+function similarWords(term: string, { nameWords, postings }: Corpus): string[] {
+  if (term.length < MIN_PREFIX_LENGTH) return []
+  const misspelt = term.length >= MIN_MISSPELT_LENGTH && !postings.has(term)
+  const found: string[] = []
+  for (const word of nameWords.get(term.charAt(0)) ?? []) {
+    const similar = (word.length > term.length && word.startsWith(term)) || (misspelt && oneSlipApart(term, word))
+    if (similar && found.push(word) === MAX_SIMILAR_WORDS) break
+  }
+  return found
+}
+
+/** One character added, dropped or changed, or two swapped. */
+function oneSlipApart(a: string, b: string): boolean {
+  if (Math.abs(a.length - b.length) > 1) return false
+  let start = 0
+  while (start < a.length && a[start] === b[start]) start++
+  let [endA, endB] = [a.length, b.length]
+  while (endA > start && endB > start && a[endA - 1] === b[endB - 1]) [endA, endB] = [endA - 1, endB - 1]
+  if (endA - start <= 1 && endB - start <= 1) return true
+  return endA === endB && endA - start === 2 && a[start] === b[start + 1] && a[start + 1] === b[start]
+}
