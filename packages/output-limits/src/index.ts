@@ -1,0 +1,5 @@
+export { estimateTokens } from './estimate-tokens.ts'
+export { DEFAULT_MAX_OUTPUT_TOKENS, type LimitedResult, type LimitOptions, limitResult } from './limit-result.ts'
+export type { Page, PageRequest } from './read-page.ts'
+export { createResultStore, type ResultStore, type ResultStoreOptions, type SavedResult } from './result-store.ts'
+export type { Match, Matches } from './search-file.ts'
