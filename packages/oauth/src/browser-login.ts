@@ -5,7 +5,7 @@ import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit
 import { knownClient, register, stillFits } from './clients.ts'
 import { discover, type Discovery, routeTo } from './discovery.ts'
 import { isRefusal } from './failure.ts'
-import type { Client, Session, SignInRecord } from './record.ts'
+import { type Client, providerOf, type Session, type SignInRecord } from './record.ts'
 import { requestTokens, signedIn } from './token-request.ts'
 
 const OFFLINE = 'offline_access'
@@ -47,7 +47,7 @@ async function signIn(login: Login): Promise<Session> {
   // Asked for alone, `offline_access` would take the place of the provider's default scopes.
   const offline = provider.scopes.includes(OFFLINE) && discovery.scopes.length > 0
   let scopes = offline ? [...new Set([...discovery.scopes, OFFLINE])] : discovery.scopes
-  const wanted = () => ({ issuer: provider.issuer, redirectUri: visit.redirectUri, scopes })
+  const wanted = () => ({ provider: providerOf(provider), redirectUri: visit.redirectUri, scopes })
 
   let registration =
     !known && record.registration && stillFits(account, record.registration, wanted()) ? record.registration : undefined

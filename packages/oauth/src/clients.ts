@@ -2,7 +2,7 @@ import { type Account, timeOf } from './account.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
 import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
-import type { Client, ClientAuthMethod, Registration, SignInRecord } from './record.ts'
+import { type Client, type ClientAuthMethod, providerOf, type Registration, type SignInRecord } from './record.ts'
 
 const METHODS: ClientAuthMethod[] = ['none', 'client_secret_basic', 'client_secret_post']
 /** Only an example for the hint: a client that is registered by hand needs some fixed port. */
@@ -14,8 +14,8 @@ export function knownClient(account: Account, provider: Provider, { clientSecret
   const method = account.privateKey ? 'private_key_jwt' : 'none'
   if (clientId !== undefined) {
     if (account.privateKey || clientSecret?.clientId !== clientId) return { id: clientId, source: 'configured', method }
-    if (clientSecret.issuer !== undefined && clientSecret.issuer !== provider.issuer) {
-      const [was, is] = [clientSecret.issuer, provider.issuer].map((issuer) => quoted(account, issuer))
+    if (clientSecret.provider !== undefined && clientSecret.provider !== providerOf(provider)) {
+      const [was, is] = [clientSecret.provider, providerOf(provider)].map((name) => quoted(account, name))
       const message = `The client secret of "${account.name}" belongs to ${was}, but its provider is now ${is}`
       throw failure(account, message, `if that is right, run: ${loginCommand(account)} --client-secret`)
     }
@@ -36,11 +36,11 @@ function secretMethod({ authMethods = [] }: Provider, credentials: string): Clie
   return post ? 'client_secret_post' : 'client_secret_basic'
 }
 
-type Wanted = Pick<Registration, 'issuer' | 'redirectUri' | 'scopes'>
+type Wanted = Pick<Registration, 'provider' | 'redirectUri' | 'scopes'>
 
 export function stillFits(account: Account, registration: Registration, wanted: Wanted): boolean {
   return (
-    registration.issuer === wanted.issuer &&
+    registration.provider === wanted.provider &&
     registration.redirectUri === wanted.redirectUri &&
     wanted.scopes.every((scope) => registration.scopes.includes(scope)) &&
     (registration.expiresAt ?? Infinity) > timeOf(account)

@@ -33,7 +33,7 @@ export interface Session extends Route, Tokens {
 }
 
 export interface Registration {
-  issuer: string
+  provider: string
   redirectUri: string
   scopes: string[]
   client: Client
@@ -53,10 +53,14 @@ export interface SignInRecord {
   session?: Session
   /** Present only while the last login that used it was finished. */
   registration?: Registration
-  /** `issuer` is the provider that first accepted it; it goes to no other. */
-  clientSecret?: { clientId: string; secret: string; issuer?: string }
+  /** `provider` is the one that first accepted it; it goes to no other. */
+  clientSecret?: { clientId: string; secret: string; provider?: string }
   demand?: Demand
 }
+
+/** Names a provider. The issuer alone is not enough: metadata that an entry points at may claim any. */
+export const providerOf = ({ issuer, tokenEndpoint }: Pick<Route, 'issuer' | 'tokenEndpoint'>): string =>
+  `${issuer} (tokens from ${new URL(tokenEndpoint).origin})`
 
 /** Where sign-ins are kept. A key holds the server's URL, which may itself hold a secret. */
 export interface SignInStorage {

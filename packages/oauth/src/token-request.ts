@@ -2,7 +2,7 @@ import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
 import { failure, loginCommand, quoted, Refusal } from './failure.ts'
 import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
-import type { Route, SignInRecord, Tokens } from './record.ts'
+import { providerOf, type Route, type Session, type SignInRecord, type Tokens } from './record.ts'
 
 /** A token is renewed in the last tenth of its life, but no earlier than this before its end. */
 const MAX_RENEW_AHEAD_MS = 60_000
@@ -19,7 +19,7 @@ interface Exchange {
 export async function postAsClient(account: Account, endpoint: string, { route, record, params, signal }: Exchange) {
   const { client } = route
   const kept = record.clientSecret
-  const usable = kept?.clientId === client.id && (kept.issuer ?? route.issuer) === route.issuer
+  const usable = kept?.clientId === client.id && (kept.provider ?? providerOf(route)) === providerOf(route)
   const secret = client.secret ?? (usable ? kept.secret : '')
   const basic = Buffer.from([client.id, secret].map(encodeURIComponent).join(':')).toString('base64')
   const headers: Record<string, string> = { 'content-type': 'application/x-www-form-urlencoded' }
@@ -76,8 +76,8 @@ export async function requestTokens(account: Account, exchange: Exchange, scopes
 }
 
 /** The record with a new session in it. A client secret that a provider took is from then on that provider's. */
-export function signedIn(record: SignInRecord, session: NonNullable<SignInRecord['session']>): SignInRecord {
+export function signedIn(record: SignInRecord, session: Session): SignInRecord {
   const kept = record.clientSecret
-  const clientSecret = kept?.clientId === session.client.id ? { issuer: session.issuer, ...kept } : kept
+  const clientSecret = kept?.clientId === session.client.id ? { provider: providerOf(session), ...kept } : kept
   return { ...record, session, clientSecret }
 }

@@ -105,10 +105,13 @@ describe('a client secret', () => {
   })
 
   test('goes to no other provider than the one that first took it', async () => {
-    const { provider, signIn } = await withSecret('hush-hush')
+    const { provider, account, signIn } = await withSecret('hush-hush')
     await signIn()
     const other = await scriptedProvider()
     provider.mcp.metadata.authorization_servers = [other.issuer]
+    expect((await failureOf(signIn())).message).toContain(`belongs to ${provider.issuer}`)
+    other.metadata.issuer = provider.issuer
+    account.settings.authServerMetadataUrl = other.issuer + other.metadataPath
     expect((await failureOf(signIn())).message).toContain(`belongs to ${provider.issuer}`)
     expect(other.seen.token).toEqual([])
   })
