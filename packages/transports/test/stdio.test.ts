@@ -143,6 +143,17 @@ describe('closing', () => {
     expect(isAlive(pid)).toBe(false)
   })
 
+  test.runIf(process.platform === 'linux')(
+    'a grandchild that leaves the group during the shutdown ends too',
+    async () => {
+      const source = `(while kill -0 $$; do sleep 0.01; done; exec setsid sleep 60) & echo $!; cat`
+      const peer = start({ command: 'sh', args: ['-c', `trap "" TERM; ${source}`] })
+      const pid = await until(() => peer.logs[0])
+      await peer.transport.close()
+      expect(isAlive(pid)).toBe(false)
+    },
+  )
+
   test('a crash is reported although a grandchild holds the pipes, and takes it along', async () => {
     const box = sandbox()
     const peer = start(stdioServer('--grandchild', box.at('pid')), box)

@@ -1,6 +1,5 @@
-import type { Dispatcher } from 'undici'
 import type { Environment } from './proxy.ts'
-import type { Router } from './router.ts'
+import type { Route, Router } from './router.ts'
 
 /** Any other header may be a credential. */
 const PUBLIC_HEADERS = new Set(['accept', 'user-agent', 'mcp-protocol-version'])
@@ -10,7 +9,7 @@ export interface HttpClient {
   /** The standard `fetch`, except that a request with a body or headers of its own gets a redirect as its response. */
   fetch: typeof fetch
   /** The low-level way in. It loads undici on first use. */
-  dispatcher(): Promise<Pick<Dispatcher, 'dispatch'>>
+  dispatcher(): Promise<Route>
   /** Ends every connection, and every request still on one. */
   close(): Promise<void>
 }

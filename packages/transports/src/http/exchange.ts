@@ -3,6 +3,7 @@ import { type Clock, TransportError } from '@mcpmoor/protocol'
 import type { Dispatcher } from 'undici'
 import type { Gate } from './gate.ts'
 import { networkFailure } from './network-failure.ts'
+import type { Route } from './router.ts'
 
 /** This much of a response is taken from the socket ahead of its reader. */
 const READ_AHEAD_BYTES = 1024 * 1024
@@ -32,7 +33,7 @@ export interface Reply {
 
 /** One request, sent once. It rejects with a `TransportError` that says truthfully whether the request left. */
 export function exchange(
-  dispatcher: Pick<Dispatcher, 'dispatch'>,
+  dispatcher: Route,
   url: URL,
   { method, headers, body, upgrade, signal, firstByteMs }: HttpRequest,
   clock: Clock,
@@ -119,7 +120,8 @@ export function exchange(
         wake()
       },
       onResponseEnd: () => finish('complete'),
-      onResponseError: (_, error) => finish(outcome ?? networkFailure(error, controller !== undefined)),
+      onResponseError: (_, error) =>
+        finish(outcome ?? networkFailure(error, controller !== undefined, dispatcher.isProxied(url))),
     }
 
     if (signal.aborted) return cancel()

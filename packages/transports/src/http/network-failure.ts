@@ -22,7 +22,7 @@ const PLAIN_CODES: Record<string, string> = {
 export const PROXY_LOGIN_HINT = 'put the user and password into the proxy variable: http://user:password@host:port'
 
 /** A socket's error in our own words, as Node's name the host. `sent` is whether any of the request may have left. */
-export function networkFailure(error: unknown, sent: boolean): TransportError {
+export function networkFailure(error: unknown, sent: boolean, proxied = false): TransportError {
   if (error instanceof TransportError) return error
   const given = systemCode(error) ?? 'EIO'
   const code = PLAIN_CODES[given] ?? given
@@ -49,5 +49,9 @@ export function networkFailure(error: unknown, sent: boolean): TransportError {
     return new TransportError('unusable', `${code}: a header cannot be sent as it is written`, { unsent })
   }
   const words = WORDS[code] ?? (sent ? 'the connection broke' : 'no connection could be made')
-  return new TransportError(sent ? 'dropped' : 'unreachable', `${code}: ${words}`, { unsent })
+  return new TransportError(
+    sent ? 'dropped' : 'unreachable',
+    `${code}: ${words}${proxied && code !== 'EPROXY' ? ' (through the proxy)' : ''}`,
+    { unsent },
+  )
 }

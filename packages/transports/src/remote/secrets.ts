@@ -3,9 +3,11 @@ import { oneLine, redact } from '@mcpmoor/diagnostics'
 
 /** Tokens rotate for as long as a gateway runs; a server echoes only recent ones. */
 const MAX_LEARNED = 256
-/** A shorter part of a URL, such as `mcp` or `v1`, is an ordinary word. */
-const MIN_URL_PART = 12
+/** A shorter part of a URL or header, such as `mcp` or `v1`, is an ordinary word. */
+const MIN_PART_LENGTH = 12
 const [MAX_MASKED_LENGTH, MAX_QUOTED_LENGTH] = [16 * 1024, 300]
+
+const isLong = (part: string) => part.length >= MIN_PART_LENGTH
 
 /** What one connection has sent that a server's words must not bring back to the screen. */
 export class Secrets {
@@ -17,15 +19,15 @@ export class Secrets {
   }
 
   get all(): string[] {
-    return [...this.#given, ...this.#learned]
+    // A token may be echoed without its scheme, and one cookie without the others.
+    const parts = [...this.#learned].flatMap((value) => value.split(/[\s;,=]+/).filter(isLong))
+    const bare = [...this.#learned].map((value) => value.slice(value.indexOf(' ') + 1))
+    return [...new Set([...this.#given, ...this.#learned, ...bare, ...parts])]
   }
 
-  /** A header value, with and without its scheme. */
   add(value: string): void {
-    for (const secret of [value, value.slice(value.indexOf(' ') + 1)]) {
-      this.#learned.delete(secret)
-      this.#learned.add(secret)
-    }
+    this.#learned.delete(value)
+    this.#learned.add(value)
     for (const oldest of this.#learned) {
       if (this.#learned.size <= MAX_LEARNED) break
       this.#learned.delete(oldest)
@@ -33,7 +35,7 @@ export class Secrets {
   }
 
   static ofUrl(url: URL): string[] {
-    const parts = (url.pathname + url.search).split(/[/?&=]/).filter((part) => part.length >= MIN_URL_PART)
+    const parts = (url.pathname + url.search).split(/[/?&=]/).filter(isLong)
     const all = [url.href, url.origin + url.pathname, url.search.slice(1), url.password, ...parts]
     return [...all, ...all.map((part) => unescape(part))]
   }

@@ -27,9 +27,10 @@ export function within(ms: number, event: Promise<unknown>): Promise<void> {
   })
 }
 
-function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+/** A negative id names a process group. */
+function send(id: number, signal: NodeJS.Signals | 0): boolean {
   try {
-    return process.kill(-group, signal)
+    return process.kill(id, signal)
   } catch {
     return false
   }
@@ -40,27 +41,32 @@ export function watchTree(child: ChildProcess): ProcessTree {
   const { pid } = child
   if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
   const groups = new Set([pid])
+  // A process can leave its group at any moment, so those once seen are also followed one by one.
+  let seen = new Set<number>()
   const exited = new Promise((resolve) => child.once('exit', resolve))
   const running = () => child.exitCode === null && child.signalCode === null
 
   /** Adds the groups that descendants made for themselves, and forgets empty ones, whose ids may be given out again. */
   function survey(): boolean {
     if (WINDOWS) return running()
-    for (const group of groups) if (!signalGroup(group, 0)) groups.delete(group)
-    const table = groups.size > 0 ? processTable() : []
+    for (const group of groups) if (!send(-group, 0)) groups.delete(group)
+    for (const id of seen) if (!send(id, 0)) seen.delete(id)
+    const table = groups.size + seen.size > 0 ? processTable() : []
     if (!table) return true
-    const members = new Set(table.filter((row) => groups.has(row.group)))
+    const members = new Set(table.filter((row) => groups.has(row.group) || seen.has(row.pid)))
     for (const member of members) {
       groups.add(member.group)
       for (const row of table) if (row.parent === member.pid) members.add(row)
     }
+    seen = new Set([...members].map((member) => member.pid))
     return members.size > 0 || running()
   }
 
   function signal(name: NodeJS.Signals) {
     if (!survey()) return
     if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true })
-    else for (const group of groups) signalGroup(group, name)
+    else for (const group of groups) send(-group, name)
+    if (name === 'SIGKILL') for (const id of seen) send(id, name)
   }
 
   async function end(name: NodeJS.Signals, graceMs: number) {
@@ -77,6 +83,7 @@ export function watchTree(child: ChildProcess): ProcessTree {
   async function kill() {
     await end('SIGKILL', KILL_GRACE_MS)
     groups.clear()
+    seen.clear()
     if (killers.delete(killNow) && killers.size === 0) process.off('exit', killAll)
   }
 
