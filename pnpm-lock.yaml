@@ -101,6 +101,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/oauth':
+        specifier: workspace:^
+        version: link:../oauth
       '@mcpmoor/protocol':
         specifier: workspace:^
         version: link:../protocol
@@ -196,6 +199,10 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
     optionalDependencies:
       '@napi-rs/keyring':
         specifier: ^2.1.3

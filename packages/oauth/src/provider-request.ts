@@ -53,7 +53,7 @@ export async function request(account: Account, address: string, options: Reques
   try {
     signal?.throwIfAborted()
     for (let redirects = 0; ; redirects++) {
-      const headers = new Headers(url.origin === new URL(account.url).origin ? account.headers : {})
+      const headers = new Headers(account.headers && url.origin === new URL(account.url).origin ? account.headers : {})
       for (const [name, value] of Object.entries({ accept: 'application/json', ...options.headers })) {
         headers.set(name, value)
       }

@@ -22,6 +22,7 @@ export interface Item {
  * keychain it is. Reading needs no lock. Whoever writes or removes an item holds the lock on `fileOf(id)`.
  */
 export interface Shelf {
+  readonly folder: string
   ids(): string[]
   fileOf(id: string): string
   label(id: string): Label | undefined
@@ -143,5 +144,5 @@ export function openShelf(folder: string, keychain?: Keychain): Shelf {
     return names.filter((name) => name.endsWith(EXTENSION)).map((name) => path.basename(name, EXTENSION))
   }
 
-  return { ids, fileOf, label: (id) => load(id).label, read, write, remove }
+  return { folder, ids, fileOf, label: (id) => load(id).label, read, write, remove }
 }

@@ -1,0 +1,6 @@
+export type { LoginResult } from '@mcpmoor/oauth'
+export { type Credentials, credentialsFor } from './credentials.ts'
+export { definitionsIn, forget, type Forgotten } from './forget.ts'
+export { login, type LoginOptions, setClientSecret } from './login.ts'
+export { logout, type LogoutResult } from './logout.ts'
+export { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from './secrets.ts'

@@ -1,0 +1,61 @@
+import { randomUUID } from 'node:crypto'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { SignInRecord, SignInStorage } from '@mcpmoor/oauth'
+import { withLock } from '@mcpmoor/store'
+import type { Item, Shelf } from '@mcpmoor/store/credentials'
+import { explained } from './server-shelf.ts'
+
+export const SIGN_IN_PREFIX = 'sign-in-'
+
+/** Just longer than the lock of a killed process lasts. */
+const LOGIN_WAIT_MS = 12_000
+
+function recordIn(item: Item | undefined): SignInRecord {
+  const demand = item?.label.demand as SignInRecord['demand']
+  try {
+    return { ...(JSON.parse(item?.secret ?? '{}') as SignInRecord), demand }
+  } catch {
+    throw new McpmoorError('damaged-state', 'its sign-in is damaged', { hint: 'restore it' })
+  }
+}
+
+/** What differs after a login, a logout or a new client secret, and not after a refresh. */
+const signatureOf = ({ session, clientSecret }: SignInRecord) =>
+  JSON.stringify([session?.loginId, clientSecret?.secret])
+
+/** One item of a shelf as the storage of one account, so the key says nothing new. */
+export function itemStorage(name: string, shelf: Shelf, id: string, onWarning?: (text: string) => void): SignInStorage {
+  const read = () => explained(name, async () => recordIn(await shelf.read(id)))
+
+  async function write(record: SignInRecord): Promise<void> {
+    const { demand, ...secrets } = record
+    const text = JSON.stringify(secrets)
+    const secret = text === '{}' ? undefined : text
+    if (!secret && !demand) {
+      const warning = await shelf.remove(id)
+      if (warning) onWarning?.(warning)
+      return
+    }
+    const stamp = signatureOf(await read()) === signatureOf(record) ? shelf.label(id)?.stamp : randomUUID()
+    await shelf.write(id, { label: { stamp, demand }, secret })
+  }
+
+  async function oneLogin<T>(task: () => Promise<T>): Promise<T> {
+    let started = false
+    try {
+      return await withLock(`${shelf.fileOf(id)}.login`, () => ((started = true), task()), { waitMs: LOGIN_WAIT_MS })
+    } catch (error) {
+      if (started || !(error instanceof McpmoorError)) throw error
+      throw new McpmoorError('sign-in-failed', `Another login to "${name}" is in progress`, {
+        server: name,
+        hint: 'finish or cancel that one',
+      })
+    }
+  }
+
+  return {
+    read,
+    write: (_key, record) => write(record),
+    exclusive: (_key, purpose, task) => (purpose === 'login' ? oneLogin(task) : withLock(shelf.fileOf(id), task)),
+  }
+}

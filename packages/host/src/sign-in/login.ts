@@ -1,0 +1,71 @@
+import { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import * as oauth from '@mcpmoor/oauth'
+import { type Definition, type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
+import { readSecrets } from './secrets.ts'
+import { accountOf } from './server-account.ts'
+import { shelfOf } from './server-shelf.ts'
+
+const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
+  pending: 'needs-approval',
+  rejected: 'needs-approval',
+  disabled: 'disabled',
+  blocked: 'blocked',
+  'not-configured': 'not-configured',
+}
+
+export interface LoginOptions extends oauth.LoginOptions {
+  /** Stored first, as the secret of the entry's `oauth.clientId`. */
+  clientSecret?: string
+}
+
+async function signInAccount(plan: Plan, server: Definition, fetch?: oauth.Fetch): Promise<oauth.Account> {
+  const { name } = server
+  const shelf = shelfOf(plan, server)
+  const launch = resolveLaunch(
+    plan,
+    server,
+    await readSecrets(plan, server, shelf, resolveLaunch(plan, server).missing),
+  )
+  if (launch.type === 'stdio' || launch.type === 'ws') {
+    const hint = `to keep a key for it, run: mcpmoor secret set ${name} NAME`
+    throw new McpmoorError('usage', `"${name}" is a ${launch.type} server, which has no sign-in`, {
+      server: name,
+      hint,
+    })
+  }
+  const needed = JSON.stringify([launch.url, launch.oauth])
+  const unset = launch.missing.filter((variable) => needed.includes(`\${${variable}}`))
+  if (unset.length > 0 || !/^https?:/i.test(launch.url.trim()) || !URL.canParse(launch.url)) {
+    const why = unset.length > 0 ? `needs ${unset.join(', ')} to be set` : 'has a "url" that is no http or https URL'
+    throw new McpmoorError('invalid-config', `"${name}" ${why}`, { server: name })
+  }
+  return accountOf(name, shelf, launch, fetch)
+}
+
+/** Keeps the secret of the entry's `oauth.clientId`. It contacts nobody. */
+export async function setClientSecret(plan: Plan, server: Definition, secret: string): Promise<void> {
+  await oauth.setClientSecret(await signInAccount(plan, server), secret)
+}
+
+/** Signs in to a server that may start. Every process that uses the server sees the result at once. */
+export async function login(plan: Plan, server: PlannedServer, options: LoginOptions = {}): Promise<oauth.LoginResult> {
+  const { name, verdict } = server
+  if (verdict.kind !== 'ready') {
+    throw new McpmoorError(REFUSALS[verdict.kind], `"${name}": ${verdict.reason}`, { server: name, hint: verdict.hint })
+  }
+  const { createHttpClient } = await import('@mcpmoor/transports/remote')
+  const http = createHttpClient(plan.variables)
+  try {
+    const account = await signInAccount(plan, server, http.fetch)
+    if (Object.keys(account.headers ?? {}).some((header) => header.trim().toLowerCase() === 'authorization')) {
+      throw new McpmoorError('usage', `"${name}" sets its own Authorization header, so a sign-in would not be used`, {
+        server: name,
+        hint: 'remove that header from the entry to sign in with OAuth',
+      })
+    }
+    if (options.clientSecret !== undefined) await oauth.setClientSecret(account, options.clientSecret)
+    return await oauth.login(account, options)
+  } finally {
+    await http.close()
+  }
+}

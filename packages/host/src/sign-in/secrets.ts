@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { accountKey } from '@mcpmoor/oauth'
+import { changePlan, type Definition, type Launch, type Plan, resolveLaunch } from '@mcpmoor/scopes'
+import { withLock } from '@mcpmoor/store'
+import { nameFor, type Shelf } from '@mcpmoor/store/credentials'
+import { explained, shelfOf } from './server-shelf.ts'
+
+const SECRET_PREFIX = 'secret-'
+
+/** Windows allows a variable half of this, and servers allow a header less. */
+const MAX_SECRET_BYTES = 64 * 1024
+
+/** The launch as it is when the stored secret is what fills `variable`. */
+function launchWithout(plan: Plan, server: Definition, variable: string): Launch {
+  const { [variable]: _, ...variables } = plan.variables
+  return resolveLaunch(changePlan(plan, { variables }), server)
+}
+
+/** Holds the expanded endpoint, so a variable that moves the server leaves the secret behind. */
+function idOf(plan: Plan, server: Definition, variable: string): string {
+  const launch = launchWithout(plan, server, variable)
+  // A plugin's folder changes with each of its versions.
+  const lasting = (word: string) => (server.plugin ? word.replaceAll(server.plugin.root, '') : word)
+  const endpoint =
+    launch.type === 'stdio' ? [launch.command, ...launch.args].map(lasting) : accountKey({ name: '', url: launch.url })
+  return SECRET_PREFIX + nameFor(variable, endpoint)
+}
+
+export async function readSecrets(plan: Plan, server: Definition, shelf: Shelf, names: string[]) {
+  const found: [string, string][] = []
+  for (const name of names.length > 0 && shelf.ids().length > 0 ? names : []) {
+    const item = await explained(server.name, () => shelf.read(idOf(plan, server, name)))
+    if (item?.secret !== undefined) found.push([name, item.secret])
+  }
+  return Object.fromEntries(found)
+}
+
+export interface SecretUse {
+  name: string
+  /** `unused`: the entry has no plain `${NAME}` that it could fill. `overridden`: the environment sets the variable. */
+  use: 'used' | 'unused' | 'overridden'
+}
+
+function useOf(plan: Plan, server: Definition, name: string): SecretUse {
+  if (!launchWithout(plan, server, name).missing.includes(name)) return { name, use: 'unused' }
+  return { name, use: Object.hasOwn(plan.variables, name) ? 'overridden' : 'used' }
+}
+
+export function checkSecretName(name: string): void {
+  if (/^[A-Za-z_]\w*$/.test(name)) return
+  // It is not quoted: `NAME=value` is the usual mistake.
+  throw new McpmoorError('usage', 'The name of a secret holds only letters, digits and _, and starts with no digit', {
+    hint: 'give the name alone; the value is asked for, or read from stdin',
+  })
+}
+
+/** Keeps a value for `${name}` in this server's entry, for as long as its endpoint stays the same. */
+export async function setSecret(plan: Plan, server: Definition, name: string, secret: string): Promise<SecretUse> {
+  checkSecretName(name)
+  if (secret === '' || secret.includes('\0')) {
+    throw new McpmoorError('usage', `The value for ${name} ${secret ? 'holds a NUL' : 'is empty'}; nothing was stored`)
+  }
+  if (Buffer.byteLength(secret) > MAX_SECRET_BYTES) {
+    throw new McpmoorError('limit-exceeded', `The value for ${name} is larger than 64 KiB; nothing was stored`)
+  }
+  const [shelf, id] = [shelfOf(plan, server), idOf(plan, server, name)]
+  const write = () => shelf.write(id, { label: { name, stamp: randomUUID() }, secret })
+  await explained(server.name, () => withLock(shelf.fileOf(id), write))
+  return useOf(plan, server, name)
+}
+
+/** The secrets that are stored for this server at its present endpoint. It opens no keychain. */
+export function listSecrets(plan: Plan, server: Definition): Promise<SecretUse[]> {
+  const shelf = shelfOf(plan, server)
+  return explained(server.name, () =>
+    shelf
+      .ids()
+      .filter((id) => id.startsWith(SECRET_PREFIX))
+      .map((id) => ({ id, name: String(shelf.label(id)?.name) }))
+      .filter(({ id, name }) => id === idOf(plan, server, name))
+      .map(({ name }) => useOf(plan, server, name))
+      .sort((a, b) => (a.name < b.name ? -1 : 1)),
+  )
+}
+
+export async function removeSecret(plan: Plan, server: Definition, name: string): Promise<{ warning?: string }> {
+  checkSecretName(name)
+  const [shelf, id] = [shelfOf(plan, server), idOf(plan, server, name)]
+  if (!shelf.ids().includes(id)) {
+    const hint = `see: mcpmoor secret list ${server.name}`
+    throw new McpmoorError('usage', `No secret ${name} is stored for "${server.name}"`, { server: server.name, hint })
+  }
+  return { warning: await withLock(shelf.fileOf(id), () => shelf.remove(id)) }
+}

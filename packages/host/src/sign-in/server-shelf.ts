@@ -1,0 +1,43 @@
+import path from 'node:path'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { accountKey } from '@mcpmoor/oauth'
+import type { Definition, Plan } from '@mcpmoor/scopes'
+import { realPath } from '@mcpmoor/store'
+import { nameFor, openShelf, type Shelf, systemKeychain } from '@mcpmoor/store/credentials'
+
+type Named = Pick<Definition, 'name' | 'entry'>
+
+/** Equal for remote entries that share what is stored, whatever their scope or project. */
+export const remoteIdentity = ({ name, entry }: Named) =>
+  entry.type === 'stdio' ? undefined : accountKey({ name, url: entry.url })
+
+/** `node server.js` is another program in another project, so a stdio server is also known by where it is declared. */
+function identityOf({ folders }: Plan, server: Definition): unknown {
+  const { name, entry, scope, file, plugin } = server
+  if (entry.type !== 'stdio') return remoteIdentity(server)
+  const declaredIn = plugin?.id ?? (file && realPath(file))
+  return [name, declaredIn, scope === 'local' || !declaredIn ? folders.root : '', entry.command, entry.args ?? []]
+}
+
+/** All that is stored for a name and an endpoint as written. Each item is further bound to what that expands to. */
+export function shelfOf(plan: Plan, server: Definition): Shelf {
+  const folder = path.join(plan.folders.state, 'credentials', nameFor(identityOf(plan, server)))
+  const off = /^(off|0|false|no)$/i.test(plan.variables.MCPMOOR_KEYCHAIN ?? '')
+  return openShelf(folder, off ? undefined : systemKeychain())
+}
+
+export const isDamage = (error: unknown): error is McpmoorError =>
+  error instanceof McpmoorError && error.code === 'damaged-state'
+
+/** Says whose credentials are damaged, since the file's name does not, and how to start afresh. */
+export async function explained<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work()
+  } catch (error) {
+    if (!isDamage(error)) throw error
+    throw new McpmoorError(error.code, `What is stored for "${name}" cannot be used: ${error.message}`, {
+      server: name,
+      hint: `${error.hint?.replace(/, or .*/, '')}, or discard it with: mcpmoor logout ${name}`,
+    })
+  }
+}
