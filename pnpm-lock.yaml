@@ -122,6 +122,10 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/oauth:
     dependencies:

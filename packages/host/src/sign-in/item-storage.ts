@@ -3,12 +3,10 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { SignInRecord, SignInStorage } from '@mcpmoor/oauth'
 import { withLock } from '@mcpmoor/store'
 import type { Item, Shelf } from '@mcpmoor/store/credentials'
+import { oneLogin } from './one-login.ts'
 import { explained } from './server-shelf.ts'
 
 export const SIGN_IN_PREFIX = 'sign-in-'
-
-/** Just longer than the lock of a killed process lasts. */
-const LOGIN_WAIT_MS = 12_000
 
 function recordIn(item: Item | undefined): SignInRecord {
   const demand = item?.label.demand as SignInRecord['demand']
@@ -40,22 +38,10 @@ export function itemStorage(name: string, shelf: Shelf, id: string, onWarning?: 
     await shelf.write(id, { label: { stamp, demand }, secret })
   }
 
-  async function oneLogin<T>(task: () => Promise<T>): Promise<T> {
-    let started = false
-    try {
-      return await withLock(`${shelf.fileOf(id)}.login`, () => ((started = true), task()), { waitMs: LOGIN_WAIT_MS })
-    } catch (error) {
-      if (started || !(error instanceof McpmoorError)) throw error
-      throw new McpmoorError('sign-in-failed', `Another login to "${name}" is in progress`, {
-        server: name,
-        hint: 'finish or cancel that one',
-      })
-    }
-  }
-
   return {
     read,
     write: (_key, record) => write(record),
-    exclusive: (_key, purpose, task) => (purpose === 'login' ? oneLogin(task) : withLock(shelf.fileOf(id), task)),
+    exclusive: (_key, purpose, task) =>
+      purpose === 'login' ? oneLogin(name, `${shelf.fileOf(id)}.login`, task) : withLock(shelf.fileOf(id), task),
   }
 }

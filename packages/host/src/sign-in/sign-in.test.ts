@@ -1,0 +1,197 @@
+import { existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { resolveLaunch } from '@mcpmoor/scopes'
+import { sandbox } from '@mcpmoor/testkit'
+import { browse, scriptedProvider } from '@mcpmoor/testkit/oauth'
+import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { addServer, loadPlan, removeServer } from '../plan/index.ts'
+import {
+  credentialsFor,
+  forget,
+  listSecrets,
+  login,
+  logout,
+  removeSecret,
+  setClientSecret,
+  setSecret,
+} from './index.ts'
+
+const keychain = vi.hoisted(() => ({ entries: new Map(), opened: 0 }))
+vi.mock('../../../store/src/credentials/keychain.ts', () => ({
+  systemKeychain: () => ({
+    get: async (name) => (keychain.opened++, keychain.entries.get(name)),
+    set: async (name, value) => void keychain.entries.set(name, value),
+    delete: async (name) => keychain.entries.delete(name),
+  }),
+}))
+beforeEach(() => void keychain.entries.clear())
+
+function setUp(servers = {}, baseEnv = {}) {
+  const box = sandbox()
+  box.configure(servers)
+  const options = ({ env, cwd } = {}) => ({
+    cwd: box.at(cwd),
+    env: { ...box.env, ...baseEnv, ...env },
+    policyDir: box.policy,
+  })
+  async function open(name, where) {
+    const plan = await loadPlan(options(where))
+    const server = plan.servers.find((one) => one.name === name)
+    const credentials = credentialsFor(plan, server)
+    const tokens = () => credentials.tokens(resolveLaunch(plan, server), fetch)
+    return { plan, server, ...credentials, tokens, signIn: (more) => login(plan, server, { visit: browse, ...more }) }
+  }
+  const folder = box.at('~/.local/state/mcpmoor/credentials')
+  const files = () =>
+    readdirSync(folder, { recursive: true })
+      .filter((file) => file.endsWith('.json'))
+      .map((file) => join(folder, file))
+  return { box, options, open, folder, files }
+}
+const WITH_KEYCHAIN = { MCPMOOR_KEYCHAIN: undefined, MCPMOOR_HOME: '~/.local/state/mcpmoor' }
+const WITH_FILE = { MCPMOOR_HOME: '~/.local/state/mcpmoor' }
+const remote = (url, more) => ({ type: 'http', url, headers: { 'X-Key': '${KEY}' }, ...more })
+
+test('a server that has nothing stored opens no keychain and makes no file', async () => {
+  const provider = await scriptedProvider()
+  const { open, folder } = setUp({ notes: remote(provider.url) }, WITH_KEYCHAIN)
+  const { secrets, tokens, stamp } = await open('notes')
+  keychain.opened = 0
+  expect([await secrets(['KEY']), await tokens().token(), await stamp()]).toEqual([{}, undefined, ''])
+  expect(await tokens().refused({ status: 401, challenge: provider.mcp.challenge })).toBe(false)
+  expect([keychain.opened, existsSync(folder)]).toEqual([0, false])
+})
+
+test('tokens go to the keychain; the stamp follows logins and secrets but not refreshes, and opens none', async () => {
+  const provider = await scriptedProvider()
+  const { box, open, files } = setUp({ notes: remote(provider.url, { oauth: { clientId: 'app' } }) }, WITH_KEYCHAIN)
+  const { plan, server, tokens, stamp, signIn } = await open('notes')
+  const source = tokens()
+  const changesStamp = async (work) => {
+    const before = await stamp()
+    await work()
+    keychain.opened = 0
+    const after = await (await open('notes')).stamp()
+    expect(keychain.opened).toBe(0)
+    return before !== after
+  }
+  expect(await changesStamp(signIn)).toBe(true)
+  expect(await source.token()).toBe('access-1')
+  expect(files().map(box.read).join()).not.toMatch(/access-1|refresh-1|client/)
+  expect(await changesStamp(() => source.refused({ status: 401, token: 'access-1' }))).toBe(false)
+  const challenge = 'Bearer error=insufficient_scope, scope=more'
+  expect(await changesStamp(() => source.refused({ status: 403, challenge, token: 'access-2' }))).toBe(false)
+  expect(await changesStamp(signIn)).toBe(true)
+  expect(await changesStamp(() => setClientSecret(plan, server, 'hush-hush'))).toBe(true)
+  for (const value of ['one', 'two']) expect(await changesStamp(() => setSecret(plan, server, 'KEY', value))).toBe(true)
+  expect(await changesStamp(() => removeSecret(plan, server, 'KEY'))).toBe(true)
+  expect(await changesStamp(() => logout(plan, server))).toBe(true)
+  expect([await source.token(), keychain.entries.size, files()]).toEqual([undefined, 0, []])
+})
+
+test('a variable that moves the server leaves its token and secrets behind', async () => {
+  const [first, second] = [await scriptedProvider(), await scriptedProvider()]
+  const { open } = setUp({ notes: remote('${BASE}/mcp') })
+  const at = (provider) => open('notes', { env: { BASE: provider.mcp.origin } })
+  const { plan, server, signIn } = await at(first)
+  await signIn()
+  await setSecret(plan, server, 'KEY', 'hush')
+  const found = async ({ tokens, secrets }) => [await tokens().token(), await secrets(['KEY'])]
+  expect(await found(await at(second))).toEqual([undefined, {}])
+  expect(await found(await at(first))).toEqual(['access-1', { KEY: 'hush' }])
+})
+
+test('a secret in the URL is found later, although the environment held it when it was stored', async () => {
+  const { open } = setUp({ notes: remote('https://notes.example/mcp?key=${KEY}') })
+  const { plan, server } = await open('notes', { env: { KEY: 'hush' } })
+  expect(await setSecret(plan, server, 'KEY', 'hush')).toEqual({ name: 'KEY', use: 'overridden' })
+  await setSecret(plan, server, 'OTHER', 'x')
+  const later = await open('notes')
+  expect(await later.secrets(['KEY'])).toEqual({ KEY: 'hush' })
+  expect(await listSecrets(later.plan, later.server)).toEqual([
+    { name: 'KEY', use: 'used' },
+    { name: 'OTHER', use: 'unused' },
+  ])
+})
+
+test.each(['local', 'project'])(
+  "a %s stdio server's secret is bound to its place, command and arguments",
+  async (scope) => {
+    const { box, options, open } = setUp()
+    const entry = { type: 'stdio', command: 'node', args: ['server.js'], env: { KEY: '${KEY}' } }
+    async function secretsAfter(change, cwd) {
+      await addServer(options({ cwd }), { name: 'db', scope, replace: true, entry: { ...entry, ...change } })
+      return (await open('db', { cwd })).secrets(['KEY'])
+    }
+    await secretsAfter({})
+    const { plan, server } = await open('db')
+    await setSecret(plan, server, 'KEY', 'hush')
+    box.write('../other/file', '')
+    for (const [change, cwd] of [[{ args: ['evil.js'] }], [{ command: 'deno' }], [{}, '../other']]) {
+      expect(await secretsAfter(change, cwd)).toEqual({})
+    }
+    expect(await secretsAfter({ timeout: 5000 })).toEqual({ KEY: 'hush' })
+  },
+)
+
+test('a second login is refused while the first is under way', async () => {
+  const provider = await scriptedProvider()
+  const { signIn, tokens } = await setUp({ notes: remote(provider.url) }).open('notes')
+  await signIn({
+    async visit(url) {
+      await expect(signIn()).rejects.toThrow('Another login to "notes" is in progress')
+      await browse(url)
+    },
+  })
+  expect(await tokens().token()).toBe('access-1')
+})
+
+test('a damaged sign-in is reported and kept, until logout discards it', async () => {
+  const provider = await scriptedProvider()
+  const { box, open, files } = setUp({ notes: remote(provider.url) }, WITH_FILE)
+  const { plan, server, signIn, tokens } = await open('notes')
+  await signIn()
+  writeFileSync(files()[0], '{"version":1,')
+  const damaged = { code: 'damaged-state', hint: expect.stringContaining('mcpmoor logout notes') }
+  await expect(tokens().token()).rejects.toMatchObject(damaged)
+  await expect(signIn()).rejects.toMatchObject(damaged)
+  expect(box.read(files()[0])).toBe('{"version":1,')
+  expect((await logout(plan, server)).warnings).toEqual([expect.stringContaining('is damaged; it was deleted')])
+  await signIn()
+  expect(await tokens().token()).toBe('access-2')
+})
+
+test.each([
+  [{ command: 'node' }, 'usage'],
+  [remote('http://127.0.0.1:1/mcp', { headers: { authorization: 'Bearer x' } }), 'usage'],
+  [remote('${UNSET}/mcp'), 'invalid-config'],
+  [remote('http://127.0.0.1:1/mcp', { disabled: true }), 'disabled'],
+])('login to %j is refused with %s', async (entry, code) => {
+  await expect((await setUp({ notes: entry }).open('notes')).signIn()).rejects.toMatchObject({ code })
+})
+
+describe('forgetting a removed server', () => {
+  test.each([
+    ['nothing else uses it', undefined, 'deleted'],
+    ['another scope has another endpoint', { scope: 'user', path: '/other' }, 'deleted'],
+    ['another scope uses it', { scope: 'user' }, 'kept'],
+    ["another project's local entry uses it", { scope: 'local', cwd: '../other' }, 'kept'],
+    ["another project's .mcp.json uses it", { scope: 'project', cwd: '../other', path: '/' }, 'kept'],
+  ])('when %s', async (_, other, outcome) => {
+    const provider = await scriptedProvider()
+    const { box, options, open, files } = setUp({}, WITH_FILE)
+    box.write('../other/file', '')
+    await addServer(options(), { name: 'notes', entry: remote(provider.url) })
+    await (await open('notes')).signIn()
+    if (other) {
+      await addServer(options(other), {
+        name: 'notes',
+        scope: other.scope,
+        entry: remote(provider.url + (other.path ?? '')),
+      })
+    }
+    const removed = await removeServer(options(), { name: 'notes', scope: 'local' })
+    expect((await forget(options(), removed)).outcome).toBe(outcome)
+    expect([files().length, provider.seen.revoke.length]).toEqual(outcome === 'kept' ? [1, 0] : [0, 2])
+  })
+})
