@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { isSecretName } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import { changePlan, type Definition, type Launch, type Plan, resolveLaunch } from '@mcpmoor/scopes'
@@ -11,10 +12,10 @@ const SECRET_PREFIX = 'secret-'
 /** Windows allows a variable half of this, and servers allow a header less. */
 const MAX_SECRET_BYTES = 64 * 1024
 
-/** The launch as it is when the stored secret is what fills `variable`. */
+/** The launch with `variable` left open, and other secrets too: they come and go, and do not say where a server is. */
 function launchWithout(plan: Plan, server: Definition, variable: string): Launch {
-  const { [variable]: _, ...variables } = plan.variables
-  return resolveLaunch(changePlan(plan, { variables }), server)
+  const kept = Object.entries(plan.variables).filter(([name]) => name !== variable && !isSecretName(name))
+  return resolveLaunch(changePlan(plan, { variables: Object.fromEntries(kept) }), server)
 }
 
 /** Holds the expanded endpoint, so a variable that moves the server leaves the secret behind. */
