@@ -6,8 +6,14 @@ const SECRET_WORD =
 const ABOUT_A_SECRET =
   /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout)$/
 const HARMLESS_VALUE = /^(true|false|yes|no|on|off|none|null|\d)$|^(~|\.{1,2}|[a-z]:)[\\/]|^\/\S*\.\w{2,5}$/i
+/** A reference in the syntax of a shell or another client. It is a mistake to point out, not a secret. */
+const FOREIGN_REFERENCE = /^[$%](TOKEN|KEY|SECRET|PASSWORD|[A-Z]+_[A-Z_\d]+)%?$|^\{env:\w+\}$|^\$\{\{[ \w.]+\}\}$/
 const AUTH_SCHEME = /^(Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key)( +|$)/i
-const REFERENCE_SYNTAX = /\$\{[\w.]+(?::-|\})|\$\{\w+:\w[\w.-]*\}/
+const REFERENCE = /\$\{[\w.]+(:-|\})|\$\{\w+:\w[\w.-]*\}/
+/** A header on a command line. Its value is one word, or cookies: more could be a command that a mask would hide. */
+const HEADER = /^([\w-]{1,60}): ?(?!\/\/)((?:[A-Za-z-]+ )?[^\s;|&`(]+|[\w.-]+=[^\s;|&`(]+(?:; [\w.-]+=[^\s;|&`(]+)+)$/
+/** A longer text is taken for a secret as a whole, which keeps the search quick. */
+const MAX_SEARCHED_LENGTH = 16_384
 
 const wordsOf = (name: string) =>
   name
@@ -19,6 +25,7 @@ const wordsOf = (name: string) =>
 /** Whether a variable, header, flag or query parameter of this name holds a secret. */
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name)
+  if (words.includes('webhook') && words.at(-1) === 'url') return true
   if (words[0] === 'no' || ABOUT_A_SECRET.test(words.at(-1) ?? '')) return false
   return words.some((word, index) => SECRET_WORD.test(word) || (index > 0 && word === 'pwd'))
 }
@@ -27,24 +34,31 @@ export function isSecretName(name: string): boolean {
 function looksRandom(run: string, hexCounts: boolean): boolean {
   if (/^[\da-f-]+$/i.test(run)) return hexCounts && run.length >= 32
   return run.split(/[-_]/).some((part) => {
-    const mixed = /[a-z]/.test(part) && /[A-Z]/.test(part)
-    return part.length >= 16 && (mixed || hexCounts) && (part.match(/\d+/g)?.length ?? 0) >= 3
+    if (part.length < 16 || !(hexCounts || (/[a-z]/.test(part) && /[A-Z]/.test(part)))) return false
+    const stretches = part.match(/[a-z]+|[A-Z]+|\d+/g) ?? []
+    return stretches.length > part.length / 2 || stretches.filter((stretch) => /\d/.test(stretch)).length >= 3
   })
 }
 
-/** The text outside references, with their defaults: all that is literally in the file. */
-function literalParts(text: string): string[] {
-  const parts = text.split(REFERENCE_SYNTAX)
-  return parts.map((part, index) => (index > 0 && text.includes(':-') ? part.replace(/\}.*/s, '') : part))
+/** The text outside references, and their defaults: all that is literally in the file. */
+function literalParts(text: string): { part: string; isDefault: boolean }[] {
+  // Splitting puts the end of each reference's head between the parts.
+  const pieces = text.split(REFERENCE)
+  return pieces.flatMap((piece, index) => {
+    if (index % 2 === 1) return []
+    if (pieces[index - 1] !== ':-') return { part: piece.replace(index > 0 ? /^\}+/ : /^$/, ''), isDefault: false }
+    return piece.split(/\}(.*)/s, 2).map((part, at) => ({ part, isDefault: at === 0 }))
+  })
 }
 
 function wholeValue(text: string): string[] {
-  if (HARMLESS_VALUE.test(text)) return []
-  const parts = literalParts(text.trim().replace(AUTH_SCHEME, '')).map((part) => part.trim())
-  if (parts.length === 1) return parts.filter(Boolean)
+  const parts = literalParts(text.trim().replace(AUTH_SCHEME, ''))
   // Beside a reference, a short word or a label is only its frame: `session=${ID}`, `user:${PASSWORD}`.
-  const isDefault = (part: string) => text.includes(`:-${part}`) && !HARMLESS_VALUE.test(part)
-  return parts.filter((part) => part && (isDefault(part) || (part.length >= 8 && !/[=:]$|^[\\/]/.test(part))))
+  const isFrame = (part: string) => parts.length > 1 && (part.length < 8 || /[=:]$|^[\\/]/.test(part))
+  return parts
+    .filter(({ part, isDefault }) => isDefault || !isFrame(part))
+    .map(({ part }) => part.trim().replace(AUTH_SCHEME, ''))
+    .filter((part) => !HARMLESS_VALUE.test(part))
 }
 
 /** What `redact` would mask, found by what it leaves. */
@@ -66,8 +80,9 @@ function knownShapes(text: string): string[] {
  * hexadecimal or lower-case code counts too, as it does in a variable or a URL but not on a command line.
  */
 export function secretsIn(text: string, { name = '', opaque = false } = {}): string[] {
+  if (text.length > MAX_SEARCHED_LENGTH) return [text]
   const found = isSecretName(name) ? wholeValue(text) : []
-  const header = /^([\w-]{1,60}): ?(?!\/\/)(.+)$/s.exec(text)
+  const header = HEADER.exec(text)
   if (header?.[1] && header[2] && isSecretName(header[1])) found.push(...wholeValue(header[2]))
   const pairs = /(?<![\w.-])([\w.-]{1,60})(?:=(?=["']?([^\s&;"']{1,4096}))|"\s?:\s?"(?=([^"]{1,4096})))/g
   for (const [, key = '', bare, quoted] of text.matchAll(pairs)) {
@@ -83,8 +98,8 @@ export function secretsIn(text: string, { name = '', opaque = false } = {}): str
   found.push(...knownShapes(text))
   if (!/^(\/.*\/|~|\.{1,2}[\\/]|[a-z]:[\\/]|\$\{\w+\}[\\/])/i.test(text) || /^\/[\w+/=]{39}$/.test(text)) {
     const hexCounts = opaque && wordsOf(name).at(-1) !== 'id'
-    const runs = literalParts(text).flatMap((part) => part.match(/[\w-]{20,}/g) ?? [])
+    const runs = literalParts(text).flatMap(({ part }) => part.match(/[\w-]{20,}/g) ?? [])
     found.push(...runs.filter((run) => looksRandom(run, hexCounts)))
   }
-  return [...new Set(found)].filter((secret) => secret !== '' && secret !== REDACTED)
+  return [...new Set(found)].filter((secret) => secret !== '' && secret !== REDACTED && !FOREIGN_REFERENCE.test(secret))
 }

@@ -18,7 +18,9 @@ const unescaped = (text: string) =>
  */
 export function matchesUrl(pattern: string, address: string, { denies = false } = {}): boolean {
   const url = parseUrl(address)
-  if (!url) return denies && glob(pattern)(address)
+  // A denial may reach too far but never fall short, so it also holds as a pattern for the whole text.
+  if (denies && glob(pattern)(url?.href ?? address)) return true
+  if (!url) return false
   const parts = /^(?:([^/]*):\/\/)?(?:[^/?]*@)?(\[[^\]]*\]|[^/?:]*)(?::([^/?]*))?([^?]*)(\?.*)?$/s.exec(pattern.trim())
   if (!parts) return false
   const [, scheme = '*', host = '', port, path = '', query] = parts

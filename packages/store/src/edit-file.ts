@@ -1,8 +1,8 @@
 import { applyChanges, type JsonChange, parseJsoncObject } from '@mcpmoor/config'
 import { type Diagnostic, type ErrorCode, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
-import { type LockOptions, withLock } from './lock.ts'
+import { type Lock, type LockOptions, withLock } from './lock.ts'
 import { MAX_FILE_BYTES, readText, reasonOf, stampOf } from './read-text.ts'
-import { removeLeftovers, writeAtomic, type WriteOptions } from './write-atomic.ts'
+import { makeFolderFor, removeLeftovers, writeAtomic, type WriteOptions } from './write-atomic.ts'
 
 export interface EditOptions extends LockOptions, Pick<WriteOptions, 'mode' | 'forceMode'> {
   /** Works the change out, and neither locks nor writes. */
@@ -22,7 +22,7 @@ const EDIT_WAIT_MS = 15_000
 const MAX_ATTEMPTS = 5
 
 /** The error for a file that is left alone because it cannot be read. */
-export function refusal(code: ErrorCode, problem: Diagnostic, hint = 'mend the file, then try again'): McpmoorError {
+function refusal(code: ErrorCode, problem: Diagnostic, hint = 'mend the file, then try again'): McpmoorError {
   const message = `${formatDiagnostic({ ...problem, hint: undefined })}; the change was not saved`
   return new McpmoorError(code, message, { hint: problem.hint ?? hint })
 }
@@ -47,23 +47,26 @@ export async function editText(
     return { file, changed: after !== before, before, after }
   }
   if (options.dryRun) return workOut()
+
+  let callersError: unknown
+  const save = async (lock: Lock) => {
+    for (let attempt = 0; attempt < MAX_ATTEMPTS && lock.isHeld(); attempt++) {
+      const { id } = stampOf(file)
+      const result = await workOut().catch((error: unknown) => {
+        throw (callersError = error)
+      })
+      // Not before the file has proved readable: after a kill during a write in place, the copy is the whole one.
+      if (lock.recovered) removeLeftovers(file)
+      const confirm = () => lock.isHeld() && stampOf(file).id === id
+      if (!result.changed || (await writeAtomic(file, result.after ?? '', { ...options, confirm }))) return result
+    }
+    throw notSaved('another program keeps changing it')
+  }
   try {
-    return await withLock(
-      file,
-      async (lock) => {
-        if (lock.recovered) removeLeftovers(file)
-        for (let attempt = 0; attempt < MAX_ATTEMPTS && lock.isHeld(); attempt++) {
-          const { id } = stampOf(file)
-          const result = await workOut()
-          const confirm = () => lock.isHeld() && stampOf(file).id === id
-          if (!result.changed || (await writeAtomic(file, result.after ?? '', { ...options, confirm }))) return result
-        }
-        throw notSaved('another program keeps changing it')
-      },
-      { ...options, waitMs: options.waitMs ?? EDIT_WAIT_MS },
-    )
+    makeFolderFor(file, options.mode)
+    return await withLock(file, save, { ...options, waitMs: options.waitMs ?? EDIT_WAIT_MS })
   } catch (error) {
-    throw error instanceof McpmoorError ? error : notSaved(reasonOf(error), error)
+    throw error instanceof McpmoorError || error === callersError ? error : notSaved(reasonOf(error), error)
   }
 }
 

@@ -14,6 +14,7 @@ export interface WriteOptions {
   confirm?: () => boolean
 }
 
+const OWNER_ONLY = 0o600
 const TEMPORARY = '.mcpmoor-tmp.'
 const MAX_LINKS = 40
 /** On Windows a rename fails while a virus scanner or another reader has the file open. */
@@ -25,6 +26,11 @@ function targetOf(file: string): string {
     file = path.resolve(realPath(path.dirname(file)), fs.readlinkSync(file))
   }
   return file
+}
+
+/** A new folder is as private as the file that it is made for. */
+export function makeFolderFor(file: string, mode = OWNER_ONLY): void {
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: mode & 0o044 ? 0o777 : 0o700 })
 }
 
 function withFile(descriptor: number, work: (descriptor: number) => void): void {
@@ -85,12 +91,12 @@ export async function writeAtomic(
   data: string | Uint8Array,
   options: WriteOptions = {},
 ): Promise<boolean> {
-  const { mode = 0o600, forceMode = false, durable = true, confirm } = options
+  const { mode = OWNER_ONLY, forceMode = false, durable = true, confirm } = options
   const target = targetOf(file)
   const old = fs.statSync(target, { throwIfNoEntry: false })
   if (old && !old.isFile()) throw new Error('it is no regular file')
   if (old) fs.accessSync(target, fs.constants.W_OK)
-  else fs.mkdirSync(path.dirname(target), { recursive: true, mode: mode & 0o044 ? 0o777 : 0o700 })
+  else makeFolderFor(target, mode)
   const bytes = typeof data === 'string' ? Buffer.from(data) : data
   const temporary = `${target}${TEMPORARY}${process.pid}.${Math.random().toString(16).slice(2)}`
   try {

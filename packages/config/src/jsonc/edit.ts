@@ -74,13 +74,15 @@ function insert(text: string, blanked: Blanked, { open, close, members }: Place,
 }
 
 function remove(text: string, blanked: Blanked, { open, close, members }: Place, member: Member): string {
-  const comma = commaAfter(blanked, member)
   const previous = members[members.indexOf(member) - 1]
+  const onOwnLine = lineAt(text, member.start).first
+  // The last member of a line hands its trailing comma on to the one before.
+  const comma = previous && !onOwnLine && member === members.at(-1) ? undefined : commaAfter(blanked, member)
   const end = comma !== undefined && skipSpace(text, member.end) === comma ? comma + 1 : member.end
   let start = spaceStart(text, member.start)
   if (start === open + 1 && skipSpace(text, end) === close) return splice(text, open + 1, close)
   // The line break before the member may end a `//` comment, so it goes only when another one follows.
-  if (lineAt(text, member.start).first && !/^[ \t]*[\r\n]/.test(text.slice(end, end + 80))) start = member.start
+  if (onOwnLine && !/^[ \t]*[\r\n]/.test(text.slice(end, end + 80))) start = member.start
   if (comma !== undefined) return splice(comma < end ? text : splice(text, comma, comma + 1), start, end)
   const before = previous && commaAfter(blanked, previous)
   const rest = splice(text, start, end)

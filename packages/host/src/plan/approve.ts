@@ -8,7 +8,7 @@ import type { PlanOptions } from './options.ts'
 export interface Decided {
   /** mcpmoor's own file, where the decision is kept. */
   file: string
-  /** The very definitions that were decided on. Print `shownServer()` of each. */
+  /** The very definitions that were decided on. Print `shownServer()` of each. One in a broken file is left out. */
   servers: Definition[]
 }
 
@@ -71,12 +71,12 @@ export async function approve(options: PlanOptions, subjects: readonly Subject[]
 /** Keeps project servers from starting, whatever a settings file approves. */
 export async function reject(options: PlanOptions, subjects: readonly Subject[]): Promise<Decided> {
   const { snapshot } = await startEditing(options)
-  const servers = subjects.map((subject) => projectDefinition(subject, snapshot))
-  return {
-    file: await saveChoices(
-      snapshot,
-      servers.map(({ file, name }) => ({ file, name })),
-    ),
-    servers,
-  }
+  const { choices = [], unreadable = [] } = snapshot
+  // A gateway still runs the servers of a file that is broken now, so their approval can be withdrawn unseen.
+  const unseen = choices.filter(({ file, name }) => unreadable.includes(file) && subjects.includes(name))
+  const servers = subjects
+    .filter((subject) => !unseen.some(({ name }) => name === subject))
+    .map((subject) => projectDefinition(subject, snapshot))
+  const rejected = [...servers, ...unseen].map(({ file, name }) => ({ file, name }))
+  return { file: await saveChoices(snapshot, rejected), servers }
 }

@@ -122,6 +122,7 @@ export class Reading {
     const empty = text !== undefined && !/\S/.test(text)
     // Many programs save by emptying a file and then writing to it.
     const midSave = empty && before?.good?.value !== undefined && !before.good.empty
+    if (empty && before?.now.problem && !before.good) return { ...before, stamp }
     if (midSave) return { stamp, now, empty, good: before?.good }
     if (now.problem) return { stamp, now, empty: false, good: source.managed ? undefined : before?.good }
     return { stamp, now, empty: false, good: { value: 'value' in now ? now.value : undefined, empty } }

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Definition, type Folders, pluginSwitches, type Snapshot } from '@mcpmoor/scopes'
-import { canonicalFolder, findCheckout, foldersUpward, locate, type Locations, realPath } from '@mcpmoor/store'
+import { canonicalFolder, findCheckout, isInside, locate, type Locations, realPath } from '@mcpmoor/store'
 import { readAgentServers } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
 import type { PlanOptions } from './options.ts'
@@ -67,6 +67,9 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
 
   const definitions = sources.flat()
   const projectFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'project' && file) || []))
+  const trustedAbove = [...projectFiles]
+    .map((file) => path.dirname(file))
+    .filter((folder) => !isInside(folders.top, folder) && isTrusted(findCheckout(folder).root))
   return {
     folders,
     env: options.env,
@@ -74,7 +77,7 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
     settings,
     record: userFile.record,
     choices: choices.servers,
-    trustedFolders: [folders.root, ...foldersUpward(folders.top)].filter(isTrusted),
+    trustedFolders: [...(trusted ? [folders.root] : []), ...trustedAbove],
     realPaths: Object.fromEntries([...projectFiles].map((file) => [file, realPath(file)])),
     exclusive: policy.exclusive,
     pluginDefaults,
