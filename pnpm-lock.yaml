@@ -123,6 +123,9 @@ importers:
       '@mcpmoor/transports':
         specifier: workspace:^
         version: link:../transports
+      dotenv:
+        specifier: ^16.6.1
+        version: 16.6.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -211,6 +214,9 @@ importers:
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../../tooling/testkit
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
     optionalDependencies:
       '@napi-rs/keyring':
         specifier: ^2.1.3
@@ -1460,6 +1466,10 @@ packages:
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
     engines: {node: '>=8'}
+
+  dotenv@16.6.1:
+    resolution: {integrity: sha512-uBq4egWHTcTt33a72vpSG0z3HnPuIl6NqYcTrKEg2azoEyl2hpW0zqlxysq2pK9HlDIHyHyakeYaYnSAwd8bow==}
+    engines: {node: '>=12'}
 
   dunder-proto@1.0.1:
     resolution: {integrity: sha512-KIN/nDJBQRcXw0MLVhZE9iQHmG68qAVIBg9CqmUYjmQIhgij9U5MFvrqkUL5FbtyyzZuOeOt0zdeRe4UY7ct+A==}
@@ -3645,6 +3655,8 @@ snapshots:
   dir-glob@3.0.1:
     dependencies:
       path-type: 4.0.0
+
+  dotenv@16.6.1: {}
 
   dunder-proto@1.0.1:
     dependencies:

@@ -73,6 +73,13 @@ function insert(text: string, blanked: Blanked, { open, close, members }: Place,
   return splice(splice(text, tail, tail, line), last.end, last.end, ',')
 }
 
+/** For a text of comments and white space only. */
+const endsInLineComment = (gap: string) =>
+  gap
+    .match(/\/\*.*?\*\/|\/\/[^\r\n]*/gs)
+    ?.at(-1)
+    ?.startsWith('//') ?? false
+
 function remove(text: string, blanked: Blanked, { open, close, members }: Place, member: Member): string {
   const previous = members[members.indexOf(member) - 1]
   const onOwnLine = lineAt(text, member.start).first
@@ -81,8 +88,10 @@ function remove(text: string, blanked: Blanked, { open, close, members }: Place,
   const end = comma !== undefined && skipSpace(text, member.end) === comma ? comma + 1 : member.end
   let start = spaceStart(text, member.start)
   if (start === open + 1 && skipSpace(text, end) === close) return splice(text, open + 1, close)
-  // The line break before the member may end a `//` comment, so it goes only when another one follows.
-  if (onOwnLine && !/^[ \t]*[\r\n]/.test(text.slice(end, end + 80))) start = member.start
+  // The line break before the member stays if it ends a `//` comment, or starts a line that keeps a comment.
+  const [next] = /\S|[\r\n]/.exec(text.slice(end)) ?? []
+  const endsComment = endsInLineComment(text.slice(spaceStart(blanked.plain, start), start))
+  if (next === '/' ? onOwnLine : endsComment && next !== '\n' && next !== '\r') start = member.start
   if (comma !== undefined) return splice(comma < end ? text : splice(text, comma, comma + 1), start, end)
   const before = previous && commaAfter(blanked, previous)
   const rest = splice(text, start, end)

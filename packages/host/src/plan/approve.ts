@@ -4,6 +4,7 @@ import { realPath } from '@mcpmoor/store'
 import { choicesFile } from './choices-file.ts'
 import { startEditing, unknownServer } from './editing.ts'
 import type { PlanOptions } from './options.ts'
+import { projectFiles } from './server-files.ts'
 
 export interface Decided {
   /** mcpmoor's own file, where the decision is kept. */
@@ -71,11 +72,18 @@ export async function approve(options: PlanOptions, subjects: readonly Subject[]
 /** Keeps project servers from starting, whatever a settings file approves. */
 export async function reject(options: PlanOptions, subjects: readonly Subject[]): Promise<Decided> {
   const { snapshot } = await startEditing(options)
-  const { choices = [], unreadable = [] } = snapshot
-  // A gateway still runs the servers of a file that is broken now, so their approval can be withdrawn unseen.
-  const unseen = choices.filter(({ file, name }) => unreadable.includes(file) && subjects.includes(name))
+  const { choices = [], definitions, folders } = snapshot
+  const isSeen = ({ file, name }: Choice) => definitions.some((other) => other.file === file && other.name === name)
+  // A gateway still runs the servers of a file that is broken or empty now, so their approval can be withdrawn unseen.
+  const unseen = choices.filter((choice) => {
+    return subjects.includes(choice.name) && projectFiles(folders).includes(choice.file) && !isSeen(choice)
+  })
   const servers = subjects
-    .filter((subject) => !unseen.some(({ name }) => name === subject))
+    .filter(
+      (subject) =>
+        !unseen.some(({ name }) => name === subject) ||
+        definitions.some(({ name, scope }) => name === subject && scope === 'project'),
+    )
     .map((subject) => projectDefinition(subject, snapshot))
   const rejected = [...servers, ...unseen].map(({ file, name }) => ({ file, name }))
   return { file: await saveChoices(snapshot, rejected), servers }

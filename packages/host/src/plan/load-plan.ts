@@ -29,8 +29,8 @@ export async function load(options: PlanOptions, earlier?: Reading): Promise<Loa
   const reading = new Reading(earlier)
   const snapshot = await takeSnapshot(options, reading)
   let plan = makePlan(snapshot)
-  const envFiles = readEnvFiles(reading, plan)
-  if (envFiles.size > 0) plan = makePlan({ ...snapshot, ...reading.findings(), envFiles })
+  const envFiles = await readEnvFiles(reading, plan)
+  if (envFiles) plan = makePlan({ ...snapshot, ...reading.findings(), envFiles })
   makePluginFolders(plan)
   return { plan, reading }
 }
