@@ -109,7 +109,7 @@ async function inRounds<T, Caller>(
     const answers: [string, unknown][] = []
     for (const [key, question] of result.get('inputRequests')?.entries() ?? []) {
       const asked = String(question.get('method')?.value)
-      answers.push([key, await handlers.question(asked, question.get('params'), callers, signal)])
+      answers.push([key, await handlers.question(asked, question.get('params'), callers, true, signal)])
     }
     if (answers.length === 0) await sleep(clock, EMPTY_ROUND_MS, signal)
     const input = {

@@ -13,6 +13,8 @@ export interface Exchange<Caller> extends TimeLimits {
   signal?: AbortSignal
   /** Asks the server for progress. */
   onProgress?(progress: RawJson<Progress>): void
+  /** Called when we stop waiting while the server may still be at work. */
+  onAbandon?(): void
   headers?: Record<string, string>
   /** Who asked. It is handed back with whatever the server sends about this request. */
   caller?: Caller
@@ -24,9 +26,15 @@ export interface Params {
 }
 
 export interface SessionHandlers<Caller> {
-  /** `callers` are those who may have caused it: one when the transport tells, else all with a request in flight. */
-  question(method: string, params: RawJson | undefined, callers: Caller[], signal: AbortSignal): Promise<unknown>
-  notification(method: string, params: RawJson | undefined, callers: Caller[]): void
+  /** `callers` may have caused it: all who have a request in flight, or, when `certain`, the one that it came for. */
+  question(
+    method: string,
+    params: RawJson | undefined,
+    callers: Caller[],
+    certain: boolean,
+    signal: AbortSignal,
+  ): Promise<unknown>
+  notification(method: string, params: RawJson | undefined, callers: Caller[], certain: boolean): void
   /** The connection ended by itself. */
   closed(error: TransportError): void
   log?(line: string): void
@@ -48,6 +56,7 @@ export class Session<Caller = unknown> {
   readonly #pending = new Map<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
   #nextId = 1
+  #onIdle: (() => void)[] = []
   #ended: McpmoorError | undefined
   /** In revision 2026-07-28, hanging up an HTTP exchange is what cancels it. */
   cancelByHangingUp = false
@@ -84,6 +93,7 @@ export class Session<Caller = unknown> {
           void this.notify('notifications/cancelled', { requestId: id, reason: error.message })
         }
         http?.abort()
+        exchange.onAbandon?.()
         reject(error)
       }
       const giveUp = () => abandon(cancelled())
@@ -102,6 +112,11 @@ export class Session<Caller = unknown> {
   /** Nothing answers a notification, so nothing is told of a failure either. */
   async notify(method: string, params?: object): Promise<void> {
     await this.#post(notificationText(method, params))
+  }
+
+  /** Resolves once no request is in flight. */
+  idle(): Promise<void> {
+    return new Promise((resolve) => (this.#pending.size === 0 ? resolve() : this.#onIdle.push(resolve)))
   }
 
   close(reason = new McpmoorError('connection-lost', 'the connection was closed')): Promise<void> {
@@ -126,6 +141,7 @@ export class Session<Caller = unknown> {
     this.#pending.delete(id)
     pending.deadline.clear()
     pending.exchange.signal?.removeEventListener('abort', pending.giveUp)
+    if (this.#pending.size === 0) while (this.#onIdle.length > 0) this.#onIdle.pop()?.()
     return pending
   }
 
@@ -141,7 +157,13 @@ export class Session<Caller = unknown> {
       if (progress) pending?.exchange.onProgress?.(progress)
     } else if (method === 'notifications/cancelled') {
       this.#questions.get(message.get('params')?.get('requestId')?.text ?? '')?.abort()
-    } else this.handlers.notification(method, message.get('params'), callersOf(this.#concerned(during)))
+    } else
+      this.handlers.notification(
+        method,
+        message.get('params'),
+        callersOf(this.#concerned(during)),
+        during !== undefined,
+      )
   }
 
   #settle(message: RawJson<Message>, during: RequestId | undefined): void {
@@ -173,7 +195,7 @@ export class Session<Caller = unknown> {
     this.#questions.set(id, question)
     for (const { deadline } of concerned) deadline.holds++
     const reply = await this.handlers
-      .question(method, message.get('params'), callersOf(concerned), question.signal)
+      .question(method, message.get('params'), callersOf(concerned), during !== undefined, question.signal)
       .then(
         (result) => resultText(id, result),
         (error) => errorText(id, error),

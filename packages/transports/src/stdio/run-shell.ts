@@ -1,0 +1,75 @@
+import { spawn } from 'node:child_process'
+import type { Clock } from '@mcpmoor/protocol'
+import { OWN_GROUP, watchTree, within } from './process-tree.ts'
+
+/** How long output is awaited after the exit, when something that the command left running holds its pipes. */
+const LAST_OUTPUT_MS = 250
+
+export interface ShellJob {
+  command: string
+  cwd: string
+  env: Readonly<Record<string, string | undefined>>
+  input?: string
+  timeoutMs: number
+  /** For stdout. Past it the command is stopped. Of stderr, this much of the end is kept. */
+  maxBytes: number
+  clock: Clock
+  signal: AbortSignal
+}
+
+export interface ShellOutcome {
+  /** Why it was cut short, if it was. */
+  stopped?: 'timeout' | 'too-much-output' | 'cancelled'
+  code: number | null
+  signal: NodeJS.Signals | null
+  stdout: string
+  stderr: string
+}
+
+/** Runs a command in the system's shell, and leaves nothing of it running. It throws only if that cannot start. */
+export async function runShell({
+  command,
+  cwd,
+  env,
+  input,
+  timeoutMs,
+  maxBytes,
+  clock,
+  signal,
+}: ShellJob): Promise<ShellOutcome> {
+  if (signal.aborted) return { stopped: 'cancelled', code: null, signal: null, stdout: '', stderr: '' }
+  const child = spawn(command, { ...OWN_GROUP, shell: true, cwd, env })
+  if (child.pid === undefined) throw await new Promise<Error>((resolve) => child.on('error', resolve))
+
+  const tree = watchTree(child)
+  const pipesClosed = new Promise((resolve) => child.once('close', resolve))
+  const stdout: Buffer[] = []
+  let stderr = ''
+  let size = 0
+  let release = () => {}
+  const stopped = await new Promise<ShellOutcome['stopped']>((resolve) => {
+    const cancel = () => resolve('cancelled')
+    const stopTimer = clock.after(timeoutMs, () => resolve('timeout'))
+    release = () => (stopTimer(), signal.removeEventListener('abort', cancel))
+    signal.addEventListener('abort', cancel)
+    child.once('exit', () => resolve(undefined))
+    child.stdin.on('error', () => {}).end(input)
+    child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-maxBytes)))
+    child.stdout.on('data', (chunk: Buffer) => {
+      if (size < maxBytes) stdout.push(chunk.subarray(0, maxBytes - size))
+      if ((size += chunk.length) > maxBytes) resolve('too-much-output')
+    })
+  })
+  release()
+  await tree.kill()
+  await within(LAST_OUTPUT_MS, pipesClosed)
+  child.stdout.destroy()
+  child.stderr.destroy()
+  return {
+    stopped: stopped ?? (size > maxBytes ? 'too-much-output' : undefined),
+    code: child.exitCode,
+    signal: child.signalCode,
+    stdout: Buffer.concat(stdout).toString(),
+    stderr,
+  }
+}

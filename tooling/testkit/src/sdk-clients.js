@@ -1,0 +1,53 @@
+// The official clients of both generations, behind one shape.
+import * as v2 from '@modelcontextprotocol/client'
+import { StdioClientTransport as StdioV2 } from '@modelcontextprotocol/client/stdio'
+import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js'
+import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js'
+import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/client/stdio.js'
+import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
+import * as types from '@modelcontextprotocol/sdk/types.js'
+
+/** SDK 1, SDK 2 with `initialize`, and SDK 2 on revision 2026-07-28. */
+export const CLIENT_KINDS = ['v1', 'v2', 'modern']
+
+const V1_REQUESTS = {
+  'elicitation/create': types.ElicitRequestSchema,
+  'sampling/createMessage': types.CreateMessageRequestSchema,
+  'roots/list': types.ListRootsRequestSchema,
+}
+const CAPABILITIES = {
+  'elicitation/create': { elicitation: { form: {}, url: {} } },
+  'sampling/createMessage': { sampling: {} },
+  'roots/list': { roots: { listChanged: true } },
+}
+
+function transportFor(kind, { url, token, ...stdio }) {
+  if (!url) return new (kind === 'v1' ? StdioV1 : StdioV2)({ stderr: 'ignore', ...stdio })
+  const Http = url.endsWith('/sse') ? SSEClientTransport : kind === 'v1' ? HttpV1 : v2.StreamableHTTPClientTransport
+  return new Http(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } })
+}
+
+/**
+ * Connects to `{ command, args, env, cwd }` or `{ url, token }`. `answers` maps a method to its handler, and declares
+ * the capability. The client also gets `call(name, args, options)`, `heard` (its notifications) and `heardOf(method)`.
+ */
+export async function sdkClient(kind, target, answers = {}) {
+  const capabilities = Object.assign({}, ...Object.keys(answers).map((method) => CAPABILITIES[method]))
+  const versionNegotiation = { mode: kind === 'modern' ? { pin: '2026-07-28' } : 'legacy' }
+  const client = new (kind === 'v1' ? ClientV1 : v2.Client)(
+    { name: 'test', version: '1.0.0' },
+    { capabilities, versionNegotiation },
+  )
+  for (const [method, answer] of Object.entries(answers)) {
+    client.setRequestHandler(kind === 'v1' ? V1_REQUESTS[method] : method, ({ params }) => answer(params))
+  }
+  const heard = []
+  client.fallbackNotificationHandler = async (notification) => void heard.push(notification)
+  await client.connect(transportFor(kind, target))
+  return Object.assign(client, {
+    heard,
+    heardOf: (method) => heard.filter((note) => note.method === `notifications/${method}`).map(({ params }) => params),
+    call: (name, args = {}, options) =>
+      client.callTool({ name, arguments: args }, ...(kind === 'v1' ? [undefined, options] : [options])),
+  })
+}
