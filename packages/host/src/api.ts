@@ -7,7 +7,6 @@ import type {
   ElicitParams,
   ElicitResult,
   GetPromptResult,
-  Implementation,
   LogMessage,
   Progress,
   Prompt,
@@ -15,20 +14,24 @@ import type {
   Resource,
   ResourceTemplate,
   Root,
-  ServerCapabilities,
+  ServerDetails,
   Tool,
   Transport,
   TransportEvents,
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
+import type { ToolTypes } from './index.ts'
 
-/** What a server said about itself on connecting. */
-export interface ServerDetails {
-  revision: string
-  capabilities: ServerCapabilities
-  info?: Implementation
-  instructions?: string
+type TypesOf<Server, Name> = Server extends keyof ToolTypes
+  ? Name extends keyof ToolTypes[Server]
+    ? ToolTypes[Server][Name] & Untyped
+    : Untyped
+  : Untyped
+
+interface Untyped {
+  arguments: object
+  structured: unknown
 }
 
 export type ServerState =
@@ -69,6 +72,8 @@ export interface Audience {
   ): Promise<ElicitResult | RawJson<ElicitResult>>
   /** Answers `sampling/createMessage`. */
   sample?(request: { server: string; params: RawJson }, signal: AbortSignal): Promise<object>
+  /** Answers the `tasks/*` requests of a server, about an elicitation or sampling that was answered with a task. */
+  task?(request: { server: string; method: string; params: RawJson }, signal: AbortSignal): Promise<object>
   log?(note: { server: string; params: RawJson<LogMessage> }): void
 }
 
@@ -76,14 +81,20 @@ export interface WaitOptions {
   signal?: AbortSignal
 }
 
+export interface ListOptions extends WaitOptions {
+  appPages?: boolean
+}
+
 export interface RequestOptions extends WaitOptions {
   onProgress?(progress: RawJson<Progress>): void
   /** Stands in for the host's audience during this request. */
   audience?: Audience
+  /** Is told of each question that goes to the audience, with a promise that settles when it is answered. */
+  onQuestion?(answered: Promise<unknown>): void
   /** Tells the host's users apart. A question that names no request is refused while several have one in flight. */
   client?: unknown
-  /** Passed on as the request's `_meta`. */
-  meta?: RawJson
+  /** More members for the request's `params`, such as `_meta`. The host's own members win. */
+  params?: RawJson
   /** Replaces the server's wall-clock limit for this request. */
   timeoutMs?: number
 }
@@ -92,11 +103,20 @@ export type HostEvent =
   | { type: 'state'; server: string; state: ServerState }
   | { type: 'list-changed'; server: string; list: 'tools' | 'prompts' | 'resources' }
   | { type: 'plan'; plan: Plan }
+  /** A message for the agent, from a server in `channels`. */
+  | { type: 'channel'; server: string; params: RawJson }
   /** Any other notification from a server. */
   | { type: 'notification'; server: string; method: string; params: RawJson | undefined }
   /** A line of a server's stderr, redacted. */
   | { type: 'stderr'; server: string; line: string }
-  | { type: 'call'; server: string; tool: string; ms: number; outcome: 'ok' | 'tool-error' | McpmoorError }
+  | {
+      type: 'call'
+      server: string
+      tool: string
+      client: unknown
+      ms: number
+      outcome: 'ok' | 'tool-error' | McpmoorError
+    }
   | { type: 'warning'; server?: string; message: string }
 
 export interface HostOptions {
@@ -106,12 +126,16 @@ export interface HostOptions {
   capabilities?: ClientCapabilities
   /** Lists from the discovery cache, so that only a server in use is started. `MCP_DISCOVERY_CACHE` overrides it. */
   cache?: boolean
-  /** For a long-lived host: follows list changes, and reconnects a remote server that drops. */
+  /** For a long-lived host: listens for changes, reconnects a remote server that drops, and notices a sign-in. */
   live?: boolean
   /** Keeps each server's stderr and calls in the log folder. */
   logs?: boolean
   /** Stops a stdio server that was not used for this long. */
   idleStopMs?: number
+  /** Servers whose `claude/channel` messages are wanted. They are never left unstarted or stopped for being idle. */
+  channels?: string[]
+  /** Variables that every stdio server gets, whatever its entry says. */
+  childEnv?: Record<string, string>
   /** Servers in this process, by name. */
   inProcess?: Record<string, (events: TransportEvents) => Transport>
   clock?: Clock
@@ -123,11 +147,12 @@ export interface HostOptions {
  */
 export interface Host {
   readonly plan: Plan
+  readonly clock: Clock
   /** Moves to a later plan. Unchanged connections stay; the promise resolves when the others have ended. */
   apply(plan: Plan): Promise<void>
-  /** Starts every server in the background, or takes its lists from the cache. */
+  /** Starts every server in the background, or takes its lists from the cache. Called again, it retries old failures. */
   start(): void
-  /** Resolves when no server (of those named) is still on its way up, or after `timeoutMs`. */
+  /** Resolves when no server (of those named) is still on its first way up, or has been for `timeoutMs`. */
   settled(options?: WaitOptions & { servers?: string[]; timeoutMs?: number }): Promise<void>
   /** Really connects, and lists the tools. A failure is a state, not a throw. */
   connect(server: string, options?: WaitOptions): Promise<ServerStatus>
@@ -140,10 +165,23 @@ export interface Host {
   /** The tools known at this moment, with no waiting. */
   knownTools(server: string): readonly Listed<Tool>[]
   /** Returns the whole result. `isError` in it is the tool's own word, and no throw. */
-  call(server: string, tool: string, args?: object, options?: RequestOptions): Promise<RawJson<CallToolResult>>
+  call<Server extends string, Name extends string>(
+    server: Server,
+    tool: Name,
+    args?: TypesOf<Server, Name>['arguments'] | RawJson,
+    options?: RequestOptions,
+  ): Promise<RawJson<CallToolResult<TypesOf<Server, Name>['structured']>>>
+  /** Asks about a task that a call with `params.task` made. */
+  task(
+    server: string,
+    method: 'tasks/get' | 'tasks/result' | 'tasks/cancel',
+    taskId: string,
+    options?: RequestOptions,
+  ): Promise<RawJson>
 
-  resources(server?: string, options?: WaitOptions): Promise<Listed<Resource>[]>
-  resourceTemplates(server?: string, options?: WaitOptions): Promise<Listed<ResourceTemplate>[]>
+  /** Pages of MCP apps are left out of this list and the next, unless `appPages` is set. They can always be read. */
+  resources(server?: string, options?: ListOptions): Promise<Listed<Resource>[]>
+  resourceTemplates(server?: string, options?: ListOptions): Promise<Listed<ResourceTemplate>[]>
   readResource(server: string, uri: string, options?: RequestOptions): Promise<RawJson<ReadResourceResult>>
   /** Calls `listener` on each update of the resource, until the returned function is called. */
   subscribe(server: string, uri: string, listener: (params: RawJson) => void): Promise<() => Promise<void>>
@@ -154,6 +192,10 @@ export interface Host {
 
   /** Adds roots to those of the plan, in place of any added before, and tells the servers. */
   setRoots(roots: Root[]): void
+  /** Asks the servers for log messages of this level and above. */
+  setLogLevel(level: string): void
+  /** Stops or resumes reading from the servers, for a consumer that cannot keep up. */
+  setPaused(paused: boolean): void
   /** Returns a function that removes the listener. */
   on(listener: (event: HostEvent) => void): () => void
   /** Ends every connection and every process that the host started. */

@@ -1,0 +1,70 @@
+import { McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
+import { RPC, RpcError, TransportError } from '@mcpmoor/protocol'
+import { RawJson } from '@mcpmoor/raw-json'
+
+const MAX_WORDS = 4000
+
+/** Whether trying again soon may help. */
+export function isTransient(error: unknown): boolean {
+  if (!(error instanceof TransportError)) return false
+  return error.failure === 'unreachable' || error.failure === 'dropped' || (error.details.status ?? 0) >= 500
+}
+
+const wantsSignIn = (error: unknown): error is TransportError =>
+  error instanceof TransportError && error.failure === 'unauthorized' && !error.details.ownAuthorization
+
+function signInError(server: string, error: TransportError, message: string): McpmoorError {
+  const { challenge = '' } = error.details
+  const scope = challenge.includes('insufficient_scope') && /\bscope="([^"]{1,500})"/.exec(challenge)?.[1]
+  return new McpmoorError('needs-auth', scope ? `${message} (it needs the scope "${scope}")` : message, {
+    server,
+    hint: `run: mcpmoor login ${server}`,
+  })
+}
+
+/** Why a connection could not be made, without the server's name, which stands beside it in every status. */
+export function connectFailure(server: string, error: unknown, secrets: Iterable<string>): McpmoorError {
+  const message = redact(messageOf(error), secrets).slice(0, MAX_WORDS)
+  if (wantsSignIn(error)) return signInError(server, error, message)
+  const known = error instanceof McpmoorError ? error : undefined
+  const kept = ['needs-auth', 'sign-in-failed', 'invalid-config', 'damaged-state'].includes(known?.code ?? '')
+  return new McpmoorError(known && kept ? known.code : 'connection-failed', message, { server, hint: known?.hint })
+}
+
+/** The error for someone who wanted to use a server that could not be connected. */
+export function unavailable(server: string, { code, message, hint }: McpmoorError): McpmoorError {
+  const what = code === 'needs-auth' ? 'needs authentication' : 'failed to connect'
+  return new McpmoorError(code, `"${server}" ${what}: ${message}`, { server, hint })
+}
+
+/** Why a request failed: it names the server, and holds no secret. */
+export function requestFailure(server: string, error: unknown, secrets: Iterable<string>): McpmoorError {
+  if (error instanceof RpcError) {
+    // The URLs that a person must open are the whole point of this error, and often hold a one-time code.
+    const forPerson = error.rpcCode === RPC.urlElicitationRequired
+    const urls = forPerson ? error.data?.get('elicitations')?.items() : undefined
+    return new RpcError(error.rpcCode, redact(error.words, secrets), {
+      server,
+      data: forPerson ? error.data : error.data && redactJson(error.data, secrets),
+      hint: urls && `first open ${urls.map((item) => String(item.get('url')?.value)).join(' and ')}`,
+    })
+  }
+  if (wantsSignIn(error)) return unavailable(server, connectFailure(server, error, secrets))
+  const message = `"${server}": ${redact(messageOf(error), secrets).slice(0, MAX_WORDS)}`
+  if (!(error instanceof McpmoorError)) return new McpmoorError('internal', message, { server })
+  if (!(error instanceof TransportError)) return new McpmoorError(error.code, message, { server, hint: error.hint })
+  if (error.failure === 'too-large') return new McpmoorError('limit-exceeded', message, { server })
+  const lost = error.failure === 'exited' || error.failure === 'dropped'
+  const hint = lost && !error.details.unsent ? 'the request may have run, so it was not sent again' : error.hint
+  return new McpmoorError(lost ? 'connection-lost' : 'connection-failed', message, { server, hint })
+}
+
+function redactJson(data: RawJson, secrets: Iterable<string>): RawJson {
+  const text = redact(data.text, secrets)
+  try {
+    return RawJson.parse(text)
+  } catch {
+    // A mask fell on a number or an escape.
+    return RawJson.from(text)
+  }
+}

@@ -1,0 +1,65 @@
+import { type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import type { TokenSource } from '@mcpmoor/transports/remote'
+import { openStdio } from '@mcpmoor/transports/stdio'
+import type { Tuning } from '../tuning.ts'
+import type { Route } from './dial.ts'
+import type { Surroundings } from './surroundings.ts'
+
+/** How many of a server's latest tokens are masked in its error text. */
+const MASKED_TOKENS = 4
+
+export async function credentialsOf(plan: Plan, server: PlannedServer) {
+  const { credentialsFor } = await import('../sign-in/index.ts')
+  return credentialsFor(plan, server)
+}
+
+/** The entry expanded, with stored secrets in place of the variables that the environment lacks. */
+async function launchOf(plan: Plan, server: PlannedServer): Promise<Launch> {
+  const launch = resolveLaunch(plan, server)
+  if (launch.missing.length === 0) return launch
+  return resolveLaunch(plan, server, await (await credentialsOf(plan, server)).secrets(launch.missing))
+}
+
+/** The way to a configured server. Each secret on that way is added to `secrets`. */
+export async function routeTo(
+  server: PlannedServer,
+  around: Surroundings,
+  tuning: Tuning,
+  secrets: Set<string>,
+): Promise<Route> {
+  const { plan, options, clock } = around
+  const launch = await launchOf(plan, server)
+  for (const secret of launch.secrets) secrets.add(secret)
+  if (launch.type === 'stdio') {
+    const target = { ...launch, env: { ...launch.env, ...options.childEnv } }
+    return { open: (events) => openStdio(target, events), retries: false }
+  }
+  const [{ openRemote }, http, credentials] = await Promise.all([
+    import('@mcpmoor/transports/remote'),
+    around.http(),
+    credentialsOf(plan, server),
+  ])
+  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http.fetch), secrets)
+  const remote = { tokens, firstByteMs: tuning.firstByteMs, clock }
+  return {
+    open: (events) => openRemote(launch, http, events, remote),
+    fallback:
+      launch.type === 'http' ? (events) => openRemote({ ...launch, type: 'sse' }, http, events, remote) : undefined,
+    retries: launch.type !== 'ws',
+  }
+}
+
+function masking(source: TokenSource, secrets: Set<string>): TokenSource {
+  const latest: string[] = []
+  return {
+    refused: (refusal, signal) => source.refused(refusal, signal),
+    async token(signal) {
+      const token = await source.token(signal)
+      if (token !== undefined && !secrets.has(token)) {
+        secrets.add(token)
+        if (latest.push(token) > MASKED_TOKENS) secrets.delete(latest.shift() ?? '')
+      }
+      return token
+    },
+  }
+}

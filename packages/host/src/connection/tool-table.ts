@@ -1,0 +1,51 @@
+import { type MirroredParameter, mirroredParameters, type Tool } from '@mcpmoor/protocol'
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import type { Listed } from '../api.ts'
+
+export type Access = 'hidden' | 'deny' | 'ask' | 'allow'
+
+export interface ToolRow {
+  listed: Listed<Tool>
+  /** Why a person must say yes to each call. */
+  confirmation: string | undefined
+  mirrored: MirroredParameter[]
+  /** The server runs it only as a task. */
+  taskOnly: boolean
+}
+
+/** The tools that may be listed and called, with all that a call has to know worked out once. */
+export interface ToolTable {
+  rows: Map<string, ToolRow>
+  listed: Listed<Tool>[]
+  /** Tools that the protocol forbids us to offer, with the reason. */
+  invalid: [name: string, reason: string][]
+}
+
+function confirmationFor({ _meta }: Tool, access: Access): string | undefined {
+  if (_meta?.['anthropic/requiresUserInteraction'] === true) return 'the server wants a person to approve each call'
+  return access === 'ask' ? 'a permission rule says to ask first' : undefined
+}
+
+export function toolTable(
+  server: string,
+  tools: RawJson<Tool>[],
+  accessOf: (tool: string) => Access,
+  mirrorsHeaders: boolean,
+): ToolTable {
+  const table: ToolTable = { rows: new Map(), listed: [], invalid: [] }
+  for (const definition of tools) {
+    const { name, execution } = definition.value
+    const access = accessOf(name)
+    if (access === 'hidden' || access === 'deny') continue
+    const mirrored = mirrorsHeaders ? mirroredParameters(definition.get('inputSchema')) : []
+    if ('invalid' in mirrored) {
+      table.invalid.push([name, mirrored.invalid])
+      continue
+    }
+    const listed = { server, definition }
+    const taskOnly = isObject(execution) && execution.taskSupport === 'required'
+    table.listed.push(listed)
+    table.rows.set(name, { listed, mirrored, taskOnly, confirmation: confirmationFor(definition.value, access) })
+  }
+  return table
+}

@@ -1,0 +1,134 @@
+import { didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
+import type { HostEvent, ServerStatus } from './api.ts'
+import { Server } from './connection/server.ts'
+import type { Surroundings } from './connection/surroundings.ts'
+import { Upkeep } from './upkeep.ts'
+
+const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
+  pending: 'needs-approval',
+  rejected: 'needs-approval',
+  disabled: 'disabled',
+  blocked: 'blocked',
+  'not-configured': 'not-configured',
+}
+
+export interface Member {
+  server: Server
+  upkeep: Upkeep
+}
+
+/** The error for someone who wants to use `name` when the plan does not let it start. */
+export function refusal(name: string, planned: PlannedServer | undefined, names: Iterable<string>): McpmoorError {
+  if (planned && planned.verdict.kind !== 'ready') {
+    const { kind, reason, hint } = planned.verdict
+    return new McpmoorError(REFUSALS[kind], `"${name}" cannot be used: ${reason}`, { server: name, hint })
+  }
+  return new McpmoorError('unknown-server', `no server is named "${name}"`, {
+    hint: didYouMean(name, names) ?? 'see: mcpmoor list',
+  })
+}
+
+/** What is started. Only a change here needs a new connection. */
+function startedAs(plan: Plan, server: PlannedServer): string {
+  const { secrets: _secrets, ...launch } = resolveLaunch(plan, server)
+  return JSON.stringify(launch)
+}
+
+/** The servers of the current plan that may start, and the move from one plan to the next. */
+export class Roster {
+  readonly members = new Map<string, Member>()
+  readonly #around: Surroundings
+  readonly #leaving = new Set<Promise<unknown>>()
+  #planned = new Map<string, PlannedServer>()
+  #closed = false
+
+  constructor(around: Surroundings) {
+    this.#around = around
+    this.#admit()
+  }
+
+  get names(): string[] {
+    return [...new Set([...this.#planned.keys(), ...this.members.keys()])]
+  }
+
+  get(name: string): Member {
+    const member = this.members.get(name)
+    if (member) return member
+    throw this.#closed
+      ? new McpmoorError('usage', 'the host is closed')
+      : refusal(name, this.#planned.get(name), this.names)
+  }
+
+  status(name: string): ServerStatus {
+    const planned = this.#planned.get(name)
+    if (planned && planned.verdict.kind !== 'ready' && !this.members.has(name)) {
+      const { kind, ...why } = planned.verdict
+      return { name, planned, state: { status: kind, ...why } }
+    }
+    const { server } = this.get(name)
+    const toolCount = server.catalog.lists.tools && server.tools.listed.length
+    return { name, planned: server.planned, state: server.link.state, toolCount }
+  }
+
+  /** Gives each server's own events to its upkeep. */
+  observe(event: HostEvent): void {
+    if (event.type === 'state') this.members.get(event.server)?.upkeep.changed(event.state)
+    else if (event.type === 'list-changed') this.members.get(event.server)?.upkeep.save()
+  }
+
+  async apply(plan: Plan): Promise<void> {
+    if (this.#closed) return
+    const before = this.#around.plan
+    const next = new Map(plan.servers.map((server) => [server.name, server]))
+    const gone: string[] = []
+    this.#around.plan = plan
+    for (const [name, { server, upkeep }] of this.members) {
+      const planned = server.planned && next.get(name)
+      const stays =
+        planned?.verdict.kind === 'ready' &&
+        server.planned &&
+        startedAs(before, server.planned) === startedAs(plan, planned)
+      if (stays || !server.planned) {
+        server.replan(planned)
+        continue
+      }
+      gone.push(name)
+      const verdict = planned?.verdict
+      this.#dismiss(name, `it was stopped: ${verdict && 'reason' in verdict ? verdict.reason : 'its entry changed'}`)
+      if (verdict?.kind === 'disabled') void upkeep.forget()
+    }
+    this.#admit()
+    for (const server of gone) {
+      for (const list of ['tools', 'prompts', 'resources'] as const)
+        this.#around.emit({ type: 'list-changed', server, list })
+    }
+    await Promise.all(this.#leaving)
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true
+    for (const name of this.members.keys()) this.#dismiss(name, 'the host was closed')
+    await Promise.all(this.#leaving)
+  }
+
+  #admit(): void {
+    const { plan, options } = this.#around
+    const admit = (name: string, planned?: PlannedServer) => {
+      if (this.members.has(name)) return
+      const server = new Server(name, planned, this.#around)
+      this.members.set(name, { server, upkeep: new Upkeep(server, this.#around) })
+    }
+    this.#planned = new Map(plan.servers.map((server) => [server.name, server]))
+    for (const name of Object.keys(options.inProcess ?? {})) admit(name)
+    for (const planned of plan.servers) if (planned.verdict.kind === 'ready') admit(planned.name, planned)
+  }
+
+  #dismiss(name: string, why: string): void {
+    const { server, upkeep } = this.get(name)
+    this.members.delete(name)
+    server.subscriptions.stop()
+    const leaving = Promise.all([upkeep.close(), server.link.close(why)]).finally(() => this.#leaving.delete(leaving))
+    this.#leaving.add(leaving)
+  }
+}
