@@ -1,0 +1,5 @@
+export type { Conversation } from './conversation.ts'
+export { failureResult } from './results.ts'
+export type { FoundTool } from './search.ts'
+export type { ModelOptions } from './settings.ts'
+export { createModelView, type ModelView } from './view.ts'

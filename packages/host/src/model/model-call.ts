@@ -1,0 +1,62 @@
+import type { Progress } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import type { RequestOptions } from '../api.ts'
+
+/**
+ * The options of a call that can outlive the request that made it. While a request is attached, its signal stops the
+ * call and its audience hears from it; a later request may take its place.
+ */
+export class ModelCall implements RequestOptions {
+  readonly client: unknown
+  readonly params: RawJson | undefined
+  readonly timeoutMs: number | undefined
+  /** The latest report. */
+  progress: RawJson<Progress> | undefined
+  /** Settles when the latest question to a person or model is answered. Absent while none is open. */
+  question: Promise<unknown> | undefined
+  readonly #controller = new AbortController()
+  #request: RequestOptions
+  #attached = true
+
+  constructor(request: RequestOptions) {
+    this.client = request.client
+    this.params = request.params
+    this.timeoutMs = request.timeoutMs
+    this.#request = request
+    if (request.signal?.aborted) this.stop()
+    request.signal?.addEventListener('abort', this.stop)
+  }
+
+  get signal() {
+    return this.#controller.signal
+  }
+
+  get audience() {
+    return this.#request.audience
+  }
+
+  readonly stop = (): void => this.#controller.abort()
+
+  readonly onProgress = (progress: RawJson<Progress>): void => {
+    this.progress = progress
+    if (this.#attached) this.#request.onProgress?.(progress)
+  }
+
+  onQuestion(answered: Promise<unknown>): void {
+    const question = Promise.allSettled([this.question, answered]).then(() => {
+      if (this.question === question) this.question = undefined
+    })
+    this.question = question
+  }
+
+  /** Lets `request` follow the call. Giving up that request does not stop it. */
+  follow(request: RequestOptions): void {
+    this.#request = request
+    this.#attached = true
+  }
+
+  detach(): void {
+    this.#attached = false
+    this.#request.signal?.removeEventListener('abort', this.stop)
+  }
+}

@@ -1,0 +1,74 @@
+import path from 'node:path'
+import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
+import { shouldDefer } from '@mcpmoor/tool-search'
+import type { Host, HostEvent } from '../api.ts'
+import { type Directory, directoryMaker } from './directory.ts'
+import { FIRST_ATTEMPT_MS } from './find-tool.ts'
+import { OWN_NAMES } from './own-tools.ts'
+import { type FoundTool, type Search, searchOver } from './search.ts'
+import { type ModelOptions, type ModelSettings, modelSettings } from './settings.ts'
+
+/** What all conversations with one host share. Each part is made when first needed, and again after a change. */
+export class Shared {
+  readonly host: Host
+  readonly options: ModelOptions
+  readonly results: ResultStore
+  settings: ModelSettings
+  readonly #makeDirectory: () => Directory
+  readonly #warned = new Set<string>()
+  #current: { directory: Directory; search?: Promise<Search>; defers?: boolean } | undefined
+
+  constructor(host: Host, options: ModelOptions) {
+    this.host = host
+    this.options = options
+    this.settings = modelSettings(host.plan, options)
+    this.results = createResultStore({ folder: path.join(host.plan.folders.cache, 'results') })
+    const adapting = { profile: options.profile, maxDescriptionLength: this.settings.maxDescriptionLength }
+    this.#makeDirectory = directoryMaker(host, adapting, options.bareNames ?? false, OWN_NAMES)
+    // A mistyped ENABLE_TOOL_SEARCH is an error now, not on the first list.
+    this.#defersWith([])
+  }
+
+  get directory(): Directory {
+    return this.#now.directory
+  }
+
+  /** Whether tools are found by search, rather than all listed. */
+  get defers(): boolean {
+    return (this.#now.defers ??= this.#defersWith(this.directory.tools))
+  }
+
+  /** Searches the tools, having waited for the servers that are on their first attempt. */
+  async find(query: string, limit: number, signal?: AbortSignal): Promise<FoundTool[]> {
+    this.host.start()
+    await this.host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
+    return (await (this.#now.search ??= searchOver(this.directory)))(query, limit)
+  }
+
+  /** Takes note of an event, and says whether the tools may have changed. */
+  observe(event: HostEvent): boolean {
+    if (event.type !== 'plan' && !(event.type === 'list-changed' && event.list === 'tools')) return false
+    this.#current = undefined
+    if (event.type === 'plan') this.settings = modelSettings(event.plan, this.options)
+    return true
+  }
+
+  get #now() {
+    if (this.#current) return this.#current
+    const directory = this.#makeDirectory()
+    for (const { name, reason } of directory.leftOut) {
+      if (!this.#warned.has(name)) this.options.warn?.(`the tool ${name} is left out because ${reason}`)
+      this.#warned.add(name)
+    }
+    return (this.#current = { directory })
+  }
+
+  #defersWith(tools: Directory['tools']): boolean {
+    return shouldDefer({
+      setting: this.settings.search,
+      denied: this.settings.searchDenied,
+      definitionTokens: () =>
+        tools.reduce((sum, tool) => sum + (tool.alwaysLoad ? 0 : estimateTokens(tool.definition.text)), 0),
+    })
+  }
+}
