@@ -1,0 +1,70 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject } from '@mcpmoor/raw-json'
+import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
+import { isLoopback } from './door.ts'
+import { Refusal } from './refusal.ts'
+
+const CLOCK_SKEW_SECONDS = 5
+const DISCOVERY_MS = 10_000
+
+export interface JwtOptions {
+  issuer: string
+  /** What `aud` must hold. By default, the gateway's own URL. */
+  audience?: string
+  /** Where the issuer's keys are. By default, its metadata says. */
+  jwksUrl?: string
+}
+
+function trusted(url: string, what: string): URL {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined
+  if (parsed?.protocol === 'https:' || (parsed?.protocol === 'http:' && isLoopback(parsed.hostname))) return parsed
+  throw new McpmoorError('usage', `${what} must be an https URL, or one on loopback`)
+}
+
+/** Looks where OpenID Connect and RFC 8414 put an issuer's metadata. */
+async function discoverKeys(issuer: string, get: typeof fetch): Promise<string> {
+  const { origin, pathname } = new URL(issuer)
+  const path = pathname.replace(/\/$/, '')
+  for (const url of [
+    `${origin}${path}/.well-known/openid-configuration`,
+    `${origin}/.well-known/oauth-authorization-server${path}`,
+  ]) {
+    const response = await get(url, { signal: AbortSignal.timeout(DISCOVERY_MS) })
+    const metadata: unknown = await response.json().catch(() => undefined)
+    if (isObject(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === 'string')
+      return metadata.jwks_uri
+  }
+  throw new Error('no metadata of this issuer names its keys')
+}
+
+/** Gives a function that says whom a JWT stands for, or `undefined` when it is not good here. */
+export function jwtVerifier({ issuer, jwksUrl }: JwtOptions, audience: string, get: typeof fetch) {
+  trusted(issuer, 'the issuer')
+  if (jwksUrl) trusted(jwksUrl, "the URL of the issuer's keys")
+  let keys: Promise<JWTVerifyGetKey> | undefined
+
+  const getKey: JWTVerifyGetKey = async (header, token) => {
+    keys ??= Promise.resolve(jwksUrl ?? discoverKeys(issuer, get)).then((url) =>
+      createRemoteJWKSet(trusted(url, "the URL of the issuer's keys"), { [customFetch]: get }),
+    )
+    keys.catch(() => (keys = undefined))
+    return (await keys)(header, token)
+  }
+
+  return async (token: string): Promise<string | undefined> => {
+    try {
+      const { payload } = await jwtVerify(token, getKey, {
+        issuer,
+        audience,
+        requiredClaims: ['exp'],
+        clockTolerance: CLOCK_SKEW_SECONDS,
+      })
+      return JSON.stringify([payload.sub, payload.client_id ?? payload.azp])
+    } catch (error) {
+      const ourTrouble =
+        !(error instanceof errors.JOSEError) || error instanceof errors.JWKSTimeout || error.code === 'ERR_JOSE_GENERIC'
+      if (ourTrouble) throw new Refusal(503, "the issuer's keys could not be fetched")
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,105 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import {
+  decodeHeader,
+  isSessionRevision,
+  type Message,
+  META,
+  MODERN_REVISION,
+  requestHeaders,
+  RPC,
+} from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { isModern } from '../eras.ts'
+import type { Gateway } from '../gateway.ts'
+import { Peer, type Reply } from '../peer.ts'
+import { isRequest, readMessages } from './body.ts'
+import type { Clients } from './clients.ts'
+import { Refusal } from './refusal.ts'
+
+export interface Visit {
+  request: IncomingMessage
+  response: ServerResponse
+  query: string
+  principal: string
+  gateway: Gateway
+  clients: Clients
+}
+
+const NO_REPLY: Reply = { send: () => false, offer() {}, end() {} }
+
+function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Message>): void {
+  const { method, params } = message.value
+  const expected = {
+    ...requestHeaders(String(method), params ?? {}),
+    'mcp-protocol-version': String(params?._meta?.[META.revision]),
+  }
+  for (const [name, value] of Object.entries(expected)) {
+    if (decodeHeader(String(headers[name])) === decodeHeader(value)) continue
+    throw new Refusal(400, `the ${name} header is missing or differs from the body`, {
+      code: RPC.headerMismatch,
+      id: message.get('id')?.text,
+    })
+  }
+}
+
+/** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
+function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {
+  if (!isRequest(message)) return void response.writeHead(202).end()
+  checkMirroredHeaders(request, message)
+  const { account, streams } = clients.stateless(principal)
+  streams.checkKeepingUp()
+  const peer = new Peer(gateway, account, NO_REPLY)
+  response.on('close', () => peer.close())
+  peer.receive(message, streams.add(response, 1, true))
+}
+
+async function post(visit: Visit): Promise<void> {
+  const { request, response, principal, clients } = visit
+  const { messages, batch } = await readMessages(request)
+  const [first] = messages as [RawJson<Message>]
+  const revision = request.headers['mcp-protocol-version']
+  const opens = first.value.method === 'initialize' && !batch
+  if (!batch && !opens && (isModern(first.value) || revision === MODERN_REVISION)) return postAlone(visit, first)
+  if (!opens && revision !== undefined && !isSessionRevision(revision))
+    throw new Refusal(400, 'the MCP-Protocol-Version is not supported')
+
+  const session = opens ? clients.openSession(principal) : clients.session(request.headers['mcp-session-id'], principal)
+  if (opens) response.setHeader('mcp-session-id', session.id)
+  const answers = messages.filter(isRequest).length
+  if (answers > 0) session.streams.checkKeepingUp()
+  const stream = answers > 0 ? session.streams.add(response, answers) : undefined
+  if (!stream) response.writeHead(202).end()
+  else if (batch) stream.keepAlive()
+  for (const message of messages) session.peer.receive(message, stream ?? NO_REPLY)
+}
+
+/** What the gateway answers, by method and path. `/sse` and `/messages` are the transport of revision 2024-11-05. */
+export const ROUTES: Record<string, (visit: Visit) => unknown> = {
+  'POST /mcp': post,
+
+  'GET /mcp'({ request, response, principal, clients }) {
+    const id = request.headers['mcp-session-id']
+    if (id === undefined)
+      throw new Refusal(405, 'begin with a POST; an SSE client connects to /sse', { headers: { allow: 'POST' } })
+    clients.listen(clients.session(id, principal), response)
+  },
+
+  'DELETE /mcp'({ request, response, principal, clients }) {
+    clients.end(clients.session(request.headers['mcp-session-id'], principal))
+    response.writeHead(200).end()
+  },
+
+  'GET /sse'({ response, principal, clients }) {
+    const session = clients.openSession(principal)
+    response.on('close', () => clients.end(session))
+    clients.listen(session, response).write(`event: endpoint\ndata: /messages?session=${session.id}\n\n`)
+  },
+
+  async 'POST /messages'({ request, response, query, principal, clients }) {
+    const session = clients.session(new URLSearchParams(query).get('session'), principal)
+    const { messages } = await readMessages(request)
+    if (messages.some(isRequest)) session.streams.checkKeepingUp()
+    response.writeHead(202).end()
+    for (const message of messages) session.peer.receive(message, session.listener ?? NO_REPLY)
+  },
+}

@@ -1,0 +1,6 @@
+export type { GatewayOptions } from './gateway.ts'
+export type { JwtOptions } from './http/jwt.ts'
+export type { HttpGateway, HttpOptions } from './http/serve-http.ts'
+export { serveHttp } from './serve-http.ts'
+export { serveStdio, type StdioGateway, type StdioOptions } from './serve-stdio.ts'
+export { withoutGateways } from './served-plan.ts'

@@ -1,0 +1,58 @@
+import { META } from '@mcpmoor/protocol'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
+import type { Errand } from './errand.ts'
+import type { ListKind } from './peer.ts'
+import { locate } from './resources.ts'
+
+const MAX_URIS = 1000
+const LISTS: ListKind[] = ['tools', 'prompts', 'resources']
+
+/** Subscribes to a resource, wherever it is. Updates come under the URI that the client knows. */
+export async function subscribe(
+  errand: Errand,
+  uri: string,
+  updated: (params: RawJson) => void,
+): Promise<() => Promise<void>> {
+  const { gateway, account } = errand.client
+  const place = await locate(gateway.host, uri, account.links.get(uri), errand.signal)
+  const prefix = uri.slice(0, uri.length - place.uri.length)
+  return gateway.host.subscribe(place.server, place.uri, (params) => {
+    const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })
+    updated(params.with({ uri: prefix + String(params.get('uri')?.value), _meta }))
+  })
+}
+
+/** `subscriptions/listen`: the stream on which a client of revision 2026-07-28 hears of changes, until it cancels. */
+export async function listen(errand: Errand): Promise<object> {
+  const { client, signal } = errand
+  const filter = isObject(errand.asked.value?.notifications) ? errand.asked.value.notifications : {}
+  const mark = { [META.subscription]: errand.id }
+  let acknowledged = false
+  const tell = (method: string, params = RawJson.from({})) => {
+    if (acknowledged) errand.tell(method, params.with({ _meta: (params.get('_meta') ?? RawJson.from({})).with(mark) }))
+  }
+
+  const lists = LISTS.filter((list) => filter[`${list}ListChanged`] === true)
+  const uris = [filter.resourceSubscriptions]
+    .flat()
+    .filter((uri) => typeof uri === 'string')
+    .slice(0, MAX_URIS)
+  const ends = await Promise.all(
+    uris.map((uri) =>
+      subscribe(errand, uri, (params) => tell('notifications/resources/updated', params)).catch(() => undefined),
+    ),
+  )
+  const onList = (list: ListKind) => lists.includes(list) && tell(`notifications/${list}/list_changed`)
+  client.listListeners.add(onList)
+  acknowledged = true
+  const notifications = {
+    ...Object.fromEntries(lists.map((list) => [`${list}ListChanged`, true])),
+    ...(uris.length > 0 && { resourceSubscriptions: uris.filter((_, index) => ends[index]) }),
+  }
+  tell('notifications/subscriptions/acknowledged', RawJson.from({ notifications }))
+
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
+  client.listListeners.delete(onList)
+  await Promise.all(ends.map(async (end) => end?.()))
+  return {}
+}

@@ -1,0 +1,186 @@
+import { PRODUCT } from '@mcpmoor/host'
+import { type CallToolResult, isSessionRevision, LOG_LEVELS, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
+import type { Account } from './account.ts'
+import { capabilitiesIn, REVISIONS } from './eras.ts'
+import type { Errand } from './errand.ts'
+import { listen, subscribe } from './listen.ts'
+import { distinguished, locate } from './resources.ts'
+
+/** The greeting carries the servers' instructions, so it waits a moment for them; clients give up on a slow one. */
+const GREETING_WAIT_MS = 1500
+
+type Method = (errand: Errand) => unknown
+
+function text(params: RawJson | undefined, key: string): string {
+  const value = isObject(params?.value) ? params.value[key] : undefined
+  if (typeof value !== 'string') throw new RpcError(RPC.invalidParams, `"${key}" must be a string`)
+  return value
+}
+
+const argumentsOf = ({ asked }: Errand) => (asked.value?.arguments === null ? undefined : asked.get('arguments'))
+
+const place = ({ client, signal }: Errand, uri: string) =>
+  locate(client.gateway.host, uri, client.account.links.get(uri), signal)
+
+async function greeting({ client: { gateway, account }, modern }: Errand) {
+  await gateway.host.settled({ timeoutMs: GREETING_WAIT_MS })
+  const capabilities = {
+    tools: { listChanged: true },
+    prompts: { listChanged: true },
+    resources: { listChanged: true, subscribe: true },
+    completions: {},
+    logging: {},
+    ...(!modern && { tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } }),
+    ...(!modern && gateway.options.channels?.length && { experimental: { 'claude/channel': {} } }),
+  }
+  return { capabilities, instructions: account.conversation.instructions() || undefined }
+}
+
+/** Notes what a result gives the client to come back about. */
+function remember(account: Account, server: string, { task, content }: CallToolResult): void {
+  if (isObject(task) && typeof task.taskId === 'string') account.tasks.set(task.taskId, server)
+  if (!Array.isArray(content)) return
+  for (const block of content as unknown[]) {
+    if (isObject(block) && block.type === 'resource_link' && typeof block.uri === 'string')
+      account.links.set(block.uri, server)
+  }
+}
+
+async function callTool(errand: Errand) {
+  const { account } = errand.client
+  try {
+    return await account.conversation.call(text(errand.asked, 'name'), argumentsOf(errand), errand, (server, result) =>
+      remember(account, server, result.value),
+    )
+  } catch (error) {
+    if (error instanceof RpcError && error.server !== undefined) {
+      for (const item of error.data?.get('elicitations')?.items() ?? []) {
+        account.elicitations.set(String(item.get('elicitationId')?.value), error.server)
+      }
+    }
+    throw error
+  }
+}
+
+function relayTask(
+  errand: Errand,
+  method: 'tasks/get' | 'tasks/result' | 'tasks/cancel',
+  taskId = text(errand.asked, 'taskId'),
+) {
+  const server = errand.client.account.tasks.get(taskId)
+  if (server === undefined) throw new RpcError(RPC.invalidParams, 'there is no task with that id')
+  return errand.client.gateway.host.task(server, method, taskId, errand)
+}
+
+const BOTH_ERAS: Record<string, Method> = {
+  'tools/call': callTool,
+  'tools/list': async ({ client, signal }) => ({ tools: await client.gateway.view.tools({ signal }) }),
+  'prompts/list': async ({ client, signal }) => ({ prompts: await client.gateway.prompts.list(signal) }),
+  'resources/list': async ({ client, signal }) => ({
+    resources: distinguished(await client.gateway.host.resources(undefined, { signal }), 'uri'),
+  }),
+  'resources/templates/list': async ({ client, signal }) => ({
+    resourceTemplates: distinguished(await client.gateway.host.resourceTemplates(undefined, { signal }), 'uriTemplate'),
+  }),
+
+  async 'prompts/get'(errand) {
+    const { host, prompts } = errand.client.gateway
+    const { server, name } = await prompts.find(text(errand.asked, 'name'), errand.signal)
+    return host.getPrompt(server, name, argumentsOf(errand), errand)
+  },
+
+  async 'resources/read'(errand) {
+    const asked = text(errand.asked, 'uri')
+    const { server, uri } = await place(errand, asked)
+    const result = await errand.client.gateway.host.readResource(server, uri, errand)
+    if (uri === asked) return result
+    const parts = result.get('contents')?.items()
+    return result.with({
+      contents: parts?.map((part) => (part.get('uri')?.value === uri ? part.with({ uri: asked }) : part)),
+    })
+  },
+
+  async 'completion/complete'(errand) {
+    const { host, prompts } = errand.client.gateway
+    const ref = errand.asked.get('ref') ?? RawJson.from({})
+    const { server, ...own } =
+      text(ref, 'type') === 'ref/prompt'
+        ? await prompts.find(text(ref, 'name'), errand.signal)
+        : await place(errand, text(ref, 'uri'))
+    return host.complete(server, { ref: ref.with(own) }, errand).catch((error: unknown) => {
+      // We promise completions for all servers, so one that has none gives an empty list.
+      if (error instanceof RpcError && error.rpcCode === RPC.methodNotFound) return { completion: { values: [] } }
+      throw error
+    })
+  },
+}
+
+const SESSION_ERA: Record<string, Method> = {
+  ...BOTH_ERAS,
+  ping: () => ({}),
+
+  async initialize(errand) {
+    const { value: params } = errand.asked
+    errand.client.capabilities = capabilitiesIn({ params })
+    const protocolVersion = isSessionRevision(params?.protocolVersion) ? params.protocolVersion : SESSION_REVISIONS[0]
+    return { protocolVersion, serverInfo: PRODUCT, ...(await greeting(errand)) }
+  },
+
+  'logging/setLevel'({ client, asked }) {
+    const level = text(asked, 'level')
+    if (!LOG_LEVELS.includes(level))
+      throw new RpcError(RPC.invalidParams, `"level" must be one of ${LOG_LEVELS.join(', ')}`)
+    client.logLevel = level
+    client.gateway.updateLogLevel()
+    return {}
+  },
+
+  async 'resources/subscribe'(errand) {
+    const { client } = errand
+    const uri = text(errand.asked, 'uri')
+    const subscription =
+      client.subscriptions.get(uri) ??
+      subscribe(errand, uri, (params) => client.tell('notifications/resources/updated', params))
+    client.subscriptions.set(uri, subscription)
+    await subscription.catch((error: unknown) => {
+      client.subscriptions.delete(uri)
+      throw error
+    })
+    return {}
+  },
+
+  async 'resources/unsubscribe'({ client, asked }) {
+    const uri = text(asked, 'uri')
+    const subscription = client.subscriptions.get(uri)
+    client.subscriptions.delete(uri)
+    await (
+      await subscription
+    )?.()
+    return {}
+  },
+
+  'tasks/get': (errand) => relayTask(errand, 'tasks/get'),
+  'tasks/cancel': (errand) => relayTask(errand, 'tasks/cancel'),
+  'tasks/result': async (errand) =>
+    errand.client.account.conversation.limit((await relayTask(errand, 'tasks/result')) as RawJson<CallToolResult>),
+  async 'tasks/list'(errand) {
+    const found = await Promise.allSettled(
+      [...errand.client.account.tasks.keys()].map((id) => relayTask(errand, 'tasks/get', id)),
+    )
+    return { tasks: found.flatMap((task) => (task.status === 'fulfilled' ? [task.value] : [])) }
+  },
+}
+
+const MODERN_ERA: Record<string, Method> = {
+  ...BOTH_ERAS,
+  'server/discover': async (errand) => ({ supportedVersions: REVISIONS, ...(await greeting(errand)) }),
+  'subscriptions/listen': listen,
+}
+
+/** The result of a client's request. */
+export async function handle(errand: Errand): Promise<unknown> {
+  const methods = errand.modern ? MODERN_ERA : SESSION_ERA
+  if (!Object.hasOwn(methods, errand.method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
+  return await methods[errand.method]?.(errand)
+}

@@ -1,0 +1,104 @@
+import type { Readable, Writable } from 'node:stream'
+import type { Plan } from '@mcpmoor/host'
+import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { streamTransport } from '@mcpmoor/transports/stdio'
+import { Account } from './account.ts'
+import { capabilitiesIn } from './eras.ts'
+import { checkOptions, Gateway, type GatewayOptions } from './gateway.ts'
+import { Peer, type Reply } from './peer.ts'
+
+/** Past this much unread output, nothing more is read from the client or the servers until it has drained. */
+const MAX_BACKLOG_BYTES = 8 * 1024 * 1024
+/** Requests that came just before the end of the input get this long to be answered. */
+const LAST_ANSWERS_MS = 2000
+
+export interface StdioOptions extends GatewayOptions {
+  input: Readable
+  output: Writable
+}
+
+export interface StdioGateway {
+  /** Moves to a later plan, keeping the connections that it leaves unchanged. */
+  apply(plan: Plan): Promise<void>
+  /** Resolves once the gateway and its servers have ended, whether by `close` or because the input did. */
+  closed: Promise<void>
+  close(): Promise<void>
+}
+
+/** Serves the plan's servers to one client. They start on its first message, which says what it can do for them. */
+export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
+  checkOptions(plan, options)
+  const { input, output } = options
+  let peer: Peer | undefined
+  let paused = false
+  let ending: NodeJS.Timeout | undefined
+  let finish: (outcome?: unknown) => void
+  let failure: Error | undefined
+
+  const closed = new Promise((resolve) => (finish = resolve)).then(async () => {
+    clearTimeout(ending)
+    await transport.close()
+    await peer?.gateway.close()
+    if (failure) throw failure
+  })
+
+  function setPaused(now: boolean): void {
+    if (paused === now) return
+    paused = now
+    transport[now ? 'pause' : 'resume']()
+    peer?.gateway.host.setPaused(now)
+  }
+
+  function send(text: string): boolean {
+    transport.send(text)?.catch(finish)
+    if (output.writableLength > MAX_BACKLOG_BYTES) setPaused(true)
+    return true
+  }
+
+  const reply: Reply = {
+    send,
+    offer: send,
+    end(text) {
+      if (text !== undefined) send(text)
+      if (ending && peer?.errands.size === 0) finish()
+    },
+  }
+
+  function meet(first: Message): Peer {
+    const { elicitation, sampling, tasks } = capabilitiesIn(first)
+    const capabilities = Object.fromEntries(
+      Object.entries({ elicitation, sampling, tasks }).filter(([, declared]) => declared),
+    )
+    const gateway = new Gateway(plan, options, { capabilities, sole: true })
+    return new Peer(gateway, new Account(gateway.view.conversation(), false), reply)
+  }
+
+  const transport = streamTransport(input, output, {
+    message(message) {
+      try {
+        peer ??= meet(message.value)
+      } catch (error) {
+        failure = error as Error
+        send(errorText(message.get('id')?.text ?? 'null', error))
+        return finish()
+      }
+      peer.receive(message, reply)
+    },
+    log: () => send(errorText('null', new RpcError(RPC.parseError, 'Parse error: the line is no JSON-RPC message'))),
+    congested: (full) => full || setPaused(false),
+    closed(error) {
+      if (error.failure === 'too-large') failure = error
+      if (peer?.errands.size) ending = setTimeout(finish, LAST_ANSWERS_MS)
+      else finish()
+    },
+  })
+
+  return {
+    closed,
+    close: () => (finish(), closed),
+    async apply(next) {
+      plan = next
+      await peer?.gateway.apply(next)
+    },
+  }
+}

@@ -1,0 +1,66 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { changePlan, type Plan } from '@mcpmoor/host/plan'
+
+type Entry = Plan['servers'][number]['entry']
+
+/** Every server of a gateway inherits this: the configurations that are being served above it. */
+const ANCESTORS = 'MCPMOOR_SERVED_ABOVE'
+const PROGRAM = /(^|[\\/\s])mcpmoor(@\S*|\.\w+)?$/
+
+/** Whether an entry runs `mcpmoor serve` on the usual configuration, directly or through `npx`, `node` or the like. */
+function startsGateway(entry: Entry): boolean {
+  if (entry.type !== 'stdio') return false
+  const words = [entry.command, ...(entry.args ?? [])]
+  const program = words.findIndex((word) => PROGRAM.test(word))
+  return program >= 0 && words.includes('serve', program) && !words.includes('--strict-mcp-config')
+}
+
+function isAt(entry: Entry, port: number | undefined): boolean {
+  if (entry.type === 'stdio' || !URL.canParse(entry.url)) return false
+  const url = new URL(entry.url)
+  return Number(url.port) === port && ['localhost', '127.0.0.1', '[::1]', '0.0.0.0'].includes(url.hostname)
+}
+
+/** The plan without the gateway itself, and with only the `wanted` servers. */
+export function servedPlan(plan: Plan, wanted: string[] | undefined, port: number | undefined): Plan {
+  const servers = plan.servers.filter(
+    ({ name, entry }) => (wanted?.includes(name) ?? true) && !startsGateway(entry) && !isAt(entry, port),
+  )
+  return changePlan(plan, { servers })
+}
+
+/** The plan without entries that would run a gateway on these same servers, and so give every tool twice. */
+export const withoutGateways = (plan: Plan): Plan => servedPlan(plan, undefined, undefined)
+
+export function checkWanted(plan: Plan, wanted: string[] = []): void {
+  const names = plan.servers.map(({ name }) => name)
+  const unknown = wanted.find((name) => !names.includes(name))
+  if (unknown === undefined) return
+  throw new McpmoorError('unknown-server', `no server is named "${unknown}"`, { hint: didYouMean(unknown, names) })
+}
+
+/**
+ * The variable to hand to every server. A script can start a gateway where `startsGateway` cannot see it; that gateway
+ * finds its own servers named here, and refuses to start them a second time.
+ */
+export function ancestry(plan: Plan): Record<string, string> {
+  const above = plan.variables[ANCESTORS]?.split(' ') ?? []
+  const mark = checksum(
+    JSON.stringify(
+      plan.servers.map(({ name, entry }) => [name, entry.type === 'stdio' && [entry.command, entry.args]]),
+    ),
+  )
+  if (above.includes(mark)) {
+    throw new McpmoorError('invalid-config', 'this gateway was started by one that serves the same servers', {
+      hint: 'remove the entry that starts it',
+    })
+  }
+  return { [ANCESTORS]: [...above, mark].join(' ') }
+}
+
+/** Loading `node:crypto` would cost more than the rest of start-up here, and this guards against no adversary. */
+function checksum(text: string): string {
+  let sum = 0
+  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) >>> 0
+  return sum.toString(36)
+}
