@@ -70,6 +70,34 @@ importers:
         specifier: ^2.1.3
         version: 2.1.3
 
+  apps/serve:
+    dependencies:
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../../packages/diagnostics
+      '@mcpmoor/host':
+        specifier: workspace:^
+        version: link:../../packages/host
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../../packages/protocol
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../../packages/raw-json
+      '@mcpmoor/tool-schema':
+        specifier: workspace:^
+        version: link:../../packages/tool-schema
+      '@mcpmoor/transports':
+        specifier: workspace:^
+        version: link:../../packages/transports
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+
   packages/config:
     dependencies:
       '@mcpmoor/diagnostics':
@@ -108,6 +136,9 @@ importers:
       '@mcpmoor/oauth':
         specifier: workspace:^
         version: link:../oauth
+      '@mcpmoor/output-limits':
+        specifier: workspace:^
+        version: link:../output-limits
       '@mcpmoor/protocol':
         specifier: workspace:^
         version: link:../protocol
@@ -120,6 +151,12 @@ importers:
       '@mcpmoor/store':
         specifier: workspace:^
         version: link:../store
+      '@mcpmoor/tool-schema':
+        specifier: workspace:^
+        version: link:../tool-schema
+      '@mcpmoor/tool-search':
+        specifier: workspace:^
+        version: link:../tool-search
       '@mcpmoor/transports':
         specifier: workspace:^
         version: link:../transports
@@ -133,6 +170,12 @@ importers:
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../../tooling/testkit
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
 
   packages/oauth:
     dependencies:
@@ -301,6 +344,18 @@ importers:
 
   tooling/testkit:
     dependencies:
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/node':
+        specifier: ^2.1.2
+        version: 2.1.2(@modelcontextprotocol/server@2.6.0)
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
       '@modelcontextprotocol/server-everything':
         specifier: ^2026.8.31
         version: 2026.8.31
@@ -820,6 +875,12 @@ packages:
     resolution: {integrity: sha512-FQ6rdYfD52Nn+wQCUYi+QpHNvFfiBobEcWyUYsWCo4gbmwHoaDwaTTjRQccRW7d4MtfQgdG1JlNlkGh5OzR5bA==}
     engines: {node: '>=20'}
 
+  '@modelcontextprotocol/node@2.1.2':
+    resolution: {integrity: sha512-IIcIqBpr6NCQQs5DgJTgvbSOAw+3iaR/uquqg+e0nXCdudfjPg/80x0TseUnQx14AUAtE4fsJCEpJKPyb6WPVA==}
+    engines: {node: '>=20'}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+
   '@modelcontextprotocol/sdk@1.32.3':
     resolution: {integrity: sha512-S6tReHTa9RR8WYYnofFPnLG4nqKWAQV6Oso4565HRMaPf0UwwMnfjM1SM+7wwVWhnleXTxuf0C1C6CAqUjE90w==}
     engines: {node: '>=18'}
@@ -841,6 +902,10 @@ packages:
   '@modelcontextprotocol/server-memory@2026.8.31':
     resolution: {integrity: sha512-ljj/3S4aGjxdNSQWw6gucKKGnTLdBPWxzapyY/MT2tOVyZwvxChvevXSLPwx59nKJAlVpUVW+cOlnVRXRwiqMQ==}
     hasBin: true
+
+  '@modelcontextprotocol/server@2.6.0':
+    resolution: {integrity: sha512-pNAHpwuJ7EhB70XxG3EQOiRSe7/LMA70OaHzK38xnoUaSl/tVxTlqE2OR3fHDcwJsPyS6wNqLMlT4pvWiG7iFg==}
+    engines: {node: '>=20'}
 
   '@napi-rs/keyring-darwin-arm64@2.1.3':
     resolution: {integrity: sha512-RbSmAu6bZbcdv24GB07/zG7Tosf/+7nQwgjCahAGMHkjkNZw8Uekq/KXlCsmQrFDhyat4ezbGjQ09a0xa7wZhA==}
@@ -3064,6 +3129,12 @@ snapshots:
     dependencies:
       zod: 4.6.7
 
+  '@modelcontextprotocol/node@2.1.2(@modelcontextprotocol/server@2.6.0)':
+    dependencies:
+      '@hono/node-server': 2.2.0(hono@4.13.28)
+      '@modelcontextprotocol/server': 2.6.0
+      hono: 4.13.28
+
   '@modelcontextprotocol/sdk@1.32.3(zod@4.6.7)':
     dependencies:
       '@hono/node-server': 2.2.0(hono@4.13.28)
@@ -3115,6 +3186,12 @@ snapshots:
       - '@cfworker/json-schema'
       - supports-color
       - zod
+
+  '@modelcontextprotocol/server@2.6.0':
+    dependencies:
+      '@modelcontextprotocol/core': 2.6.0
+      '@opentelemetry/api': 1.9.1
+      zod: 4.6.7
 
   '@napi-rs/keyring-darwin-arm64@2.1.3':
     optional: true
