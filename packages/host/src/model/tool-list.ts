@@ -9,7 +9,9 @@ import type { Shared } from './shared.ts'
 export function toolList({ host, options, settings, directory, defers }: Shared): RawJson<Tool>[] {
   const { profile = 'claude' } = options
   const statuses = host.statuses()
-  const missing = statuses.some(({ state, toolCount }) => state.status === 'connecting' && toolCount === undefined)
+  const missing = statuses.some(
+    ({ state, toolCount }) => ['idle', 'connecting'].includes(state.status) && toolCount === undefined,
+  )
   const own = [
     ...(defers ? searchTools(serverNames(statuses), profile !== 'claude') : []),
     ...RESULT_TOOLS,
