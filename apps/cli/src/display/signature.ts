@@ -1,0 +1,58 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import type { Tool } from '@mcpmoor/protocol'
+import { annotation, choicesOf, itemsOf, type Parameter, parametersOf, parts, typesOf } from '../arguments/schema.ts'
+import { clipped, styled, type Text } from '../frame/text.ts'
+import { shellWord } from './shell-word.ts'
+
+const MAX_TYPE_LENGTH = 60
+const MAX_TYPE_DEPTH = 3
+
+/** A schema in the words of TypeScript, such as `string[]` or `"asc" | "desc"`. */
+export function typeLabel(schema: unknown, root: unknown, maxLength = MAX_TYPE_LENGTH, depth = 0): string {
+  const choices = choicesOf(schema, root).map((choice) => JSON.stringify(choice))
+  const unlisted = parts(schema, root).filter((part) => choicesOf(part, root).length === 0)
+  const types = typesOf({ anyOf: unlisted }, root).map((type) => {
+    if (type !== 'array' || depth >= MAX_TYPE_DEPTH) return type
+    const item = typeLabel(itemsOf(schema, root), root, maxLength, depth + 1)
+    return item.includes(' ') ? `(${item})[]` : `${item}[]`
+  })
+  return clipped(oneLine([...choices, ...types].join(' | ')) || 'any', maxLength)
+}
+
+/** One line: `name(path: string, head?: number) [read-only]`. */
+export function signature(tool: Tool): Text {
+  const root = tool.inputSchema
+  const parameters = parametersOf(root).map(
+    ({ name, schema, required }) => `${oneLine(name)}${required ? '' : '?'}: ${typeLabel(schema, root)}`,
+  )
+  return [styled('bold', oneLine(tool.name)), `(${parameters.join(', ')})`, ...tags(tool).map((tag) => [' ', tag])]
+}
+
+function tags({ annotations, _meta }: Tool): Text[] {
+  const tags: Text[] = []
+  if (annotations?.readOnlyHint === true) tags.push(styled('green', '[read-only]'))
+  else if (annotations?.destructiveHint === true) tags.push(styled('red', '[destructive]'))
+  if (_meta?.['anthropic/requiresUserInteraction'] === true) tags.push(styled('yellow', '[asks first]'))
+  return tags
+}
+
+/** A command to paste and fill in, with the required arguments, or the first one when none is. */
+export function exampleCall(server: string, { name, inputSchema: root }: Tool): string {
+  const all = parametersOf(root)
+  const shown = all.filter(({ required }, index) => required || index === 0)
+  const words = [server, name, ...shown.map((parameter) => `${parameter.name}=${exampleValue(parameter, root)}`)].map(
+    oneLine,
+  )
+  const dashes = words.some((word) => word.startsWith('-')) ? ['--'] : []
+  return ['mcpmoor call', ...dashes, ...words.map(shellWord)].join(' ')
+}
+
+function exampleValue({ name, schema }: Parameter, root: unknown): string {
+  const samples: Record<string, unknown> = { number: 1, integer: 1, boolean: true, array: [], object: {} }
+  const type = typesOf(schema, root).find((type) => type !== 'null') ?? ''
+  const value =
+    annotation(schema, root, 'default') ??
+    choicesOf(schema, root)[0] ??
+    (Object.hasOwn(samples, type) ? (annotation(schema, root, 'minimum') ?? samples[type]) : name.toUpperCase())
+  return typeof value === 'string' ? value : JSON.stringify(value)
+}

@@ -1,0 +1,60 @@
+import * as clack from '@clack/prompts'
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import type { Invocation } from '../frame/context.ts'
+
+export interface Choice<T> {
+  value: T
+  label: string
+}
+
+/** Each question is drawn on stderr, and throws `cancelled` on Escape or Ctrl-C. Check `canAsk()` first. */
+export interface Questions {
+  confirm(message: string, initialValue?: boolean): Promise<boolean>
+  /** `problem` returns why an answer will not do. */
+  text(
+    message: string,
+    options?: { initialValue?: string; problem?: (text: string) => string | undefined },
+  ): Promise<string>
+  password(message: string): Promise<string>
+  select<T>(message: string, choices: Choice<T>[], initial?: T): Promise<T>
+  selectMany<T>(message: string, choices: Choice<T>[], initial?: T[]): Promise<T[]>
+}
+
+/** Import this file late: the prompt library is slow to load. */
+export function questions(cli: Invocation, signal: AbortSignal = cli.signal): Questions {
+  const common = (message: string) => ({ message: oneLine(message), input: cli.stdin, output: cli.stderr, signal })
+  const optionsOf = (choices: Choice<unknown>[]) =>
+    choices.map(({ label }, value) => ({ value, label: oneLine(label) }))
+
+  async function answer<T>(ask: () => Promise<T | symbol>): Promise<T> {
+    const given = await cli.out.progress.pausedFor(ask)
+    if (typeof given === 'symbol') throw new McpmoorError('cancelled', 'Cancelled')
+    return given
+  }
+
+  return {
+    confirm: (message, initialValue = false) => answer(() => clack.confirm({ ...common(message), initialValue })),
+    text: (message, { initialValue = '', problem } = {}) =>
+      answer(() =>
+        clack.text({
+          ...common(message),
+          initialValue: oneLine(initialValue),
+          validate: (text) => oneLine(problem?.(text ?? '') ?? '') || undefined,
+        }),
+      ),
+    password: (message) => answer(() => clack.password(common(message))),
+    async select(message, choices, initial) {
+      const initialValue = choices.findIndex(({ value }) => value === initial)
+      const index = await answer<number>(() =>
+        clack.select({ ...common(message), options: optionsOf(choices), initialValue }),
+      )
+      return (choices[index] as (typeof choices)[number]).value
+    },
+    async selectMany(message, choices, initial = []) {
+      const initialValues = choices.flatMap(({ value }, index) => (initial.includes(value) ? [index] : []))
+      const options = { ...common(message), options: optionsOf(choices), initialValues, required: false }
+      const picked = await answer<number[]>(() => clack.multiselect(options))
+      return choices.filter((_, index) => picked.includes(index)).map(({ value }) => value)
+    },
+  }
+}
