@@ -59,6 +59,12 @@ importers:
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../../packages/scopes
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
+      '@mcpmoor/tool-schema':
+        specifier: workspace:^
+        version: link:../../packages/tool-schema
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
@@ -69,6 +75,9 @@ importers:
       '@napi-rs/keyring':
         specifier: ^2.1.3
         version: 2.1.3
+      sharp:
+        specifier: ^0.35.6
+        version: 0.35.6(@types/node@20.19.43)
 
   apps/serve:
     dependencies:

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path'
 
 const here = import.meta.dirname
 const dist = join(here, 'dist')
-const { version } = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'))
+const { version, optionalDependencies } = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'))
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: here,
@@ -20,7 +20,8 @@ const { outputFiles, metafile } = await build({
   conditions: ['@mcpmoor/source'],
   // The ES build of a dependency can be shaken, and a UMD one hides its `require` calls from the bundler.
   mainFields: ['module', 'main'],
-  external: ['sharp', '@napi-rs/keyring'],
+  // These hold native code.
+  external: Object.keys(optionalDependencies),
   define: { VERSION: JSON.stringify(version) },
   metafile: true,
   write: false,

@@ -17,7 +17,7 @@ let forcedExitCode: number | undefined
 for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
   process.on(signal, () => {
     forcedExitCode ??= code
-    stop.abort(new McpmoorError('cancelled', 'Interrupted'))
+    stop.abort(new McpmoorError('cancelled', 'interrupted'))
   })
 }
 
@@ -29,10 +29,10 @@ process.on('unhandledRejection', crash)
 
 process.stdout.on('error', (error: Error) => {
   // A reader such as `head` has seen enough.
-  if (systemCode(error) === 'EPIPE') return stop.abort(new McpmoorError('cancelled', 'The output was closed'))
-  if (forcedExitCode === undefined) process.stderr.write(`error: The output was not written: ${error.message}\n`)
+  if (systemCode(error) === 'EPIPE') return stop.abort(new McpmoorError('cancelled', 'the output was closed'))
+  if (forcedExitCode === undefined) process.stderr.write(`error: the output was not written: ${error.message}\n`)
   forcedExitCode ??= 1
-  stop.abort(new McpmoorError('cancelled', 'The output failed'))
+  stop.abort(new McpmoorError('cancelled', 'the output failed'))
 })
 process.stderr.on('error', () => {})
 

@@ -58,7 +58,7 @@ function commandNamed(name: string): Command {
       name,
       COMMANDS.map(({ name }) => name),
     ) ?? 'see "mcpmoor --help"'
-  throw new McpmoorError('usage', `Unknown command "${name}"`, { hint })
+  throw new McpmoorError('usage', `unknown command "${name}"`, { hint })
 }
 
 function abandoned(signal: AbortSignal): Promise<undefined> {

@@ -1,4 +1,5 @@
-import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { parseJsonc } from '@mcpmoor/config'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 
 /** One argument from the command line: text to be typed by the schema, or JSON to be taken as it is. */
@@ -16,13 +17,13 @@ export async function readAssignments(words: string[], read: Read): Promise<Assi
   for (const [index, word] of words.entries()) {
     const [, key, mark, value = ''] = /^([^=]+?)([:@]?)=(.*)$/s.exec(word) ?? []
     if (key === undefined || word.startsWith('{')) {
-      throw new McpmoorError('usage', `Argument ${index + 1} is not of the form key=value`, {
+      throw new McpmoorError('usage', `argument ${index + 1} is not of the form key=value`, {
         hint: word.startsWith('{')
           ? 'give a JSON object with --args'
           : "name each value, and quote one with spaces: key='a b'",
       })
     }
-    if (mark === ':') assignments.push({ key, json: parseJson(value, `The value of ${key}`) })
+    if (mark === ':') assignments.push({ key, json: parseJson(value, `the value of ${key}`) })
     else assignments.push({ key, text: mark === '@' ? await read(value) : value })
   }
   return assignments
@@ -39,10 +40,12 @@ export async function readArgumentObject(source: string, read: Read): Promise<Ra
   throw new McpmoorError('invalid-arguments', `${name} must hold a JSON object`, { hint: 'such as {"path": "a.txt"}' })
 }
 
+/** JSON as people save it, with a byte-order mark, comments or trailing commas. */
 function parseJson(text: string, name: string, hint?: string): RawJson {
-  try {
-    return RawJson.parse(text.trim())
-  } catch (error) {
-    throw new McpmoorError('invalid-arguments', `${name} is not valid JSON: ${messageOf(error)}`, { hint })
-  }
+  const { document, problem } = parseJsonc(text)
+  if (document?.plain !== undefined && document.value !== undefined) return RawJson.parse(document.plain.trim())
+  const message = problem
+    ? `${name}, line ${problem.line}, column ${problem.column}: ${problem.message}`
+    : `${name} is empty`
+  throw new McpmoorError('invalid-arguments', message, { hint: hint ?? problem?.hint })
 }

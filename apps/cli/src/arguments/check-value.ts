@@ -64,7 +64,7 @@ function first<T>(items: T[], check: (item: T, index: number) => Problem | undef
 }
 
 const mustBe = (path: string, expected: string, hint?: string): Problem => ({
-  message: `${path || 'The arguments'} must be ${expected}`,
+  message: `${path || 'the arguments'} must be ${expected}`,
   expected,
   hint,
 })

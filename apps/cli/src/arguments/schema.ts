@@ -41,11 +41,11 @@ export function parts(schema: unknown, root: unknown, keywords = ['allOf', 'anyO
   return [...found]
 }
 
-/** The named arguments of an input schema, the required ones first. */
-export function parametersOf(root: unknown): Parameter[] {
-  const required = new Set(parts(root, root, ['allOf']).flatMap((part) => listAt(part, 'required')))
+/** The properties of an object's schema, the required ones first. */
+export function parametersOf(object: unknown, root = object): Parameter[] {
+  const required = new Set(parts(object, root, ['allOf']).flatMap((part) => listAt(part, 'required')))
   const declared = new Map<string, unknown[]>()
-  for (const part of parts(root, root)) {
+  for (const part of parts(object, root)) {
     for (const [name, schema] of Object.entries(isObject(part.properties) ? part.properties : {})) {
       declared.set(name, [...(declared.get(name) ?? []), schema])
     }

@@ -20,7 +20,7 @@ export function toolArguments(root: unknown, assignments: Assignment[], base = R
 
   const members = [...new Set(assignments.map(({ key }) => key))].map((key): [string, RawJson] => {
     const suggestion = declared.has(key) || open ? undefined : didYouMean(key, declared.keys())
-    if (suggestion) throw invalid(`Unknown argument "${key}"`, suggestion)
+    if (suggestion) throw invalid(`unknown argument "${key}"`, suggestion)
     return [
       key,
       valueOf(

@@ -51,6 +51,6 @@ function saving<T>(write: () => T): T {
   try {
     return write()
   } catch (error) {
-    throw new McpmoorError('not-saved', `Cannot save the result's files: ${messageOf(error)}`)
+    throw new McpmoorError('not-saved', `cannot save the result's files: ${messageOf(error)}`)
   }
 }

@@ -8,6 +8,7 @@ import type { SaveMedia } from './media-files.ts'
  * Where `content` and `structuredContent` say the same, one of them is printed; where they differ, both are.
  */
 export function resultText(result: RawJson<CallToolResult>, save: SaveMedia): string {
+  if (!Array.isArray(result.value.content ?? [])) return `${pretty(result.text)}\n`
   const blocks = result.get('content')?.items() ?? []
   const structured = result.get('structuredContent')
   const texts = blocks.map((block) => blockText(block, save))

@@ -5,26 +5,36 @@ import { clipped, styled, type Text } from '../frame/text.ts'
 import { shellWord } from './shell-word.ts'
 
 const MAX_TYPE_LENGTH = 60
-const MAX_TYPE_DEPTH = 3
+const MAX_TYPE_DEPTH = 4
+const MAX_TYPE_PARTS = 100
 
-/** A schema in the words of TypeScript, such as `string[]` or `"asc" | "desc"`. */
-export function typeLabel(schema: unknown, root: unknown, maxLength = MAX_TYPE_LENGTH, depth = 0): string {
-  const choices = choicesOf(schema, root).map((choice) => JSON.stringify(choice))
-  const unlisted = parts(schema, root).filter((part) => choicesOf(part, root).length === 0)
-  const types = typesOf({ anyOf: unlisted }, root).map((type) => {
-    if (type !== 'array' || depth >= MAX_TYPE_DEPTH) return type
-    const item = typeLabel(itemsOf(schema, root), root, maxLength, depth + 1)
-    return item.includes(' ') ? `(${item})[]` : `${item}[]`
-  })
-  return clipped(oneLine([...choices, ...types].join(' | ')) || 'any', maxLength)
+/** A schema in the words of TypeScript, such as `string[]` or `"asc" | "desc"`. `full` also spells out objects. */
+export function typeLabel(schema: unknown, root: unknown, full = false): string {
+  let budget = MAX_TYPE_PARTS
+  function label(schema: unknown, depth: number): string {
+    const choices = choicesOf(schema, root).map((choice) => JSON.stringify(choice))
+    const unlisted = parts(schema, root).flatMap((part) =>
+      choicesOf(part, root).length > 0 ? [] : [{ type: part.type }],
+    )
+    const types = typesOf({ anyOf: unlisted }, root).map((type) => {
+      if (depth >= MAX_TYPE_DEPTH || --budget < 0) return type
+      if (type === 'array') return `${label(itemsOf(schema, root), depth + 1).replace(/^[^{].* \| .*/, '($&)')}[]`
+      const members = type === 'object' && full ? parametersOf(schema, root) : []
+      return members.length === 0
+        ? type
+        : `{${members.map((member) => `${nameOf(member)}: ${label(member.schema, depth + 1)}`).join(', ')}}`
+    })
+    return [...choices, ...types].join(' | ') || 'any'
+  }
+  return clipped(oneLine(label(schema, 0)), full ? Infinity : MAX_TYPE_LENGTH)
 }
+
+const nameOf = ({ name, required }: Parameter) => `${oneLine(name)}${required ? '' : '?'}`
 
 /** One line: `name(path: string, head?: number) [read-only]`. */
 export function signature(tool: Tool): Text {
   const root = tool.inputSchema
-  const parameters = parametersOf(root).map(
-    ({ name, schema, required }) => `${oneLine(name)}${required ? '' : '?'}: ${typeLabel(schema, root)}`,
-  )
+  const parameters = parametersOf(root).map((parameter) => `${nameOf(parameter)}: ${typeLabel(parameter.schema, root)}`)
   return [styled('bold', oneLine(tool.name)), `(${parameters.join(', ')})`, ...tags(tool).map((tag) => [' ', tag])]
 }
 

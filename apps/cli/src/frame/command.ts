@@ -42,7 +42,7 @@ export interface Command {
   /** Whole command lines, each starting with `mcpmoor` or a program that pipes into it. */
   examples: string[]
   /** Whether, with these arguments read, another program's command line has begun: no later word is an option. */
-  handsOver?(args: string[]): boolean
+  handsOver?(args: string[], option: (name: string) => string | undefined): boolean
   load(): Promise<{ run: Run }>
 }
 

@@ -37,7 +37,7 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
     }
     if (token.kind === 'positional') {
       args.push(token.value)
-      if (!command?.handsOver?.(args)) continue
+      if (!command?.handsOver?.(args, (name) => given.get(name)?.[0])) continue
       // In `npx -- -y pkg` the dashes only keep `-y` from us. Further on, as in `npm start -- -x`, they are the child's.
       args.push(...words.slice(token.index + (words[token.index + 1] === '--' ? 2 : 1)))
       break
@@ -50,7 +50,7 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
           token.name,
           specs.map(({ name }) => name),
         )
-      throw usage(`Unknown option ${token.rawName}`, near ? `did you mean --${near}?` : help)
+      throw usage(`unknown option ${token.rawName}`, near ? `did you mean --${near}?` : help)
     }
     const earlier = given.get(spec.name) ?? []
     const value = optionValue(spec, token, help)
@@ -94,7 +94,7 @@ function checkArguments(command: Command, args: string[]) {
   })
   // The surplus words are not echoed: a header that lost its quotes would show its token.
   if (args.length > specs.length && !specs.at(-1)?.repeats)
-    throw usage(`Too many arguments for "${command.name}"`, hint)
+    throw usage(`too many arguments for "${command.name}"`, hint)
 }
 
 function checkChoice(what: string, value: string, choices: string[] | undefined) {

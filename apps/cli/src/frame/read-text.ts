@@ -25,6 +25,16 @@ export async function readText(context: Context, file: string): Promise<string> 
     if (systemCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
       throw new McpmoorError('usage', `${name} is not UTF-8 text`, { hint: 'save it with the UTF-8 encoding' })
     }
-    throw new McpmoorError('usage', `Cannot read ${name}: ${messageOf(error)}`)
+    throw new McpmoorError('usage', `cannot read ${name}: ${messageOf(error)}`)
+  }
+}
+
+/** `readText` for a command that may name several sources. Stdin can be only one of them. */
+export function textReader(context: Context): (file: string) => Promise<string> {
+  let stdinTaken = false
+  return (file) => {
+    if (file === '-' && stdinTaken) throw new McpmoorError('usage', 'only one value can come from stdin')
+    stdinTaken ||= file === '-'
+    return readText(context, file)
   }
 }

@@ -61,12 +61,12 @@ async function fill(cli: Invocation, schema: unknown, signal: AbortSignal): Prom
 async function visit(cli: Invocation, text: string, signal: AbortSignal): Promise<ElicitResult> {
   const url = URL.canParse(text) ? new URL(text) : undefined
   if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_URL_LENGTH) {
-    cli.out.warn(`Declined: the link is not an http or https URL of at most ${MAX_URL_LENGTH} characters`)
+    cli.out.warn(`declined: the link is not an http or https URL of at most ${MAX_URL_LENGTH} characters`)
     return { action: 'decline' }
   }
   cli.out.note(url.href)
   if (/(^|\.)xn--/.test(url.hostname))
-    cli.out.warn('This host name has international letters, which can imitate another name')
+    cli.out.warn('this host name has international letters, which can imitate another name')
   if (!(await questions(cli, signal).confirm(`Open this page of ${url.host} in your browser?`)))
     return { action: 'decline' }
   if (!(await openBrowser(url, cli))) cli.out.note('No browser could be started; open the link above yourself.')

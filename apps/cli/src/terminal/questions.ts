@@ -28,21 +28,22 @@ export function questions(cli: Invocation, signal: AbortSignal = cli.signal): Qu
 
   async function answer<T>(ask: () => Promise<T | symbol>): Promise<T> {
     const given = await cli.out.progress.pausedFor(ask)
-    if (typeof given === 'symbol') throw new McpmoorError('cancelled', 'Cancelled')
+    if (typeof given === 'symbol') throw new McpmoorError('cancelled', 'cancelled')
     return given
   }
 
   return {
-    confirm: (message, initialValue = false) => answer(() => clack.confirm({ ...common(message), initialValue })),
+    confirm: (message, initialValue = false) =>
+      answer<boolean>(() => clack.confirm({ ...common(message), initialValue })),
     text: (message, { initialValue = '', problem } = {}) =>
-      answer(() =>
+      answer<string>(() =>
         clack.text({
           ...common(message),
           initialValue: oneLine(initialValue),
           validate: (text) => oneLine(problem?.(text ?? '') ?? '') || undefined,
         }),
       ),
-    password: (message) => answer(() => clack.password(common(message))),
+    password: (message) => answer<string>(() => clack.password(common(message))),
     async select(message, choices, initial) {
       const initialValue = choices.findIndex(({ value }) => value === initial)
       const index = await answer<number>(() =>

@@ -13,6 +13,8 @@ export interface JsonDocument {
   /** `undefined` for a text that is empty or holds only comments. Of two equal keys the last wins. */
   value: unknown
   file?: string
+  /** The text as strict JSON, with every number as it was written. Absent when there was no text. */
+  plain?: string
   /** What the text holds that strict JSON forbids. */
   extras: ('comments' | 'trailing commas')[]
   /** Where the key at `path` stands or, if there is none, the nearest key above it. */
@@ -68,6 +70,7 @@ function documentOf(text: string, { plain, comments, trailingCommas }: Blanked, 
   const document: JsonDocument = {
     value,
     file,
+    plain,
     extras: [],
     positionOf: (path) => positionAt(walk(path).start),
     repeatedKeys(path) {

@@ -1,0 +1,19 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { Invocation } from '../frame/context.ts'
+import { entryFromOptions } from '../servers/entry-from-options.ts'
+import { saveServer } from '../servers/save-server.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  if (cli.flag('web')) {
+    throw new McpmoorError('usage', "--web adds a claude.ai connector, which only Anthropic's own programs can do", {
+      hint: 'leave it out, to connect to the URL from this machine',
+    })
+  }
+  const entry = entryFromOptions(cli)
+  await saveServer(cli, cli.args[0] ?? '', entry)
+
+  const words = entry.type === 'stdio' ? (entry.args ?? []).join(' ') : ''
+  const [late] = /(?<=^| )(?:-s |--scope[ =])(?:local|project|user)(?= |$)/.exec(words) ?? []
+  if (late)
+    cli.out.warn(`"${late}" came after the command, so it goes to the server; mcpmoor's own options go before it`)
+}

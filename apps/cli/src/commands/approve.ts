@@ -1,0 +1,55 @@
+import { literalSecrets } from '@mcpmoor/config'
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/host/plan'
+import type { Definition } from '@mcpmoor/scopes'
+import { definitionJson, entryLines } from '../display/entry.ts'
+import { shellWord } from '../display/shell-word.ts'
+import { canAsk, type Invocation } from '../frame/context.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { planOptions } from '../servers/plan-options.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const options = planOptions(cli)
+  const isNamed = cli.args.length > 0
+  const subjects = isNamed ? cli.args : await chooseAmongPending(cli, options)
+  const { servers, file } = subjects.length > 0 ? await approve(options, subjects) : { servers: [], file: undefined }
+  const approved = servers.map((server) => ({ ...definitionJson(server), entry: shownServer(server).entry }))
+  cli.out.result({ approved, file }, [
+    ...(isNamed ? servers.flatMap(whatWillRun) : []),
+    file ? oneLine(`Approved ${servers.map(({ name }) => `"${name}"`).join(', ')}`) : 'Nothing was approved',
+    ...(file ? [`File changed: ${file}`] : []),
+  ])
+}
+
+function whatWillRun(server: Definition): Text[] {
+  const masked = literalSecrets(server.entry)
+  const note = oneLine(`What looks like a secret is masked in ${masked.join(', ')}; the file has it in full.`)
+  return [
+    styled('bold', `${oneLine(server.name)}:`),
+    ...entryLines(server),
+    ...(masked.length > 0 ? [['  ', styled('yellow', note)]] : []),
+  ]
+}
+
+/** The definitions themselves are returned, so that an edit made while the question is open is not approved unseen. */
+async function chooseAmongPending(cli: Invocation, options: PlanOptions): Promise<Definition[]> {
+  const { servers, waiting } = await loadPlan(options)
+  const pending = [...servers, ...waiting].filter(({ verdict }) => verdict.kind === 'pending')
+  if (pending.length === 0) {
+    cli.out.note('No server is waiting for approval.')
+    return []
+  }
+  if (!canAsk(cli)) {
+    cli.out.note(...pending.flatMap(whatWillRun))
+    throw new McpmoorError('usage', 'there is no terminal to ask on', {
+      hint: oneLine(`name the servers: mcpmoor approve ${pending.map(({ name }) => shellWord(name)).join(' ')}`),
+    })
+  }
+  const ask = (await import('../terminal/questions.ts')).questions(cli)
+  const chosen: Definition[] = []
+  for (const server of pending) {
+    cli.out.note(...whatWillRun(server))
+    if (await ask.confirm(`Let "${server.name}" run?`)) chosen.push(server)
+  }
+  return chosen
+}

@@ -1,0 +1,49 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Tool } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { type Assignment, readArgumentObject, readAssignments } from '../arguments/assignments.ts'
+import { parametersOf } from '../arguments/schema.ts'
+import { toolArguments } from '../arguments/tool-arguments.ts'
+import { mediaSaverFor, printToolResult } from '../display/print-result.ts'
+import { shellWord } from '../display/shell-word.ts'
+import type { Invocation } from '../frame/context.ts'
+import { textReader } from '../frame/read-text.ts'
+import { requestOptions } from '../servers/open-host.ts'
+import { useServer } from '../servers/use-server.ts'
+
+export async function run(cli: Invocation): Promise<number> {
+  const [target = '', name = '', ...words] = cli.args
+  const label = `Calling ${name}`
+  const options = requestOptions(cli, label)
+  const read = textReader(cli)
+  const source = cli.value('args')
+  const base = source === undefined ? undefined : await readArgumentObject(source, read)
+  const assignments = await readAssignments(words, read)
+
+  const { host, server } = await useServer(cli, target)
+  const tools = await cli.out.progress.during(`Connecting to ${server}`, host.tools(server, { signal: cli.signal }))
+  const tool = tools.find(({ definition }) => definition.value.name === name)?.definition.value
+  // The host refuses a tool that it does not list, and knows why: denied, hidden or mistyped.
+  const json = checkedArguments(cli, server, tool ?? { name }, assignments, base)
+  const save = mediaSaverFor(cli, name)
+  const result = await cli.out.progress.during(label, host.call(server, name, json, options))
+  return printToolResult(cli, result, save)
+}
+
+function checkedArguments(cli: Invocation, server: string, tool: Tool, assignments: Assignment[], base?: RawJson) {
+  try {
+    const { json, undeclared } = toolArguments(tool.inputSchema, assignments, base)
+    for (const key of undeclared) {
+      const hint = didYouMean(
+        key,
+        parametersOf(tool.inputSchema).map(({ name }) => name),
+      )
+      cli.out.warn(`${tool.name} lists no argument "${key}", and may ignore it${hint ? `; ${hint}` : ''}`)
+    }
+    return json
+  } catch (error) {
+    if (!(error instanceof McpmoorError)) throw error
+    const hint = error.hint ?? `see "mcpmoor tools ${shellWord(server)} ${shellWord(tool.name)}"`
+    throw new McpmoorError(error.code, `${tool.name}: ${error.message}`, { hint, server })
+  }
+}

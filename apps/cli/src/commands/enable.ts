@@ -1,0 +1,4 @@
+import type { Run } from '../frame/command.ts'
+import { switchServer } from '../servers/switch-server.ts'
+
+export const run: Run = (cli) => switchServer(cli, true)

@@ -1,0 +1,47 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import { shownServer } from '@mcpmoor/host/plan'
+import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
+import { shellWord } from '../display/shell-word.ts'
+import { issueOf, statusText } from '../display/status.ts'
+import type { Invocation } from '../frame/context.ts'
+import { styled } from '../frame/text.ts'
+import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
+import { openHost } from '../servers/open-host.ts'
+import { findServer } from '../servers/use-server.ts'
+import { SCOPE } from '../table/words.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const { plan, server } = await findServer(cli, cli.args[0] ?? '')
+  const { name, scope, shadows } = server
+  const host = openHost(cli, plan, { cache: false })
+  const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
+  const { issue, hint } = issueOf(health.state)
+  const { info, revision } = 'details' in health.state ? health.state.details : {}
+  const waiting = plan.waiting.filter((other) => other.name === name).map(heldBack)
+
+  const json = {
+    ...healthJson(health),
+    entry: shownServer(server).entry,
+    serverInfo: info,
+    protocolVersion: revision,
+    shadows: shadows.map(definitionJson),
+    waiting: waiting.map(healthJson),
+    diagnostics: plan.diagnostics.filter((note) => note.server === name && note.severity !== 'debug'),
+  }
+  cli.out.result(json, [
+    styled('bold', `${oneLine(name)}:`),
+    field('Status', statusText(health)),
+    ...(issue ? [field('Issue', issue.replaceAll('\n', '\n    '))] : []),
+    ...(hint ? [field('Fix', oneLine(hint))] : []),
+    ...entryLines(server),
+    ...(revision
+      ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]
+      : []),
+    ...shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`))),
+    ...waiting.map((other) =>
+      field('Also', [oneLine(`the project entry ${placeOf(other.planned)} -`), ' ', statusText(other)]),
+    ),
+  ])
+  if (!cli.flag('json') && SCOPE.choices?.includes(scope))
+    cli.out.note('', `Remove it: mcpmoor remove ${shellWord(oneLine(name))} -s ${scope}`)
+}

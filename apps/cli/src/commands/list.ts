@@ -1,0 +1,46 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import { loadPlan, shownServer } from '@mcpmoor/host/plan'
+import { reportDiagnostics } from '../display/diagnostics.ts'
+import { isUnhealthy, issueOf, statusLine } from '../display/status.ts'
+import type { Invocation } from '../frame/context.ts'
+import { EXIT } from '../frame/failure.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { checkHealth, type Health, healthJson, heldBack } from '../servers/health.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { survey } from '../servers/survey.ts'
+
+export async function run(cli: Invocation): Promise<number> {
+  const plan = await loadPlan(planOptions(cli))
+  const checked = await survey(cli, plan, (host, server) => checkHealth(host, server, cli.signal))
+  const all = [...checked, ...plan.waiting.map(heldBack)]
+  const shown = cli.flag('quiet') ? all.filter(({ state }) => isUnhealthy(state)) : all
+  const diagnostics = plan.diagnostics.filter(({ severity }) => severity !== 'debug' || cli.flag('debug'))
+
+  const isTwice = ({ name }: Health) => plan.waiting.some((other) => other.name === name)
+  cli.out.result(
+    { servers: shown.map(healthJson), diagnostics },
+    shown.map((health) => line(health, isTwice(health))),
+  )
+  if (!cli.flag('json')) {
+    for (const { name, state } of all) {
+      const { hint } = issueOf(state)
+      if (hint && isUnhealthy(state)) cli.out.note([styled('cyan', 'hint: '), oneLine(`${name}: ${hint}`)])
+    }
+    reportDiagnostics(cli, diagnostics)
+    if (all.length === 0 && !cli.flag('quiet')) cli.out.note('No servers are configured. Add one with "mcpmoor add".')
+  }
+  const isFaulty =
+    all.some(({ state }) => isUnhealthy(state)) || diagnostics.some(({ severity }) => severity === 'error')
+  return cli.flag('exit-code') && isFaulty ? EXIT.failed : EXIT.done
+}
+
+function line(health: Health, withScope: boolean): Text {
+  const { name, scope, entry } = health.planned
+  const type = entry.type === 'stdio' ? '' : ` (${entry.type.toUpperCase()})`
+  return [
+    styled('bold', oneLine(name)),
+    withScope ? ` (${scope})` : '',
+    `: ${shownServer(health.planned).endpoint}${type} - `,
+    statusLine(health),
+  ]
+}

@@ -1,0 +1,22 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import { promptParameters } from '../arguments/prompt-arguments.ts'
+import { byServer, summaryLines, withServer } from '../display/by-server.ts'
+import type { Invocation } from '../frame/context.ts'
+import { styled } from '../frame/text.ts'
+import { gather } from '../servers/survey.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const { items, unavailable } = await gather(cli, cli.args[0], (host, server) =>
+    host.prompts(server, { signal: cli.signal }),
+  )
+  const lines = byServer(items, 'prompt', (prompt) => {
+    const names = promptParameters(prompt).map(({ name, required }) => (required ? name : `${name}?`))
+    return [
+      [styled('bold', oneLine(prompt.name)), `(${oneLine(names.join(', '))})`],
+      ...summaryLines(prompt.description),
+    ]
+  })
+  cli.out.result({ prompts: items.map(withServer), unavailable }, lines)
+  if (!cli.flag('json'))
+    cli.out.note(...(items.length > 0 ? ['', 'Print one: mcpmoor prompt SERVER PROMPT key=value'] : ['No prompts.']))
+}

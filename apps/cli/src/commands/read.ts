@@ -1,0 +1,52 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Host, parseMention } from '@mcpmoor/host'
+import { loadPlan } from '@mcpmoor/host/plan'
+import { isObject } from '@mcpmoor/raw-json'
+import { mediaSaverFor, printResult } from '../display/print-result.ts'
+import { contentsText, joinParts } from '../display/result-text.ts'
+import type { Invocation } from '../frame/context.ts'
+import { requestOptions } from '../servers/open-host.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { useServer } from '../servers/use-server.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const [first = '', second] = cli.args
+  const plan = await loadPlan(planOptions(cli))
+  const wanted =
+    second === undefined
+      ? parseMention(
+          first,
+          plan.servers.map(({ name }) => name),
+        )
+      : { server: first, uri: second }
+  if (!wanted) throw new McpmoorError('usage', 'URI is missing', { hint: 'give SERVER URI, or @server:uri' })
+
+  const { uri } = wanted
+  const label = `Reading ${uri}`
+  const options = requestOptions(cli, label)
+  const { host, server } = await useServer(cli, wanted.server, plan)
+  const save = mediaSaverFor(cli, /[^/]*$/.exec(uri)?.[0].replace(/\.\w+$/, '') || 'resource')
+  const reading = host
+    .readResource(server, uri, options)
+    .catch((error: unknown) => explain(error, host, server, uri, cli.signal))
+  const result = await cli.out.progress.during(label, reading)
+
+  const contents = result.get('contents')?.items() ?? []
+  const only = contents.length === 1 ? contents[0]?.value : undefined
+  const wantsBytes = !cli.stdout.isTTY && !cli.flag('json') && !cli.flag('save-images')
+  if (wantsBytes && isObject(only) && typeof only.blob === 'string') cli.stdout.write(Buffer.from(only.blob, 'base64'))
+  else printResult(cli, result, save, (save) => joinParts(contents.map((part) => contentsText(part, save))))
+}
+
+/** A URI need not be listed to be readable, so the list is consulted only once the server has refused. */
+async function explain(error: unknown, host: Host, server: string, uri: string, signal: AbortSignal): Promise<never> {
+  if (!(error instanceof McpmoorError) || error.code !== 'server-error') throw error
+  const uris = (await host.resources(server, { signal }).catch(() => [])).map(({ definition }) => definition.value.uri)
+  if (uris.includes(uri)) throw error
+  // Not found is -32002 up to revision 2025-11-25, and -32602 after it and in the SDKs.
+  const isUnknown = 'rpcCode' in error && (error.rpcCode === -32002 || error.rpcCode === -32602)
+  throw new McpmoorError(isUnknown ? 'unknown-resource' : error.code, error.message, {
+    hint: didYouMean(uri, uris) ?? error.hint,
+    server,
+  })
+}

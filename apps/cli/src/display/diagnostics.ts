@@ -1,0 +1,13 @@
+import { type Diagnostic, formatDiagnostic } from '@mcpmoor/diagnostics'
+import type { Invocation } from '../frame/context.ts'
+import { styled } from '../frame/text.ts'
+
+/** Tells of each diagnostic on stderr; of a `debug` one only under `--debug`. */
+export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]): void {
+  for (const diagnostic of diagnostics) {
+    const line = formatDiagnostic(diagnostic)
+    if (diagnostic.severity === 'error') out.note([styled('red', 'error: '), line])
+    else if (diagnostic.severity === 'warning') out.warn(line)
+    else out.debug(line)
+  }
+}

@@ -1,0 +1,60 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import { isObject } from '@mcpmoor/raw-json'
+import { type Definition, type Scope, shownServer } from '@mcpmoor/scopes'
+import { styled, type Text } from '../frame/text.ts'
+
+const SCOPES: Record<Scope, string> = {
+  managed: 'set by your organisation',
+  flag: 'from the command line',
+  agent: 'from an agent file',
+  local: 'yours, in this project',
+  project: 'shared with the project',
+  user: 'yours, in every project',
+  plugin: 'from a plugin',
+  connector: 'from a connector',
+}
+
+const LABELS = new Map([
+  ['env', 'Environment'],
+  ['headers', 'Headers'],
+  ['headersHelper', 'Header helper'],
+  ['cwd', 'Folder'],
+  ['oauth', 'OAuth'],
+])
+
+/** An indented `Label: value` line. */
+export const field = (label: string, value: Text): Text => ['  ', styled('dim', `${label}:`), ' ', value]
+
+export const placeOf = ({ file, line }: Definition): string =>
+  [file, line].filter((part) => part !== undefined).join(':')
+
+/** Where a server is defined, and every field of its entry: references as written, literal secrets masked. */
+export function entryLines(definition: Definition): Text[] {
+  const { entry, endpoint } = shownServer(definition)
+  const endpointFields = entry.type === 'stdio' ? ['type', 'command', 'args'] : ['type', 'url']
+  const rest = Object.entries(entry).filter(([key]) => !endpointFields.includes(key))
+  return [
+    field('Scope', `${definition.scope} (${SCOPES[definition.scope]})`),
+    ...(definition.file ? [field('File', oneLine(placeOf(definition)))] : []),
+    field('Type', entry.type),
+    field(entry.type === 'stdio' ? 'Command' : 'URL', endpoint),
+    ...rest.flatMap(([key, value]: [string, unknown]): Text[] => {
+      const label = LABELS.get(key) ?? visible(key)
+      if (!isObject(value)) return [field(label, visible(value))]
+      const members = Object.entries(value).map(
+        ([name, member]) => `    ${visible(name)}${key === 'env' ? '=' : ': '}${visible(member)}`,
+      )
+      return members.length === 0 ? [] : [['  ', styled('dim', `${label}:`)], ...members]
+    }),
+  ]
+}
+
+/** Control characters are spelled out, since dropping them could hide part of what will run. */
+const visible = (value: unknown) =>
+  typeof value === 'string' && !/\p{Cc}/u.test(value) ? value : JSON.stringify(value)
+
+/** A definition for `--json`. */
+export function definitionJson(definition: Definition) {
+  const { name, scope, file, line, entry } = definition
+  return { name, scope, type: entry.type, endpoint: shownServer(definition).endpoint, file, line }
+}

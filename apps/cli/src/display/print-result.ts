@@ -1,0 +1,34 @@
+import type { CallToolResult } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { resolve } from 'node:path'
+import type { Invocation } from '../frame/context.ts'
+import { EXIT } from '../frame/failure.ts'
+import { styled } from '../frame/text.ts'
+import { mediaSaver, type SaveMedia } from './media-files.ts'
+import { resultText } from './result-text.ts'
+
+/** Saves into the folder of `--save-images`, or else a temporary one. */
+export function mediaSaverFor(cli: Invocation, stem: string): SaveMedia {
+  const folder = cli.value('save-images')
+  return mediaSaver(stem, folder === undefined ? undefined : resolve(cli.cwd, folder))
+}
+
+/** Prints `result` itself under `--json`, else its text. JSON holds the media, so it is saved only on request. */
+export function printResult(cli: Invocation, result: RawJson, save: SaveMedia, render: (save: SaveMedia) => string) {
+  if (!cli.flag('json')) return cli.out.data(render(save))
+  cli.out.json(result)
+  if (cli.value('save-images') === undefined) return
+  render((data, mimeType) => {
+    const file = save(data, mimeType)
+    cli.out.note(`Saved ${file}`)
+    return file
+  })
+}
+
+/** Prints a tool's result, and returns the exit code for it. */
+export function printToolResult(cli: Invocation, result: RawJson<CallToolResult>, save: SaveMedia): number {
+  printResult(cli, result, save, (save) => resultText(result, save))
+  if (result.value.isError !== true) return EXIT.done
+  cli.out.note([styled('red', 'error: '), 'the tool reported a failure'])
+  return EXIT.failed
+}

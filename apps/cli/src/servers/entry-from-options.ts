@@ -1,0 +1,65 @@
+import type { Entry } from '@mcpmoor/config'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { Input } from '../frame/context.ts'
+import { isUrl } from '../table/words.ts'
+
+const REMOTE_OPTIONS = ['header', 'client-id', 'callback-port']
+const VARIABLE = /^([^\s=]+)=(.*)$/s
+/** The name is an HTTP token, and the value stays on one line. */
+const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*(.*)$/
+
+/** The entry that the words of `add` describe. No message repeats a value, since any of them may be a secret. */
+export function entryFromOptions(input: Input): Entry {
+  const [name = '', target = '', ...args] = input.args
+  if ([name, target].some((word) => /^[A-Za-z_]\w*=/.test(word))) {
+    throw usage('a KEY=VALUE stands where the name or command belongs', 'give each variable an -e of its own')
+  }
+  const type = input.value('transport') ?? (!isUrl(target) ? 'stdio' : /^ws/i.test(target) ? 'ws' : 'http')
+
+  if (type === 'stdio') {
+    if (isUrl(target)) throw usage('a URL is no command', 'leave out "-t stdio"')
+    const stray = REMOTE_OPTIONS.find((option) => input.flag(option))
+    if (stray)
+      throw usage(
+        `--${stray} is for a remote server, and this one is a command`,
+        'for a URL that does not start with https://, add "-t http"',
+      )
+    return { type, command: target, args, env: pairs(input.values('env'), VARIABLE, '-e takes KEY=VALUE') }
+  }
+
+  if (args.length > 0)
+    throw usage('a remote server takes no arguments after its URL', 'quote each header, and give it an -H of its own')
+  if (input.flag('env'))
+    throw usage('-e is for a command, and this server is remote', 'send a value with -H "KEY: VALUE"')
+  const headers = pairs(
+    input.values('header').map((header) => header.trim()),
+    HEADER,
+    '-H takes "KEY: VALUE"',
+  )
+  const oauth = { clientId: input.value('client-id'), callbackPort: port(input.value('callback-port')) }
+  return {
+    type: type === 'sse' || type === 'ws' ? type : 'http',
+    url: target,
+    ...(input.flag('header') && { headers }),
+    ...((input.flag('client-id') || input.flag('callback-port')) && { oauth }),
+  }
+}
+
+function pairs(words: string[], form: RegExp, rule: string): Record<string, string> {
+  const found = new Map<string, string>()
+  for (const word of words) {
+    const [, key, value = ''] = form.exec(word) ?? []
+    if (key === undefined) throw usage(rule, 'quote it if it has spaces')
+    if (found.has(key)) throw usage(`${key} was given twice`)
+    found.set(key, value)
+  }
+  return Object.fromEntries(found)
+}
+
+function port(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65535) return Number(text)
+  throw usage('--callback-port must be a number from 1 to 65535')
+}
+
+const usage = (message: string, hint?: string) => new McpmoorError('usage', message, { hint })

@@ -1,0 +1,20 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Listed } from '@mcpmoor/host'
+import { shellWord } from '../display/shell-word.ts'
+
+/** The tool or prompt of exactly this name. A near match is suggested, and never taken. */
+export function named<T extends { name: string }>(
+  kind: 'tool' | 'prompt',
+  items: Listed<T>[],
+  server: string,
+  name: string,
+): Listed<T> {
+  const found = items.find(({ definition }) => definition.value.name === name)
+  if (found) return found
+  const hint =
+    didYouMean(
+      name,
+      items.map(({ definition }) => definition.value.name),
+    ) ?? `see "mcpmoor ${kind}s ${shellWord(server)}"`
+  throw new McpmoorError(`unknown-${kind}`, `"${server}" has no ${kind} "${name}"`, { hint, server })
+}

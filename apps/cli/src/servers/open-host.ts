@@ -1,0 +1,42 @@
+import { redact } from '@mcpmoor/diagnostics'
+import { createHost, type Host, type HostEvent, type HostOptions, type RequestOptions } from '@mcpmoor/host'
+import type { Plan } from '@mcpmoor/scopes'
+import { parseDuration } from '../arguments/duration.ts'
+import { canAsk, type Invocation } from '../frame/context.ts'
+import { terminalAudience } from '../terminal/audience.ts'
+
+/** A host that asks its questions on the terminal, if there is one, and is closed when the command ends. */
+export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {}): Host {
+  cli.signal.throwIfAborted()
+  const host = createHost(plan, {
+    logs: true,
+    ...options,
+    audience: options.audience ?? {
+      ...(canAsk(cli) && terminalAudience(cli)),
+      log: ({ server, params }) => cli.out.debug(`${server}: ${redact(params.text)}`),
+    },
+  })
+  cli.onExit(() => host.close())
+  host.on((event) => tell(cli, event))
+  return host
+}
+
+function tell({ out }: Invocation, event: HostEvent) {
+  if (event.type === 'warning') out.warn(event.server ? `${event.server}: ${event.message}` : event.message)
+  else if (event.type === 'stderr') out.debug(`${event.server}: ${event.line}`)
+  else if (event.type === 'state') out.debug(`${event.server} is ${event.state.status}`)
+  else if (event.type === 'call') out.debug(`${event.server} ${event.tool} took ${Math.round(event.ms)} ms`)
+}
+
+/** The command's signal and `--timeout`, with the server's progress shown after `label`. */
+export function requestOptions(cli: Invocation, label: string): RequestOptions {
+  const timeout = cli.value('timeout')
+  return {
+    signal: cli.signal,
+    timeoutMs: timeout === undefined ? undefined : parseDuration(timeout, '--timeout'),
+    onProgress({ value: { progress, total, message } }) {
+      const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
+      cli.out.progress.update(`${label}: ${amount}${message ? ` ${redact(String(message))}` : ''}`)
+    },
+  }
+}

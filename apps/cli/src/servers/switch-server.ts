@@ -1,0 +1,16 @@
+import { setEnabled } from '@mcpmoor/host/plan'
+import type { Invocation } from '../frame/context.ts'
+import { planOptions } from './plan-options.ts'
+
+/** Turns the named server on or off for this project, and says so. */
+export async function switchServer(cli: Invocation, enabled: boolean): Promise<void> {
+  const result = await cli.out.progress.during(
+    'Waiting for the configuration file',
+    setEnabled(planOptions(cli), cli.args[0] ?? '', enabled),
+  )
+  const { name, file, changed } = result
+  cli.out.result(result, [
+    `"${name}" ${changed ? 'is now' : 'was already'} ${enabled ? 'enabled' : 'disabled'} in this project`,
+    ...(changed ? [`File changed: ${file}`] : []),
+  ])
+}

@@ -1,0 +1,54 @@
+import type { ArgumentSpec, Command } from '../frame/command.ts'
+import { NAME } from './words.ts'
+
+const NAMES: ArgumentSpec = { ...NAME, summary: "The servers' names", repeats: true }
+
+export const APPROVING: Command[] = [
+  {
+    name: 'approve',
+    summary: "Let servers of the project's .mcp.json run",
+    details: [
+      'It shows what each will run. With no name it asks about every pending server, which needs a terminal. An entry that is edited afterwards is pending again.',
+    ],
+    arguments: [{ ...NAMES, optional: true }],
+    examples: ['mcpmoor approve', 'mcpmoor approve docs files'],
+    load: () => import('../commands/approve.ts'),
+  },
+  {
+    name: 'reject',
+    summary: "Keep servers of the project's .mcp.json from running",
+    arguments: [NAMES],
+    examples: ['mcpmoor reject docs'],
+    load: () => import('../commands/reject.ts'),
+  },
+  {
+    name: 'reset-project-choices',
+    summary: "Forget this project's approvals and rejections",
+    examples: ['mcpmoor reset-project-choices'],
+    load: () => import('../commands/reset-project-choices.ts'),
+  },
+  {
+    name: 'trust',
+    summary: "Let this folder's own settings and header helpers take effect",
+    details: [
+      "A trusted repository can approve its own servers, and set variables for yours. Claude Code's trust is not changed.",
+    ],
+    options: [{ name: 'revoke', summary: 'Take the trust back' }],
+    examples: ['mcpmoor trust', 'mcpmoor trust --revoke'],
+    load: () => import('../commands/trust.ts'),
+  },
+  {
+    name: 'disable',
+    summary: 'Turn a server off in this project',
+    arguments: [NAME],
+    examples: ['mcpmoor disable files'],
+    load: () => import('../commands/disable.ts'),
+  },
+  {
+    name: 'enable',
+    summary: 'Turn a disabled server on again',
+    arguments: [NAME],
+    examples: ['mcpmoor enable files'],
+    load: () => import('../commands/enable.ts'),
+  },
+]

@@ -1,0 +1,92 @@
+import type { ArgumentSpec, Command, OptionSpec } from '../frame/command.ts'
+import { isUrl, NAME, SCOPE } from './words.ts'
+
+const NEW_NAME: ArgumentSpec = { name: 'NAME', summary: 'A name of letters, digits, - and _' }
+
+const SAVING: OptionSpec[] = [
+  { name: 'replace', summary: "Replace the scope's entry of this name" },
+  { name: 'allow-secrets', summary: 'Write a literal secret to the shared .mcp.json' },
+]
+
+export const CONFIGURING: Command[] = [
+  {
+    name: 'add',
+    summary: 'Add a server',
+    details: [
+      "Options go before or after the name. Once the command starts, every later word is the server's own.",
+      'Write a secret as ${VAR}, in single quotes: the reference is stored, and filled in on connecting.',
+    ],
+    arguments: [
+      NEW_NAME,
+      { name: 'COMMAND|URL', summary: 'The program to start, or the URL of a remote server' },
+      { name: 'ARGS', summary: "The program's arguments", optional: true, repeats: true },
+    ],
+    options: [
+      SCOPE,
+      {
+        name: 'transport',
+        short: 't',
+        value: 'TYPE',
+        summary: 'By default stdio for a command, and http or ws for a URL',
+        choices: ['stdio', 'http', 'streamable-http', 'sse', 'ws'],
+      },
+      {
+        name: 'env',
+        short: 'e',
+        value: 'KEY=VALUE',
+        summary: 'A variable for the program; one for each -e',
+        repeats: true,
+      },
+      { name: 'header', short: 'H', value: '"KEY: VALUE"', summary: 'An HTTP header; one for each -H', repeats: true },
+      { name: 'client-id', value: 'ID', summary: 'The OAuth client that you registered with the provider' },
+      { name: 'callback-port', value: 'PORT', summary: "The port of that client's redirect URL" },
+      ...SAVING,
+      { name: 'web', summary: 'Refused: it adds a claude.ai connector', hidden: true },
+    ],
+    examples: [
+      'mcpmoor add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes',
+      "mcpmoor add -s user -e 'API_KEY=${API_KEY}' search npx -y my-search-server",
+      "mcpmoor add -s project docs https://example.com/mcp -H 'Authorization: Bearer ${DOCS_TOKEN}'",
+    ],
+    // A URL may hide in a reference, and options may follow one.
+    handsOver: ([, target, ...rest], option) =>
+      target !== undefined && rest.length === 0 && !isUrl(target) && (option('transport') ?? 'stdio') === 'stdio',
+    load: () => import('../commands/add.ts'),
+  },
+  {
+    name: 'add-json',
+    summary: 'Add a server from its JSON entry',
+    arguments: [NEW_NAME, { name: 'JSON', summary: 'The entry, or - to read it from stdin' }],
+    options: [SCOPE, ...SAVING],
+    examples: [
+      `mcpmoor add-json docs '{"type": "http", "url": "https://example.com/mcp"}'`,
+      'mcpmoor add-json -s user docs - < entry.json',
+    ],
+    load: () => import('../commands/add-json.ts'),
+  },
+  {
+    name: 'list',
+    summary: 'Connect to every server, and show its status',
+    options: [
+      { name: 'exit-code', summary: 'Fail when a server is unhealthy, or the configuration has an error' },
+      { name: 'quiet', short: 'q', summary: 'Show only the servers that are unhealthy' },
+    ],
+    examples: ['mcpmoor list', 'mcpmoor list --exit-code --quiet', 'mcpmoor list --json'],
+    load: () => import('../commands/list.ts'),
+  },
+  {
+    name: 'get',
+    summary: "Show a server's entry, where it comes from, and its status",
+    arguments: [NAME],
+    examples: ['mcpmoor get files'],
+    load: () => import('../commands/get.ts'),
+  },
+  {
+    name: 'remove',
+    summary: 'Remove a server',
+    arguments: [NAME],
+    options: [{ ...SCOPE, summary: 'The scope to remove it from, when several hold the name' }],
+    examples: ['mcpmoor remove files', 'mcpmoor remove -s project docs'],
+    load: () => import('../commands/remove.ts'),
+  },
+]

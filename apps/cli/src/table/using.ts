@@ -1,0 +1,87 @@
+import type { ArgumentSpec, Command } from '../frame/command.ts'
+import { SAVE_IMAGES, SERVER, TIMEOUT } from './words.ts'
+
+const ANY_SERVER: ArgumentSpec = { ...SERVER, summary: `${SERVER.summary}; by default, every server`, optional: true }
+
+export const USING: Command[] = [
+  {
+    name: 'tools',
+    summary: 'List tools, or describe one',
+    arguments: [
+      ANY_SERVER,
+      { name: 'TOOL', summary: 'The tool to describe in full', optional: true, complete: 'tool' },
+    ],
+    examples: ['mcpmoor tools', 'mcpmoor tools files', 'mcpmoor tools files read_text_file'],
+    load: () => import('../commands/tools.ts'),
+  },
+  {
+    name: 'call',
+    summary: 'Call a tool',
+    details: [
+      "Each key=value is typed and checked by the tool's schema, so id=007 stays a string where one is wanted. Repeat a key to make a list. key:=JSON gives exact JSON, and key@=FILE reads the value from a file (- for stdin).",
+    ],
+    arguments: [
+      SERVER,
+      { name: 'TOOL', summary: "The tool's name", complete: 'tool' },
+      { name: 'KEY=VALUE', summary: "The tool's arguments", optional: true, repeats: true },
+    ],
+    options: [
+      {
+        name: 'args',
+        value: 'JSON|@FILE|-',
+        summary: 'The arguments as a JSON object; a key=value overrides its member',
+      },
+      TIMEOUT,
+      SAVE_IMAGES,
+    ],
+    examples: [
+      'mcpmoor call files read_text_file path=notes.txt head=10',
+      'mcpmoor call files write_file path=copy.txt content@=notes.txt',
+      `mcpmoor call https://example.com/mcp search --args '{"query": "tides"}' --json`,
+    ],
+    load: () => import('../commands/call.ts'),
+  },
+  {
+    name: 'resources',
+    summary: 'List resources and resource templates',
+    arguments: [ANY_SERVER],
+    examples: ['mcpmoor resources', 'mcpmoor resources docs --json'],
+    load: () => import('../commands/resources.ts'),
+  },
+  {
+    name: 'read',
+    summary: 'Print a resource',
+    arguments: [
+      { ...SERVER, summary: `${SERVER.summary}; or @server:uri, which names both` },
+      { name: 'URI', summary: "The resource's URI", optional: true },
+    ],
+    options: [TIMEOUT, SAVE_IMAGES],
+    examples: ['mcpmoor read docs file:///guide.md', 'mcpmoor read @docs:file:///logo.png > logo.png'],
+    load: () => import('../commands/read.ts'),
+  },
+  {
+    name: 'prompts',
+    summary: 'List prompts',
+    arguments: [ANY_SERVER],
+    examples: ['mcpmoor prompts', 'mcpmoor prompts github'],
+    load: () => import('../commands/prompts.ts'),
+  },
+  {
+    name: 'prompt',
+    summary: 'Print a prompt, filled in',
+    details: ['After /mcp__server__prompt, values need no keys: they fill the arguments in order.'],
+    arguments: [
+      { ...SERVER, summary: `${SERVER.summary}; or /mcp__server__prompt, which names both` },
+      { name: 'PROMPT', summary: "The prompt's name", optional: true, complete: 'prompt' },
+      {
+        name: 'KEY=VALUE',
+        summary: "The prompt's arguments; key@=FILE reads one from a file",
+        optional: true,
+        repeats: true,
+      },
+    ],
+    options: [TIMEOUT, SAVE_IMAGES],
+    examples: ['mcpmoor prompt github pr_review number=456', 'mcpmoor prompt /mcp__github__pr_review 456'],
+    load: () => import('../commands/prompt.ts'),
+  },
+]
