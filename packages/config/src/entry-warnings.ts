@@ -17,6 +17,9 @@ const MEANT = new Map([
   ['workingdirectory', 'cwd'],
 ])
 
+/** What comes along, unseen, with text copied from a web page or a terminal. */
+const INVISIBLE = /[\u00a0\u202f\u200b\u2060\ufeff]|[^\P{Cc}\t\r\n]/u
+
 const fold = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '')
 const padded = (text: string) => text !== text.trim()
 
@@ -57,6 +60,10 @@ export function entryWarnings(entry: Entry): EntryFault[] {
     const fields = spaced.map((path) => JSON.stringify(fieldName(path)).slice(1, -1)).join(', ')
     const message = `has leading or trailing whitespace in: ${fields}`
     warnings.push({ code: 'whitespace', path: spaced[0], message, hint: 'it is used as written, so remove it' })
+  }
+  for (const [path] of entryStrings(entry).filter(([, text]) => INVISIBLE.test(text.trim()))) {
+    const message = `has a no-break space or an invisible character in ${JSON.stringify(fieldName(path))}`
+    warnings.push({ code: 'invisible-character', path, message, hint: 'it is used as written, so type that part anew' })
   }
   if (entry.type === 'stdio' && /^[\w.-]+ +\S/.test(entry.command)) {
     const hint = 'no shell splits it, so keep the program in "command" and move the rest to "args"'

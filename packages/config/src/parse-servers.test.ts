@@ -80,6 +80,7 @@ test.each([
   [{ command: 'x', disabledTools: ['a'] }, 'excludeTools'],
   [{ command: 'x', Env: {} }, '"env"'],
   [{ command: 'npx -y x' }, '"args"'],
+  [{ type: 'http', url: '', headers: { A: 'Bearer\u00a0x' } }, 'no-break space'],
   [{ type: 'http', url: '', env: { A: 'b' } }, 'does not use'],
 ])('warns of the likely mistake in %j', (entry, words) => {
   expect(parse({ a: entry }).diagnostics.map(formatDiagnostic)).toEqual([expect.stringContaining(words)])

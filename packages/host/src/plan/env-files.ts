@@ -7,10 +7,16 @@ export async function readEnvFiles(reading: Reading, plan: Plan): Promise<Snapsh
   if (files.length === 0) return undefined
   // Node 20's own `parseEnv` takes an indented comment for a variable, and joins a stray line to the next name.
   const { default: dotenv } = await import('dotenv')
-  const source = { kind: 'variables', parse: (text: string) => ({ value: dotenv.parse(text) }) }
+  const parse = (text: string) => {
+    // dotenv would cut the password `a#b` short. As in a shell, `#` starts a comment only after a space.
+    const variables = Object.entries(
+      dotenv.parse(text.replace(/(?<=[^\s"'`#])#+/g, (marks) => '\0'.repeat(marks.length))),
+    )
+    return { value: Object.fromEntries(variables.map(([name, value]) => [name, value.replaceAll('\0', '#')])) }
+  }
   return new Map(
     files.map((file) => {
-      const variables = reading.read(file, source)
+      const variables = reading.read(file, { kind: 'variables', parse })
       return [file, variables ?? `its envFile ${file} ${reading.look(file) ? 'cannot be read' : 'does not exist'}`]
     }),
   )

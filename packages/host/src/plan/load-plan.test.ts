@@ -142,6 +142,14 @@ describe('an envFile', () => {
     expect([args, ownEnv]).toEqual([['1'], { A: '1', B: 'two words', C: '3' }])
   })
 
+  test('keeps a # that is part of a value', async () => {
+    const box = sandbox()
+    box.configure({ u: { command: 'x', envFile: '.env' } })
+    box.write('.env', '\ufeff## notes#1\nA=p##ss # note\nB=#fff\nC="a#b"# note')
+    const plan = await load(box)
+    expect(resolveLaunch(plan, plan.servers[0]).ownEnv).toEqual({ A: 'p##ss', B: '#fff', C: 'a#b' })
+  })
+
   test('is not opened for an unapproved server, and is needed by an approved one', async () => {
     const box = sandbox()
     box.write('.mcp.json', { mcpServers: { p: { command: 'x', envFile: '.env' } } })
