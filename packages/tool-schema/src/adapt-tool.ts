@@ -5,9 +5,16 @@ import { flatSchema } from './input-schema.ts'
 import { type SchemaProfile, SUBSETS } from './profiles.ts'
 import { EMBEDDED_JSON, type Place, renameBack, restore } from './restore-arguments.ts'
 import { placeUnder } from './schema-place.ts'
-import { OMITTED, subsetSchema } from './subset-schema.ts'
+import { OMITTED, OTHER_FIELDS, subsetSchema } from './subset-schema.ts'
 import { fieldRepairs } from './tool-fields.ts'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, truncate } from './truncate.ts'
+
+/** Arguments that hold none of these words, and no JSON in a string, need not be parsed. */
+const SIGNS: Record<SchemaProfile, string[]> = {
+  claude: [],
+  openai: ['null', OMITTED, OTHER_FIELDS],
+  gemini: [OTHER_FIELDS],
+}
 
 export interface AdaptOptions {
   /** Whose rules the input schema must meet. `claude`, the default, changes as little as it can. */
@@ -62,8 +69,8 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
 
   const realNames = new Map([...renames].map(([real, listed]) => [listed, real]))
   let place: Place | undefined = subset?.place
-  const mayNeedWork = (text: string) =>
-    EMBEDDED_JSON.test(text) || (profile === 'openai' && (text.includes('null') || text.includes(OMITTED)))
+  const signs = SIGNS[profile]
+  const mayNeedWork = (text: string) => EMBEDDED_JSON.test(text) || signs.some((sign) => text.includes(sign))
   return {
     ok: true,
     definition: Object.keys(changes).length > 0 ? definition.with(changes) : definition,

@@ -8,6 +8,9 @@ import { entriesOf, listOf, requiredOf, type Schema, without } from './schema.ts
 
 const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
 
+/** The work of visiting each, as a number of characters compared. */
+const [BRANCH_WORK, PROPERTY_WORK] = [50, 10]
+
 /** What a branch asks of an object. */
 export interface Shape {
   properties: Map<string, unknown>
@@ -24,6 +27,8 @@ export interface Choice {
 
 export interface FlattenOptions {
   textOf: TextOf
+  /** Counts work, and throws when there has been too much. */
+  spend: (amount: number) => void
   /**
    * A branch that does not mention a property allows any value there, so the merged property must too. With `typed`,
    * it has only the types that some branch states, for providers that cannot express "any value".
@@ -33,21 +38,21 @@ export interface FlattenOptions {
 
 export const needsFlattening = (root: Schema): boolean => ROOT_KEYWORDS.some((keyword) => keyword in root)
 
-export function flatten(root: Schema, { textOf, typed }: FlattenOptions): { schema: Schema; choices: Choice[] } {
+export function flatten(root: Schema, { textOf, spend, typed }: FlattenOptions): { schema: Schema; choices: Choice[] } {
   const resolve = resolverFor(root)
   const choices: Choice[] = []
   const path = new Set<unknown>()
 
   /** `undefined` for a branch that no object can match. */
   function shapeOf(schema: unknown, told: Choice[]): Shape | undefined {
+    spend(BRANCH_WORK)
     if (schema === false) return undefined
     const shape: Shape = { properties: new Map(), required: new Set(), closed: false }
     if (!isObject(schema) || path.has(schema) || path.size >= MAX_REFERENCE_CHAIN) return shape
     if (schema.type !== undefined && ![schema.type].flat().includes('object')) return undefined
-    textOf(without(schema, [...ROOT_KEYWORDS, '$defs', 'definitions']))
-    textOf(ROOT_KEYWORDS.map((keyword) => listOf(schema[keyword]).map(() => 'one branch')))
     shape.properties = new Map(entriesOf(schema.properties))
     shape.required = new Set(requiredOf(schema))
+    spend((shape.properties.size + shape.required.size) * PROPERTY_WORK)
     shape.closed = schema.additionalProperties === false && !('patternProperties' in schema)
 
     path.add(schema)

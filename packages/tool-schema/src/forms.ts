@@ -8,8 +8,8 @@ import { entriesOf, listOf, own, requiredOf, type Schema, TYPES, without } from 
 /** Alternatives of one schema. Combinators side by side multiply them. */
 const MAX_FORMS = 512
 
-/** Schemas visited, and keywords and properties merged, for one root schema. */
-const MAX_STEPS = 500_000
+/** Schemas visited, and keywords and properties merged, to read one schema and then all those of one root. */
+const [MAX_STEPS_EACH, MAX_STEPS] = [20_000, 300_000]
 
 export type FormType = (typeof TYPES)[number] | 'any'
 
@@ -35,11 +35,11 @@ export function formReader(root: Schema): FormsOf {
   const resolve = resolverFor(root)
   const known = new Map<unknown, Form[]>()
   const path = new Set<unknown>()
-  let steps = 0
+  let [steps, allowed] = [0, 0]
 
   function alternatives(schema: unknown): Schema[] {
     if (schema === false) return []
-    if (!isObject(schema) || path.has(schema) || path.size >= MAX_REFERENCE_CHAIN || ++steps > MAX_STEPS) return [{}]
+    if (!isObject(schema) || path.has(schema) || path.size >= MAX_REFERENCE_CHAIN || ++steps > allowed) return [{}]
     path.add(schema)
     const factors = [resolve(schema.$ref), ...listOf(schema.allOf)].map(alternatives)
     for (const branches of [listOf(schema.anyOf), listOf(schema.oneOf)]) {
@@ -52,11 +52,11 @@ export function formReader(root: Schema): FormsOf {
     let result: Schema[] = [{ ...without(schema, STRUCTURE), ...('const' in schema && { enum: [schema.const] }) }]
     steps += weight(schema) + listOf(schema.allOf).length + listOf(schema.anyOf).length + listOf(schema.oneOf).length
     for (const factor of factors) {
-      if (result.length * factor.length > MAX_FORMS || steps > MAX_STEPS) continue
+      if (result.length * factor.length > MAX_FORMS || steps > allowed) continue
       result = result.flatMap((first) =>
         factor.flatMap((second): Schema[] => {
           steps += weight(first) + weight(second)
-          const merged = steps > MAX_STEPS ? first : merge(first, second)
+          const merged = steps > allowed ? first : merge(first, second)
           return merged ? [merged] : []
         }),
       )
@@ -65,6 +65,7 @@ export function formReader(root: Schema): FormsOf {
   }
 
   return (schema) => {
+    allowed = Math.min(steps + MAX_STEPS_EACH, MAX_STEPS)
     const forms = known.get(schema) ?? alternatives(schema).flatMap(byType)
     known.set(schema, forms)
     return forms

@@ -1,3 +1,4 @@
+export { RawJson } from '@mcpmoor/raw-json'
 export { type AdaptedTool, type AdaptOptions, adaptTool } from './adapt-tool.ts'
 export { MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH } from './limits.ts'
 export { SCHEMA_PROFILES, type SchemaProfile } from './profiles.ts'

@@ -2,7 +2,7 @@
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
 import { choiceSentence } from './choice-sentence.ts'
 import { flatten, needsFlattening } from './flatten.ts'
-import { isTooDeep, MAX_MERGE_WORK, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, refuse } from './limits.ts'
+import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuse } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
 import { legalNames, renameProperties } from './property-names.ts'
@@ -35,9 +35,14 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   const legal = PROPERTY_NAMES[profile]
 
   let work = 0
+  const spend = (amount: number) => {
+    work += amount
+    if (work > maxMergeWork(json?.text.length ?? 0))
+      refuse('its input schema has too many branches or references to merge')
+  }
   const textOf = (value: unknown) => {
     const text = stringify(value)
-    if ((work += text.length) > MAX_MERGE_WORK) refuse('its input schema has too many branches or references to merge')
+    spend(text.length)
     return text
   }
 
@@ -53,7 +58,7 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   if (schema.type !== undefined && ![schema.type].flat().includes('object')) {
     refuse('its input schema does not describe an object')
   }
-  const flat = needsFlattening(schema) ? flatten(schema, { textOf, typed: profile !== 'claude' }) : undefined
+  const flat = needsFlattening(schema) ? flatten(schema, { textOf, spend, typed: profile !== 'claude' }) : undefined
   schema = plainRoot(flat?.schema ?? schema)
   const renames = legalNames(schema, legal)
   const sentence = choiceSentence(flat?.choices ?? [], (name) => renames.get(name) ?? name)

@@ -9,8 +9,14 @@ export const MAX_SCHEMA_DEPTH = 256
 /** References and combinators followed in a row, with no property or item between them. */
 export const MAX_REFERENCE_CHAIN = 64
 
-/** The work of merging the root's branches, counted in characters compared. */
-export const MAX_MERGE_WORK = 10_000_000
+/**
+ * The work of merging the root's branches, counted in characters compared. It follows the length of the schema, so a
+ * list of small schemas that each unfold without end costs little more than an honest one.
+ */
+export const maxMergeWork = (schemaLength: number): number => Math.min(100_000 + 50 * schemaLength, 10_000_000)
+
+/** The text of a schema whose references are inlined for a provider. */
+export const maxInlinedLength = (schemaLength: number): number => Math.min(20_000 + 16 * schemaLength, 500_000)
 
 /** Ends the work on a schema. `reason` completes "The tool is left out because…". */
 export function refuse(reason: string): never {

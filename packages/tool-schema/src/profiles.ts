@@ -31,7 +31,7 @@ export interface Subset {
   union(options: Schema[], nullable: boolean, description: string): Schema
 }
 
-const described = (schema: Schema, description: string): Schema => {
+export const described = (schema: Schema, description: string): Schema => {
   const text = [...new Set([description, schema.description])].filter(Boolean).join(' ')
   return text ? { ...schema, description: text } : schema
 }

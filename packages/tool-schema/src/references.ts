@@ -1,6 +1,12 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { entriesOf, own, rewrite, type Schema, without } from './schema.ts'
 
+/** Pointers to the root, into its body, or into a tuple, which a repair may move. */
+const MOVABLE = /^#$|^#\/(?!(\$defs|%24defs|definitions)\/)|^#\/.*\/(items\/\d|additionalItems)/
+
+/** What a copy of the root must not repeat. */
+const DOCUMENT_KEYWORDS = ['$schema', '$id', '$anchor', '$defs', 'definitions']
+
 /** Finds what a `$ref` points at. Nothing is ever fetched: a reference to another document gives `undefined`. */
 export type Resolve = (reference: unknown) => unknown
 
@@ -45,7 +51,7 @@ export function detachReferences(root: Schema, spend: (copied: unknown) => void)
   let count = 0
   const moved = rewrite(root, (schema) => {
     const { $ref } = schema
-    if (typeof $ref !== 'string' || !/^#($|\/(?!(\$defs|%24defs|definitions)\/))/.test($ref)) return schema
+    if (typeof $ref !== 'string' || !MOVABLE.test($ref)) return schema
     if (resolve($ref) === undefined) return schema
     while (!names.has($ref)) if (own(root.$defs, `shared${++count}`) === undefined) names.set($ref, `shared${count}`)
     return { ...schema, $ref: `#/$defs/${names.get($ref)}` }
@@ -59,5 +65,3 @@ export function detachReferences(root: Schema, spend: (copied: unknown) => void)
   })
   return { ...moved, $defs: Object.fromEntries([...entriesOf(moved.$defs), ...copies]) }
 }
-
-const DOCUMENT_KEYWORDS = ['$schema', '$id', '$anchor', '$defs', 'definitions']

@@ -2,8 +2,8 @@
 // free keys, recursion, great depth) becomes a string of JSON, which is parsed again on the call.
 import { isObject, stringify } from '@mcpmoor/raw-json'
 import { type Form, formReader, type FormsOf, itemsOf } from './forms.ts'
-import { MAX_SCHEMA_LENGTH, refuse } from './limits.ts'
-import type { Subset } from './profiles.ts'
+import { maxInlinedLength, refuse } from './limits.ts'
+import { described, type Subset } from './profiles.ts'
 import type { Place } from './restore-arguments.ts'
 import { entriesOf, requiredOf, type Schema } from './schema.ts'
 import { type Changes, placeOf, type Variant } from './subset-place.ts'
@@ -13,7 +13,7 @@ import { note, rulesOf } from './subset-rules.ts'
 export const OMITTED = '(omitted)'
 
 /** Stands for the properties that a closed object cannot name. */
-const OTHER_FIELDS = 'other_fields'
+export const OTHER_FIELDS = 'other_fields'
 
 const SCALARS: Schema[] = [{ type: 'string' }, { type: 'number' }, { type: 'boolean' }]
 
@@ -32,9 +32,10 @@ const isSpent = ({ room }: Run) => room.properties < 0 || room.characters < 0 ||
 /** A schema too large for the provider is tried again with less depth, and so with more of it as JSON text. */
 export function subsetSchema(root: Schema, subset: Subset): { schema: Schema; place: Place } {
   const formsOf = formReader(root)
+  const length = maxInlinedLength(stringify(root).length)
   for (let maxDepth = subset.maxDepth; maxDepth > 0; maxDepth--) {
     const { maxProperties: properties, maxEnumValues: enumValues, maxCharacters: characters } = subset
-    const room = { properties, enumValues, characters, length: MAX_SCHEMA_LENGTH / 4 }
+    const room = { properties, enumValues, characters, length }
     const run: Run = { subset, formsOf, maxDepth, path: [root], room }
     const changes: Changes = { parsed: new Set(['object']), variants: [] }
     const schema = writeObject(root, changes, run)
@@ -94,6 +95,9 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
   const options: Schema[] = []
   const tooDeep = run.path.length >= run.maxDepth || run.path.includes(schema)
   const takesString = forms.some(({ type }) => type === 'string')
+  // Alternatives that are described differently each keep their own words.
+  const labelled = new Set(forms.map(({ keywords }) => keywords.description).filter(Boolean)).size > 1
+  const leading = new Set<string>()
   const arrays = forms.filter(({ type }) => type === 'array')
 
   run.path.push(schema)
@@ -101,7 +105,7 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
     const { type, keywords } = form
     if (isSpent(run)) break
     run.room.length -= 16
-    if (typeof keywords.description === 'string') notes.add(keywords.description)
+    const before = options.length
     if (type === 'any') {
       options.push(...SCALARS)
       changes.parsed.add('object').add('array')
@@ -115,6 +119,12 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
       } else if (type === 'object') options.push(writeObject(keywords, changes, run))
       else if (form === arrays[0]) options.push(writeArray(arrays, changes, run))
     } else if (type !== 'null') options.push(writeScalar(form, run))
+
+    if (typeof keywords.description !== 'string') continue
+    run.room.length -= labelled ? keywords.description.length : 0
+    const option = options[before]
+    if (labelled && option) options[before] = described(option, keywords.description)
+    else leading.add(keywords.description)
   }
   run.path.pop()
 
@@ -125,7 +135,7 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
     notes.add(`Give "${OMITTED}" to leave this out; null is sent as null.`)
   }
   const nullable = absent === null || forms.some(({ type }) => type === 'null' || type === 'any')
-  const description = [...notes].join(' ')
+  const description = [...leading, ...notes].join(' ')
   run.room.length -= description.length
   const distinct = options.length > 1 ? [...new Map(options.map((o) => [stringify(o), o])).values()] : options
   const onlyNull = run.subset.strict ? { type: 'null' } : { type: 'string', nullable: true, description: 'Give null.' }

@@ -51,11 +51,12 @@ export function nameTools(tools: readonly ToolId[], options: NamingOptions = {})
     const prefix = prefixes.get(server) ?? ''
     return { key, prefix, tool: legal(tool), plain: `${prefix}__${legal(tool)}`, exact: legal(tool) === tool }
   })
-  const claimants = tally(claims.map(({ plain }) => plain))
+  const claimants = tally(claims.map(({ prefix, tool }) => `${prefix}/${tool}`))
   claims.sort((a, b) => Number(b.exact) - Number(a.exact) || (a.key < b.key ? -1 : 1))
 
   for (const { key, prefix, tool, plain, exact } of claims) {
-    const contested = (!exact && claimants.get(plain) !== 1) || readsAsAnothers(plain, prefix, allPrefixes)
+    const contested =
+      (!exact && claimants.get(`${prefix}/${tool}`) !== 1) || readsAsAnothers(plain, prefix, allPrefixes)
     const claim = (preferred: string | undefined, marked: (mark: string) => string) => {
       let name = preferred ?? marked(fingerprint(key))
       for (let attempt = 0; taken.has(name); attempt++) name = marked(fingerprint(attempt ? key + attempt : key))
