@@ -1,3 +1,4 @@
+export { RawJson } from '@mcpmoor/raw-json'
 export { estimateTokens } from './estimate-tokens.ts'
 export { DEFAULT_MAX_OUTPUT_TOKENS, type LimitedResult, type LimitOptions, limitResult } from './limit-result.ts'
 export type { Page, PageRequest } from './read-page.ts'
