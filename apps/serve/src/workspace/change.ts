@@ -1,0 +1,79 @@
+import { confine } from './confine.ts'
+import { isBinary, MAX_FILE_BYTES, readWhole, writeWhole } from './whole-file.ts'
+import { CHANGES, defineTool, reject } from './workspace-tool.ts'
+
+const PATH = {
+  type: 'string',
+  required: true,
+  description: 'The file: absolute, or relative to the workspace.',
+} as const
+
+const changing = new Map<string, Promise<unknown>>()
+
+/** Changes to one file take turns: of two edits made side by side, one would be lost. */
+async function inTurn<T>(file: string, signal: AbortSignal, change: () => Promise<T>): Promise<T> {
+  const result = (changing.get(file) ?? Promise.resolve()).then(() => signal.throwIfAborted()).then(change)
+  const turn = result.catch(() => {})
+  changing.set(file, turn)
+  await turn
+  if (changing.get(file) === turn) changing.delete(file)
+  return result
+}
+
+export const write = defineTool(
+  {
+    name: 'write',
+    description: 'Creates a file of the workspace, and its folders, or replaces all that it holds.',
+    annotations: { ...CHANGES, idempotentHint: true },
+    parameters: { path: PATH, content: { type: 'string', required: true, description: 'The whole new text.' } },
+  },
+  async ({ path, content }, { roots, signal }) => {
+    const file = await confine(path, roots)
+    const bytes = Buffer.from(content)
+    await inTurn(file, signal, () => writeWhole(file, bytes))
+    return `Wrote ${bytes.length} bytes to ${file}`
+  },
+)
+
+/** One character for each byte, so that what is not replaced stays as it was, even if it is not valid UTF-8. */
+const asBytes = (text: string) => Buffer.from(text).toString('latin1')
+
+export const edit = defineTool(
+  {
+    name: 'edit',
+    description: 'Replaces exact text in a file of the workspace.',
+    annotations: CHANGES,
+    parameters: {
+      path: PATH,
+      old_string: { type: 'string', required: true, description: 'The text to replace. It must occur exactly once.' },
+      new_string: { type: 'string', required: true, description: 'The text to put in its place.' },
+      replace_all: { type: 'boolean', description: 'Replace every occurrence.' },
+    },
+  },
+  async ({ path, old_string, new_string, replace_all }, { roots, signal }) => {
+    if (old_string === '') reject('"old_string" is empty', 'Use write to create a file.')
+    const file = await confine(path, roots)
+    return inTurn(file, signal, async () => {
+      const bytes = await readWhole(file)
+      if (isBinary(bytes)) reject(`${path} is not UTF-8 text`)
+      const text = bytes.toString('latin1')
+      // Models write LF, whatever the file has.
+      const crlf = text.includes('\r\n') && !/(?<!\r)\n/.test(text)
+      const inFile = (part: string) => asBytes(crlf ? part.replace(/\r?\n/g, '\r\n') : part)
+      const [before, after] = [inFile(old_string), inFile(new_string)]
+
+      const pieces = text.split(before)
+      const count = pieces.length - 1
+      if (count === 0) reject(`"old_string" does not occur in ${path}`, 'Read the file, and copy the text exactly.')
+      if (!replace_all && text.indexOf(before) !== text.lastIndexOf(before)) {
+        reject(
+          `"old_string" occurs more than once in ${path}`,
+          'Include more of the text around it, or set replace_all.',
+        )
+      }
+      if (count * after.length > MAX_FILE_BYTES) reject(`${path} would exceed the limit of ${MAX_FILE_BYTES} bytes`)
+      await writeWhole(file, Buffer.from(pieces.join(after), 'latin1'))
+      return `Replaced ${count} ${count === 1 ? 'occurrence' : 'occurrences'} in ${file}`
+    })
+  },
+)

@@ -1,0 +1,40 @@
+import { readlink, realpath } from 'node:fs/promises'
+import path from 'node:path'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { reject } from './workspace-tool.ts'
+
+/** As in Linux. */
+const MAX_LINKS = 40
+const MAX_PATH_LENGTH = 4096
+
+/** Where `file` really is, or would be if it were created: a dangling link leads to its missing target. */
+async function realLocation(file: string, links = { left: MAX_LINKS }): Promise<string> {
+  const real = await realpath(file).catch(() => undefined)
+  if (real !== undefined || path.dirname(file) === file) return real ?? file
+  const parent = await realLocation(path.dirname(file), links)
+  const here = path.join(parent, path.basename(file))
+  const target = await readlink(here).catch(() => undefined)
+  if (target === undefined) return here
+  if (links.left-- === 0) reject('The path leads through too many symbolic links')
+  return realLocation(path.resolve(parent, target), links)
+}
+
+function isInside(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file)
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative)
+}
+
+/** The real path of `given`, which holds no link. Throws unless it is inside one of the roots. */
+export async function confine(given: string, roots: string[]): Promise<string> {
+  const [first] = roots
+  if (first === undefined) throw new McpmoorError('denied', 'The workspace has no folder')
+  if (given.includes('\0') || given.length > MAX_PATH_LENGTH) reject('That is not a possible path')
+  // Taken as it is, this would make a folder called `~`.
+  if (/^~([\\/]|$)/.test(given)) reject('A path cannot start with ~', 'Give the full path.')
+  const real = await realLocation(path.resolve(first, given))
+  const realRoots = await Promise.all(roots.map((root) => realpath(root).catch(() => [])))
+  if (realRoots.flat().some((root) => isInside(root, real))) return real
+  throw new McpmoorError('denied', `${given} is outside the workspace`, {
+    hint: `The workspace is ${roots.join(', ')}. The user can add a folder with --add-dir.`,
+  })
+}

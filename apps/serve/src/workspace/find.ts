@@ -1,0 +1,127 @@
+import { stat } from 'node:fs/promises'
+import path from 'node:path'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { confine } from './confine.ts'
+import { lineMatcher } from './line-matcher.ts'
+import { entriesOf, walk } from './walk.ts'
+import { isBinary, readWhole } from './whole-file.ts'
+import { type CallContext, defineTool, READS, reject } from './workspace-tool.ts'
+
+const MAX_PATHS = 1000
+const MAX_MATCHES = 200
+const MAX_PATTERN_LENGTH = 2000
+const MAX_SEARCH_MS = 10_000
+
+const FOLDER = {
+  type: 'string',
+  description: 'A folder: absolute, or relative to the workspace, the default.',
+} as const
+
+export const list = defineTool(
+  {
+    name: 'list',
+    description: 'Lists a folder of the workspace. A folder ends in "/", and a symbolic link in "@".',
+    annotations: READS,
+    parameters: { path: FOLDER },
+  },
+  async ({ path: given = '.' }, { roots }) => {
+    const entries = await entriesOf(await confine(given, roots))
+    const names = entries
+      .slice(0, MAX_PATHS)
+      .map((e) => e.name + (e.isDirectory() ? '/' : e.isSymbolicLink() ? '@' : ''))
+    if (entries.length > MAX_PATHS) names.push(`[${entries.length - MAX_PATHS} more. Use glob to narrow them down.]`)
+    return names.join('\n') || 'The folder is empty.'
+  },
+)
+
+/** Collects up to `most` lines, for a limited time, and says so when it stops short. */
+async function collect(most: number, context: CallContext, lines: (signal: AbortSignal) => AsyncIterable<string>) {
+  const found: string[] = []
+  const stop = new AbortController()
+  const abort = () => stop.abort()
+  const cancelTimer = context.clock.after(MAX_SEARCH_MS, abort)
+  context.signal.addEventListener('abort', abort)
+  try {
+    context.signal.throwIfAborted()
+    for await (const line of lines(stop.signal)) {
+      if (found.length === most) return [...found, `[Stopped after ${most} results. Narrow the search.]`].join('\n')
+      found.push(line)
+    }
+    return found.join('\n') || 'No matches.'
+  } catch (error) {
+    if (context.signal.aborted || !stop.signal.aborted) throw error
+    const notice = `[Stopped after ${MAX_SEARCH_MS / 1000} s, unfinished. Use a simpler pattern or a smaller folder.]`
+    return { content: [{ type: 'text' as const, text: [...found, notice].join('\n') }], isError: true }
+  } finally {
+    cancelTimer()
+    context.signal.removeEventListener('abort', abort)
+  }
+}
+
+export const glob = defineTool(
+  {
+    name: 'glob',
+    description: 'Finds files of the workspace by name. Skips .git and node_modules unless the pattern names them.',
+    annotations: READS,
+    parameters: {
+      pattern: { type: 'string', required: true, description: 'A glob, such as src/**/*.{ts,tsx}' },
+      path: FOLDER,
+    },
+  },
+  (args, context) =>
+    collect(MAX_PATHS, context, async function* (signal) {
+      const { pattern, path: given = '.' } = args
+      const top = await confine(given, context.roots)
+      for await (const { relative } of walk(top, pattern, context.roots, signal)) yield path.join(given, relative)
+    }),
+)
+
+export const grep = defineTool(
+  {
+    name: 'grep',
+    description:
+      'Finds lines in the text files of the workspace, as file:line:text. Skips .git and node_modules unless ' +
+      'the path or glob names them.',
+    annotations: READS,
+    parameters: {
+      pattern: { type: 'string', required: true, description: 'A JavaScript regular expression.' },
+      path: { ...FOLDER, description: 'A file or folder: absolute, or relative to the workspace, the default.' },
+      glob: { type: 'string', description: 'Only files that match, such as *.ts or src/**/*.py' },
+      ignore_case: { type: 'boolean', description: 'Match in either case.' },
+    },
+  },
+  (args, context) =>
+    collect(MAX_MATCHES, context, async function* (signal) {
+      const { pattern, path: given = '.', glob: only = '**', ignore_case } = args
+      const expression = compile(pattern, ignore_case ? 'i' : '')
+      const top = await confine(given, context.roots)
+      const single = !(await stat(top)).isDirectory()
+      const files = single
+        ? [{ relative: '', real: top }]
+        : walk(top, only.includes('/') ? only : `**/${only}`, context.roots, signal)
+      const matcher = lineMatcher(expression)
+      try {
+        for await (const { relative, real } of files) {
+          const name = path.join(given, relative)
+          const bytes = await readWhole(real).catch((error: unknown) => (single ? reject(messageOf(error)) : error))
+          if (bytes instanceof McpmoorError && bytes.code === 'limit-exceeded')
+            yield `[${name} is too large to search.]`
+          if (!Buffer.isBuffer(bytes) || isBinary(bytes)) continue
+          for (const [line, text] of await matcher.match(bytes, MAX_MATCHES + 1, signal))
+            yield `${name}:${line}:${text}`
+        }
+      } finally {
+        await matcher.close()
+      }
+    }),
+)
+
+function compile(pattern: string, flags: string): RegExp {
+  if (pattern.length > MAX_PATTERN_LENGTH) reject(`A pattern may have ${MAX_PATTERN_LENGTH} characters`)
+  try {
+    // Without the `u` flag, `\p{L}` would silently mean the text `p{L}`; with it, the common `\-` is an error.
+    return new RegExp(pattern, /\\[pPu]\{/.test(pattern) ? `${flags}u` : flags)
+  } catch (error) {
+    return reject(messageOf(error), 'Put a backslash before a sign that is meant as text.')
+  }
+}

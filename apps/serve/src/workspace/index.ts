@@ -1,0 +1,1 @@
+export { type WorkspaceOptions, type WorkspaceServer, workspaceServer } from './workspace-server.ts'

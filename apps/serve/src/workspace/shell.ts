@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { stat } from 'node:fs/promises'
+import { OWN_SECRETS } from '@mcpmoor/env'
+import { OWN_GROUP, watchTree, within } from '@mcpmoor/transports'
+import { confine } from './confine.ts'
+import { CHANGES, defineTool, reject } from './workspace-tool.ts'
+
+const DEFAULT_TIMEOUT_MS = 120_000
+const MAX_TIMEOUT_MS = 600_000
+
+/** Kept of the start of the output, and as much again of its end. */
+const KEPT_CHARACTERS = 250_000
+
+/** How long the last output is awaited from pipes that a process outside the tree still holds. */
+const LAST_OUTPUT_MS = 500
+
+export const shell = defineTool(
+  {
+    name: 'shell',
+    description:
+      `Runs a command in ${process.platform === 'win32' ? 'cmd.exe' : 'sh'}, with no input, and gives its output ` +
+      'and errors. Whatever it leaves running is stopped when it ends.',
+    annotations: { ...CHANGES, openWorldHint: true },
+    parameters: {
+      command: { type: 'string', required: true, description: 'The command line.' },
+      cwd: {
+        type: 'string',
+        description: 'The folder to start in: absolute, or relative to the workspace, the default.',
+      },
+      timeout: {
+        type: 'integer',
+        minimum: 1,
+        maximum: MAX_TIMEOUT_MS,
+        description: `In milliseconds; ${DEFAULT_TIMEOUT_MS} by default.`,
+      },
+    },
+  },
+  async ({ command, cwd: given = '.', timeout = DEFAULT_TIMEOUT_MS }, { roots, env, clock, signal }) => {
+    const cwd = await confine(given, roots)
+    if (!(await stat(cwd)).isDirectory()) reject(`${given} is not a folder`)
+    signal.throwIfAborted()
+    const child = spawn(command, {
+      ...OWN_GROUP,
+      shell: true,
+      cwd,
+      env: Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name.toUpperCase()))),
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
+    const tree = watchTree(child)
+    const output = boundedOutput()
+    const pipes = [child.stdout, child.stderr]
+    for (const pipe of pipes) pipe.setEncoding('utf8').on('data', output.add)
+    const drained = new Promise((resolve) => child.once('close', resolve))
+
+    let cancelTimer = () => {}
+    const timedOut = new Promise<true>((resolve) => (cancelTimer = clock.after(timeout, () => resolve(true))))
+    let late: boolean
+    try {
+      late = await Promise.race([once(child, 'exit', { signal }).then(() => false), timedOut])
+    } finally {
+      cancelTimer()
+      await tree.stop()
+      await within(LAST_OUTPUT_MS, drained)
+      for (const pipe of pipes) pipe.destroy()
+    }
+
+    if (!late && child.exitCode === 0) return output.text()
+    const ending = child.signalCode ? `Ended by ${child.signalCode}` : `Exit code ${child.exitCode}`
+    const text = `${output.text().replace(/(?<=[^\n])$/, '\n')}[${late ? `Stopped after ${timeout} ms` : ending}]`
+    return { content: [{ type: 'text', text }], isError: true }
+  },
+)
+
+function boundedOutput() {
+  let [start, end, total] = ['', '', 0]
+  return {
+    add: (chunk: string) => {
+      total += chunk.length
+      if (start.length < KEPT_CHARACTERS) start += chunk
+      else if ((end += chunk).length > 2 * KEPT_CHARACTERS) end = end.slice(-KEPT_CHARACTERS)
+    },
+    text() {
+      const dropped = total - start.length - end.length
+      return dropped > 0
+        ? `${start}\n[${dropped} characters left out. Send long output to a file.]\n${end}`
+        : start + end
+    },
+  }
+}
