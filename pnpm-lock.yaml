@@ -84,6 +84,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../../packages/diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../../packages/env
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../../packages/host
