@@ -1,6 +1,7 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { setTimeout as delay } from 'node:timers/promises'
 import { processTable } from './process-table.ts'
+import { guard } from './watchdog.ts'
 
 const WINDOWS = process.platform === 'win32'
 /** How long a child has to end after its stdin closed, after SIGTERM, and after SIGKILL. */
@@ -16,8 +17,17 @@ export interface ProcessTree {
   kill(): Promise<void>
 }
 
-const killers = new Set<() => void>()
-const killAll = () => killers.forEach((kill) => kill())
+/** For each tree that is watched: what kills it at once, and its process groups. */
+const killers = new Map<() => void, Set<number>>()
+
+function killAll() {
+  for (const kill of killers.keys()) kill()
+  guard([])
+}
+
+function updateGuard() {
+  if (!WINDOWS) guard([...killers.values()].flatMap((groups) => [...groups]))
+}
 
 /** Resolves when `event` does, or after `ms`. */
 export function within(ms: number, event: Promise<unknown>): Promise<void> {
@@ -36,7 +46,7 @@ function send(id: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Takes charge of a child and all that it starts. What is left when this process exits is killed then. */
+/** Takes charge of a child and all that it starts. What is left when this process exits, or is killed, is ended then. */
 export function watchTree(child: ChildProcess): ProcessTree {
   const { pid } = child
   if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
@@ -78,13 +88,16 @@ export function watchTree(child: ChildProcess): ProcessTree {
 
   const killNow = () => signal('SIGKILL')
   if (killers.size === 0) process.on('exit', killAll)
-  killers.add(killNow)
+  killers.set(killNow, groups)
+  // After the caller has written its first message, so that the child need not wait for this.
+  setImmediate(updateGuard)
 
   async function kill() {
     await end('SIGKILL', KILL_GRACE_MS)
     groups.clear()
     seen.clear()
     if (killers.delete(killNow) && killers.size === 0) process.off('exit', killAll)
+    updateGuard()
   }
 
   async function stop() {
