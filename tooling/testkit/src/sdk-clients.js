@@ -7,6 +7,9 @@ import { StdioClientTransport as StdioV1 } from '@modelcontextprotocol/sdk/clien
 import { StreamableHTTPClientTransport as HttpV1 } from '@modelcontextprotocol/sdk/client/streamableHttp.js'
 import * as types from '@modelcontextprotocol/sdk/types.js'
 
+/** For a raw request of SDK 1: it takes any result. */
+export const { ResultSchema } = types
+
 /** SDK 1, SDK 2 with `initialize`, and SDK 2 on revision 2026-07-28. */
 export const CLIENT_KINDS = ['v1', 'v2', 'modern']
 
