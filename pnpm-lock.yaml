@@ -59,6 +59,9 @@ importers:
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../../packages/scopes
+      '@mcpmoor/serve':
+        specifier: workspace:^
+        version: link:../serve
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../../tooling/testkit

@@ -1,7 +1,9 @@
+import { fileURLToPath } from 'node:url'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { createHost, type Host, type HostEvent, type HostOptions, type Plan } from '@mcpmoor/host'
 import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
 import { type ClientCapabilities, LOG_LEVELS, type Root } from '@mcpmoor/protocol'
+import { builtIn } from './built-in.ts'
 import type { Peer } from './peer.ts'
 import { promptFinder } from './prompts.ts'
 import { ancestry, checkWanted, servedPlan } from './served-plan.ts'
@@ -59,6 +61,7 @@ export class Gateway {
       live: true,
       capabilities: front.capabilities,
       childEnv: ancestry(served),
+      inProcess: { ...options.inProcess, ...this.#workspace(plan) },
       audience: {
         log: (note) => this.#userOf(note.server)?.audience.log?.(note),
         // With no call in flight, only a sole client can be the one that is meant.
@@ -97,6 +100,12 @@ export class Gateway {
     for (const peer of this.peers) peer.close()
     this.view.close()
     await this.host.close()
+  }
+
+  #workspace(plan: Plan): HostOptions['inProcess'] {
+    const { workspace: files = plan.enabledBuiltIns?.includes('workspace') ?? false, shell = false } = this.options
+    const roots = () => [...this.host.plan.roots, ...this.#roots.map(({ uri }) => fileURLToPath(uri))]
+    return files || shell ? { workspace: builtIn({ files, shell, roots, env: plan.variables }) } : undefined
   }
 
   #userOf(server: string): Peer | undefined {

@@ -41,15 +41,12 @@ export function checkWanted(plan: Plan, wanted: string[] = []): void {
 
 /**
  * The variable to hand to every server. A script can start a gateway where `startsGateway` cannot see it; that gateway
- * finds its own servers named here, and refuses to start them a second time.
+ * finds its own configuration named here, and refuses to start the servers a second time.
  */
 export function ancestry(plan: Plan): Record<string, string> {
   const above = plan.variables[ANCESTORS]?.split(' ') ?? []
-  const mark = checksum(
-    JSON.stringify(
-      plan.servers.map(({ name, entry }) => [name, entry.type === 'stdio' && [entry.command, entry.args]]),
-    ),
-  )
+  const flagged = plan.servers.filter(({ scope }) => scope === 'flag').map(({ name }) => name)
+  const mark = checksum(JSON.stringify([plan.folders.state, plan.folders.root, flagged]))
   if (above.includes(mark)) {
     throw new McpmoorError('invalid-config', 'this gateway was started by one that serves the same servers', {
       hint: 'remove the entry that starts it',

@@ -105,8 +105,11 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     },
 
     async connect(name, { signal } = {}) {
-      const opening = roster.members.get(name)?.server.link.open(false)
-      if (opening) await within(opening.catch(ignore), clock, undefined, signal)
+      const member = roster.members.get(name)
+      if (member && !member.server.link.client) {
+        await within(member.server.link.open(false).catch(ignore), clock, undefined, signal)
+        void member.upkeep.listTheRest()
+      }
       return roster.status(name)
     },
 

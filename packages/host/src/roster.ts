@@ -1,9 +1,14 @@
 import { didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { systemClock } from '@mcpmoor/protocol'
 import { type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { Server } from './connection/server.ts'
 import type { Surroundings } from './connection/surroundings.ts'
 import { Upkeep } from './upkeep.ts'
+import { within } from './waiting.ts'
+
+/** Lists that are on their way into the cache get this long when the host closes. */
+const LAST_LISTS_MS = 500
 
 const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
   pending: 'needs-approval',
@@ -108,6 +113,8 @@ export class Roster {
 
   async close(): Promise<void> {
     this.#closed = true
+    const listing = [...this.members.values()].flatMap(({ upkeep }) => upkeep.listing ?? [])
+    if (listing.length > 0) await within(Promise.all(listing), systemClock, LAST_LISTS_MS)
     for (const name of this.members.keys()) this.#dismiss(name, 'the host was closed')
     await Promise.all(this.#leaving)
   }

@@ -17,6 +17,8 @@ const RETRY_MS = 30_000
 export class Upkeep {
   /** The first start, and when it began. It never rejects. */
   starting: { since: number; done: Promise<void> } | undefined
+  /** The latest fetching of the lists other than tools. */
+  listing: Promise<unknown> | undefined
   readonly #server: Server
   readonly #around: Surroundings
   /** Taken once for each connection, so that its lists are never filed under a later sign-in. */
@@ -50,7 +52,7 @@ export class Upkeep {
       if (live) this.#pollSignIn()
     } else if (state.status === 'connected') {
       this.save()
-      if (this.#reads) void this.#listTheRest()
+      if (this.#reads) void this.listTheRest()
       const stoppable = this.#server.planned?.entry.type === 'stdio' && !this.#server.isChannel
       if (idleStopMs && stoppable) this.#stopWhenIdle(idleStopMs, idleStopMs)
     }
@@ -66,12 +68,13 @@ export class Upkeep {
     this.#saved = this.#saved
       .then(async () => {
         const key = await (this.#key ??= cacheKey(plan, planned).catch(ignore))
+        const earlier = key && !catalog.lists.prompts ? await readDiscovery(plan, name, key) : undefined
         this.#saveWaits = false
         const discovery = {
           time: clock.now(),
           details,
           abilities: abilitiesOf(identity.capabilities),
-          lists: catalog.lists,
+          lists: { ...earlier?.lists, ...catalog.lists },
         }
         if (key) await writeDiscovery(plan, name, key, discovery, link.secrets)
       })
@@ -119,16 +122,17 @@ export class Upkeep {
 
   async #renew(): Promise<void> {
     await this.#server.link.open(true)
-    await this.#listTheRest()
+    await this.listTheRest()
     if (this.#server.lastUsed === 0 && this.#server.inFlight === 0) await this.#rest()
   }
 
   /** A gateway's client asks for every list as it starts, and only cached ones can be given without the server. */
-  async #listTheRest(): Promise<void> {
+  listTheRest(): Promise<unknown> {
     const { link, catalog, tuning } = this.#server
     const { client } = link
     const others = (Object.keys(LISTS) as ListName[]).filter((list) => list !== 'tools')
-    if (client) await Promise.allSettled(others.map((list) => catalog.refresh(list, client, tuning.startMs)))
+    if (!client || this.#switch === false) return Promise.resolve()
+    return (this.listing = Promise.allSettled(others.map((list) => catalog.refresh(list, client, tuning.startMs))))
   }
 
   async #rest(): Promise<void> {

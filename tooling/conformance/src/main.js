@@ -1,5 +1,6 @@
 // Usage: node main.js [TEXT…] runs the cases whose name holds one of the texts, or all.
 import { clientCases } from './client-cases.js'
+import { serverCases } from './server-cases.js'
 
 const SIDE_BY_SIDE = 2
 
@@ -9,7 +10,7 @@ if (Number(process.versions.node.split('.')[0]) < 22) {
 }
 
 const filters = process.argv.slice(2)
-const cases = [...(await clientCases())].filter(
+const cases = [...(await clientCases()), ...(await serverCases())].filter(
   ({ name }) => filters.length === 0 || filters.some((text) => name.includes(text)),
 )
 const waiting = cases.filter(({ run }) => run)

@@ -23,7 +23,10 @@ const asking = (name, method, params) =>
   })
 
 const form = (name, properties) =>
-  asking(name, 'elicitation/create', ({ message = name }) => ({ message, requestedSchema: { type: 'object', properties } }))
+  asking(name, 'elicitation/create', ({ message = name }) => ({
+    message,
+    requestedSchema: { type: 'object', properties },
+  }))
 
 const titled = ['value1', 'value2'].map((value) => ({ const: value, title: value.toUpperCase() }))
 const options = { type: 'string', enum: ['option1', 'option2', 'option3'] }
@@ -36,9 +39,16 @@ const TOOLS = [
   giving('test_multiple_content_types', text('Three kinds'), IMAGE, embedded('test://mixed-content-resource')),
   tool('test_error_handling', () => ({ content: [text('It failed on purpose')], isError: true })),
   stepping('test_reconnection', () => {}),
-  stepping('test_tool_with_logging', (share, { notify }) => notify('notifications/message', { level: 'info', data: `At ${share}%` })),
-  stepping('test_tool_with_progress', (progress, { notify, params }) => notify('notifications/progress', { ...params._meta, progress, total: 100 })),
-  asking('test_sampling', 'sampling/createMessage', ({ prompt }) => ({ messages: [{ role: 'user', content: text(prompt) }], maxTokens: 100 })),
+  stepping('test_tool_with_logging', (share, { notify }) =>
+    notify('notifications/message', { level: 'info', data: `At ${share}%` }),
+  ),
+  stepping('test_tool_with_progress', (progress, { notify, params }) =>
+    notify('notifications/progress', { ...params._meta, progress, total: 100 }),
+  ),
+  asking('test_sampling', 'sampling/createMessage', ({ prompt }) => ({
+    messages: [{ role: 'user', content: text(prompt) }],
+    maxTokens: 100,
+  })),
   form('test_elicitation', { username: { type: 'string' }, email: { type: 'string' } }),
   form('test_elicitation_sep1034_defaults', {
     name: { type: 'string', default: 'John Doe' },
@@ -73,12 +83,19 @@ const URIS = ['test://static-text', 'test://static-binary', 'test://watched-reso
 
 const METHODS = {
   'prompts/list': () => ({ prompts: Object.keys(PROMPTS).map((name) => ({ name, description: name })) }),
-  'prompts/get': ({ name, arguments: given }) => ({ messages: PROMPTS[name](given).map((content) => ({ role: 'user', content })) }),
+  'prompts/get': ({ name, arguments: given }) => ({
+    messages: PROMPTS[name](given).map((content) => ({ role: 'user', content })),
+  }),
   'resources/list': () => ({ resources: URIS.map((uri) => ({ uri, name: uri, description: uri })) }),
-  'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: 'test://template/{id}/data', name: 'data' }] }),
+  'resources/templates/list': () => ({
+    resourceTemplates: [{ uriTemplate: 'test://template/{id}/data', name: 'data' }],
+  }),
   'resources/read': ({ uri }) => ({
-    contents: [uri.endsWith('binary') ? { uri, mimeType: 'image/png', blob: PIXEL } : { uri, mimeType: 'text/plain', text: uri }],
+    contents: [
+      uri.endsWith('binary') ? { uri, mimeType: 'image/png', blob: PIXEL } : { uri, mimeType: 'text/plain', text: uri },
+    ],
   }),
 }
 
-export const scenarioServer = () => remoteServer({ type: 'http', reply: 'sse', noBuiltins: true, tools: TOOLS, methods: METHODS })
+export const scenarioServer = () =>
+  remoteServer({ type: 'http', reply: 'sse', noBuiltins: true, tools: TOOLS, methods: METHODS })

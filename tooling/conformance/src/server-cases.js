@@ -40,5 +40,8 @@ async function runScenario(scenario) {
 
 /** Each server scenario, against the built `mcpmoor serve --http`. */
 export async function serverCases() {
-  return (await listScenarios('server')).map((scenario) => ({ name: `server ${scenario}`, run: () => runScenario(scenario) }))
+  return (await listScenarios('server')).map((scenario) => ({
+    name: `server ${scenario}`,
+    run: () => runScenario(scenario),
+  }))
 }

@@ -1,0 +1,39 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { createModelView } from '@mcpmoor/host/model'
+import { loadPlan } from '@mcpmoor/host/plan'
+import { withoutGateways } from '@mcpmoor/serve'
+import { summaryLines } from '../display/by-server.ts'
+import { reportDiagnostics } from '../display/diagnostics.ts'
+import { exampleCall, signature } from '../display/signature.ts'
+import type { Invocation } from '../frame/context.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { openHost } from '../servers/open-host.ts'
+import { planOptions } from '../servers/plan-options.ts'
+
+const DEFAULT_LIMIT = 5
+
+export async function run(cli: Invocation): Promise<void> {
+  const limit = Number(cli.value('limit') ?? DEFAULT_LIMIT)
+  if (!Number.isInteger(limit) || limit < 1) throw new McpmoorError('usage', '--limit must be a whole number from 1')
+  const plan = await loadPlan(planOptions(cli))
+  reportDiagnostics(cli, plan.diagnostics)
+  const host = openHost(cli, withoutGateways(plan), { cache: true })
+  const view = createModelView(host)
+  cli.onExit(() => view.close())
+
+  await cli.out.progress.during('Asking the servers for their tools', host.settled({ signal: cli.signal }))
+  const tools = await view.search(cli.args.join(' '), limit)
+  const unavailable = view.problems()
+  // The command line takes a tool's own schema, which is not always the one adapted for a model.
+  const hits = tools.flatMap(({ server, tool }) =>
+    host.knownTools(server).filter(({ definition }) => definition.value.name === tool),
+  )
+  const lines = hits.flatMap(({ server, definition: { value } }): Text[] => [
+    [styled('cyan', server), ' ', signature(value)],
+    ...summaryLines(value.description),
+  ])
+  cli.out.result({ tools, unavailable }, lines)
+  if (cli.flag('json')) return
+  for (const problem of unavailable) cli.out.warn(problem)
+  cli.out.note(hits[0] ? `\nCall one: ${exampleCall(hits[0].server, hits[0].definition.value)}` : 'No tool matches.')
+}

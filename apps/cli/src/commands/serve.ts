@@ -1,0 +1,68 @@
+import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { loadPlan, type Plan, watchPlan } from '@mcpmoor/host/plan'
+import { type GatewayOptions, serveStdio } from '@mcpmoor/serve'
+import { parseDuration } from '../arguments/duration.ts'
+import { reportDiagnostics } from '../display/diagnostics.ts'
+import type { Invocation } from '../frame/context.ts'
+import { planOptions } from '../servers/plan-options.ts'
+
+const HTTP_ONLY = ['allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwt-jwks']
+
+function gatewayOptions(cli: Invocation): GatewayOptions {
+  const names = (option: string) =>
+    cli.values(option).flatMap((list) =>
+      list
+        .split(',')
+        .map((name) => name.trim())
+        .filter(Boolean),
+    )
+  const idle = cli.value('idle-stop')
+  return {
+    servers: cli.values('servers').length > 0 ? names('servers') : undefined,
+    profile: cli.value('schema-profile') as GatewayOptions['profile'],
+    bareNames: cli.flag('no-prefix'),
+    workspace: cli.flag('workspace') || undefined,
+    shell: cli.flag('shell'),
+    channels: names('channels'),
+    idleStopMs: idle === undefined ? undefined : parseDuration(idle, '--idle-stop'),
+    saveImages: !cli.flag('no-session-persistence'),
+    logs: true,
+    warn: (message) => cli.out.warn(message),
+  }
+}
+
+function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
+  const stray = HTTP_ONLY.find((option) => cli.values(option).length > 0)
+  if (stray) throw new McpmoorError('usage', `--${stray} goes with --http`)
+  if (cli.stdin.isTTY)
+    cli.out.note('Waiting for an MCP client on stdin. To add this gateway to an agent: mcpmoor install CLIENT')
+  return serveStdio(plan, { ...options, input: cli.stdin, output: cli.stdout })
+}
+
+export async function run(cli: Invocation): Promise<void> {
+  const [options, sources, address] = [gatewayOptions(cli), planOptions(cli), cli.value('http')]
+  let told = new Set<string>()
+  const report = ({ diagnostics }: Plan) => {
+    reportDiagnostics(
+      cli,
+      diagnostics.filter((diagnostic) => !told.has(formatDiagnostic(diagnostic))),
+    )
+    told = new Set(diagnostics.map(formatDiagnostic))
+  }
+  const plan = await loadPlan(sources)
+  report(plan)
+
+  const gateway =
+    address === undefined
+      ? overStdio(cli, plan, options)
+      : await (await import('../servers/http-gateway.ts')).overHttp(cli, plan, options, address)
+  cli.onExit(() => gateway.close())
+  const watcher = watchPlan(sources, (next) => (report(next), gateway.apply(next)), {
+    onError: (error) => cli.out.warn(`a change to the configuration was not applied: ${messageOf(error)}`),
+  })
+  cli.onExit(() => watcher.close())
+
+  cli.signal.throwIfAborted()
+  const interrupted = new Promise((resolve) => cli.signal.addEventListener('abort', resolve))
+  await ('closed' in gateway ? Promise.race([gateway.closed, interrupted]) : interrupted)
+}

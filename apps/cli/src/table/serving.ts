@@ -1,0 +1,56 @@
+import type { Command } from '../frame/command.ts'
+
+export const SERVE: Command = {
+  name: 'serve',
+  summary: 'Serve every configured server to an agent, as one MCP server',
+  details: [
+    'The agent starts with a few small tools, finds the others with search_tools, and runs them with call_tool. Set ENABLE_TOOL_SEARCH=false to list them all. Changes to the configuration apply at once.',
+    'With --http, clients must send a bearer token: MCPMOOR_SERVE_TOKEN, a JWT from --jwt-issuer, or else one that is made for this run.',
+  ],
+  options: [
+    { name: 'servers', value: 'A,B', summary: 'Serve only these', repeats: true, complete: 'server' },
+    {
+      name: 'schema-profile',
+      value: 'NAME',
+      summary: "Adapt tools' schemas to this model API (default: claude)",
+      choices: ['claude', 'openai', 'gemini'],
+    },
+    { name: 'no-prefix', summary: "List a sole server's tools and prompts under their own names" },
+    { name: 'workspace', summary: 'Add tools that read and write files inside the roots' },
+    { name: 'shell', summary: 'Add a tool that runs shell commands' },
+    {
+      name: 'channels',
+      value: 'A,B',
+      summary: 'Let these servers push messages to the agent',
+      repeats: true,
+      complete: 'server',
+    },
+    { name: 'idle-stop', value: 'TIME', summary: 'Stop a stdio server that was not used for this long, such as 10m' },
+    { name: 'no-session-persistence', summary: 'Do not save the originals of images' },
+    {
+      name: 'http',
+      value: '[HOST:]PORT',
+      summary: 'Serve many clients over HTTP, on loopback unless HOST says otherwise',
+    },
+    { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
+    { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
+    { name: 'jwt-issuer', value: 'URL', summary: 'Accept JWTs that this issuer signed' },
+    { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
+    { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
+  ],
+  examples: [
+    'mcpmoor serve',
+    'mcpmoor serve --servers files,github --schema-profile openai',
+    'mcpmoor serve --http 8808',
+  ],
+  load: () => import('../commands/serve.ts'),
+}
+
+export const SEARCH: Command = {
+  name: 'search',
+  summary: 'Find tools by what they do',
+  arguments: [{ name: 'QUERY', summary: "A few words, or a tool's exact name", repeats: true }],
+  options: [{ name: 'limit', short: 'n', value: 'N', summary: 'How many to show (default: 5)' }],
+  examples: ['mcpmoor search read a file', 'mcpmoor search --limit 20 --json issue'],
+  load: () => import('../commands/search.ts'),
+}
