@@ -1,4 +1,4 @@
-import { entrySchemas } from './entry-schema.ts'
+import { REMOTE_FIELDS, STDIO_FIELDS } from './entry-fields.ts'
 import type { Entry } from './entry.ts'
 import { type EntryFault, fieldName } from './parse-entry.ts'
 
@@ -36,15 +36,14 @@ export function entryStrings(entry: Entry): [path: (string | number)[], text: st
 }
 
 function* ignoredFields(entry: Entry): Generator<EntryFault> {
-  const { stdio, remote } = entrySchemas()
-  const [own, other] = entry.type === 'stdio' ? [stdio, remote] : [remote, stdio]
-  const known = Object.keys(own.shape)
+  const [own, other] = entry.type === 'stdio' ? [STDIO_FIELDS, REMOTE_FIELDS] : [REMOTE_FIELDS, STDIO_FIELDS]
+  const known = ['type', ...Object.keys(own)]
   for (const key of Object.keys(entry).filter((name) => !known.includes(name))) {
     const meant = known.find((name) => fold(name) === fold(key) || name === MEANT.get(fold(key)))
     const warning = { code: 'ignored-field', path: [key] }
     if (meant) {
       yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
-    } else if (Object.hasOwn(other.shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
+    } else if (Object.hasOwn(other, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
       yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
     }
   }

@@ -9,7 +9,6 @@ export {
   valueAt,
 } from './jsonc/document.ts'
 export { applyChanges, editJsonc, type JsonChange } from './jsonc/edit.ts'
-export { mcpJsonSchema } from './json-schema.ts'
 export { checkName, RESERVED_NAMES } from './names.ts'
 export { checkEntry, type EntryFault, fieldName, type ParsedEntry, parseEntry, parseEntryJson } from './parse-entry.ts'
 export {

@@ -1,6 +1,6 @@
 import { didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { entrySchemas } from './entry-schema.ts'
+import { REMOTE_FIELDS, STDIO_FIELDS, wrongFields } from './entry-fields.ts'
 import type { Entry } from './entry.ts'
 import { parseJsonc } from './jsonc/document.ts'
 
@@ -85,15 +85,12 @@ export function parseEntry(value: unknown): ParsedEntry {
   if (wrongKind) return { faults: [wrongKind] }
 
   const type = fields.type === 'streamable-http' ? 'http' : (fields.type ?? 'stdio')
-  const issues = entrySchemas()[type === 'stdio' ? 'stdio' : 'remote'].safeParse(fields).error?.issues ?? []
-  const faults: EntryFault[] = issues.slice(0, MAX_FAULTS).map(({ path, message }) => {
-    return fault('invalid-field', path, `has a wrong ${JSON.stringify(fieldName(path))}`, `it must be ${message}`)
-  })
-  // zod passes over this key, so its value would go unchecked.
-  for (const table of ['env', 'headers']) {
-    if (isObject(fields[table]) && Object.hasOwn(fields[table], '__proto__')) {
-      faults.push(fault('invalid-field', [table, '__proto__'], `has the key "__proto__" in "${table}"`, 'remove it'))
-    }
+  const faults: EntryFault[] = []
+  for (const { path, expected } of wrongFields(fields, type === 'stdio' ? STDIO_FIELDS : REMOTE_FIELDS)) {
+    faults.push(
+      fault('invalid-field', path, `has a wrong ${JSON.stringify(fieldName(path))}`, `it must be ${expected}`),
+    )
+    if (faults.length === MAX_FAULTS) break
   }
   if (faults.length > 0) return { faults }
 

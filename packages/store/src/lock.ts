@@ -25,6 +25,8 @@ export interface Lock {
   isHeld(): boolean
 }
 
+/** A steady clock. The first use of `performance` would load a dozen of Node's modules. */
+const elapsedMs = () => process.uptime() * 1000
 const look = (folder: string) => statSync(folder, { throwIfNoEntry: false })
 const isStale = (stats?: Stats) => stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) > STALE_MS
 
@@ -63,7 +65,7 @@ function clearStale(folder: string): boolean {
 }
 
 async function acquire(file: string, folder: string, { waitMs = DEFAULT_WAIT_MS, signal }: LockOptions) {
-  const start = performance.now()
+  const start = elapsedMs()
   let holder = { born: NaN, seen: start }
   let recovered = false
   for (let attempt = 1; ; attempt++) {
@@ -74,7 +76,7 @@ async function acquire(file: string, folder: string, { waitMs = DEFAULT_WAIT_MS,
       recovered = true
       continue
     }
-    const now = performance.now()
+    const now = elapsedMs()
     if (stats && stats.birthtimeMs !== holder.born) holder = { born: stats.birthtimeMs, seen: now }
     if (now - holder.seen >= waitMs || now - start >= waitMs * QUEUE_FACTOR) {
       throw new McpmoorError('not-saved', `${file} was not saved: another program holds its lock`, {

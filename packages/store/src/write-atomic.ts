@@ -110,7 +110,7 @@ export async function writeAtomic(
     await replace(temporary, target, bytes)
     return true
   } finally {
-    fs.rmSync(temporary, { force: true })
+    if (fs.existsSync(temporary)) fs.unlinkSync(temporary)
   }
 }
 

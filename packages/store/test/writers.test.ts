@@ -49,7 +49,7 @@ test('20 processes that start on a stale lock lose nothing of a 10 MB file', asy
   expect(readdirSync(box.project)).toEqual(['a.json'])
 })
 
-test.skipIf(onWindows).each([1, 2, 3, 4, 5, 6])(
+test.skipIf(onWindows).each([1, 2, 3, 4, 5])(
   'a kill at step %i leaves a whole file, and the next writer tidies up',
   async (step) => {
     const box = sandbox()

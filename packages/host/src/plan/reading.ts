@@ -33,7 +33,7 @@ const UNSETTLED_MS = 20
 /** A file's stamp, marked while the file is too new for the stamp to vouch for its content. */
 export function settledStamp(file: string): string {
   const { id, changedAt = -Infinity } = stampOf(file)
-  return Math.abs(Date.now() - changedAt) < UNSETTLED_MS ? `${id} unsettled ${performance.now()}` : id
+  return Math.abs(Date.now() - changedAt) < UNSETTLED_MS ? `${id} unsettled ${process.uptime()}` : id
 }
 
 /** Makes a parser of JSON text from one of a document. */

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { entrySchemas } from './entry-schema.ts'
+import { type Fields, GRANTS, HTTPS, type Kind, MAX_PORT, REMOTE_FIELDS, STDIO_FIELDS } from './entry-fields.ts'
 import { RESERVED_NAMES } from './names.ts'
 
 /** What an editor shows for each field. */
@@ -34,10 +34,37 @@ const DESCRIPTIONS: Record<string, string> = {
   privateKeyFile: 'A PEM or JWK file, for private_key_jwt.',
 }
 
+const KINDS: Record<Kind, () => z.ZodMiniType> = {
+  text: z.string,
+  words: z.string,
+  program: () => z.string().check(z.regex(/\S/)),
+  httpsUrl: () => z.string().check(z.regex(HTTPS)),
+  textOrFalse: () => z.union([z.string(), z.literal(false)]),
+  grant: () => z.enum(GRANTS),
+  flag: z.boolean,
+  milliseconds: () => z.number().check(z.gte(0)),
+  port: () => z.int().check(z.gte(1), z.lte(MAX_PORT)),
+  list: () => z.array(z.string()),
+  table: () => z.record(z.string(), z.string()),
+}
+
+function shapeOf(fields: Fields, required?: string): Record<string, z.ZodMiniType> {
+  const shape = Object.entries(fields).map(([name, kind]) => {
+    const schema = typeof kind === 'string' ? KINDS[kind]() : z.looseObject(shapeOf(kind))
+    return [name, name === required ? schema : z.optional(schema)] as const
+  })
+  return Object.fromEntries(shape)
+}
+
+/** The zod schema of one entry as it is written. */
+export const entrySchema: z.ZodMiniType = z.union([
+  z.looseObject({ type: z.optional(z.literal('stdio')), ...shapeOf(STDIO_FIELDS, 'command') }),
+  z.looseObject({ type: z.enum(['http', 'streamable-http', 'sse', 'ws']), ...shapeOf(REMOTE_FIELDS, 'url') }),
+])
+
 /** The JSON Schema of `.mcp.json`, in draft 7, which editors know best. The package ships it as `mcp.schema.json`. */
 export function mcpJsonSchema(): Record<string, unknown> {
-  const { stdio, remote } = entrySchemas()
-  const file = z.looseObject({ mcpServers: z.optional(z.record(z.string(), z.union([stdio, remote]))) })
+  const file = z.looseObject({ mcpServers: z.optional(z.record(z.string(), entrySchema)) })
   const schema = z.toJSONSchema(file, {
     target: 'draft-7',
     override({ jsonSchema: { properties = {} } }) {
