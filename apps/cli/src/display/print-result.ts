@@ -1,8 +1,8 @@
 import type { CallToolResult } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
-import { resolve } from 'node:path'
 import type { Invocation } from '../frame/context.ts'
 import { EXIT } from '../frame/failure.ts'
+import { pathOf } from '../frame/path-of.ts'
 import { styled } from '../frame/text.ts'
 import { mediaSaver, type SaveMedia } from './media-files.ts'
 import { resultText } from './result-text.ts'
@@ -10,7 +10,7 @@ import { resultText } from './result-text.ts'
 /** Saves into the folder of `--save-images`, or else a temporary one. */
 export function mediaSaverFor(cli: Invocation, stem: string): SaveMedia {
   const folder = cli.value('save-images')
-  return mediaSaver(stem, folder === undefined ? undefined : resolve(cli.cwd, folder))
+  return mediaSaver(stem, folder === undefined ? undefined : pathOf(cli, folder))
 }
 
 /** Prints `result` itself under `--json`, else its text. JSON holds the media, so it is saved only on request. */

@@ -1,8 +1,8 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { createReadStream } from 'node:fs'
-import { resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
 import type { Context } from './context.ts'
+import { pathOf } from './path-of.ts'
 
 const MAX_INPUT_MB = 100
 
@@ -12,7 +12,7 @@ export async function readText(context: Context, file: string): Promise<string> 
   const chunks: Buffer[] = []
   let size = 0
   try {
-    const stream = file === '-' ? context.stdin : createReadStream(resolve(context.cwd, file))
+    const stream = file === '-' ? context.stdin : createReadStream(pathOf(context, file))
     for await (const chunk of addAbortSignal(context.signal, stream) as AsyncIterable<Buffer>) {
       size += chunk.length
       if (size > MAX_INPUT_MB * 2 ** 20)

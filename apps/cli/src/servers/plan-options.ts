@@ -1,12 +1,11 @@
 import type { PlanOptions } from '@mcpmoor/host/plan'
-import { isAbsolute, resolve } from 'node:path'
 import type { Invocation } from '../frame/context.ts'
+import { pathOf } from '../frame/path-of.ts'
 
 /** The global options, as `loadPlan` and the edits take them. */
 export function planOptions(cli: Invocation): PlanOptions {
-  const project = cli.value('project') ?? ''
   return {
-    cwd: isAbsolute(project) ? project : resolve(cli.cwd, project),
+    cwd: pathOf(cli, cli.value('project') ?? '.'),
     env: cli.env,
     mcpConfig: cli.values('mcp-config'),
     strictMcpConfig: cli.flag('strict-mcp-config'),

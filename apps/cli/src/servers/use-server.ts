@@ -39,6 +39,12 @@ export async function findServer(
   if (concerning.some((note) => note.server === name)) {
     throw new McpmoorError('invalid-config', `the entry of "${name}" did not load`, { server: name })
   }
+  const [unreadable] = plan.unreadable
+  if (unreadable) {
+    throw new McpmoorError('invalid-config', `no server named "${name}" was loaded`, {
+      hint: `mend ${unreadable}, which may hold it`,
+    })
+  }
   const names = plan.servers.map(({ name }) => name)
   const others = names.length > MAX_NAMES_IN_HINT ? 'see "mcpmoor list"' : `there are: ${names.join(', ')}`
   const hint = names.length === 0 ? 'add one with "mcpmoor add"' : (didYouMean(name, names) ?? others)

@@ -7,9 +7,6 @@ import { openBrowser } from './open-browser.ts'
 import { questions } from './questions.ts'
 import { fillForm } from './schema-form.ts'
 
-/** Windows passes no more than about this on a command line. */
-const MAX_URL_LENGTH = 8000
-
 /** Shows a call in full, and asks whether it may run. */
 export function confirmCall(
   cli: Invocation,
@@ -35,7 +32,7 @@ export async function answerServer(
   try {
     return RawJson.from(
       await (params.mode === 'url'
-        ? visit(cli, String(params.url), signal)
+        ? visit(cli, new URL(params.url), signal)
         : fill(cli, params.requestedSchema, signal)),
     )
   } catch (error) {
@@ -58,12 +55,8 @@ async function fill(cli: Invocation, schema: unknown, signal: AbortSignal): Prom
   }
 }
 
-async function visit(cli: Invocation, text: string, signal: AbortSignal): Promise<ElicitResult> {
-  const url = URL.canParse(text) ? new URL(text) : undefined
-  if (!url || !/^https?:$/.test(url.protocol) || url.href.length > MAX_URL_LENGTH) {
-    cli.out.warn(`declined: the link is not an http or https URL of at most ${MAX_URL_LENGTH} characters`)
-    return { action: 'decline' }
-  }
+/** The host has already refused a URL that is too long, or no web page. */
+async function visit(cli: Invocation, url: URL, signal: AbortSignal): Promise<ElicitResult> {
   cli.out.note(url.href)
   if (/(^|\.)xn--/.test(url.hostname))
     cli.out.warn('this host name has international letters, which can imitate another name')

@@ -7,7 +7,7 @@ export interface Choice<T> {
   label: string
 }
 
-/** Each question is drawn on stderr, and throws `cancelled` on Escape or Ctrl-C. Check `canAsk()` first. */
+/** Each question is drawn on stderr, and throws `cancelled` on Escape, Ctrl-C or Ctrl-D. Check `canAsk()` first. */
 export interface Questions {
   confirm(message: string, initialValue?: boolean): Promise<boolean>
   /** `problem` returns why an answer will not do. */
@@ -22,12 +22,19 @@ export interface Questions {
 
 /** Import this file late: the prompt library is slow to load. */
 export function questions(cli: Invocation, signal: AbortSignal = cli.signal): Questions {
-  const common = (message: string) => ({ message: oneLine(message), input: cli.stdin, output: cli.stderr, signal })
+  const inputEnded = new AbortController()
+  const streams = { input: cli.stdin, output: cli.stderr, signal: AbortSignal.any([signal, inputEnded.signal]) }
+  const common = (message: string) => ({ message: oneLine(message), ...streams })
   const optionsOf = (choices: Choice<unknown>[]) =>
     choices.map(({ label }, value) => ({ value, label: oneLine(label) }))
 
   async function answer<T>(ask: () => Promise<T | symbol>): Promise<T> {
+    // Left alone, the library stops reading on Ctrl-D and waits for ever, deaf to Ctrl-C too.
+    const end = () => inputEnded.abort()
+    const onKey = (character: unknown) => character === '\x04' && end()
+    cli.stdin.on('end', end).on('keypress', onKey)
     const given = await cli.out.progress.pausedFor(ask)
+    cli.stdin.off('end', end).off('keypress', onKey)
     if (typeof given === 'symbol') throw new McpmoorError('cancelled', 'cancelled')
     return given
   }
