@@ -43,9 +43,11 @@ export async function main(argv: string[], context: Context): Promise<number> {
     return interrupted ? EXIT.done : reportFailure(cause, out)
   } finally {
     for (let cleanUp = cleanUps.pop(); cleanUp; cleanUp = cleanUps.pop()) {
-      await out.progress
-        .during('Stopping', Promise.resolve().then(cleanUp))
+      const done = Promise.resolve()
+        .then(cleanUp)
         .catch((error: unknown) => out.debug(String(error)))
+      // After a result, a spinner could erase the last line of it, which a pipe may have put on the same terminal.
+      await (context.signal.aborted ? out.progress.during('Stopping', done) : done)
     }
   }
 }
