@@ -121,9 +121,6 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -131,6 +128,9 @@ importers:
       ajv:
         specifier: ^8.21.0
         version: 8.21.0
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
 
   packages/diagnostics:
     dependencies:

@@ -78,8 +78,9 @@ export function* wrongFields(
 ): Generator<{ path: PropertyKey[]; expected: string }> {
   if (typeof kind === 'string') {
     const [test, expected] = KINDS[kind]
-    if (!test(value)) return yield { path, expected }
-    if (kind !== 'list' && kind !== 'table') return
+    const fits = test(value)
+    if (!fits) yield { path, expected }
+    if (!fits || (kind !== 'list' && kind !== 'table')) return
     const items: Iterable<[PropertyKey, unknown]> = Array.isArray(value)
       ? value.entries()
       : Object.entries(value as object)

@@ -18,7 +18,7 @@ const MEANT = new Map([
 ])
 
 /** What comes along, unseen, with text copied from a web page or a terminal. */
-const INVISIBLE = /[\u00a0\u202f\u200b\u2060\ufeff]|[^\P{Cc}\t\r\n]/u
+const INVISIBLE = /[\u00a0\u202f\u200b\u2060\ufeff]|[^\t\r\n -~\u00a0-\uffff]/
 
 const fold = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '')
 const padded = (text: string) => text !== text.trim()

@@ -20,13 +20,15 @@ export interface ParsedServers {
 
 export const MAX_SERVERS_IN_A_FILE = 10_000
 
+/** Controls, and marks that take no room or reorder text. A `\p{…}` class would cost a millisecond at start-up. */
+const INVISIBLE = /[^ -~\u00a0-\uffff]|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/
 const WRAPPERS_ELSEWHERE = /^(servers|mcp[-_ ]?servers?|context_servers|mcp)$/i
 const looksLikeEntry = (value: unknown) => isObject(value) && ('command' in value || 'url' in value)
 
 function nameFault(name: string): EntryFault | undefined {
   const fault = { path: [], hint: 'rename it' }
   if (RESERVED_NAMES.includes(name)) return { ...fault, code: 'reserved-name', message: 'is a reserved name' }
-  if (name.trim() !== '' && name.length <= MAX_NAME_LENGTH && !/[\p{Cc}\p{Cf}]/u.test(name)) return undefined
+  if (name.trim() !== '' && name.length <= MAX_NAME_LENGTH && !INVISIBLE.test(name)) return undefined
   return { ...fault, code: 'invalid-name', message: 'is blank, too long or holds an invisible character' }
 }
 

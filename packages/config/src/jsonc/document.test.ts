@@ -16,12 +16,12 @@ test.each([
 })
 
 test.each([
-  ['{\n  "a": 1\n  "b": 2\n}', 3, 3, 'a comma is missing'],
+  ['{\n  "a": 1\n  "b": 2\n}', 3, 3, 'a comma'],
   ['{\n  "a": "C:\\Users"\n}', 2, 8, 'backslash'],
   ["{ 'a': 1 }", 1, 3, 'single quote'],
   ['{ “a”: 1 }', 1, 3, 'curly quote'],
   ['{\u00a0"a": 1}', 1, 2, 'no-break space'],
-  ['\ufeff{ a: 1 }', 1, 3, 'no JSON value'],
+  ['\ufeff{ a: 1 }', 1, 3, 'key in double quotes'],
   ['{"a": {"b": 1}', 1, 15, 'ends before'],
   ['{"a": "hunter2', 1, 7, 'not closed'],
   ['{} /* open', 1, 4, 'comment is not closed'],
@@ -57,7 +57,7 @@ test('an inherited name is no key', () => {
   expect(valueAt(JSON.parse('{"__proto__": 1}'), ['__proto__'])).toBe(1)
 })
 
-test('agrees with jsonc-parser on any run of tokens', () => {
+test('agrees with jsonc-parser on any run of tokens, and on where it goes wrong', () => {
   const token = fc.constantFrom(
     '{',
     '}',
@@ -80,7 +80,9 @@ test('agrees with jsonc-parser on any run of tokens', () => {
     const text = `[${tokens.join('')}]`
     const errors = []
     const expected = parse(text, errors, { allowTrailingComma: true })
-    expect(parseJsonc(text).document?.value).toEqual(errors.length > 0 ? undefined : expected)
+    const { document, problem } = parseJsonc(text)
+    expect(document?.value).toEqual(errors.length > 0 ? undefined : expected)
+    if (problem && !/[\n/]|,\s*[\]}]/.test(text)) expect(problem.column).toBe(errors[0].offset + 1)
   }
   fc.assert(fc.property(fc.array(token, { maxLength: 7 }), check), { seed: 1, numRuns: 5000 })
 })

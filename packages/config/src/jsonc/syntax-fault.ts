@@ -1,4 +1,4 @@
-import { printParseErrorCode, visit } from 'jsonc-parser'
+import { stringEnd } from './scan.ts'
 
 /** Why a text is no JSON. It never quotes the text, which may hold a secret. */
 export interface SyntaxFault {
@@ -7,51 +7,77 @@ export interface SyntaxFault {
   hint?: string
 }
 
-const BACKSLASH_HINT = 'write each backslash twice, as in "C:\\\\Users", or use forward slashes'
+/** What may come next. */
+type Expecting = 'value' | 'first item' | 'key' | 'first key' | 'colon' | 'comma' | 'end'
 
-const FAULTS: Record<string, [message: string, hint?: string]> = {
-  CommaExpected: ['a comma is missing before this'],
-  ColonExpected: ['a colon is missing after the key'],
-  ValueExpected: ['a value is missing'],
-  PropertyNameExpected: ['a key in double quotes is missing'],
-  CloseBraceExpected: ['a closing } is missing'],
-  CloseBracketExpected: ['a closing ] is missing'],
-  EndOfFileExpected: ['there is more text after the end of the JSON', 'check that one pair of braces holds it all'],
-  UnexpectedEndOfComment: ['a comment is not closed'],
-  UnexpectedEndOfString: ['a string is not closed on its line'],
-  InvalidEscapeCharacter: ['a string holds a backslash that starts no escape', BACKSLASH_HINT],
-  InvalidUnicode: ['a string holds a \\u that starts no escape', BACKSLASH_HINT],
-  InvalidCharacter: ['a string holds a tab or another control character'],
+const MISSING: Record<Expecting, [message: string, hint?: string]> = {
+  value: ['a value is missing', 'put text in double quotes'],
+  'first item': ['a value is missing', 'put text in double quotes'],
+  key: ['a key in double quotes is missing'],
+  'first key': ['a key in double quotes is missing'],
+  colon: ['a colon is missing after the key'],
+  comma: ['a comma or a closing bracket is missing before this'],
+  end: ['there is more text after the end of the JSON', 'check that one pair of braces holds it all'],
 }
 
 const STRAY_TEXT: [RegExp, message: string, hint: string][] = [
   [/^[“”‘’„«»]/, 'a curly quote stands outside a string', 'use straight double quotes'],
   [/^'/, 'a single quote stands outside a string', 'use double quotes'],
-  [/^[^\S \t\r\n]|^\p{Cf}/u, 'there is a no-break space or an invisible character', 'type an ordinary space there'],
+  [/^[\s\u200b-\u200f\u2060]/, 'there is a no-break space or an invisible character', 'type an ordinary space there'],
+  [/^\/\*/, 'a comment is not closed', 'end it with */'],
   [/^#/, '# starts no comment in JSON', 'use //'],
   [/^```/, 'there is a Markdown code fence', 'remove that line'],
   [/^(<{7}|={7}|>{7})/, 'there is a merge conflict marker', 'finish the merge'],
 ]
 
-function describe(name: string, rest: string): Omit<SyntaxFault, 'offset'> {
-  if (rest === '') return { message: 'the text ends before the JSON does', hint: 'a closing brace may be missing' }
+function stringFault(text: string, start: number, end: number): SyntaxFault | undefined {
+  const literal = text.slice(start, end)
+  const bare = literal.replace(/\\(["\\/bfnrt]|u[\da-fA-F]{4})/g, '')
+  const fault = (message: string, hint?: string) => ({ offset: start, message, hint })
+  if (bare.includes('\\')) {
+    return fault(
+      'a string holds a backslash that starts no escape',
+      'write each backslash twice, or use forward slashes',
+    )
+  }
+  if (bare.length < 2 || !bare.endsWith('"') || /[\r\n]/.test(bare)) return fault('a string is not closed on its line')
+  return /[^ -\uffff]/.test(bare) ? fault('a string holds a tab or another control character') : undefined
+}
+
+function unexpected(text: string, offset: number, expecting: Expecting): SyntaxFault {
+  const rest = text.slice(offset, offset + 8)
+  if (rest === '')
+    return { offset, message: 'the text ends before the JSON does', hint: 'a closing brace may be missing' }
   const stray = STRAY_TEXT.find(([pattern]) => pattern.test(rest))
-  const [message, hint] = stray ? [stray[1], stray[2]] : (FAULTS[name] ?? [])
-  return message ? { message, hint } : { message: 'this is no JSON value', hint: 'put keys and text in double quotes' }
+  const [message, hint] = stray ? [stray[1], stray[2]] : MISSING[expecting]
+  return { offset, message, hint }
 }
 
 /** The first fault of a text that `JSON.parse` refused. That function gives no position, and quotes the text. */
 export function findSyntaxFault(text: string): SyntaxFault {
-  let fault: SyntaxFault = { offset: 0, message: 'this is no JSON' }
-  const stop = new Error('stop at the first fault')
-  const onError = (code: number, offset: number) => {
-    fault = { offset, ...describe(printParseErrorCode(code), text.slice(offset, offset + 8)) }
-    throw stop
+  const tokens = /[ \t\r\n]*(true|false|null|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|[{}[\],:"]|)/y
+  const closers: string[] = []
+  let expecting: Expecting = 'value'
+  for (;;) {
+    const token = tokens.exec(text)?.[1] ?? ''
+    const start = tokens.lastIndex - token.length
+    const wantsValue: boolean = expecting === 'value' || expecting === 'first item'
+    const wantsKey: boolean = expecting === 'key' || expecting === 'first key'
+    if (token === '"' && (wantsValue || wantsKey)) {
+      tokens.lastIndex = stringEnd(text, start)
+      const fault = stringFault(text, start, tokens.lastIndex)
+      if (fault) return fault
+      expecting = wantsKey ? 'colon' : 'comma'
+    } else if (wantsValue && (token === '{' || token === '[')) {
+      closers.push(token === '{' ? '}' : ']')
+      expecting = token === '{' ? 'first key' : 'first item'
+    } else if (token === closers.at(-1) && ['comma', 'first key', 'first item'].includes(expecting)) {
+      closers.pop()
+      expecting = 'comma'
+    } else if (wantsValue && /^[\w-]/.test(token)) expecting = 'comma'
+    else if (expecting === 'colon' && token === ':') expecting = 'value'
+    else if (expecting === 'comma' && token === ',') expecting = closers.at(-1) === '}' ? 'key' : 'value'
+    else return unexpected(text, start, expecting)
+    if (expecting === 'comma' && closers.length === 0) expecting = 'end'
   }
-  try {
-    visit(text, { onError })
-  } catch (error) {
-    if (error !== stop) throw error
-  }
-  return fault
 }
