@@ -1,4 +1,4 @@
-import { type Counts, countFeatures, FEATURES } from './token-features.ts'
+import { type Counts, countFeatures } from './token-features.ts'
 
 /** Tokens for each, fitted to the o200k_base tokenizer on prose in a dozen languages, code, JSON and encoded data. */
 const COSTS: Counts = {
@@ -33,22 +33,25 @@ export const MAX_TOKENS_PER_CHARACTER = 2
 const WINDOWS = 96
 const WINDOW_LENGTH = 512
 
+/** A text past this length is far over any usual limit, and a glance at it is enough. */
+const HUGE = { length: 1_000_000, windows: 24, windowLength: 256 }
+
 /** The fractional part of the golden ratio, which keeps the windows out of step with any period of the text. */
 const STAGGER = 0.618034
 
 /** About how many tokens a model will see in `text`: within 25% of o200k_base on prose, code, JSON, CJK and base64. */
 export function estimateTokens(text: string): number {
-  if (text.length <= WINDOWS * WINDOW_LENGTH) return Math.ceil(cost(text))
-  const stride = text.length / WINDOWS
-  let sampled = 0
-  for (let window = 0; window < WINDOWS; window++) {
-    const start = Math.floor(window * stride + ((window * STAGGER) % 1) * (stride - WINDOW_LENGTH))
-    sampled += cost(text.slice(start, start + WINDOW_LENGTH))
-  }
-  return Math.ceil((sampled * stride) / WINDOW_LENGTH)
+  if (text.length <= WINDOWS * WINDOW_LENGTH) return Math.ceil(cost([text]))
+  const [count, length] = text.length > HUGE.length ? [HUGE.windows, HUGE.windowLength] : [WINDOWS, WINDOW_LENGTH]
+  const stride = text.length / count
+  const windows = Array.from({ length: count }, (_, window) => {
+    const start = Math.floor(window * stride + ((window * STAGGER) % 1) * (stride - length))
+    return text.slice(start, start + length)
+  })
+  return Math.ceil((cost(windows) * stride) / length)
 }
 
-function cost(text: string): number {
-  const counts = countFeatures(text)
-  return FEATURES.reduce((sum, feature) => sum + counts[feature] * COSTS[feature], 0)
+function cost(texts: string[]): number {
+  const counts = Object.entries(countFeatures(texts)) as [keyof Counts, number][]
+  return counts.reduce((sum, [feature, count]) => sum + count * COSTS[feature], 0)
 }

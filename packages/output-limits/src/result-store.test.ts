@@ -103,3 +103,10 @@ test('many matches come twenty at a time, and none is missed', async () => {
   expect(batches.map(({ matches }) => matches.length)).toEqual([20, 20, 10])
   expect(batches.flatMap(({ matches }) => matches.map(({ text }) => text)).join('\n')).toBe(log(50))
 })
+
+test('offsets stay right after letters whose case has another length, and across chunks of wide characters', async () => {
+  const { store } = temporaryStore()
+  const before = `İ\u212a${'語'.repeat(400_000)}\n`
+  const { id } = await store.save('me', `${before}ΟΔΟΣ`)
+  expect((await store.search('me', id, 'οδοσ')).matches).toEqual([{ offset: Buffer.byteLength(before), text: 'ΟΔΟΣ' }])
+})

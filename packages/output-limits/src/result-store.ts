@@ -14,6 +14,9 @@ const FORMAT_FOLDER = 'v1'
 const ID = /^[\da-f]{24}(?:\.([a-z\d]{1,8}))?$/
 const FILE_NAME = /^[\da-f]{32}\.[a-z\d]{1,8}$/
 
+/** Only the id of bytes has an extension. */
+const isBinary = (id: string) => id.includes('.')
+
 export interface ResultStoreOptions {
   folder: string
   clock?: { now(): number } | undefined
@@ -133,10 +136,13 @@ export function createResultStore(options: ResultStoreOptions): ResultStore {
       timer ??= setInterval(() => void sweep().catch(() => {}), SWEEP_INTERVAL_MS).unref()
       return { id, path: file, size }
     },
-    read: (owner, id, request = {}) =>
-      using(owner, id, (file, size) => readPage(file, size, id.includes('.'), request)),
+    read: (owner, id, request = {}) => using(owner, id, (file, size) => readPage(file, size, isBinary(id), request)),
     search: (owner, id, query, { offset = 0 } = {}) =>
-      using(owner, id, (file, size) => searchFile(file, size, query, offset)),
+      using(owner, id, (file, size) => {
+        if (isBinary(id))
+          throw new McpmoorError('invalid-arguments', 'That result is not text, so it cannot be searched')
+        return searchFile(file, size, query, offset)
+      }),
     sweep,
     close: () => clearInterval(timer),
   }

@@ -2,7 +2,8 @@ import type { FileHandle } from 'node:fs/promises'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { characterStart, clamp, readBytes } from './read-page.ts'
 
-const MAX_QUERY_LENGTH = 500
+/** Up to this length V8's string search takes linear time, whatever the text. */
+const MAX_QUERY_LENGTH = 250
 const MAX_MATCHES = 20
 /** Shown on each side of a match, unless its line ends sooner. */
 const CONTEXT_BYTES = 160
@@ -23,19 +24,8 @@ export interface Matches {
   nextOffset?: number
 }
 
-/** Matches `query` in either case against UTF-8 that is read as Latin-1, where an index is a byte offset. */
-function bytePattern(query: string): RegExp {
-  const bytes = (text: string) => Buffer.from(text).toString('hex').replace(/../g, '\\x$&')
-  const characters = [...query].map((character) => {
-    const cases = new Set([character, character.toLowerCase(), character.toUpperCase()])
-    // Only a case of one character: alternatives of different lengths could overlap, and backtrack.
-    return `(?:${[...cases]
-      .filter((text) => [...text].length === 1)
-      .map(bytes)
-      .join('|')})`
-  })
-  return new RegExp(characters.join(''), 'g')
-}
+/** Lower case that keeps every index, and does not depend on a letter's place in its word. */
+const fold = (text: string) => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ')
 
 /** Finds literal text, in any case. It reads a chunk at a time, so the length of a line does not matter. */
 export async function searchFile(file: FileHandle, size: number, query: string, offset: number): Promise<Matches> {
@@ -44,23 +34,27 @@ export async function searchFile(file: FileHandle, size: number, query: string, 
       hint: 'Give a short piece of the text that you are looking for.',
     })
   }
-  const pattern = bytePattern(query)
+  const wanted = fold(query)
   const matches: Match[] = []
-  let next = clamp(offset, 0, size)
-  while (next < size) {
+  for (let next = clamp(offset, 0, size); next < size;) {
     const base = Math.max(0, next - 2 * CONTEXT_BYTES)
     const bytes = await readBytes(file, base, CHUNK_BYTES + OVERLAP_BYTES)
-    const haystack = bytes.toString('latin1')
-    pattern.lastIndex = next - base
-    for (let found = pattern.exec(haystack); found && found.index < CHUNK_BYTES; found = pattern.exec(haystack)) {
-      if (matches.length === MAX_MATCHES) return { matches, nextOffset: base + found.index }
-      const [start, end] = context(bytes, found.index, pattern.lastIndex)
+    const first = characterStart(bytes, next - base)
+    const text = bytes.toString('utf8', first)
+    const haystack = fold(text)
+    const byteAt = (index: number) => first + Buffer.byteLength(text.slice(0, index))
+    next = base + CHUNK_BYTES
+    for (let index = haystack.indexOf(wanted); index >= 0;) {
+      const [from, to] = [byteAt(index), byteAt(index + wanted.length)]
+      if (from >= CHUNK_BYTES) break
+      if (matches.length === MAX_MATCHES) return { matches, nextOffset: base + from }
+      const [start, end] = context(bytes, from, to)
       matches.push({ offset: base + start, text: bytes.toString('utf8', start, end) })
       // A later match that is already shown whole is skipped; one that the excerpt cuts is not.
-      pattern.lastIndex = Math.max(pattern.lastIndex, end - found[0].length + 1)
-      next = base + pattern.lastIndex
+      const resume = index + bytes.toString('utf8', to, end).length + 1
+      next = Math.max(next, base + byteAt(resume))
+      index = haystack.indexOf(wanted, resume)
     }
-    next = Math.max(next, base + CHUNK_BYTES)
   }
   return { matches }
 }

@@ -1,12 +1,31 @@
 // Counts the things in a text that cost tokens. A byte-pair tokenizer first cuts text into words, numbers of up to
 // three digits, runs of signs and white space; what a piece then costs depends on how familiar it is.
 
-export const FEATURES = [
-  ...['word', 'lateLetter', 'capital', 'oddPiece', 'oddLetter', 'repeat', 'digits', 'signs', 'lateSign', 'gluedSign'],
-  ...['space', 'filler', 'accent', 'alphabet', 'indic', 'han', 'kana', 'hangul', 'punctuation', 'symbol', 'rare'],
-] as const
+const noCounts = () => ({
+  word: 0,
+  lateLetter: 0,
+  capital: 0,
+  oddPiece: 0,
+  oddLetter: 0,
+  repeat: 0,
+  digits: 0,
+  signs: 0,
+  lateSign: 0,
+  gluedSign: 0,
+  space: 0,
+  filler: 0,
+  accent: 0,
+  alphabet: 0,
+  indic: 0,
+  han: 0,
+  kana: 0,
+  hangul: 0,
+  punctuation: 0,
+  symbol: 0,
+  rare: 0,
+})
 
-export type Counts = Record<(typeof FEATURES)[number], number>
+export type Counts = ReturnType<typeof noCounts>
 
 /** Most words up to this length are one token. */
 const SHORT_WORD = 6
@@ -45,15 +64,17 @@ const SCRIPTS: [number, keyof Counts][] = [
   [0x10000, 'punctuation'],
 ]
 
-export function countFeatures(text: string): Counts {
-  const counts = Object.fromEntries(FEATURES.map((feature) => [feature, 0])) as Counts
+export function countFeatures(texts: string[]): Counts {
+  const counts = noCounts()
   const recent = new Uint16Array(256)
-  for (let at = 0; at < text.length;) {
-    const code = text.charCodeAt(at)
-    if (isSpace(code)) at = countSpace(text, at, counts)
-    else if (isSign(code)) at = countSigns(text, at, counts)
-    else if (isLetter(code) || isDigit(code)) at = countRun(text, at, counts)
-    else at = countOther(text, at, counts, recent)
+  for (const text of texts) {
+    for (let at = 0; at < text.length;) {
+      const code = text.charCodeAt(at)
+      if (isSpace(code)) at = countSpace(text, at, counts)
+      else if (isSign(code)) at = countSigns(text, at, counts)
+      else if (isLetter(code) || isDigit(code)) at = countRun(text, at, counts)
+      else at = countOther(text, at, counts, recent)
+    }
   }
   return counts
 }
