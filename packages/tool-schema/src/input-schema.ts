@@ -5,7 +5,7 @@ import { flatten, needsFlattening } from './flatten.ts'
 import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuse } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
-import { legalNames, renameProperties } from './property-names.ts'
+import { legalNames, renameProperties, rootNames } from './property-names.ts'
 import { detachReferences } from './references.ts'
 import { repair } from './repair.ts'
 import { entriesOf, exactValue, requiredOf, type Schema, without } from './schema.ts'
@@ -33,6 +33,10 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   const ancient = /draft-0[34]/.test(dialect)
   const tuples = modern || ancient
   const legal = PROPERTY_NAMES[profile]
+  const listable = hasPlainRoot(written) && rootNames(written).every((name) => legal.test(name))
+  const asWritten = { schema: written, untouched: true, sentence: '', renames: new Map<string, string>() }
+  // Nearly every schema ends here, after one pass: what meets the meta-schema needs no repair.
+  if (listable && !metaSchemaFault(written)) return asWritten
 
   let work = 0
   const spend = (amount: number) => {
@@ -46,13 +50,11 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
     return text
   }
 
-  let schema = repair(written, { tuples })
-  const repaired = schema !== written
-  const untouched = !repaired && hasPlainRoot(schema) && legalNames(schema, legal).size === 0
-  if (!untouched) schema = repair(detachReferences(written, textOf), { tuples })
+  const repaired = repair(written, { tuples }) !== written
+  if (listable && !repaired && !modern) return asWritten
+  let schema = repair(detachReferences(written, textOf), { tuples })
   const fault = modern || (ancient && repaired) ? metaSchemaFault(schema) : undefined
   if (fault && modern) refuse(`its input schema is not valid JSON Schema 2020-12: ${truncate(fault, MAX_FAULT_LENGTH)}`)
-  if (untouched) return { schema, untouched, sentence: '', renames: new Map() }
   if (ancient && repaired && !fault) schema = without(schema, ['$schema'])
 
   if (schema.type !== undefined && ![schema.type].flat().includes('object')) {
@@ -62,7 +64,7 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   schema = plainRoot(flat?.schema ?? schema)
   const renames = legalNames(schema, legal)
   const sentence = choiceSentence(flat?.choices ?? [], (name) => renames.get(name) ?? name)
-  return { schema: renameProperties(schema, renames), untouched, sentence, renames }
+  return { schema: renameProperties(schema, renames), untouched: false, sentence, renames }
 }
 
 function read(json: RawJson | undefined): Schema {
