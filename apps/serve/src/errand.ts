@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience, RequestOptions } from '@mcpmoor/host'
 import {
+  Cancellation,
   type ClientCapabilities,
   errorText,
   type Message,
@@ -45,7 +46,7 @@ export class Errand implements RequestOptions, Line {
   readonly params: RawJson | undefined
   readonly capabilities: ClientCapabilities
   readonly id: RawJson
-  readonly #controller = new AbortController()
+  readonly signal = new Cancellation()
   #open: Open | undefined
   #audience: Audience | undefined
   #questions: Map<string, { method: string; params: unknown; answer(result: RawJson): void }> | undefined
@@ -62,10 +63,6 @@ export class Errand implements RequestOptions, Line {
     this.params = passedOn(this.asked)
     this.capabilities = this.modern ? capabilitiesIn(message.value) : peer.capabilities
     this.#attach(peer, this.asked, id, reply)
-  }
-
-  get signal(): AbortSignal {
-    return this.#controller.signal
   }
 
   get audience(): Audience {
@@ -98,7 +95,7 @@ export class Errand implements RequestOptions, Line {
         this.#questions?.delete(key)
         reject(new McpmoorError('cancelled', 'the question was withdrawn'))
       }
-      for (const reason of [signal, this.signal]) reason.addEventListener('abort', withdraw, { once: true })
+      for (const reason of [signal, this.signal]) reason.addEventListener('abort', withdraw)
       this.#park()
     })
   }
@@ -122,7 +119,7 @@ export class Errand implements RequestOptions, Line {
   cancel(): void {
     this.#unpark?.()
     this.#end(undefined)
-    this.#controller.abort()
+    this.signal.abort()
   }
 
   /** Goes on with the request that repeats this one and brings input. It says false for any other request. */

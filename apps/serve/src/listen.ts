@@ -51,7 +51,7 @@ export async function listen(errand: Errand): Promise<object> {
   }
   tell('notifications/subscriptions/acknowledged', RawJson.from({ notifications }))
 
-  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
+  if (!signal.aborted) await new Promise<void>((resolve) => signal.addEventListener('abort', resolve))
   client.listListeners.delete(onList)
   await Promise.all(ends.map(async (end) => end?.()))
   return {}

@@ -1,6 +1,6 @@
 import { didYouMean } from '@mcpmoor/diagnostics'
 import type { Host, Listed } from '@mcpmoor/host'
-import { type Prompt, RPC, RpcError } from '@mcpmoor/protocol'
+import { type Prompt, RPC, RpcError, type Signal } from '@mcpmoor/protocol'
 import { nameTools, type ToolNames } from '@mcpmoor/tool-schema'
 
 interface NamedPrompt extends Listed<Prompt> {
@@ -13,7 +13,7 @@ export function promptFinder(host: Host, bareNames: boolean) {
   const history = new Map<string, ToolNames>()
   let latest: NamedPrompt[] = []
 
-  async function gather(signal: AbortSignal | undefined): Promise<NamedPrompt[]> {
+  async function gather(signal: Signal | undefined): Promise<NamedPrompt[]> {
     const prompts = await host.prompts(undefined, { signal })
     const servers = host.statuses().map(({ name }) => name)
     const ids = prompts.map(({ server, definition }) => ({ server, tool: definition.value.name }))
@@ -26,10 +26,10 @@ export function promptFinder(host: Host, bareNames: boolean) {
   }
 
   return {
-    list: async (signal?: AbortSignal) =>
+    list: async (signal?: Signal) =>
       (await gather(signal)).map(({ definition, names }) => definition.with({ name: names[0] })),
 
-    async find(name: string, signal?: AbortSignal): Promise<{ server: string; name: string }> {
+    async find(name: string, signal?: Signal): Promise<{ server: string; name: string }> {
       const matches = ({ names }: NamedPrompt) => names.includes(name)
       const found = latest.find(matches) ?? (await gather(signal)).find(matches)
       if (found) return { server: found.server, name: found.definition.value.name }

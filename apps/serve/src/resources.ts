@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Host, type Listed, parseMention } from '@mcpmoor/host'
-import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
+import type { Resource, ResourceTemplate, Signal } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 
 // A resource keeps its URI, since results link to it by that. Only one that two servers list is given a prefix.
@@ -39,12 +39,7 @@ function fits(template: string, uri: string): boolean {
 const schemeOf = (uri: string) => uri.slice(0, uri.indexOf(':') + 1)
 
 /** The server that a URI belongs to. `linkedBy` is the server whose result gave this client the URI, if one did. */
-export async function locate(
-  host: Host,
-  uri: string,
-  linkedBy: string | undefined,
-  signal?: AbortSignal,
-): Promise<Place> {
+export async function locate(host: Host, uri: string, linkedBy: string | undefined, signal?: Signal): Promise<Place> {
   const statuses = host.statuses()
   const [, encoded, inner] = PREFIXED.exec(uri) ?? []
   const named = statuses.find(({ name }) => encodeURIComponent(name) === encoded)

@@ -18,6 +18,7 @@ import type {
   Tool,
   Transport,
   TransportEvents,
+  Signal,
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
@@ -78,7 +79,7 @@ export interface Audience {
 }
 
 export interface WaitOptions {
-  signal?: AbortSignal
+  signal?: Signal
 }
 
 export interface ListOptions extends WaitOptions {

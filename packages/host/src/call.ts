@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { type CallToolResult, parameterHeaders } from '@mcpmoor/protocol'
+import { type CallToolResult, parameterHeaders, type Signal, withAbortSignal } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Audience, RequestOptions } from './api.ts'
 import type { Server } from './connection/server.ts'
@@ -7,7 +7,7 @@ import type { ToolRow } from './connection/tool-table.ts'
 import { ignore } from './waiting.ts'
 
 /** The tool as the connected server lists it now, which a cached list cannot vouch for. */
-async function lookUp(server: Server, tool: string, signal: AbortSignal | undefined): Promise<ToolRow> {
+async function lookUp(server: Server, tool: string, signal: Signal | undefined): Promise<ToolRow> {
   const { name } = server
   const access = server.access(tool)
   if (access === 'deny') {
@@ -40,7 +40,8 @@ async function confirm(
   const question = { server, tool, arguments: args, reason }
   const refuse = (why: string) => new McpmoorError('denied', `"${tool}" of "${server}" was not run: ${why}`, { server })
   if (!audience?.confirm) throw refuse(`${reason}, and there is nobody to ask`)
-  const answered = audience.confirm(question, options.signal ?? new AbortController().signal)
+  const ask = audience.confirm.bind(audience, question)
+  const answered = withAbortSignal(options.signal, ask)
   options.onQuestion?.(answered)
   if (!(await answered)) throw refuse('it was not approved')
 }

@@ -1,8 +1,8 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Clock } from '@mcpmoor/protocol'
+import type { Clock, Signal } from '@mcpmoor/protocol'
 
 /** The value of `work`, or `undefined` once `ms` have passed. An abort throws. Either way, `work` goes on. */
-export function within<T>(work: Promise<T>, clock: Clock, ms?: number, signal?: AbortSignal): Promise<T | undefined> {
+export function within<T>(work: Promise<T>, clock: Clock, ms?: number, signal?: Signal): Promise<T | undefined> {
   if (ms === undefined && !signal) return work
   let release = () => {}
   const ended = new Promise<undefined>((resolve, reject) => {

@@ -5,6 +5,7 @@ import type { ClientCapabilities, Implementation, ServerCapabilities } from './m
 import { requestHeaders } from './mirrored-headers.ts'
 import { isSessionRevision, META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
 import type { Exchange, Params, Session } from './session.ts'
+import { withAbortSignal } from './signal.ts'
 
 /** How often a server may ask for more input before one request is given up. */
 const MAX_INPUT_ROUNDS = 64
@@ -104,12 +105,13 @@ async function inRounds<T, Caller>(
     if (round > MAX_INPUT_ROUNDS) {
       throw new McpmoorError('limit-exceeded', `the server asked for more input over ${MAX_INPUT_ROUNDS} times`)
     }
-    const signal = exchange.signal ?? new AbortController().signal
+    const { signal } = exchange
     const callers = exchange.caller === undefined ? [] : [exchange.caller]
     const answers: [string, unknown][] = []
     for (const [key, question] of result.get('inputRequests')?.entries() ?? []) {
       const asked = String(question.get('method')?.value)
-      answers.push([key, await handlers.question(asked, question.get('params'), callers, true, signal)])
+      const ask = (signal: AbortSignal) => handlers.question(asked, question.get('params'), callers, true, signal)
+      answers.push([key, await withAbortSignal(signal, ask)])
     }
     if (answers.length === 0) await sleep(clock, EMPTY_ROUND_MS, signal)
     const input = {

@@ -1,3 +1,5 @@
+import type { Signal } from './signal.ts'
+
 /** Where time comes from, so that a test can move it. */
 export interface Clock {
   /** Milliseconds since 1970. */
@@ -19,7 +21,7 @@ export const systemClock: Clock = {
 }
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
-export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
+export function sleep(clock: Clock, ms: number, signal?: Signal): Promise<void> {
   return new Promise((resolve) => {
     if (signal?.aborted) return resolve()
     const cancel = clock.after(ms, finish)

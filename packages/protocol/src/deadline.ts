@@ -8,6 +8,9 @@ export interface TimeLimits {
   idleMs?: number
 }
 
+/** The request's own pipe or socket keeps the process alive, and Node sets such a timer much faster. */
+const IN_BACKGROUND = { background: true }
+
 /** Watches both limits of one request with a single timer, which a sign of life does not have to touch. */
 export class Deadline {
   readonly #clock: Clock
@@ -42,7 +45,7 @@ export class Deadline {
     const idleLeft = this.#alive + idleMs - now
     const left = Math.min(wallLeft, idleLeft)
     if (left === Infinity) return
-    if (left > 0) this.#cancel = this.#clock.after(left, () => this.#check(this.#clock.now()))
+    if (left > 0) this.#cancel = this.#clock.after(left, () => this.#check(this.#clock.now()), IN_BACKGROUND)
     else if (wallLeft <= 0) this.#expire(new McpmoorError('timeout', `timed out after ${wallMs / 1000} s`))
     else this.#expire(new McpmoorError('timeout', `timed out after ${idleMs / 1000} s with no answer or progress`))
   }

@@ -22,3 +22,4 @@ export {
   type TransportEvents,
   type TransportFailure,
 } from './transport.ts'
+export { Cancellation, type Signal, withAbortSignal } from './signal.ts'

@@ -5,12 +5,13 @@ import { Deadline, type TimeLimits } from './deadline.ts'
 import type { Message, Progress, RequestId } from './messages.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
 import { type Transport, TransportError, type TransportEvents } from './transport.ts'
+import type { Signal } from './signal.ts'
 
 /** A server that floods us with requests gets errors past this many unanswered ones. */
 const MAX_OPEN_QUESTIONS = 256
 
 export interface Exchange<Caller> extends TimeLimits {
-  signal?: AbortSignal
+  signal?: Signal
   /** Asks the server for progress. */
   onProgress?(progress: RawJson<Progress>): void
   /** Called when we stop waiting while the server may still be at work. */

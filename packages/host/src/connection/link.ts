@@ -1,5 +1,5 @@
 import { McpmoorError, redact } from '@mcpmoor/diagnostics'
-import { type Client, type Session, type SessionHandlers, TransportError } from '@mcpmoor/protocol'
+import { type Client, type Session, type SessionHandlers, TransportError, type Signal } from '@mcpmoor/protocol'
 import type { ServerState } from '../api.ts'
 import type { Tuning } from '../tuning.ts'
 import { ignore, within } from '../waiting.ts'
@@ -64,7 +64,7 @@ export class Link<Caller> {
   }
 
   /** The open client, made now if need be. */
-  async ready(signal?: AbortSignal): Promise<Client<Caller>> {
+  async ready(signal?: Signal): Promise<Client<Caller>> {
     if (this.#client) return this.#client
     if (this.#closed) throw this.#closed
     if ('error' in this.#state && this.sinceFailure < COOL_DOWN_MS) throw unavailable(this.#name, this.#state.error)

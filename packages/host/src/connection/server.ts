@@ -10,6 +10,7 @@ import {
   RPC,
   RpcError,
   type ServerDetails,
+  type Signal,
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { type PlannedServer, toolAccess } from '@mcpmoor/scopes'
@@ -120,7 +121,7 @@ export class Server {
   }
 
   /** Runs `work` on the open client. It is run once more, on a new connection, only if the server never got it. */
-  async use<T>(work: (client: Client<RequestOptions>) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  async use<T>(work: (client: Client<RequestOptions>) => Promise<T>, signal?: Signal): Promise<T> {
     if (this.inFlight >= MAX_IN_FLIGHT) {
       throw new McpmoorError('limit-exceeded', `"${this.name}" has ${MAX_IN_FLIGHT} requests in flight`, {
         server: this.name,
@@ -168,7 +169,7 @@ export class Server {
     }, signal)
   }
 
-  refresh(list: ListName, signal?: AbortSignal): Promise<void> {
+  refresh(list: ListName, signal?: Signal): Promise<void> {
     const refresh = (client: Client<RequestOptions>) => this.catalog.refresh(list, client, this.tuning.startMs)
     return within(this.use(refresh), this.#around.clock, undefined, signal)
   }

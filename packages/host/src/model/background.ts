@@ -41,7 +41,8 @@ export class Background {
       const move = () => {
         if (ended) return
         // The server is not slow while it waits for an answer of ours.
-        if (call.question) return void call.question.then(() => (cancel = this.#clock.after(afterMs, move)))
+        if (call.question)
+          return void call.question.then(() => (cancel = this.#clock.after(afterMs, move, { background: true })))
         call.detach()
         const id = this.#adopt({ tool, began, call, status: 'running', result })
         resolve(
@@ -50,7 +51,7 @@ export class Background {
           ),
         )
       }
-      let cancel = this.#clock.after(afterMs, move)
+      let cancel = this.#clock.after(afterMs, move, { background: true })
       const result = start(call)
       const end = () => {
         ended = true

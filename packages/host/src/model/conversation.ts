@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { limitResult } from '@mcpmoor/output-limits'
-import { RPC, RpcError } from '@mcpmoor/protocol'
+import { RPC, RpcError, type Signal } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from '../api.ts'
 import { countArgument, objectArgument, textArgument } from './arguments.ts'
@@ -104,7 +104,7 @@ export class Conversation {
     return this.#run(tool, objectArgument(args, 'arguments'), options, onResult)
   }
 
-  async #chosen(name: string, readOnly: boolean, signal: AbortSignal | undefined): Promise<ModelTool> {
+  async #chosen(name: string, readOnly: boolean, signal: Signal | undefined): Promise<ModelTool> {
     const find = async () => this.#shared.directory.byName.get(name) ?? findTool(this.#shared, name, signal)
     let tool = await find()
     // A cached list cannot vouch that the tool still only reads.
@@ -117,7 +117,7 @@ export class Conversation {
     return tool
   }
 
-  async #search(args: RawJson, signal: AbortSignal | undefined): Promise<Result> {
+  async #search(args: RawJson, signal: Signal | undefined): Promise<Result> {
     const { host, settings } = this.#shared
     const limit = Math.min(countArgument(args, 'limit') || SEARCH_LIMIT, MAX_SEARCH_LIMIT)
     const query = textArgument(args, 'query')

@@ -1,4 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Signal } from '@mcpmoor/protocol'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import { unavailable } from '../connection/failure.ts'
 import { refusal } from '../roster.ts'
@@ -9,7 +10,7 @@ import type { Shared } from './shared.ts'
 export const FIRST_ATTEMPT_MS = 10_000
 
 /** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
-export async function findTool(shared: Shared, name: string, signal: AbortSignal | undefined): Promise<ModelTool> {
+export async function findTool(shared: Shared, name: string, signal: Signal | undefined): Promise<ModelTool> {
   const { host } = shared
   const statuses = host.statuses()
   // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.

@@ -1,4 +1,4 @@
-import type { Progress } from '@mcpmoor/protocol'
+import { Cancellation, type Progress } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from '../api.ts'
 
@@ -14,7 +14,7 @@ export class ModelCall implements RequestOptions {
   progress: RawJson<Progress> | undefined
   /** Settles when the latest question to a person or model is answered. Absent while none is open. */
   question: Promise<unknown> | undefined
-  readonly #controller = new AbortController()
+  readonly signal = new Cancellation()
   #request: RequestOptions
   #attached = true
 
@@ -27,15 +27,11 @@ export class ModelCall implements RequestOptions {
     request.signal?.addEventListener('abort', this.stop)
   }
 
-  get signal() {
-    return this.#controller.signal
-  }
-
   get audience() {
     return this.#request.audience
   }
 
-  readonly stop = (): void => this.#controller.abort()
+  readonly stop = (): void => this.signal.abort()
 
   readonly onProgress = (progress: RawJson<Progress>): void => {
     this.progress = progress

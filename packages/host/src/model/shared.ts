@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
+import type { Signal } from '@mcpmoor/protocol'
 import { shouldDefer } from '@mcpmoor/tool-search'
 import type { Host, HostEvent } from '../api.ts'
 import { type Directory, directoryMaker } from './directory.ts'
@@ -39,7 +40,7 @@ export class Shared {
   }
 
   /** Searches the tools, having waited for the servers that are on their first attempt. */
-  async find(query: string, limit: number, signal?: AbortSignal): Promise<FoundTool[]> {
+  async find(query: string, limit: number, signal?: Signal): Promise<FoundTool[]> {
     this.host.start()
     await this.host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
     return (await (this.#now.search ??= searchOver(this.directory)))(query, limit)
