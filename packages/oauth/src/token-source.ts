@@ -1,6 +1,7 @@
 import { type Account, readRecord, timeOf } from './account.ts'
-import { type Challenge, parseChallenge } from './challenge.ts'
+import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
+import { failure, loginCommand, quoted } from './failure.ts'
 import type { Session } from './record.ts'
 
 export interface TokenSource {
@@ -45,6 +46,7 @@ export function tokenSource(account: Account): TokenSource {
       // A storage that cannot be written must not hide the refusal itself.
       await noteDemand(account, demand, challenge).catch(() => {})
       const lacksScope = challenge.error === 'insufficient_scope'
+      if (lacksScope) checkPinned(account, challenge)
       const renewable = machine
         ? !session || (lacksScope ? account.settings?.scopes === undefined : status === 401)
         : session?.refreshToken !== undefined && status === 401 && !lacksScope
@@ -52,6 +54,15 @@ export function tokenSource(account: Account): TokenSource {
       return (await renewed(session, signal, lacksScope ? undefined : challenge)) !== undefined
     },
   }
+}
+
+/** With pinned scopes, signing in again would bring the same token. */
+function checkPinned(account: Account, { scopes }: Challenge): void {
+  const pinned = account.settings?.scopes
+  const left = pinned === undefined ? [] : scopes.filter((scope) => !splitScopes(pinned).includes(scope))
+  if (left.length === 0) return
+  const message = `The server needs the scope "${quoted(account, left.join(' '))}": add it to "oauth.scopes" in the entry`
+  throw failure(account, message, `then run: ${loginCommand(account)}`, 'needs-auth')
 }
 
 /** Stops waiting for `work` when `signal` aborts; the work itself goes on. */

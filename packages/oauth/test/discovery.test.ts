@@ -94,12 +94,14 @@ describe('scopes', () => {
   })
 
   test.each([
-    [{}, 'notes:read notes:write'],
-    [{ scopes: 'notes:read' }, 'notes:read'],
-  ])('after insufficient_scope, a login with %j asks for %j', async (settings, expected) => {
+    [{}, 'notes:read notes:write', false],
+    [{ scopes: 'notes:read' }, 'notes:read', expect.stringContaining('"notes:write": add it to "oauth.scopes"')],
+  ])('after insufficient_scope, a login with %j asks for %j', async (settings, expected, answer) => {
     const { provider, tokens, signIn } = await signedIn({}, settings)
     const challenge = 'Bearer error="insufficient_scope", scope="notes:write"'
-    expect(await tokens.refused({ status: 403, challenge, token: 'access-1' })).toBe(false)
+    expect(await tokens.refused({ status: 403, challenge, token: 'access-1' }).catch(({ message }) => message)).toEqual(
+      answer,
+    )
     await signIn()
     await signIn()
     expect(provider.seen.authorize.slice(1).map(({ scope }) => scope)).toEqual([expected, expected])

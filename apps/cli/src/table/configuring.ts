@@ -1,9 +1,12 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../frame/command.ts'
+import { CLIENT_SECRET } from './signing-in.ts'
 import { isUrl, NAME, SCOPE } from './words.ts'
 
 const NEW_NAME: ArgumentSpec = { name: 'NAME', summary: 'A name of letters, digits, - and _' }
 
 const SAVING: OptionSpec[] = [
+  CLIENT_SECRET,
+  { name: 'store-secrets', summary: 'Keep literal secrets in the secret store, and write references to them' },
   { name: 'replace', summary: "Replace the scope's entry of this name" },
   { name: 'allow-secrets', summary: 'Write a literal secret to the shared .mcp.json' },
 ]

@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs'
 import { makePlan, type Plan } from '@mcpmoor/scopes'
+import { dropFilledWarnings } from '../sign-in/filled-warnings.ts'
 import { readEnvFiles } from './env-files.ts'
 import type { PlanOptions } from './options.ts'
 import { Reading } from './reading.ts'
@@ -32,6 +33,7 @@ export async function load(options: PlanOptions, earlier?: Reading): Promise<Loa
   const envFiles = await readEnvFiles(reading, plan)
   if (envFiles) plan = makePlan({ ...snapshot, ...reading.findings(), envFiles })
   makePluginFolders(plan)
+  await dropFilledWarnings(plan)
   return { plan, reading }
 }
 

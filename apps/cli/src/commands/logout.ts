@@ -1,0 +1,13 @@
+import { logout } from '@mcpmoor/host/sign-in'
+import type { Invocation } from '../frame/context.ts'
+import { deletionLines } from '../sign-in/deleted-credentials.ts'
+import { serverToSignIn } from '../sign-in/server-to-sign-in.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const { plan, server } = await serverToSignIn(cli, 'logout')
+  const { name } = server
+  const result = await cli.out.progress.during('Signing out', logout(plan, server, { signal: cli.signal }))
+  const lines = deletionLines(name, result)
+  cli.out.result({ name, ...result }, lines.length > 0 ? lines : [`Not signed in to "${name}"`])
+  for (const warning of result.warnings) cli.out.warn(warning)
+}

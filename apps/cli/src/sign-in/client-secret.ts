@@ -1,0 +1,21 @@
+import type { Entry } from '@mcpmoor/config'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { canAsk, type Invocation } from '../frame/context.ts'
+
+/** The secret that `--client-secret` promises. It is never an argument, which others on the machine could read. */
+export async function readClientSecret(cli: Invocation, entry: Entry): Promise<string> {
+  if (entry.type === 'stdio' || entry.type === 'ws' || entry.oauth?.clientId === undefined) {
+    throw new McpmoorError('usage', '--client-secret needs an http or sse server with a client ID', {
+      hint: 'add the server with --client-id, or with "oauth.clientId" in its entry',
+    })
+  }
+  let secret = cli.env.MCP_CLIENT_SECRET?.trim()
+  if (!secret && canAsk(cli)) {
+    const { questions } = await import('../terminal/questions.ts')
+    secret = (await questions(cli).password('OAuth client secret')).trim()
+  }
+  if (secret) return secret
+  throw new McpmoorError('usage', '--client-secret got no secret', {
+    hint: 'type it on a terminal, or set MCP_CLIENT_SECRET',
+  })
+}

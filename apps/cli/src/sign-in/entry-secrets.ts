@@ -1,0 +1,82 @@
+import { type Entry, literalSecrets } from '@mcpmoor/config'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Added, type AddRequest, addServer, loadPlan } from '@mcpmoor/host/plan'
+import { canAsk, type Invocation } from '../frame/context.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { readClientSecret } from './client-secret.ts'
+import { storableSecrets, withReferences } from './secret-references.ts'
+
+/** An entry to write, and what goes to the credential store in place of the file. */
+export interface Parted {
+  entry: Entry
+  /** Whether a literal secret may go into a shared file. */
+  allowSecrets: boolean
+  clientSecret?: string
+  secrets: Map<string, string>
+}
+
+/** Other clients keep the client secret in the entry. Here it never reaches a configuration file. */
+function withoutClientSecret(entry: Entry): { entry: Entry; clientSecret?: string } {
+  if (entry.type === 'stdio' || entry.oauth?.clientId === undefined) return { entry }
+  const { clientSecret, ...oauth } = entry.oauth as typeof entry.oauth & { clientSecret?: unknown }
+  const isLiteral = typeof clientSecret === 'string' && clientSecret !== '' && !clientSecret.includes('${')
+  return isLiteral ? { entry: { ...entry, oauth }, clientSecret } : { entry }
+}
+
+async function askAboutLiterals(cli: Invocation, entry: Entry, shared: boolean): Promise<'store' | 'write'> {
+  const { questions } = await import('../terminal/questions.ts')
+  const fields = literalSecrets(entry).join(', ')
+  if (storableSecrets(entry).length === 0) {
+    const agreed = await questions(cli).confirm(
+      `${fields} looks like a secret. Write it to the shared .mcp.json anyway?`,
+    )
+    return agreed ? 'write' : 'store'
+  }
+  return questions(cli).select(`${fields} looks like a secret. Where should it go?`, [
+    {
+      value: 'store',
+      label: "Into mcpmoor's secret store, with a reference in the file (Claude Code cannot read it there)",
+    },
+    { value: 'write', label: shared ? 'Into the shared .mcp.json, as it is' : 'Into the configuration file, as it is' },
+  ])
+}
+
+/** Decides, by flags or by asking, which secrets of a new entry are kept out of its file. */
+export async function partSecrets(cli: Invocation, request: AddRequest): Promise<Parted> {
+  let { entry, clientSecret } = withoutClientSecret(request.entry)
+  const shared = request.scope === 'project'
+  let choice = cli.flag('store-secrets') ? 'store' : cli.flag('allow-secrets') ? 'write' : undefined
+  const asks = !choice && (shared ? literalSecrets(entry) : storableSecrets(entry)).length > 0 && canAsk(cli)
+  // Nobody should type a secret for an entry that is then refused.
+  if (asks || cli.flag('client-secret'))
+    await addServer(planOptions(cli), { ...request, allowSecrets: true, dryRun: true })
+
+  if (cli.flag('client-secret')) clientSecret = await readClientSecret(cli, entry)
+  if (asks) choice = await askAboutLiterals(cli, entry, shared)
+  let secrets = new Map<string, string>()
+  if (choice === 'store') ({ entry, secrets } = withReferences(request.name, entry, (variable) => variable in cli.env))
+  return { entry, clientSecret, secrets, allowSecrets: choice === 'write' || cli.flag('allow-secrets') }
+}
+
+/** Stores what was kept out of an entry that has just been written. Gives the variables that now have a value. */
+export async function storeParted(cli: Invocation, added: Added, { clientSecret, secrets }: Parted) {
+  if (clientSecret === undefined && secrets.size === 0 && !added.replaced) return { variables: [], lines: [] }
+  const { definitionsIn, listSecrets, setClientSecret, setSecret } = await import('@mcpmoor/host/sign-in')
+  const { name, scope, file } = added
+  const plan = await loadPlan(planOptions(cli))
+  const server =
+    definitionsIn(plan).find((one) => one.name === name && one.scope === scope && one.file === file) ?? added
+  try {
+    for (const [variable, value] of secrets) await setSecret(plan, server, variable, value)
+    if (clientSecret !== undefined) await setClientSecret(plan, server, clientSecret)
+  } catch (error) {
+    if (!(error instanceof McpmoorError)) throw error
+    const hint = `${error.hint ?? 'mend that'}; then add it again with --replace`
+    throw new McpmoorError(error.code, `"${name}" was added, but its secret was not stored: ${error.message}`, { hint })
+  }
+  const lines = [
+    ...(secrets.size > 0 ? [`Stored as secrets: ${[...secrets.keys()].join(', ')}`] : []),
+    ...(clientSecret === undefined ? [] : ['Stored the client secret']),
+  ]
+  return { variables: (await listSecrets(plan, server).catch(() => [])).map((secret) => secret.name), lines }
+}
