@@ -1,6 +1,7 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { type Blanked, blankExtras, MAX_DEPTH, type Member, objectAt, skipSpace } from './scan.ts'
+import { skipSpace } from '@mcpmoor/raw-json/scan'
+import { type Blanked, blankExtras, MAX_DEPTH, type Member, objectAt } from './scan.ts'
 import { findSyntaxFault, type SyntaxFault } from './syntax-fault.ts'
 
 export interface Position {

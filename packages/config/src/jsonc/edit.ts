@@ -2,8 +2,9 @@
 // two equal keys where a reader takes the last. These edits touch only the characters of their own member.
 import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { pretty, stringify } from '@mcpmoor/raw-json'
+import { skipSpace } from '@mcpmoor/raw-json/scan'
 import { parseJsoncObject } from './document.ts'
-import { type Blanked, blankExtras, MAX_DEPTH, type Member, objectAt, skipSpace } from './scan.ts'
+import { type Blanked, blankExtras, MAX_DEPTH, type Member, objectAt } from './scan.ts'
 
 /** Sets the key at `path`, making the objects above it. A `value` of `undefined` removes the key. */
 export interface JsonChange {

@@ -1,4 +1,6 @@
-const [QUOTE, BACKSLASH, COMMA, SLASH, STAR, SPACE, COLON] = [0x22, 0x5c, 0x2c, 0x2f, 0x2a, 0x20, 0x3a]
+import { skipSpace, stringEnd, valueEnd } from '@mcpmoor/raw-json/scan'
+
+const [QUOTE, COMMA, SLASH, STAR, SPACE, COLON] = [0x22, 0x2c, 0x2f, 0x2a, 0x20, 0x3a]
 const [OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = [0x7b, 0x7d, 0x5b, 0x5d]
 
 /** Objects and arrays may nest this deep in a configuration file. */
@@ -18,20 +20,6 @@ export interface Member {
   start: number
   valueStart: number
   end: number
-}
-
-export function skipSpace(text: string, at: number): number {
-  while (text.charCodeAt(at) <= SPACE) at++
-  return at
-}
-
-export function stringEnd(text: string, start: number): number {
-  for (let quote = text.indexOf('"', start + 1); quote >= 0; quote = text.indexOf('"', quote + 1)) {
-    let before = quote - 1
-    while (text.charCodeAt(before) === BACKSLASH) before--
-    if ((quote - before) % 2 === 1) return quote + 1
-  }
-  return text.length
 }
 
 /** The end of the comment at `start`, or `start` when there is none. */
@@ -93,19 +81,6 @@ export function blankExtras(text: string): Blanked | { tooDeepAt: number } {
     previous = code
   }
   return { plain: copied === 0 ? text : pieces.join('') + text.slice(copied), comments, trailingCommas }
-}
-
-function valueEnd(plain: string, start: number): number {
-  let depth = 0
-  for (let at = start; at < plain.length; at++) {
-    const code = plain.charCodeAt(at)
-    if (code === QUOTE) at = stringEnd(plain, at) - 1
-    else if (code === OPEN_BRACE || code === OPEN_BRACKET) depth++
-    else if (code === CLOSE_BRACE || code === CLOSE_BRACKET) {
-      if (depth-- === 0) return at
-    } else if (depth === 0 && (code === COMMA || code <= SPACE)) return at
-  }
-  return plain.length
 }
 
 /** The members of the object that opens at `open` in valid JSON, and the offset of its closing brace. */

@@ -1,4 +1,4 @@
-import { stringEnd } from './scan.ts'
+import { stringEnd } from '@mcpmoor/raw-json/scan'
 
 /** Why a text is no JSON. It never quotes the text, which may hold a secret. */
 export interface SyntaxFault {
