@@ -336,6 +336,12 @@ importers:
         specifier: ^8.18.2
         version: 8.18.2
 
+  tooling/bench:
+    dependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+
   tooling/conformance:
     dependencies:
       '@mcpmoor/host':
