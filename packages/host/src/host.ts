@@ -199,6 +199,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
 
     async close() {
       await roster.close()
+      if (http) await (await import('./sign-in/index.ts')).finishRenewals()
       await (await http)?.close()
       log?.flush()
     },

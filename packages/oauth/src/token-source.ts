@@ -3,6 +3,7 @@ import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
 import type { Session } from './record.ts'
+import { track } from './running-renewals.ts'
 
 export interface TokenSource {
   /** The token to send now; `undefined` when nobody is signed in. */
@@ -18,9 +19,9 @@ export function tokenSource(account: Account): TokenSource {
 
   function renewed(stale: Session | undefined, signal?: AbortSignal, heard?: Challenge) {
     signal?.throwIfAborted()
-    renewal ??= import('./renewal.ts')
-      .then(({ renew }) => renew(account, stale, heard))
-      .finally(() => (renewal = undefined))
+    renewal ??= track(import('./renewal.ts').then(({ renew }) => renew(account, stale, heard))).finally(
+      () => (renewal = undefined),
+    )
     return signal ? leaveOnAbort(renewal, signal) : renewal
   }
 

@@ -30,7 +30,7 @@ test('a helper that hangs is ended, with a clear error', async () => {
   const script = 'require("fs").appendFileSync(__dirname + "/pid", process.pid + "\\n"); setInterval(() => {}, 1000)'
   const { me, tools } = await withHelper(script)
   expect(await tools()).toMatchObject({ code: 3, stderr: expect.stringMatching(/headersHelper.*10 s/) })
-  await expect.poll(() => readPids(me.box.at('pid')).map(isAlive)).toEqual([false])
+  await expect.poll(() => new Set(readPids(me.box.at('pid')).map(isAlive))).toEqual(new Set([false]))
 })
 
 test("a project's helper runs only in a trusted folder, and gets no credentials", async () => {

@@ -72,7 +72,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
       'usage',
       `${secrets.join(', ')} holds a secret, and .mcp.json is shared; nothing was saved`,
       {
-        hint: 'write a reference such as ${API_TOKEN} in single quotes, or use "-s local"',
+        hint: 'write a reference such as ${API_TOKEN} in single quotes, use "-s local", or pass --store-secrets',
         server: name,
       },
     )

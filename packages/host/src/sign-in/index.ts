@@ -1,4 +1,4 @@
-export type { LoginResult } from '@mcpmoor/oauth'
+export { finishRenewals, type LoginResult } from '@mcpmoor/oauth'
 export { type Credentials, credentialsFor } from './credentials.ts'
 export { definitionsIn, forget, type Forgotten } from './forget.ts'
 export { login, type LoginOptions, setClientSecret } from './login.ts'
