@@ -1,3 +1,4 @@
+export { withoutUnset } from './clients/forwarding.ts'
 export { entryStrings, entryWarnings } from './entry-warnings.ts'
 export type { Entry, OAuthSettings, RemoteEntry, StdioEntry } from './entry.ts'
 export {
@@ -20,6 +21,7 @@ export {
   parseMcpJson,
   parseServers,
 } from './parse-servers.ts'
+export { runsGateway } from './runs-gateway.ts'
 export { isSecretName, secretsIn } from './secret-text.ts'
 export { type ParsedSettings, parseSettings, type ServerRule, type Settings } from './settings.ts'
 export { findLiteralSecrets, literalSecrets, shownEndpoint, shownEntry, type ShowOptions } from './shown-entry.ts'

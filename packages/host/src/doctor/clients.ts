@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs'
+import path from 'node:path'
+import {
+  canForward,
+  type Client,
+  CLIENT_TITLES,
+  clientFile,
+  IMPORT_CLIENTS,
+  isGatewayEntry,
+  launchIn,
+  readClientServers,
+} from '@mcpmoor/config/clients'
+import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { stringify } from '@mcpmoor/raw-json'
+import type { Plan } from '@mcpmoor/scopes'
+import { readText } from '@mcpmoor/store'
+import { fileToInstallIn } from '@mcpmoor/store/clients'
+import { GATEWAY_NAME } from '../move-in/edit-client.ts'
+import { usedVariables } from '../move-in/forwarded.ts'
+import { clientSources } from '../move-in/sources.ts'
+import type { PlanOptions } from '../plan/options.ts'
+
+function installedIn(client: Client, file: string): unknown {
+  const { text = '' } = readText(file)
+  try {
+    const entry = text.includes(GATEWAY_NAME) ? clientFile(client, text, GATEWAY_NAME).entry : undefined
+    return isGatewayEntry(entry) ? entry : undefined
+  } catch (error) {
+    // A client reports its own broken file.
+    if (error instanceof McpmoorError) return undefined
+    throw error
+  }
+}
+
+function* staleInstall(client: Client, plan: Plan, options: PlanOptions): Generator<Diagnostic> {
+  const file = fileToInstallIn(client, options)
+  const entry = installedIn(client, file)
+  if (!entry) return
+  const [words, hint] = [launchIn(entry), `run "mcpmoor install ${client}"`]
+  const paths = words.filter((word, at) => path.isAbsolute(word) && (at < 2 || words[at - 1] === '--project'))
+  const gone = paths.find((word) => !existsSync(word))
+  if (gone)
+    yield {
+      severity: 'error',
+      code: 'stale-install',
+      message: `the gateway cannot start, because ${gone} is gone`,
+      hint,
+      file,
+    }
+  const written = new Set(stringify(entry).match(/\w+/g))
+  const lacking = new Set(usedVariables(plan).flatMap(({ name }) => (written.has(name) ? [] : name)))
+  if (canForward(client) && lacking.size > 0) {
+    const message = `${CLIENT_TITLES[client]} is not told to pass ${[...lacking].join(', ')} on to the gateway`
+    yield { severity: 'warning', code: 'not-forwarded', message, hint, file }
+  }
+}
+
+/** A gateway entry that has gone stale in another client, and servers that a project keeps only for one. */
+export function clientFindings(plan: Plan, options: PlanOptions): Diagnostic[] {
+  const known = new Set([GATEWAY_NAME, ...plan.servers.map(({ name }) => name)])
+  const notImported = IMPORT_CLIENTS.flatMap((client) =>
+    clientSources(client, options).sources.flatMap(({ kind, file, text = '' }): Diagnostic[] => {
+      if (kind !== 'repository' && plan.servers.length > 0) return []
+      const { servers } = readClientServers(text, { client })
+      if (!servers.some(({ name, entry }) => entry && !known.has(name))) return []
+      const message = `servers are not loaded from this file of ${CLIENT_TITLES[client]}`
+      return [{ severity: 'warning', code: 'not-imported', message, hint: `run "mcpmoor import ${client}"`, file }]
+    }),
+  )
+  const clients = Object.keys(CLIENT_TITLES) as Client[]
+  return [...clients.flatMap((client) => [...staleInstall(client, plan, options)]), ...notImported]
+}

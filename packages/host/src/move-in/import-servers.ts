@@ -1,0 +1,148 @@
+import { isDeepStrictEqual } from 'node:util'
+import { checkName, type Entry, runsGateway } from '@mcpmoor/config'
+import { type ClientServer, readClientServers } from '@mcpmoor/config/clients'
+import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Definition, makePlan, type Snapshot } from '@mcpmoor/scopes'
+import { type Added, addServer } from '../plan/add-server.ts'
+import { startEditing, type WritableScope } from '../plan/editing.ts'
+import type { PlanOptions } from '../plan/options.ts'
+import type { Source } from './sources.ts'
+
+export interface ImportChoices {
+  /** By default `user` for a client's file for all projects, and `local` for any other. */
+  scope?: WritableScope
+  /** New names, by the names in the sources. */
+  rename?: ReadonlyMap<string, string>
+  /** Takes only the servers of these names. */
+  only?: readonly string[]
+  allowSecrets?: boolean
+}
+
+interface Origin {
+  source: Source
+  line: number
+  /** Its name in the source. */
+  original: string
+  /** What could not be carried. */
+  notes: string[]
+}
+
+/** `entry` is as written, so print `shownServer()` of the item. */
+export type ImportItem = Origin &
+  (
+    | { action: 'add'; name: string; scope: WritableScope; entry: Entry; added?: Added }
+    | { action: 'present'; name: string }
+    | { action: 'gateway' }
+    | { action: 'refuse'; reason: string; hint?: string }
+  )
+
+type Known = Pick<Definition, 'name' | 'scope' | 'entry'>
+
+const withoutSuffix = (name: string) => name.replace(/_\d+$/, '')
+
+/** `add` writes `"args": []` where an import leaves it out, and a server that was switched on since is still the same. */
+function isSame(one: Entry, other: Entry): boolean {
+  const essence = (entry: Entry) =>
+    Object.fromEntries(
+      Object.entries(entry).filter(
+        ([key, value]) => key !== 'disabled' && !/^(\[\]|\{\})$/.test(JSON.stringify(value)),
+      ),
+    )
+  return isDeepStrictEqual(essence(one), essence(other))
+}
+
+function serversOf(source: Source, scope: WritableScope, { folders, env }: Snapshot) {
+  const { client, file, folder, text = '' } = source
+  // A shared file cannot hold this machine's paths.
+  const workspace = scope === 'project' ? undefined : folder
+  const isSet = (name: string) => env[name] !== undefined
+  const read = readClientServers(text, { client, file, workspace, isSet, windows: process.platform === 'win32' })
+  // Relative paths must go on meaning the repository, wherever the server is started from.
+  const cwd = workspace !== undefined && (scope === 'user' || workspace !== folders.top) ? workspace : undefined
+  const anchor = (given?: string) =>
+    given === undefined ? cwd : /^([\\/$]|\w:)/.test(given) ? given : `${cwd}/${given}`
+  const anchored = (server: ClientServer): ClientServer => {
+    const { entry } = server
+    if (!cwd || entry?.type !== 'stdio') return server
+    const envFile = entry.envFile && { envFile: anchor(entry.envFile) }
+    return { ...server, faults: undefined, entry: { ...entry, cwd: anchor(entry.cwd), ...envFile } }
+  }
+  return { servers: read.servers.map(anchored), problem: source.problem ?? read.problem }
+}
+
+function refusal(error: unknown) {
+  if (!(error instanceof McpmoorError) || !['usage', 'blocked', 'already-exists'].includes(error.code)) throw error
+  return { action: 'refuse', reason: error.message, hint: error.hint } as const
+}
+
+/** Works out what importing would do with each server. It writes nothing, and starts nothing. */
+export async function planImport(
+  options: PlanOptions,
+  sources: readonly Source[],
+  { scope: chosenScope, rename, only, allowSecrets }: ImportChoices = {},
+): Promise<{ items: ImportItem[]; problems: Diagnostic[] }> {
+  const { snapshot } = await startEditing({ ...options, mcpConfig: [], agent: undefined })
+  const plan = makePlan(snapshot)
+  const unapproved = [...plan.servers, ...plan.waiting].filter(({ verdict }) =>
+    ['pending', 'rejected'].includes(verdict.kind),
+  )
+  const known: Known[] = [...snapshot.definitions]
+  const faulty = new Set(plan.diagnostics.flatMap(({ severity, server }) => (severity === 'error' && server) || []))
+  const [items, problems]: [ImportItem[], Diagnostic[]] = [[], []]
+
+  async function decide(wanted: string, entry: Entry, scope: WritableScope, siblings: string[]) {
+    // An entry that came with a clone neither stands in for the user's own nor takes its name.
+    const counts = (other: Known) =>
+      other.scope !== 'project' || scope === 'project' || !unapproved.some(({ name }) => name === other.name)
+    const rivals = known.filter(counts)
+    const covers = (other: Known) => other.scope === scope || scope === 'local'
+    const twins = rivals.filter((other) => covers(other) && isSame(other.entry, entry))
+    // One entry under two names in a file is there twice on purpose, as for two accounts.
+    const twin =
+      twins.find(({ name }) => name === wanted || withoutSuffix(name) === wanted) ??
+      twins.find(({ name }) => !siblings.includes(name) && !siblings.includes(withoutSuffix(name)))
+    if (twin) return { action: 'present', name: twin.name } as const
+
+    const isTaken = (name: string) =>
+      faulty.has(name) ||
+      (name !== wanted && siblings.includes(name)) ||
+      rivals.some((other) => other.name === name && (other.scope === scope || !isSame(other.entry, entry)))
+    let name = wanted
+    for (let suffix = 1; isTaken(name); suffix++) name = `${wanted}_${suffix}`
+    checkName(wanted)
+    await addServer(options, { name, entry, scope, allowSecrets, dryRun: true })
+    known.push({ name, scope, entry })
+    return { action: 'add', name, scope, entry } as const
+  }
+
+  for (const source of sources) {
+    const scope = chosenScope ?? (source.kind === 'user' ? 'user' : 'local')
+    const { servers, problem } = serversOf(source, scope, snapshot)
+    if (problem) problems.push(problem)
+    const nameOf = ({ name }: ClientServer) => rename?.get(name) ?? name
+    const siblings = servers.map(nameOf)
+    for (const server of servers.filter(({ name }) => only?.includes(name) ?? true)) {
+      const { name: original, entry, faults, line, notes } = server
+      const origin = { source, line, original, notes }
+      if (!entry) items.push({ ...origin, action: 'refuse', reason: `it ${faults[0]?.message}`, hint: faults[0]?.hint })
+      else if (runsGateway(entry)) items.push({ ...origin, action: 'gateway' })
+      else items.push({ ...origin, ...(await decide(nameOf(server), entry, scope, siblings).catch(refusal)) })
+    }
+  }
+  return { items, problems }
+}
+
+/** Saves one server of a planned import, exactly as it was shown. It may run from then on. */
+export async function applyImport(
+  options: PlanOptions,
+  item: ImportItem,
+  { allowSecrets }: ImportChoices = {},
+): Promise<ImportItem> {
+  if (item.action !== 'add') return item
+  const { name, entry, scope, source, line, original, notes } = item
+  try {
+    return { ...item, added: await addServer(options, { name, entry, scope, allowSecrets }) }
+  } catch (error) {
+    return { source, line, original, notes, ...refusal(error) }
+  }
+}

@@ -1,0 +1,1 @@
+export { clientOfPath, fileToInstallIn, projectFilesOf, userFilesOf } from './client-files.ts'
