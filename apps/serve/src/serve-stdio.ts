@@ -1,11 +1,13 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Plan } from '@mcpmoor/host'
-import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { errorText, type Message, META, RPC, RpcError } from '@mcpmoor/protocol'
+import { isObject } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import { Account } from './account.ts'
 import { capabilitiesIn } from './eras.ts'
 import { checkOptions, Gateway, type GatewayOptions } from './gateway.ts'
 import { Peer, type Reply } from './peer.ts'
+import { besideClaudeCode } from './served-plan.ts'
 
 /** Past this much unread output, nothing more is read from the client or the servers until it has drained. */
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024
@@ -15,6 +17,8 @@ const LAST_ANSWERS_MS = 2000
 export interface StdioOptions extends GatewayOptions {
   input: Readable
   output: Writable
+  /** Whether to serve what Claude Code loads from the same files. By default, to every client but Claude Code. */
+  claudeCodeServers?: 'include' | 'omit'
 }
 
 export interface StdioGateway {
@@ -25,12 +29,19 @@ export interface StdioGateway {
   close(): Promise<void>
 }
 
+function isClaudeCode({ params }: Message): boolean {
+  const info = params?._meta?.[META.clientInfo] ?? params?.clientInfo
+  return isObject(info) && info.name === 'claude-code'
+}
+
 /** Serves the plan's servers to one client. They start on its first message, which says what it can do for them. */
 export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
   checkOptions(plan, options)
   const { input, output } = options
   let peer: Peer | undefined
   let paused = false
+  let omits = false
+  const served = () => (omits ? besideClaudeCode(plan) : plan)
   let ending: NodeJS.Timeout | undefined
   let finish: (outcome?: unknown) => void
   let failure: Error | undefined
@@ -69,7 +80,13 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     const capabilities = Object.fromEntries(
       Object.entries({ elicitation, sampling, tasks }).filter(([, declared]) => declared),
     )
-    const gateway = new Gateway(plan, options, { capabilities, sole: true })
+    omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : isClaudeCode(first)
+    if (omits && !options.claudeCodeServers) {
+      options.warn?.(
+        'the servers that Claude Code loads itself are left out; "--claude-code-servers include" serves them',
+      )
+    }
+    const gateway = new Gateway(served(), options, { capabilities, sole: true })
     return new Peer(gateway, new Account(gateway.view.conversation(), false), reply)
   }
 
@@ -98,7 +115,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     close: () => (finish(), closed),
     async apply(next) {
       plan = next
-      await peer?.gateway.apply(next)
+      await peer?.gateway.apply(served())
     },
   }
 }

@@ -1,3 +1,4 @@
+import { runsGateway } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { changePlan, type Plan } from '@mcpmoor/host/plan'
 
@@ -5,15 +6,12 @@ type Entry = Plan['servers'][number]['entry']
 
 /** Every server of a gateway inherits this: the configurations that are being served above it. */
 const ANCESTORS = 'MCPMOOR_SERVED_ABOVE'
-const PROGRAM = /(^|[\\/\s])mcpmoor(@\S*|\.\w+)?$/
+/** The scopes whose files Claude Code reads too. */
+const SHARED_SCOPES = ['managed', 'local', 'project', 'user', 'plugin']
 
-/** Whether an entry runs `mcpmoor serve` on the usual configuration, directly or through `npx`, `node` or the like. */
-function startsGateway(entry: Entry): boolean {
-  if (entry.type !== 'stdio') return false
-  const words = [entry.command, ...(entry.args ?? [])]
-  const program = words.findIndex((word) => PROGRAM.test(word))
-  return program >= 0 && words.includes('serve', program) && !words.includes('--strict-mcp-config')
-}
+/** Whether an entry runs `mcpmoor serve` on the usual configuration. */
+const startsGateway = (entry: Entry) =>
+  entry.type === 'stdio' && runsGateway(entry) && !entry.args?.includes('--strict-mcp-config')
 
 function isAt(entry: Entry, port: number | undefined): boolean {
   if (entry.type === 'stdio' || !URL.canParse(entry.url)) return false
@@ -31,6 +29,16 @@ export function servedPlan(plan: Plan, wanted: string[] | undefined, port: numbe
 
 /** The plan without entries that would run a gateway on these same servers, and so give every tool twice. */
 export const withoutGateways = (plan: Plan): Plan => servedPlan(plan, undefined, undefined)
+
+/** The plan without the servers that Claude Code loads itself. Those of a file that it refuses stay. */
+export function besideClaudeCode(plan: Plan): Plan {
+  const refused = plan.diagnostics.filter(({ code }) => code === 'claude-code-refuses').map(({ file }) => file)
+  const servers = plan.servers.filter(
+    ({ scope, file, plugin }) =>
+      !SHARED_SCOPES.includes(scope) || refused.includes(file) || plugin?.id.endsWith('@inline'),
+  )
+  return changePlan(plan, { servers })
+}
 
 export function checkWanted(plan: Plan, wanted: string[] = []): void {
   const names = plan.servers.map(({ name }) => name)

@@ -1,6 +1,7 @@
+import { withoutUnset } from '@mcpmoor/config'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, watchPlan } from '@mcpmoor/host/plan'
-import { type GatewayOptions, serveStdio } from '@mcpmoor/serve'
+import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
@@ -36,11 +37,16 @@ function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
   if (stray) throw new McpmoorError('usage', `--${stray} goes with --http`)
   if (cli.stdin.isTTY)
     cli.out.note('Waiting for an MCP client on stdin. To add this gateway to an agent: mcpmoor install CLIENT')
-  return serveStdio(plan, { ...options, input: cli.stdin, output: cli.stdout })
+  const claudeCodeServers = cli.value('claude-code-servers') as StdioOptions['claudeCodeServers']
+  return serveStdio(plan, { ...options, claudeCodeServers, input: cli.stdin, output: cli.stdout })
 }
 
 export async function run(cli: Invocation): Promise<void> {
-  const [options, sources, address] = [gatewayOptions(cli), planOptions(cli), cli.value('http')]
+  const [options, address] = [gatewayOptions(cli), cli.value('http')]
+  const sources = { ...planOptions(cli), env: withoutUnset(cli.env) }
+  if (address !== undefined && cli.flag('claude-code-servers')) {
+    throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
+  }
   let told = new Set<string>()
   const report = ({ diagnostics }: Plan) => {
     reportDiagnostics(

@@ -25,6 +25,12 @@ export const SERVE: Command = {
       repeats: true,
       complete: 'server',
     },
+    {
+      name: 'claude-code-servers',
+      value: 'HOW',
+      summary: 'include or omit the servers that Claude Code loads itself (default: omit for Claude Code only)',
+      choices: ['include', 'omit'],
+    },
     { name: 'idle-stop', value: 'TIME', summary: 'Stop a stdio server that was not used for this long, such as 10m' },
     { name: 'no-session-persistence', summary: 'Do not save the originals of images' },
     {
