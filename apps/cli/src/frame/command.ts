@@ -11,6 +11,8 @@ export interface ArgumentSpec {
   /** Takes all the remaining words. */
   repeats?: boolean
   choices?: string[]
+  /** Words to offer in a shell, where others are accepted too. */
+  suggestions?: string[]
   complete?: Completion
 }
 

@@ -1,0 +1,55 @@
+import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Host } from '@mcpmoor/host'
+import { clientFindings, planFindings, serverFindings, toolCosts } from '@mcpmoor/host/doctor'
+import { changePlan, loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
+import { type Examined, examinedJson, isFaulty, reportLines } from '../display/examined.ts'
+import type { Invocation } from '../frame/context.ts'
+import { EXIT } from '../frame/failure.ts'
+import { checkHealth, heldBack } from '../servers/health.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { survey } from '../servers/survey.ts'
+
+async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?: Host): Promise<Examined> {
+  const health = host ? await checkHealth(host, server, cli.signal) : heldBack(server)
+  const costs = host && health.state.status === 'connected' ? toolCosts(host, server.name) : undefined
+  // A server that answers has proved that its program can be started.
+  const findings = (await serverFindings(plan, server)).filter(({ severity }) => !costs || severity !== 'error')
+  return { health, costs, findings }
+}
+
+export async function run(cli: Invocation): Promise<number> {
+  const [options, [wanted]] = [planOptions(cli), cli.args]
+  const plan = await loadPlan(options)
+  const isWanted = ({ name }: { name: string }) => wanted === undefined || name === wanted
+  const [servers, waiting] = [plan.servers.filter(isWanted), plan.waiting.filter(isWanted)]
+  const general = [...planFindings(plan), ...(wanted === undefined ? clientFindings(plan, options) : [])].filter(
+    ({ server }) => server === undefined || isWanted({ name: server }),
+  )
+  // A file that is faulty or misplaced may be where that server stands.
+  if (wanted !== undefined && servers.length === 0 && general.every(({ code }) => code === 'claude-code-refuses')) {
+    const hint =
+      didYouMean(
+        wanted,
+        plan.servers.map(({ name }) => name),
+      ) ?? 'see "mcpmoor doctor"'
+    throw new McpmoorError('unknown-server', `there is no server named "${wanted}"`, { hint })
+  }
+
+  const connects = !cli.flag('no-connect')
+  const tried = connects
+    ? await survey(cli, changePlan(plan, { servers }), (host, server) => examine(cli, plan, server, host))
+    : []
+  const untried = await Promise.all(
+    [...(connects ? [] : servers), ...waiting].map((server) => examine(cli, plan, server)),
+  )
+  const examined = [...tried, ...untried]
+
+  const isAbsent = wanted !== undefined && servers.length === 0
+  const ok = !isAbsent && !examined.some(isFaulty) && !general.some(({ severity }) => severity === 'error')
+  const tokens = examined.reduce((sum, { costs }) => sum + (costs?.tokens ?? 0), 0)
+  cli.out.result({ ok, servers: examined.map(examinedJson), diagnostics: general, tokens }, [
+    ...(isAbsent ? [`No server named "${wanted}" is loaded.`, ''] : []),
+    ...reportLines(examined, general, tokens),
+  ])
+  return ok ? EXIT.done : EXIT.failed
+}

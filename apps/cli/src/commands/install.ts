@@ -1,0 +1,65 @@
+import { shownEndpoint } from '@mcpmoor/config'
+import { type Client, CLIENT_TITLES } from '@mcpmoor/config/clients'
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { install } from '@mcpmoor/host/move-in'
+import { resolve } from 'node:path'
+import { field } from '../display/entry.ts'
+import { shellWord } from '../display/shell-word.ts'
+import type { Invocation } from '../frame/context.ts'
+import { parseInput } from '../frame/parse.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { GLOBAL_OPTIONS } from '../table/global-options.ts'
+import { SERVE } from '../table/serving.ts'
+
+const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug']
+
+/** The words after `--`, and the options that say what to load, with paths that hold from any folder. */
+function serveArgs(cli: Invocation): string[] {
+  const given = cli.args.slice(1)
+  if (parseInput(given, [], SERVE).flag('http')) {
+    throw new McpmoorError('usage', 'a client starts the gateway on stdio, so --http cannot be installed')
+  }
+  const { cwd } = planOptions(cli)
+  const loading = GLOBAL_OPTIONS.filter(({ name }) => !NOT_FOR_THE_GATEWAY.includes(name)).flatMap((option) =>
+    cli.values(option.name).flatMap((value) => {
+      const isPath = option.complete && !/^\s*[{~]/.test(value)
+      return [`--${option.name}`, ...(option.value ? [isPath ? resolve(cwd, value) : value] : [])]
+    }),
+  )
+  return [...loading, ...given]
+}
+
+export async function run(cli: Invocation): Promise<void> {
+  const [client, dryRun] = [cli.args[0] as Client, cli.flag('dry-run')]
+  const program = { node: cli.self[0], script: cli.self[1], version: cli.version }
+  const request = { client, program, serveArgs: serveArgs(cli), pinProject: cli.flag('project'), dryRun }
+  const { launch, ...installed } = await install(planOptions(cli), request)
+  const { file, changed, project, copy, unreachable, soleConfig } = installed
+
+  const title = CLIENT_TITLES[client]
+  const command = shownEndpoint({ type: 'stdio', command: launch.command, args: launch.args })
+  cli.out.result({ ...installed, dryRun, command, forwarded: launch.forward }, [
+    changed ? `${dryRun ? 'Would install' : 'Installed'} the gateway in ${title}` : `${title} has the gateway already`,
+    field('Command', command),
+    ...(project ? [field('Project', `${project} (choose another with --project)`)] : []),
+    ...(launch.forward.length > 0 ? [field('Variables passed on', launch.forward.join(', '))] : []),
+    ...(copy ? [field('Program', `copied to ${copy}, since this one runs from a cache`)] : []),
+    `File ${changed ? (dryRun ? 'to change' : 'changed') : 'unchanged'}: ${file}`,
+  ])
+  for (const { server, name } of unreachable) {
+    cli.out.warn(
+      oneLine(
+        `${title} passes no variables on, and "${server}" needs ${name}; run "mcpmoor secret set ${shellWord(server)} ${name}"`,
+      ),
+    )
+  }
+  if (cli.flag('json')) return
+  if (soleConfig) {
+    cli.out.note(
+      'Claude Code loads your servers itself, so this gateway leaves them out. To have them all through the gateway alone:',
+      `  claude --strict-mcp-config --mcp-config ${shellWord(soleConfig)}`,
+    )
+  } else if (changed && !dryRun) {
+    cli.out.note(`Next: restart ${title}. Switch off there any server that you imported, or it will show twice.`)
+  }
+}

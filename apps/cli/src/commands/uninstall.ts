@@ -1,0 +1,14 @@
+import { type Client, CLIENT_TITLES } from '@mcpmoor/config/clients'
+import { uninstall } from '@mcpmoor/host/move-in'
+import type { Invocation } from '../frame/context.ts'
+import { planOptions } from '../servers/plan-options.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const [client, dryRun] = [cli.args[0] as Client, cli.flag('dry-run')]
+  const files = await uninstall(planOptions(cli), client, { dryRun })
+  const [title, changed] = [CLIENT_TITLES[client], files.length > 0]
+  cli.out.result({ client, changed, files, dryRun }, [
+    changed ? `${dryRun ? 'Would remove' : 'Removed'} the gateway from ${title}` : `${title} does not have the gateway`,
+    ...files.map((file) => `File ${dryRun ? 'to change' : 'changed'}: ${file}`),
+  ])
+}

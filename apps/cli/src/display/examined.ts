@@ -1,0 +1,103 @@
+import { type Diagnostic, formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
+import type { ToolCosts } from '@mcpmoor/host/doctor'
+import { shownServer } from '@mcpmoor/host/plan'
+import type { Definition } from '@mcpmoor/scopes'
+import { counted, styled, type Text } from '../frame/text.ts'
+import { type Health, healthJson } from '../servers/health.ts'
+import { definitionJson, field, placeOf } from './entry.ts'
+import { shellWord } from './shell-word.ts'
+import { issueOf, isUnhealthy, statusText } from './status.ts'
+
+/** All that `doctor` has found out about one server. */
+export interface Examined {
+  health: Health
+  /** For a server that answered. */
+  costs?: ToolCosts
+  findings: Diagnostic[]
+}
+
+export const isFaulty = ({ health, findings }: Examined): boolean =>
+  isUnhealthy(health.state) || findings.some(({ severity }) => severity === 'error')
+
+/** Why the server is not connected and what mends it. A finding that names the cause is plainer than the failure. */
+function trouble({ health, findings }: Examined): { issue?: string; hint?: string } {
+  const { issue, hint } = issueOf(health.state)
+  if (health.state.status !== 'failed') return { issue, hint }
+  const cause =
+    findings.find(({ severity }) => severity === 'error') ?? findings.find(({ code }) => code === 'missing-variable')
+  return {
+    issue,
+    hint: cause?.hint ?? hint ?? `see all that it says with "mcpmoor get ${shellWord(health.name)} --debug"`,
+  }
+}
+
+export function examinedJson(examined: Examined) {
+  const { health, costs, findings } = examined
+  return {
+    ...healthJson(health),
+    ...trouble(examined),
+    shadows: health.planned.shadows.map(definitionJson),
+    ...costs,
+    diagnostics: findings,
+  }
+}
+
+const origin = (definition: Definition) =>
+  oneLine([`${definition.scope} scope`, placeOf(definition)].filter(Boolean).join(', '))
+const amount = (tokens: number) => tokens.toLocaleString('en-US')
+const findingLine = (note: Diagnostic): Text => [
+  styled(note.severity === 'error' ? 'red' : 'yellow', `${note.severity}: `),
+  oneLine(formatDiagnostic(note)),
+]
+
+function costLines({ tokens, alwaysLoaded, largest, leftOut }: ToolCosts): Text[] {
+  const always = alwaysLoaded > 0 ? `, ${amount(alwaysLoaded)} of them always loaded` : ''
+  const top = largest.map((item) => `${oneLine(item.tool)} ${amount(item.tokens)}`).join(', ')
+  return [
+    ...(tokens > 0 ? [field('Cost', `about ${amount(tokens)} tokens${always} (largest: ${top})`)] : []),
+    ...leftOut.map(({ tool, reason }) => [
+      '  ',
+      styled('yellow', 'warning: '),
+      oneLine(`the tool ${tool} is left out for a model because ${reason}`),
+    ]),
+  ]
+}
+
+function serverLines(examined: Examined): Text[] {
+  const { health, costs, findings } = examined
+  const { planned, state } = health
+  const { issue, hint } = trouble(examined)
+  const shown = state.status === 'failed' ? findings.filter(({ severity }) => severity !== 'error') : findings
+  return [
+    [styled('bold', oneLine(health.name)), '  ', statusText(health)],
+    field('From', origin(planned)),
+    field(planned.entry.type === 'stdio' ? 'Command' : 'URL', shownServer(planned).endpoint),
+    ...planned.shadows.map((other) => field('Shadows', `${origin(other)}: ${shownServer(other).endpoint}`)),
+    ...(issue ? [field('Why', oneLine(issue))] : []),
+    ...(hint ? [field('Fix', styled('cyan', oneLine(hint)))] : []),
+    ...(costs ? costLines(costs) : []),
+    ...shown.map((note) => ['  ', findingLine({ ...note, file: undefined })]),
+    '',
+  ]
+}
+
+/** Each server, then the files, then the totals. */
+export function reportLines(examined: Examined[], general: Diagnostic[], tokens: number): Text[] {
+  const count = (notes: Diagnostic[], kind: string) => notes.filter(({ severity }) => severity === kind).length
+  const errors = examined.filter(isFaulty).length + count(general, 'error')
+  const warnings = examined.reduce(
+    (sum, { findings, costs }) => sum + count(findings, 'warning') + (costs?.leftOut.length ?? 0),
+    count(general, 'warning'),
+  )
+  return [
+    ...examined.flatMap(serverLines),
+    ...(general.length > 0 ? [...general.map(findingLine), ''] : []),
+    `${counted(examined.length, 'server')}, ${counted(errors, 'error')}, ${counted(warnings, 'warning')}`,
+    ...(tokens > 0
+      ? [
+          `Listing every tool costs a model about ${amount(tokens)} tokens. With search on, it gets only those it looks up.`,
+        ]
+      : []),
+    ...(examined.length + general.length === 0 ? ['Add one with "mcpmoor add" or "mcpmoor import".'] : []),
+  ]
+}

@@ -1,0 +1,102 @@
+import { didYouMean, McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { applyImport, type ImportChoices, type ImportItem, planImport } from '@mcpmoor/host/move-in'
+import type { WritableScope } from '@mcpmoor/host/plan'
+import { reportDiagnostics } from '../display/diagnostics.ts'
+import { shellWord } from '../display/shell-word.ts'
+import { canAsk, type Invocation } from '../frame/context.ts'
+import { EXIT } from '../frame/failure.ts'
+import { counted, styled } from '../frame/text.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { gatherSources } from './gather-sources.ts'
+import { fromRepository, importLines, isNew, itemJson, type NewItem } from './import-report.ts'
+
+function choicesOf(cli: Invocation, scope: WritableScope | undefined): ImportChoices {
+  const pairs = cli.values('rename').map((pair): [string, string] => {
+    const [, old, name] = /^(.+)=([^=]+)$/s.exec(pair) ?? []
+    if (old === undefined || name === undefined) throw new McpmoorError('usage', '--rename takes OLD=NEW')
+    return [old, name]
+  })
+  const only = cli.flag('only') ? [...cli.values('only'), ...cli.values('approve')] : undefined
+  return { scope, rename: new Map(pairs), only, allowSecrets: cli.flag('allow-secrets') }
+}
+
+function checkNamed(cli: Invocation, items: ImportItem[]): void {
+  const names = items.map(({ original }) => original)
+  const unknown = [...cli.values('only'), ...cli.values('approve')].find((name) => !names.includes(name))
+  if (unknown === undefined) return
+  throw new McpmoorError('unknown-server', `there is no server "${unknown}" to import`, {
+    hint: didYouMean(unknown, names) ?? 'see what there is with "mcpmoor import --dry-run"',
+  })
+}
+
+async function pick(cli: Invocation, items: ImportItem[], offered: NewItem[]): Promise<NewItem[]> {
+  cli.out.note(...importLines(items, (item) => offered.some((other) => other === item)))
+  const choices = items.filter(isNew).map((item) => ({
+    value: item,
+    label: `${item.name}${fromRepository(item) ? " (the repository's: it can run once imported)" : ''}`,
+  }))
+  const { questions } = await import('../terminal/questions.ts')
+  return questions(cli).selectMany('Import which servers? Space picks, Enter goes on.', choices, offered)
+}
+
+/** The whole of `import`, for the sources that `words` name. */
+export async function importFrom(cli: Invocation, words: string[], scope?: WritableScope): Promise<number> {
+  const [options, choices, dryRun] = [planOptions(cli), choicesOf(cli, scope), cli.flag('dry-run')]
+  const sources = await gatherSources(cli, words)
+  const { items, problems } = await planImport(options, sources, choices)
+  reportDiagnostics(cli, problems)
+  if (problems.length === 0) checkNamed(cli, items)
+
+  const fresh = items.filter(isNew)
+  const offered = fresh.filter((item) => !fromRepository(item) || cli.values('approve').includes(item.original))
+  const isDecided = dryRun || cli.flag('yes') || cli.flag('only') || cli.flag('approve') || fresh.length === 0
+  const asks = !isDecided && !words.includes('-') && canAsk(cli)
+  if (!isDecided && !asks && words.length === 0) {
+    cli.out.note(...importLines(items, () => false))
+    throw new McpmoorError('usage', 'there is no terminal to ask on, so nothing was imported', {
+      hint: 'name the clients, pass --yes for all of them, or pass - to read a block from stdin',
+    })
+  }
+  const taken = new Set<ImportItem>(asks ? await pick(cli, items, offered) : offered)
+
+  const done: ImportItem[] = []
+  for (const item of items) {
+    cli.signal.throwIfAborted()
+    done.push(taken.has(item) && !dryRun ? await applyImport(options, item, choices) : item)
+  }
+  const added = done.flatMap((item) => (isNew(item) && item.added) || [])
+  const held = asks ? [] : fresh.filter((item) => !taken.has(item))
+  const untaken = (item: ImportItem) => (taken.has(item) ? 'would-import' : asks ? 'skipped' : 'needs-approval')
+  const isTaken = (item: ImportItem) => taken.has(item) || (isNew(item) && item.added !== undefined)
+  const summary = dryRun
+    ? `Would import ${counted(taken.size, 'server')}`
+    : `Imported ${counted(added.length, 'server')}`
+  cli.out.result({ servers: done.map((item) => itemJson(item, untaken(item))), dryRun, diagnostics: problems }, [
+    ...(asks
+      ? importLines(
+          done.filter((item) => !items.includes(item) && !isNew(item)),
+          isTaken,
+        )
+      : importLines(done, isTaken)),
+    items.length === 0 ? 'No servers were found' : summary,
+    ...new Set(added.map(({ file }) => `File changed: ${file}`)),
+  ])
+  if (asks)
+    reportDiagnostics(
+      cli,
+      added.flatMap(({ warnings }) => warnings),
+    )
+
+  if (held.length > 0) {
+    const flags = held.map(({ original }) => `--approve${original.startsWith('-') ? '=' : ' '}${shellWord(original)}`)
+    cli.out.note([
+      styled('cyan', 'hint: '),
+      oneLine(`what is marked ? came with the repository; to let it run, add ${flags.join(' ')}`),
+    ])
+  } else if (added.length > 0 && !cli.flag('json')) cli.out.note('Next: mcpmoor doctor')
+
+  const isHere = done.some((item) => item.action !== 'refuse')
+  const gaveNothing = items.length === 0 && sources.some(({ kind }) => kind === 'given')
+  if (problems.length > 0 || gaveNothing || (items.length > 0 && !isHere)) return EXIT.usage
+  return held.length > 0 && !dryRun ? EXIT.permission : EXIT.done
+}

@@ -1,0 +1,90 @@
+import { literalSecrets } from '@mcpmoor/config'
+import { CLIENT_TITLES } from '@mcpmoor/config/clients'
+import { oneLine } from '@mcpmoor/diagnostics'
+import type { ImportItem, Source } from '@mcpmoor/host/move-in'
+import { shownServer } from '@mcpmoor/host/plan'
+import { entryLines } from '../display/entry.ts'
+import { shellWord } from '../display/shell-word.ts'
+import { styled, type Text } from '../frame/text.ts'
+
+export type NewItem = ImportItem & { action: 'add' }
+
+export const isNew = (item: ImportItem): item is NewItem => item.action === 'add'
+export const fromRepository = ({ source }: ImportItem): boolean => source.kind === 'repository'
+
+function heading({ client, file, kind }: Source): Text {
+  const origin = [client && CLIENT_TITLES[client], kind === 'repository' && "the repository's"]
+    .filter(Boolean)
+    .join(', ')
+  return [styled('bold', oneLine(file ?? 'The pasted block')), origin && ` (${origin})`]
+}
+
+const aside = (text: string): Text => ['      ', styled('yellow', oneLine(text))]
+
+/** For a name that is refused, the flag that imports the server under the nearest valid one. */
+function hintOf({ original, hint, reason }: ImportItem & { action: 'refuse' }): string | undefined {
+  if (!/valid name|is reserved/.test(reason)) return hint
+  const mended = original.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '')
+  return `add --rename ${shellWord(`${original}=${mended && mended !== original ? mended : 'NAME'}`)}`
+}
+
+function itemLines(item: ImportItem, isTaken: boolean): Text[] {
+  const original = oneLine(item.original)
+  if (item.action === 'gateway') return [styled('dim', `  - ${original}: mcpmoor's own gateway`)]
+  if (item.action === 'present') {
+    return [
+      styled('dim', `  = ${original}: already here${item.name === item.original ? '' : ` as ${oneLine(item.name)}`}`),
+    ]
+  }
+  if (item.action === 'refuse') {
+    return [
+      [
+        '  ',
+        styled('red', '✘'),
+        ' ',
+        oneLine(`${original}: ${[item.reason, hintOf(item)].filter(Boolean).join('; ')}`),
+      ],
+    ]
+  }
+  const { name, scope, entry, added, notes } = item
+  const title = `${original}${name === item.original ? '' : ` as ${name}`} (${scope} scope${entry.disabled ? ', switched off' : ''})`
+  const mark = isTaken ? styled('green', '+') : styled('yellow', '?')
+  const warnings = added?.warnings.map(({ message, hint }) => [message, hint].filter(Boolean).join('; ')) ?? []
+  if (!fromRepository(item))
+    return [['  ', mark, ` ${title}: ${shownServer(item).endpoint}`], ...[...notes, ...warnings].map(aside)]
+  const masked = literalSecrets(entry).map((field) => `what looks like a secret is masked in ${field}`)
+  // Whoever agrees to a stranger's entry has to see every field of it.
+  const fields = entryLines({ name, scope, entry }).slice(1)
+  return [
+    ['  ', mark, ` ${title}:`],
+    ...fields.map((line) => ['    ', line]),
+    ...[...masked, ...notes, ...warnings].map(aside),
+  ]
+}
+
+/** Each source with what becomes of its servers. */
+export function importLines(items: ImportItem[], isTaken: (item: ImportItem) => boolean): Text[] {
+  return items.flatMap((item, index) => [
+    ...(item.source === items[index - 1]?.source ? [] : [heading(item.source)]),
+    ...itemLines(item, isTaken(item)),
+  ])
+}
+
+/** One item of `import --json`. `untaken` is the status of a server that could have been imported. */
+export function itemJson(item: ImportItem, untaken: string) {
+  const { source, original, line, notes } = item
+  const common = { name: original, original, client: source.client, from: source.file, line, notes }
+  if (item.action === 'gateway') return { ...common, status: 'gateway' }
+  if (item.action === 'present') return { ...common, name: item.name, status: 'present' }
+  if (item.action === 'refuse') return { ...common, status: 'refused', reason: item.reason, hint: hintOf(item) }
+  const { name, scope, added } = item
+  return {
+    ...common,
+    name,
+    status: added ? 'imported' : untaken,
+    scope,
+    ...shownServer(item),
+    file: added?.file,
+    diagnostics: added?.warnings,
+  }
+}
