@@ -19,6 +19,7 @@ export { inProcess } from './in-process.ts'
 export { completeMention, parseMention, parsePromptCommand, promptCommand } from './mentions.ts'
 export { openHost } from './open-host.ts'
 export { logFiles, type LogRecord } from './server-log.ts'
+export { tuningFor } from './tuning.ts'
 
 /** The output of `mcpmoor types` adds to this, which makes `host.call` typed. It has to be declared in this file. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type

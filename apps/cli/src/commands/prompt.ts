@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { type Host, type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
+import { type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
 import { loadPlan } from '@mcpmoor/host/plan'
 import type { GetPromptResult, Prompt } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
@@ -14,10 +14,10 @@ import { textReader } from '../frame/read-text.ts'
 import { named } from '../servers/named.ts'
 import { requestOptions } from '../servers/open-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { useServer } from '../servers/use-server.ts'
+import { type ServerUse, useServer } from '../servers/use-server.ts'
 
 interface Wanted {
-  host: Host
+  host: ServerUse
   prompt: Listed<Prompt>
   assignments: Assignment[]
 }
@@ -33,7 +33,7 @@ export async function run(cli: Invocation): Promise<void> {
   printResult(cli, result, save, (save) => promptText(result, save))
 }
 
-const promptsOf = (cli: Invocation, host: Host, server: string) =>
+const promptsOf = (cli: Invocation, host: ServerUse, server: string) =>
   cli.out.progress.during(`Connecting to ${server}`, host.prompts(server, { signal: cli.signal }))
 
 async function byName(cli: Invocation): Promise<Wanted> {
@@ -70,7 +70,7 @@ async function bySlashCommand(cli: Invocation): Promise<Wanted> {
 }
 
 /** What one user says is plain text, ready to pipe. A conversation has each message under its role. */
-function promptText(result: RawJson<GetPromptResult>, save: SaveMedia): string {
+export function promptText(result: RawJson<GetPromptResult>, save: SaveMedia): string {
   const messages = (result.get('messages')?.items() ?? []).map((message) => ({
     role: String(message.get('role')?.value),
     text: blockText(message.get('content') ?? message, save),

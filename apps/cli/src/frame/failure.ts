@@ -4,7 +4,7 @@ import { styled } from './text.ts'
 
 export const EXIT = { done: 0, failed: 1, usage: 2, connection: 3, permission: 4 } as const
 
-const EXIT_CODES: Record<ErrorCode, number> = {
+export const EXIT_CODES: Record<ErrorCode, number> = {
   'server-error': EXIT.failed,
   timeout: EXIT.failed,
   cancelled: EXIT.failed,

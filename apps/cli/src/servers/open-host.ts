@@ -1,5 +1,12 @@
 import { redact } from '@mcpmoor/diagnostics'
-import { createHost, type Host, type HostEvent, type HostOptions, type RequestOptions } from '@mcpmoor/host'
+import {
+  type Audience,
+  createHost,
+  type Host,
+  type HostEvent,
+  type HostOptions,
+  type RequestOptions,
+} from '@mcpmoor/host'
 import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
 import { canAsk, type Invocation } from '../frame/context.ts'
@@ -11,17 +18,22 @@ export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {})
   const host = createHost(plan, {
     logs: true,
     ...options,
-    audience: options.audience ?? {
-      ...(canAsk(cli) && terminalAudience(cli)),
-      log: ({ server, params }) => cli.out.debug(`${server}: ${redact(params.text)}`),
-    },
+    audience: options.audience ?? commandAudience(cli),
   })
   cli.onExit(() => host.close())
   host.on((event) => tell(cli, event))
   return host
 }
 
-function tell({ out }: Invocation, event: HostEvent) {
+/** The person at the terminal, if there is one. Servers' log messages show under `--debug`. */
+export function commandAudience(cli: Invocation): Audience {
+  return {
+    ...(canAsk(cli) && terminalAudience(cli)),
+    log: ({ server, params }) => cli.out.debug(`${server}: ${redact(params.text)}`),
+  }
+}
+
+export function tell({ out }: Invocation, event: HostEvent) {
   if (event.type === 'warning') out.warn(event.server ? `${event.server}: ${event.message}` : event.message)
   else if (event.type === 'stderr') out.debug(`${event.server}: ${event.line}`)
   else if (event.type === 'state') out.debug(`${event.server} is ${event.state.status}`)

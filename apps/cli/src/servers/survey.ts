@@ -2,18 +2,13 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
 import { setMaxListeners } from 'node:events'
-import { availableParallelism } from 'node:os'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
 import { counted } from '../frame/text.ts'
 import { openHost } from './open-host.ts'
 import { planOptions } from './plan-options.ts'
-import { useServer } from './use-server.ts'
-
-/** Programs that start together share the processors, and too many would all miss their start-up limit. */
-const STARTS_PER_CORE = 4
-/** One that takes longer is most likely waiting, and gives up its place. */
-const TURN_MS = 5000
+import { startTurns } from './start-turns.ts'
+import { keptUp, type ServerUse, useServer } from './use-server.ts'
 
 /**
  * Runs `visit` for every server of the plan, side by side. Each server has a host of its own, closed as soon as the
@@ -25,7 +20,7 @@ export function survey<T>(
   visit: (host: Host, server: PlannedServer) => Promise<T>,
 ): Promise<T[]> {
   const { progress } = cli.out
-  const inTurn = turns(availableParallelism() * STARTS_PER_CORE)
+  const inTurn = startTurns()
   const waiting = new Set(plan.servers.map(({ name }) => name))
   const label = () => `Waiting for ${waiting.size > 3 ? counted(waiting.size, 'server') : [...waiting].join(', ')}`
   setMaxListeners(0, cli.signal)
@@ -57,7 +52,7 @@ export interface Unavailable {
 export async function gather<T>(
   cli: Invocation,
   target: string | undefined,
-  list: (host: Host, server: string) => Promise<T[]>,
+  list: (host: ServerUse, server: string) => Promise<T[]>,
 ): Promise<{ items: T[]; unavailable: Unavailable[] }> {
   if (target !== undefined) {
     const { host, server } = await useServer(cli, target)
@@ -69,31 +64,16 @@ export async function gather<T>(
     plan.diagnostics.filter(({ severity }) => severity !== 'warning'),
   )
   const unavailable: Unavailable[] = []
-  const lists = await survey(cli, plan, (host, { name, verdict }) =>
-    list(host, name).catch((error: unknown) => {
+  const lists = await survey(cli, plan, async (host, planned) => {
+    const { name, verdict } = planned
+    return list((await keptUp(cli, plan, planned)) ?? host, name).catch((error: unknown) => {
       if (!(error instanceof McpmoorError) || cli.signal.aborted) throw error
       const { code, message, hint } = error
       if (verdict.kind === 'ready' || verdict.kind === 'pending' || verdict.kind === 'blocked')
         unavailable.push({ server: name, code, message, hint })
       return []
-    }),
-  )
+    })
+  })
   for (const { message, hint } of unavailable) cli.out.warn(hint ? `${message}; ${hint}` : message)
   return { items: lists.flat(), unavailable }
-}
-
-function turns(places: number) {
-  const queue: (() => void)[] = []
-  return async <T>(work: () => Promise<T>): Promise<T> => {
-    if (--places < 0) await new Promise<void>((resolve) => queue.push(resolve))
-    const result = work()
-    void new Promise((resolve) => {
-      setTimeout(resolve, TURN_MS).unref()
-      result.then(resolve, resolve)
-    }).then(() => {
-      places++
-      queue.shift()?.()
-    })
-    return result
-  }
 }

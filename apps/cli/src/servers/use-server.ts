@@ -2,6 +2,8 @@ import { checkEntry } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
+import { existsSync } from 'node:fs'
+import { recordPath } from '../daemon/record-path.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
 import { isUrl } from '../table/words.ts'
@@ -10,14 +12,27 @@ import { planOptions } from './plan-options.ts'
 
 const MAX_NAMES_IN_HINT = 10
 
+/** What a command can do with one server, whether it connects by itself or through the daemon. */
+export type ServerUse = Pick<
+  Host,
+  'tools' | 'call' | 'resources' | 'resourceTemplates' | 'readResource' | 'prompts' | 'getPrompt'
+>
+
+/** The daemon's connection to this server, if `up` keeps it. With no daemon, the cost is one look at a path. */
+export async function keptUp(cli: Invocation, plan: Plan, server: PlannedServer): Promise<ServerUse | undefined> {
+  const file = recordPath(plan)
+  if (server.verdict.kind !== 'ready' || !existsSync(file)) return undefined
+  return (await import('../daemon/kept-host.ts')).keptHost(cli, file, plan, server)
+}
+
 /** A host for the one server that `target` names, by name or URL. Nothing is connected yet. */
 export async function useServer(
   cli: Invocation,
   target: string,
   known?: Plan,
-): Promise<{ host: Host; server: string }> {
+): Promise<{ host: ServerUse; server: string }> {
   const { plan, server } = await findServer(cli, target, known)
-  return { host: openHost(cli, plan, { cache: false }), server: server.name }
+  return { host: (await keptUp(cli, plan, server)) ?? openHost(cli, plan, { cache: false }), server: server.name }
 }
 
 /** The server that `target` names, and a plan that holds it. Tells of the diagnostics that concern it. */

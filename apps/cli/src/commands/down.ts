@@ -1,0 +1,46 @@
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { loadPlan } from '@mcpmoor/host/plan'
+import { notUp } from '../daemon/bring-up.ts'
+import { reach, versionClash } from '../daemon/reach.ts'
+import { recordPath } from '../daemon/record-path.ts'
+import { readRecord, removeRecord } from '../daemon/record.ts'
+import type { Invocation } from '../frame/context.ts'
+import { planOptions } from '../servers/plan-options.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const file = recordPath(await loadPlan(planOptions(cli)))
+  try {
+    const stopped = await cli.out.progress.during('Stopping', stop(cli, file))
+    cli.out.result({ stopped }, [stopped.length > 0 ? oneLine(`Stopped ${stopped.join(', ')}`) : 'No server was up'])
+  } catch (error) {
+    const record =
+      error instanceof McpmoorError && error.cause === 'silent' && cli.args.length === 0 && readRecord(file)
+    if (!record) throw error
+    // Its socket is open, so the id is still its own. Each server's watchdog ends that server.
+    process.kill(record.pid, 'SIGKILL')
+    await removeRecord(file, record)
+    cli.out.result({ stopped: [], killed: record.pid }, [
+      `Killed the daemon (process ${record.pid}), which did not answer`,
+    ])
+  }
+}
+
+async function stop(cli: Invocation, file: string): Promise<string[]> {
+  const daemon = await reach(cli, file)
+  if (!daemon) return []
+  const { greeting, socket } = daemon
+  const names = [...new Set(cli.args)]
+  for (const name of names) if (!greeting.servers.includes(name)) throw notUp(name, greeting.servers)
+
+  if (names.length > 0 && names.length < greeting.servers.length) {
+    const clash = versionClash(cli, greeting)
+    if (clash) throw clash
+    await daemon.ask('down', { names }, { signal: cli.signal })
+    return names
+  }
+  const ended = new Promise((resolve) => (socket.destroyed ? resolve(true) : socket.on('close', resolve)))
+  // Its end is the answer that counts, and may come first.
+  daemon.ask('stop').catch(() => {})
+  await ended
+  return greeting.servers
+}

@@ -1,0 +1,48 @@
+import { stateFile, withLock } from '@mcpmoor/store'
+import { rmdirSync, rmSync } from 'node:fs'
+import { dirname } from 'node:path'
+
+export const RECORD_VERSION = 1
+
+/** How to reach a daemon. Only its owner can read it. */
+export interface DaemonRecord {
+  pid: number
+  /** A socket's path, or a pipe's name. */
+  address: string
+  /** What a caller says first: any user can open a named pipe. */
+  secret: string
+  /** What the daemon answers: any user can take the name of a pipe whose daemon has died. */
+  proof: string
+}
+
+/** Throws `damaged-state` for a record that is damaged, or of a newer format. */
+export function readRecord(file: string): DaemonRecord | undefined {
+  const record = stateFile<Partial<DaemonRecord>>(file, {
+    version: RECORD_VERSION,
+    empty: () => ({}),
+    isValid: ({ pid, address, secret, proof }) =>
+      Number.isInteger(pid) && Number(pid) > 1 && [address, secret, proof].every((text) => typeof text === 'string'),
+  }).read()
+  return record.pid === undefined ? undefined : (record as DaemonRecord)
+}
+
+/** Deletes a daemon's socket, and the folder that was made for it if the usual one's path was too long. */
+export function removeSocket(file: string, { address }: DaemonRecord): void {
+  if (process.platform === 'win32') return
+  rmSync(address, { force: true })
+  try {
+    if (dirname(address) !== dirname(file)) rmdirSync(dirname(address))
+  } catch {
+    // It has gone already.
+  }
+}
+
+/** Deletes what one daemon left, and spares the record of any that has started since. Says whether its own was there. */
+export function removeRecord(file: string, record: DaemonRecord): Promise<boolean> {
+  return withLock(file, () => {
+    removeSocket(file, record)
+    const isOwn = readRecord(file)?.secret === record.secret
+    if (isOwn) rmSync(file)
+    return isOwn
+  })
+}

@@ -1,0 +1,71 @@
+import { type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
+import { type Exchange, type Params, RpcError, Session, systemClock, TransportError } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { streamTransport } from '@mcpmoor/transports/stdio'
+import type { Socket } from 'node:net'
+
+/** An error as data, with all that decides its wording and exit code. */
+export interface Failure {
+  code: ErrorCode
+  message: string
+  hint?: string
+  server?: string
+  rpc?: { code: number; words: string }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (!(error instanceof McpmoorError)) return { code: 'internal', message: redact(messageOf(error)) }
+  const { code, message, hint, server } = error
+  const rpc = error instanceof RpcError ? { code: error.rpcCode, words: error.words } : undefined
+  return { code, message, hint, server, rpc }
+}
+
+export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
+  rpc ? new RpcError(rpc.code, rpc.words, details) : new McpmoorError(code, message, details)
+
+export interface WireHandlers<Caller> {
+  /** `signal` aborts when the other end cancels or goes away. `caller` is that of our latest request in flight. */
+  answer(method: string, params: RawJson, signal: AbortSignal, caller: Caller | undefined): unknown
+  hear?(method: string, params: RawJson, caller: Caller | undefined): void
+  closed?(): void
+}
+
+export interface Wire<Caller> {
+  /** Sends once. It rejects with the other end's own error, or with `connection-lost`. */
+  ask<T = unknown>(method: string, params?: Params, exchange?: Exchange<Caller>): Promise<RawJson<T>>
+  tell(method: string, params: object): void
+}
+
+/** JSON-RPC in both directions between a command and the daemon. JSON text passes through as it was written. */
+export function openWire<Caller = never>(socket: Socket, handlers: WireHandlers<Caller>): Wire<Caller> {
+  const session = new Session<Caller>(
+    (events) => streamTransport(socket, socket, events),
+    {
+      async question(method, params, callers, _certain, signal) {
+        try {
+          return { value: (params && (await handlers.answer(method, params, signal, callers.at(-1)))) ?? null }
+        } catch (error) {
+          return { failure: failureOf(error) }
+        }
+      },
+      notification: (method, params, callers) => params && handlers.hear?.(method, params, callers.at(-1)),
+      closed() {
+        socket.destroy()
+        handlers.closed?.()
+      },
+    },
+    systemClock,
+  )
+  return {
+    async ask<T>(method: string, params: Params = {}, exchange?: Exchange<Caller>) {
+      const reply = await session.request<{ failure?: Failure }>(method, params, exchange).catch((error: unknown) => {
+        if (!(error instanceof TransportError)) throw error
+        const hint = error.details.unsent ? 'run: mcpmoor up' : 'the request may have run, so it was not sent again'
+        throw new McpmoorError('connection-lost', 'the connection to the daemon was lost', { hint })
+      })
+      if (reply.value.failure) throw errorOf(reply.value.failure)
+      return reply.get('value') as RawJson<T>
+    },
+    tell: (method, params) => void session.notify(method, params),
+  }
+}
