@@ -30,6 +30,12 @@ type TypesOf<Server, Name> = Server extends keyof ToolTypes
     : Untyped
   : Untyped
 
+/** What follows a tool's name in a call. The arguments can be left out only where none is required. */
+type CallRest<Arguments> =
+  Record<never, never> extends Arguments
+    ? [args?: Arguments | RawJson, options?: RequestOptions]
+    : [args: Arguments | RawJson, options?: RequestOptions]
+
 interface Untyped {
   arguments: object
   structured: unknown
@@ -169,8 +175,7 @@ export interface Host {
   call<Server extends string, Name extends string>(
     server: Server,
     tool: Name,
-    args?: TypesOf<Server, Name>['arguments'] | RawJson,
-    options?: RequestOptions,
+    ...rest: CallRest<TypesOf<Server, Name>['arguments']>
   ): Promise<RawJson<CallToolResult<TypesOf<Server, Name>['structured']>>>
   /** Asks about a task that a call with `params.task` made. */
   task(

@@ -1,0 +1,20 @@
+import { oneLine, redact } from '@mcpmoor/diagnostics'
+import type { LogRecord } from '@mcpmoor/host'
+import { type Style, styled, type Text } from '../frame/text.ts'
+
+const STYLES: Partial<Record<string, Style>> = { call: 'cyan', state: 'green', warning: 'yellow' }
+
+/** A record in local time. Further lines of its text are indented, so that none can pass for a record. */
+export function logLine({ time, kind, text }: LogRecord, server?: string): Text {
+  const local = new Date(time - new Date(time).getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 19)
+    .replace('T', ' ')
+  const style = kind === 'state' && !text.startsWith('connect') ? 'red' : (STYLES[kind] ?? 'dim')
+  return [
+    styled('dim', local),
+    server === undefined ? ' ' : [' ', styled('bold', oneLine(server)), ' '],
+    styled(style, oneLine(kind).padEnd(8)),
+    redact(text).replaceAll('\n', '\n    '),
+  ]
+}
