@@ -21,7 +21,7 @@ export async function run(cli: Invocation): Promise<void> {
   ])
 }
 
-function whatWillRun(server: Definition): Text[] {
+export function whatWillRun(server: Definition): Text[] {
   const masked = literalSecrets(server.entry)
   const note = oneLine(`What looks like a secret is masked in ${masked.join(', ')}; the file has it in full.`)
   return [

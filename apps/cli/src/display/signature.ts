@@ -38,7 +38,7 @@ export function signature(tool: Tool): Text {
   return [styled('bold', oneLine(tool.name)), `(${parameters.join(', ')})`, ...tags(tool).map((tag) => [' ', tag])]
 }
 
-function tags({ annotations, _meta }: Tool): Text[] {
+export function tags({ annotations, _meta }: Tool): Text[] {
   const tags: Text[] = []
   if (annotations?.readOnlyHint === true) tags.push(styled('green', '[read-only]'))
   else if (annotations?.destructiveHint === true) tags.push(styled('red', '[destructive]'))

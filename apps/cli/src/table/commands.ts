@@ -5,6 +5,7 @@ import { COMPLETION, DOCTOR, MOVING_IN } from './moving-in.ts'
 import { SEARCH, SERVE } from './serving.ts'
 import { SIGNING_IN } from './signing-in.ts'
 import { USING } from './using.ts'
+import { SCRIPTING, WATCHING } from './watching.ts'
 
 /** Every command, in the order that help shows. The table is plain data: a command's code loads only when it runs. */
 export const GROUPS: CommandGroup[] = [
@@ -13,6 +14,8 @@ export const GROUPS: CommandGroup[] = [
   { title: 'Use them', commands: [...USING, SEARCH, SERVE] },
   { title: 'Sign in', commands: SIGNING_IN },
   { title: 'Choose what may run', commands: APPROVING },
+  { title: 'See what happens', commands: WATCHING },
+  { title: 'Script them', commands: SCRIPTING },
 ]
 
 export const COMMANDS: Command[] = GROUPS.flatMap(({ commands }) => commands)

@@ -62,7 +62,7 @@ async function askFor({ name, schema, required }: Parameter, root: unknown, ask:
 }
 
 /** A choice is labelled by the `title` beside its `const`, or by the older `enumNames`. */
-function labelledChoices(schema: unknown, root: unknown): Choice<unknown>[] {
+export function labelledChoices(schema: unknown, root: unknown): Choice<unknown>[] {
   const names = isObject(schema) ? listAt(schema, 'enumNames') : []
   return choicesOf(schema, root).map((value, index) => {
     const label =

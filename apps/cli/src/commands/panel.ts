@@ -1,0 +1,12 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { Invocation } from '../frame/context.ts'
+import { runPanel } from '../panel/run-panel.ts'
+
+export async function run(cli: Invocation): Promise<number> {
+  if (cli.flag('json'))
+    throw new McpmoorError('usage', 'the panel has no JSON form', { hint: 'use "mcpmoor list --json"' })
+  if (!cli.stdout.isTTY || !cli.stdin.isTTY || cli.env.TERM === 'dumb') {
+    throw new McpmoorError('usage', 'the panel needs a terminal', { hint: 'in a script or pipe, use "mcpmoor list"' })
+  }
+  return runPanel(cli)
+}

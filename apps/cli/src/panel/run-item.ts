@@ -1,0 +1,100 @@
+import { redact } from '@mcpmoor/diagnostics'
+import type { RequestOptions } from '@mcpmoor/host'
+import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
+import { promptParameters } from '../arguments/prompt-arguments.ts'
+import { promptText } from '../commands/prompt.ts'
+import { mediaSaver } from '../display/media-files.ts'
+import { contentsText, joinParts, resultText } from '../display/result-text.ts'
+import { tags } from '../display/signature.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { failureText } from './failure-text.ts'
+import { form } from './form.ts'
+import { page } from './page.ts'
+import type { Panel } from './screen.ts'
+
+/** The expressions of a URI template that hold one variable: `{id}`, and `{+path}`, whose value keeps its slashes. */
+const VARIABLE = /\{(\+?)(\w+)\}/g
+
+export const descriptionOf = ({ description }: { description?: unknown }): string =>
+  typeof description === 'string' ? description.trim() : ''
+
+/** Shows a request's progress and then its outcome. Leaving the page cancels it. */
+async function run(
+  panel: Panel,
+  path: string[],
+  work: (options: RequestOptions) => Promise<{ body: string; failed?: boolean }>,
+) {
+  const left = new AbortController()
+  const began = Date.now()
+  let content: Text[] = [styled('cyan', '… Running'), styled('dim', 'Going back cancels it.')]
+  panel.open(page(panel, { path, content: () => content, onClose: () => left.abort() }))
+  try {
+    const { body, failed } = await work({
+      signal: left.signal,
+      onProgress({ value: { progress, total, message = '' } }) {
+        const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
+        content = content.with(0, [styled('cyan', '… Running'), ` ${amount} ${redact(String(message))}`])
+        panel.redraw()
+      },
+    })
+    const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
+    content = [[verdict, styled('dim', ` · ${Date.now() - began} ms`)], '', body]
+  } catch (error) {
+    content = [[styled('red', '✘ '), failureText(error)]]
+  }
+}
+
+export function runTool(panel: Panel, server: string, tool: Tool): void {
+  const path = [server, tool.name]
+  const intro = [tags(tool).map((tag) => [tag, ' ']), descriptionOf(tool)]
+  const submit = (args: object) =>
+    run(panel, path, async (options) => {
+      const result = await panel.host.call(server, tool.name, args, options)
+      return { body: resultText(result, mediaSaver(tool.name)), failed: result.value.isError === true }
+    })
+  panel.open(form(panel, { path, intro, schema: tool.inputSchema, action: 'Run', submit }))
+}
+
+export function getPrompt(panel: Panel, server: string, prompt: Prompt): void {
+  const path = [server, prompt.name]
+  const parameters = promptParameters(prompt)
+  const schema = {
+    properties: Object.fromEntries(parameters.map(({ name, description }) => [name, { type: 'string', description }])),
+    required: parameters.filter(({ required }) => required).map(({ name }) => name),
+  }
+  const submit = (args: object) =>
+    run(panel, path, async (options) => ({
+      body: promptText(await panel.host.getPrompt(server, prompt.name, args, options), mediaSaver(prompt.name)),
+    }))
+  panel.open(form(panel, { path, intro: descriptionOf(prompt), schema, action: 'Get', submit }))
+}
+
+export function readResource(panel: Panel, server: string, resource: Resource | ResourceTemplate): unknown {
+  const read = (uri: string) =>
+    run(panel, [server, uri], async (options) => {
+      const contents = (await panel.host.readResource(server, uri, options)).get('contents')?.items() ?? []
+      const save = mediaSaver('resource')
+      return { body: joinParts(contents.map((part) => contentsText(part, save))) }
+    })
+  if (typeof resource.uri === 'string') return read(resource.uri)
+
+  const template = String(resource.uriTemplate)
+  // A template with other operators is offered whole, to be edited into a URI.
+  const isSimple = !template.replace(VARIABLE, '').includes('{')
+  const names = isSimple ? Array.from(template.matchAll(VARIABLE), ([, , name = '']) => name) : ['uri']
+  const field = { type: 'string', default: isSimple ? undefined : template }
+  return panel.open(
+    form(panel, {
+      path: [server, template],
+      intro: descriptionOf(resource),
+      schema: { properties: Object.fromEntries(names.map((name) => [name, field])), required: names },
+      action: 'Read',
+      submit({ value }) {
+        const given = value as Record<string, string>
+        const fill = (_: string, plus: string, name: string) =>
+          (plus ? encodeURI : encodeURIComponent)(given[name] ?? '')
+        return read(isSimple ? template.replace(VARIABLE, fill) : (given.uri ?? ''))
+      },
+    }),
+  )
+}

@@ -1,0 +1,110 @@
+import { createHost, type Host } from '@mcpmoor/host'
+import { loadPlan, watchPlan } from '@mcpmoor/host/plan'
+import type { Invocation } from '../frame/context.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { planOptions } from '../servers/plan-options.ts'
+import { startTurns } from '../servers/start-turns.ts'
+import { panelAudience } from './audience.ts'
+import { compose } from './draw.ts'
+import { failureText } from './failure-text.ts'
+import type { Key, Panel, Screen } from './screen.ts'
+import { serverList } from './server-list.ts'
+import { takeTerminal } from './terminal.ts'
+
+const FRAME_MS = 20
+/** For what changes with no event, such as a log on disk. */
+const REFRESH_MS = 1000
+/** What a shell reports for Ctrl-C, which in raw mode is a key and no signal. */
+const INTERRUPTED = 130
+
+/** Runs the panel until the person quits, and returns the exit code. The terminal is restored however it ends. */
+export async function runPanel(cli: Invocation): Promise<number> {
+  const options = planOptions(cli)
+  const screens: Screen[] = []
+  let message: Text | undefined
+  let frame: NodeJS.Timeout | undefined
+  let finish: (code: number) => void = () => {}
+  const finished = new Promise<number>((resolve) => (finish = resolve))
+
+  const panel: Panel = {
+    cli,
+    get host() {
+      return host
+    },
+    open(screen) {
+      screens.push(screen)
+      panel.redraw()
+    },
+    close(screen) {
+      if (!screens.includes(screen)) return
+      screens.splice(screens.indexOf(screen), 1)
+      screen.onClose?.()
+      panel.redraw()
+    },
+    say(text) {
+      message = text
+      panel.redraw()
+    },
+    redraw: () => void (frame ??= setTimeout(draw, FRAME_MS)),
+    reload: async () => void (await watcher.refresh()),
+    quit: () => finish(0),
+  }
+  const host: Host = createHost(await loadPlan(options), { live: true, logs: true, audience: panelAudience(panel) })
+  cli.onExit(() => host.close())
+  const report = (error: unknown) => panel.say(failureText(error))
+  const connections = connector(host)
+  const watcher = watchPlan(options, (plan) => host.apply(plan).then(connections.startNew), { onError: report })
+  host.on((event) => {
+    if (event.type === 'warning') panel.say(styled('yellow', `${event.server ?? 'warning'}: ${event.message}`))
+    else panel.redraw()
+  })
+
+  function draw() {
+    frame = undefined
+    const screen = screens.at(-1)
+    if (screen) terminal.draw(compose(screen, message, terminal.size()))
+  }
+  function onKey(key: Key) {
+    if (key.name === 'ctrl-c') return finish(INTERRUPTED)
+    const screen = screens.at(-1)
+    message = undefined
+    panel.redraw()
+    if (!screen || screen.onKey?.(key)) return
+    const binding = screen.bindings().find((binding) => binding.key === key.name)
+    void (async () => await binding?.act())()
+      .catch(report)
+      .finally(() => panel.redraw())
+  }
+
+  cli.signal.throwIfAborted()
+  const terminal = takeTerminal(cli, { key: onKey, resize: () => panel.redraw(), end: () => finish(0) })
+  const ticker = setInterval(() => panel.redraw(), REFRESH_MS)
+  // A signal or a crash. What is printed about it has to land on the ordinary screen.
+  cli.signal.addEventListener('abort', () => finish(0))
+  try {
+    panel.open(serverList(panel, connections.restartAll))
+    connections.startNew()
+    return await finished
+  } finally {
+    terminal.restore()
+    clearInterval(ticker)
+    watcher.close()
+    for (const screen of screens.toReversed()) panel.close(screen)
+  }
+}
+
+/** Connects servers a few at a time, as `list` does. */
+function connector(host: Host) {
+  const inTurn = startTurns()
+  const mayStart = () => host.plan.servers.filter(({ verdict }) => verdict.kind === 'ready')
+  function each(servers: ReturnType<typeof mayStart>, connect: (name: string) => Promise<unknown>) {
+    // It fails only for a server that has left the plan while it waited.
+    for (const { name, entry } of servers)
+      void (entry.type === 'stdio' ? inTurn(() => connect(name)) : connect(name)).catch(() => {})
+  }
+  const ifIdle = async (name: string) => host.status(name).state.status === 'idle' && host.connect(name)
+  return {
+    startNew: () => (host.plan.variables.MCP_DISCOVERY_CACHE === '1' ? host.start() : each(mayStart(), ifIdle)),
+    restartAll: () => each(mayStart(), (name) => host.reconnect(name)),
+  }
+}

@@ -1,0 +1,55 @@
+import type { Host } from '@mcpmoor/host'
+import type { Invocation } from '../frame/context.ts'
+import type { Text } from '../frame/text.ts'
+
+export interface Size {
+  width: number
+  height: number
+}
+
+export interface Row {
+  text: Text
+  selected?: boolean
+  /** A part of a long link. It runs from edge to edge and on into the next row, so the link can be copied whole. */
+  flows?: boolean
+}
+
+export interface Key {
+  /** A character as typed, `paste`, or a name such as `up`, `return` or `ctrl-u`. */
+  name: string
+  /** What it adds to a line of input. */
+  text?: string
+}
+
+export interface Binding {
+  key: string
+  /** Without one, the key works and is not shown. */
+  label?: string
+  act(): unknown
+}
+
+/** One page of the panel. Drawing it changes nothing but how far it is scrolled. */
+export interface Screen {
+  /** The way to it, after the panel's own name. */
+  path: string[]
+  aside?(): Text
+  body(size: Size): Row[]
+  bindings(): Binding[]
+  /** Sees each key before the bindings do, and returns whether it took it. */
+  onKey?(key: Key): boolean
+  onClose?(): void
+}
+
+/** What a screen can do to the panel. */
+export interface Panel {
+  readonly cli: Invocation
+  readonly host: Host
+  open(screen: Screen): void
+  close(screen: Screen): void
+  /** Shows a message until the next key. */
+  say(message: Text): void
+  redraw(): void
+  /** Reads the configuration now, after an edit of it. */
+  reload(): Promise<void>
+  quit(): void
+}

@@ -1,0 +1,27 @@
+import type { Host } from '@mcpmoor/host'
+import { statusText } from '../display/status.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { type Health, heldBack } from '../servers/health.ts'
+
+const collator = new Intl.Collator('en', { numeric: true })
+
+/** By name: every server of the plan, and the project entries that wait behind a server of the same name. */
+export function serverRows(host: Host): Health[] {
+  const { servers, waiting } = host.plan
+  const rows = [...servers.map((planned) => ({ ...host.status(planned.name), planned })), ...waiting.map(heldBack)]
+  return rows.sort((a, b) => collator.compare(a.name, b.name))
+}
+
+export const rowId = ({ planned: { name, scope, file } }: Health): string => JSON.stringify([name, scope, file])
+
+export const lacksTools = ({ state, toolCount }: Health): boolean =>
+  state.status === 'connected' && state.details.capabilities.tools !== undefined && toolCount === 0
+
+export const NO_TOOLS = 'It says that it has tools, and lists none that may be used.'
+
+/** The status, without the count that has a column of its own. */
+export function statusCell(health: Health): Text {
+  return lacksTools(health)
+    ? styled('yellow', '! Connected, but no tools')
+    : statusText({ ...health, toolCount: undefined })
+}
