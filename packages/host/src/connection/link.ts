@@ -67,7 +67,9 @@ export class Link<Caller> {
   async ready(signal?: Signal): Promise<Client<Caller>> {
     if (this.#client) return this.#client
     if (this.#closed) throw this.#closed
-    if ('error' in this.#state && this.sinceFailure < COOL_DOWN_MS) throw unavailable(this.#name, this.#state.error)
+    // A refusal is not held over: the login may have followed it at once.
+    if (this.#state.status === 'failed' && this.sinceFailure < COOL_DOWN_MS)
+      throw unavailable(this.#name, this.#state.error)
     const patience = this.#opening?.background ? JOIN_MS : undefined
     const client = await within(this.open(false), this.#around.clock, patience, signal)
     if (client) return client

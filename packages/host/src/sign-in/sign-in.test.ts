@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { resolveLaunch } from '@mcpmoor/scopes'
-import { sandbox } from '@mcpmoor/testkit'
+import { closeAfterTest, sandbox } from '@mcpmoor/testkit'
 import { browse, scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
+import { createHost } from '../index.ts'
 import { addServer, loadPlan, removeServer } from '../plan/index.ts'
 import {
   credentialsFor,
@@ -133,6 +134,15 @@ test.each(['local', 'project'])(
     expect(await secretsAfter({ timeout: 5000 })).toEqual({ KEY: 'hush' })
   },
 )
+
+test('a host that was refused works straight after a login', async () => {
+  const provider = await scriptedProvider()
+  const { plan, signIn } = await setUp({ notes: provider.mcp.entry }).open('notes')
+  const host = closeAfterTest(createHost(plan))
+  await expect(host.call('notes', 'whoami')).rejects.toMatchObject({ code: 'needs-auth' })
+  await signIn()
+  expect((await host.call('notes', 'whoami')).value.content[0].text).toBe('alice')
+})
 
 test('a second login is refused while the first is under way', async () => {
   const provider = await scriptedProvider()
