@@ -1,3 +1,4 @@
+export { loadPlan } from '@mcpmoor/host/plan'
 export type { GatewayOptions } from './gateway.ts'
 export type { JwtOptions } from './http/jwt.ts'
 export type { HttpGateway, HttpOptions } from './http/serve-http.ts'

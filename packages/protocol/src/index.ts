@@ -1,3 +1,4 @@
+export { RawJson } from '@mcpmoor/raw-json'
 export { type Client, type ClientIdentity, discover, initialize, type ServerDetails } from './client.ts'
 export { type Clock, sleep, systemClock } from './clock.ts'
 export type { TimeLimits } from './deadline.ts'

@@ -1,0 +1,33 @@
+import { run } from './run.js'
+
+/** Throws unless `registry` is on loopback, and nothing in these manifests or settings names another. */
+export function assertOnlyTarget(registry, manifests, settings) {
+  const refuse = (why) => {
+    throw new Error(`Nothing was published: ${why}.`)
+  }
+  if (new URL(registry).hostname !== '127.0.0.1') refuse(`${registry} is not on loopback`)
+  for (const { name, publishConfig = {} } of manifests) {
+    if (Object.keys(publishConfig).some((key) => key.endsWith('registry')))
+      refuse(`${name} names a registry of its own`)
+  }
+  for (const { source, values } of settings) {
+    const targets = [values.registry, values['@mcpmoor:registry'] ?? registry]
+    for (const target of targets) if (target !== registry) refuse(`${source} would publish to ${target}`)
+  }
+}
+
+/** Asks npm and pnpm themselves where they would publish from each package's folder. */
+export async function guardPublish(registry, root, packages, env) {
+  const settings = []
+  for (const cwd of [root, ...packages.map(({ folder }) => folder)]) {
+    for (const tool of ['npm', 'pnpm']) {
+      const values = JSON.parse(await run(tool, ['config', 'list', '--json'], { cwd, env }))
+      settings.push({ source: `${tool} in ${cwd}`, values })
+    }
+  }
+  assertOnlyTarget(
+    registry,
+    packages.map(({ manifest }) => manifest),
+    settings,
+  )
+}
