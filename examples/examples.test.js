@@ -44,7 +44,8 @@ test('embed-gateway serves a server that is added while it runs, and ends with i
   const results = new Map()
   createInterface(child.stdout).on('line', (line) => results.set(JSON.parse(line).id, JSON.parse(line).result))
   let id = 0
-  const send = (method, params) => child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`)
+  const send = (method, params) =>
+    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`)
 
   send('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'test', version: '1' } })
   await expect.poll(() => results.get(1)).toHaveProperty('serverInfo')

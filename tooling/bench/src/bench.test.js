@@ -6,7 +6,14 @@ import { describe, expect, test } from 'vitest'
 import { summarize } from './report.js'
 
 const bench = (...args) =>
-  promisify(execFile)(process.execPath, [join(import.meta.dirname, 'main.js'), '--peers=none', '--rounds=1', '--calls=10', '--json', ...args])
+  promisify(execFile)(process.execPath, [
+    join(import.meta.dirname, 'main.js'),
+    '--peers=none',
+    '--rounds=1',
+    '--calls=10',
+    '--json',
+    ...args,
+  ])
 
 describe.skipIf(process.platform === 'win32')('with `ps`', () => {
   test('every part gives its figures', { timeout: 180_000 }, async () => {
@@ -18,7 +25,9 @@ describe.skipIf(process.platform === 'win32')('with `ps`', () => {
   })
 
   test('a wrong reply is a failure, and no figure', async () => {
-    const failed = await bench('call', '--cli', sandbox().write('quick.js', 'console.log("no")')).catch((error) => error)
+    const failed = await bench('call', '--cli', sandbox().write('quick.js', 'console.log("no")')).catch(
+      (error) => error,
+    )
     expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('call, mcpmoor: wrong reply: "no"') })
     expect(JSON.parse(failed.stdout).rows).toEqual([])
   })

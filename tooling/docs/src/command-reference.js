@@ -10,7 +10,8 @@ function table(head, rows) {
   return rows.length > 0 ? [lines.join('\n')] : []
 }
 
-const described = ({ summary, choices }) => escaped(summary) + (choices ? `. One of ${choices.map(code).join(', ')}` : '')
+const described = ({ summary, choices }) =>
+  escaped(summary) + (choices ? `. One of ${choices.map(code).join(', ')}` : '')
 
 function optionTable(options = []) {
   const row = ({ name, short, value, repeats, ...rest }) => [
@@ -27,7 +28,10 @@ function section(command, usageLine) {
     `${escaped(summary)}.`,
     block('text', [usageLine(command)]),
     ...details.map(escaped),
-    ...table(['Argument', 'Meaning'], args.map((argument) => [code(argument.name), described(argument)])),
+    ...table(
+      ['Argument', 'Meaning'],
+      args.map((argument) => [code(argument.name), described(argument)]),
+    ),
     ...optionTable(options),
     block('sh', examples),
   ]
@@ -35,7 +39,9 @@ function section(command, usageLine) {
 
 /** The text of docs/commands.md, from the CLI's own table. */
 export async function commandReference(file, { groups, globalOptions, usageLine }) {
-  const index = groups.flatMap(({ commands }) => commands).map(({ name, summary }) => [`[${code(name)}](#${name})`, escaped(summary)])
+  const index = groups
+    .flatMap(({ commands }) => commands)
+    .map(({ name, summary }) => [`[${code(name)}](#${name})`, escaped(summary)])
   const parts = [
     '# Commands',
     '<!-- Generated from apps/cli/src/table by `npm run docs`. -->',

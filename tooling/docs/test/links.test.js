@@ -17,7 +17,9 @@ function resolves(href, from) {
   const url = new URL(href, pathToFileURL(from))
   if (url.protocol !== 'file:') return true
   const file = fileURLToPath(url)
-  return existsSync(file) && (!url.hash || !file.endsWith('.md') || anchors(file).includes(decodeURI(url.hash.slice(1))))
+  return (
+    existsSync(file) && (!url.hash || !file.endsWith('.md') || anchors(file).includes(decodeURI(url.hash.slice(1))))
+  )
 }
 
 test.each(pages())('every relative link in %s leads to a file and heading', (page) => {

@@ -23,6 +23,8 @@ test('the public names are the pinned ones; `npm run pin` accepts a change', asy
   }
   const namesIn = (source) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(source)))
 
-  const text = entries.map(({ specifier, source }) => `${specifier}\n${source ? namesIn(source).map(label).sort().join('') : ''}`)
+  const text = entries.map(
+    ({ specifier, source }) => `${specifier}\n${source ? namesIn(source).map(label).sort().join('') : ''}`,
+  )
   await expect(text.join('\n')).toMatchFileSnapshot('../public-names.txt')
 })
