@@ -1,4 +1,4 @@
-import { sandbox, stdioServer } from '@mcpmoor/testkit'
+import { remoteServer, sandbox, stdioServer } from '@mcpmoor/testkit'
 import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 
@@ -52,6 +52,20 @@ test('each server that does not start gets its cause and its fix, and nothing un
   expect(existsSync(box.at('ran'))).toBe(false)
   expect((await box.run(['doctor', 'off'])).code).toBe(0)
   expect(await box.run(['doctor', 'dise'])).toMatchObject({ code: 2, stderr: expect.stringContaining('"dies"') })
+})
+
+test('a missing token is the fix for a refusal, and not for a server that is down', async () => {
+  const box = sandbox()
+  const [refusing, down] = [
+    await remoteServer({ intercept: (req, res) => res.writeHead(401).end() }),
+    await remoteServer(),
+  ]
+  await down.close()
+  const headers = { Authorization: 'Bearer ${MY_TOKEN}' }
+  box.configure({ refusing: { ...refusing.entry, headers }, down: { ...down.entry, headers } })
+  const servers = byName(await box.run(['doctor', '--json']))
+  expect(servers.refusing.hint).toContain('mcpmoor secret set refusing MY_TOKEN')
+  expect(servers.down.hint).not.toContain('MY_TOKEN')
 })
 
 test('--no-connect starts nothing, and still finds a missing program or folder', async () => {

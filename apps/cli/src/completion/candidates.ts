@@ -51,9 +51,8 @@ function readWords(words: string[]): Typed {
   return typed
 }
 
-async function valuesOf(cli: Invocation, typed: Typed, spec: ArgumentSpec | OptionSpec | undefined): Promise<string[]> {
-  if (spec?.complete !== 'server' && spec?.complete !== 'tool')
-    return spec?.choices ?? (spec as ArgumentSpec | undefined)?.suggestions ?? []
+async function valuesOf(cli: Invocation, typed: Typed, spec: ArgumentSpec | undefined): Promise<string[]> {
+  if (spec?.complete !== 'server' && spec?.complete !== 'tool') return spec?.choices ?? spec?.suggestions ?? []
   const serverAt = typed.command?.arguments?.findIndex(({ complete }) => complete === 'server') ?? 0
   const { knownNames } = await import('./known-names.ts')
   return knownNames(cli, typed.values, spec.complete === 'tool' ? (typed.args[serverAt] ?? '') : undefined)

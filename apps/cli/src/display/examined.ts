@@ -23,12 +23,16 @@ export const isFaulty = ({ health, findings }: Examined): boolean =>
 function trouble({ health, findings }: Examined): { issue?: string; hint?: string } {
   const { issue, hint } = issueOf(health.state)
   if (health.state.status !== 'failed') return { issue, hint }
-  const cause =
-    findings.find(({ severity }) => severity === 'error') ?? findings.find(({ code }) => code === 'missing-variable')
-  return {
-    issue,
-    hint: cause?.hint ?? hint ?? `see all that it says with "mcpmoor get ${shellWord(health.name)} --debug"`,
-  }
+  const isLocal = health.planned.entry.type === 'stdio'
+  const isRefusal = /\b40[13]\b/.test(issue ?? '')
+  const program = findings.find(({ severity }) => severity === 'error')
+  const variable = findings.find(
+    ({ code, field }) => code === 'missing-variable' && (isLocal || isRefusal || field === 'url'),
+  )
+  const otherwise = isLocal
+    ? `see all that it says with "mcpmoor get ${shellWord(health.name)} --debug"`
+    : `check ${isRefusal ? 'the credentials in its headers' : 'its URL, and that the server is up'}`
+  return { issue, hint: program?.hint ?? (variable && `${variable.message}; ${variable.hint}`) ?? hint ?? otherwise }
 }
 
 export function examinedJson(examined: Examined) {
@@ -67,7 +71,10 @@ function serverLines(examined: Examined): Text[] {
   const { health, costs, findings } = examined
   const { planned, state } = health
   const { issue, hint } = trouble(examined)
-  const shown = state.status === 'failed' ? findings.filter(({ severity }) => severity !== 'error') : findings
+  const shown =
+    state.status === 'failed'
+      ? findings.filter(({ severity, message }) => severity !== 'error' && !hint?.startsWith(message))
+      : findings
   return [
     [styled('bold', oneLine(health.name)), '  ', statusText(health)],
     field('From', origin(planned)),

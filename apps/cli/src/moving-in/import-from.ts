@@ -78,7 +78,7 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
           isTaken,
         )
       : importLines(done, isTaken)),
-    items.length === 0 ? 'No servers were found' : summary,
+    items.length + problems.length === 0 ? 'No servers were found' : summary,
     ...new Set(added.map(({ file }) => `File changed: ${file}`)),
   ])
   if (asks)
@@ -87,6 +87,8 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
       added.flatMap(({ warnings }) => warnings),
     )
 
+  const refused = done.filter(({ action }) => action === 'refuse').map(({ original }) => original)
+  if (refused.length > 0) cli.out.warn(oneLine(`cannot be imported: ${refused.join(', ')}`))
   if (held.length > 0) {
     const flags = held.map(({ original }) => `--approve${original.startsWith('-') ? '=' : ' '}${shellWord(original)}`)
     cli.out.note([

@@ -42,7 +42,7 @@ test.for([
   ],
   ['vscode', { command: 'x', sandboxEnabled: true }, { disabled: true }],
   ['windsurf', { command: 'x', disabled: true, disabledTools: ['rm'] }, { disabled: true, excludeTools: ['rm'] }],
-  ['gemini', { command: 'x', includeTools: [], timeout: 5000 }, { includeTools: [], timeout: 5000 }],
+  ['gemini', { command: 'x', includeTools: [], timeout: '5000' }, { includeTools: [], timeout: 5000 }],
   ['zed', { command: { path: 'x', args: ['y'], env: null }, settings: {} }, { command: 'x', args: ['y'] }],
   ['zed', { command: 'x', enabled: false, timeout: 90 }, { disabled: true, timeout: 90_000 }],
   [

@@ -81,7 +81,8 @@ function typeOf(given: unknown, url: unknown): unknown {
 function timeoutOf({ fields, note }: Translation, { client }: Dialect): unknown {
   const seconds = fields.take('tool_timeout_sec') ?? (client === 'zed' ? fields.take('timeout') : undefined)
   if (seconds !== undefined) return typeof seconds === 'number' ? Math.round(seconds * 1000) : seconds
-  const given = fields.take('timeout')
+  const written = fields.take('timeout')
+  const given = typeof written === 'string' && /^\d+$/.test(written) ? Number(written) : written
   if (client !== 'opencode' || given === undefined) return given
   const limits = new Fields(isObject(given) ? given : { startup: given })
   const call = limits.take('execution', 'request')

@@ -1,5 +1,7 @@
+import path from 'node:path'
 import { entryStrings, runsGateway } from '@mcpmoor/config'
 import type { Plan } from '@mcpmoor/scopes'
+import type { PlanOptions } from '../plan/options.ts'
 
 /** Every client passes these on, or the gateway sets them itself. */
 const ALWAYS_THERE =
@@ -34,6 +36,11 @@ export function usedVariables({ servers }: Plan): UsedVariable[] {
 const matching = (env: Env, pattern: RegExp) =>
   Object.entries(env).filter((pair): pair is [string, string] => pattern.test(pair[0]) && Boolean(pair[1]))
 
-export const placeVariables = (env: Env): Record<string, string> => Object.fromEntries(matching(env, PLACES))
+export function placeVariables({ env, cwd }: PlanOptions): Record<string, string> {
+  const isPath = (name: string, value: string) => !/^XDG_|KEYCHAIN$/.test(name) && !value.startsWith('~')
+  return Object.fromEntries(
+    matching(env, PLACES).map(([name, value]) => [name, isPath(name, value) ? path.resolve(cwd, value) : value]),
+  )
+}
 
 export const ownSettings = (env: Env): string[] => matching(env, OWN_SETTINGS).map(([name]) => name)

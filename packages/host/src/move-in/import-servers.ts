@@ -53,8 +53,8 @@ function isSame(one: Entry, other: Entry): boolean {
 
 function serversOf(source: Source, scope: WritableScope, { folders, env }: Snapshot) {
   const { client, file, folder, text = '' } = source
-  // A shared file cannot hold this machine's paths.
-  const workspace = scope === 'project' ? undefined : folder
+  // A shared file's servers run beside it, so it need not hold this machine's paths.
+  const workspace = scope === 'project' && folder === folders.top ? undefined : folder
   const isSet = (name: string) => env[name] !== undefined
   const read = readClientServers(text, { client, file, workspace, isSet, windows: process.platform === 'win32' })
   // Relative paths must go on meaning the repository, wherever the server is started from.

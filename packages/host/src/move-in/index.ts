@@ -1,3 +1,3 @@
 export { applyImport, type ImportChoices, type ImportItem, planImport } from './import-servers.ts'
-export { GATEWAY_NAME, install, type Installed, type InstallRequest, uninstall } from './install.ts'
+export { install, type Installed, type InstallRequest, uninstall } from './install.ts'
 export { blockSource, clientSources, fileSource, type Source } from './sources.ts'

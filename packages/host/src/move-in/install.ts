@@ -11,8 +11,6 @@ import { ownSettings, placeVariables, type UsedVariable, usedVariables } from '.
 import { installRecords } from './install-records.ts'
 import { lastingCommand, lastingPath, type Program } from './lasting-command.ts'
 
-export { GATEWAY_NAME }
-
 /** These start a server of the user's in a folder that has nothing to do with the project. */
 const WITHOUT_FOLDER: Client[] = ['claude-desktop', 'cursor', 'windsurf']
 
@@ -46,7 +44,7 @@ const soleConfigIn = (state: string) => path.join(state, 'claude-code.json')
 /** What the gateway would miss with only the variables that say where its files are. */
 async function unreachableIn(options: PlanOptions, plan: Plan): Promise<UsedVariable[]> {
   const { HOME, USERPROFILE, LOCALAPPDATA } = options.env
-  const bare = await loadPlan({ ...options, env: { HOME, USERPROFILE, LOCALAPPDATA, ...placeVariables(options.env) } })
+  const bare = await loadPlan({ ...options, env: { HOME, USERPROFILE, LOCALAPPDATA, ...placeVariables(options) } })
   const { unfilledVariables } = await import('../doctor/variables.ts')
   const lacking = await Promise.all(
     bare.servers.map(async (server) => [server.name, await unfilledVariables(bare, server)] as const),
@@ -65,7 +63,7 @@ export async function install(options: PlanOptions, request: InstallRequest): Pr
   const project = pinProject ? here : WITHOUT_FOLDER.includes(client) ? (hasOwnServers ? here : home) : undefined
   const { command, script, copy, keep } = lastingCommand(program, env.PATH, state)
 
-  const places = placeVariables(env)
+  const places = placeVariables(options)
   const names = new Set([...usedVariables(plan).map(({ name }) => name), ...ownSettings(env)])
   const launchWith = (...more: string[]): GatewayLaunch => ({
     command,

@@ -25,10 +25,11 @@ function namesIn(folder: string): string[] {
 /** The files in which a client keeps the user's own servers, the one that it prefers first. None need exist. */
 export function userFilesOf(client: Client, options: LocateOptions): string[] {
   const { env, platform = process.platform } = options
-  const { join, isAbsolute, resolve } = platform === 'win32' ? path.win32 : path.posix
+  const paths = platform === 'win32' ? path.win32 : path.posix
+  const join = (...names: string[]) => paths.join(...names)
   const { home, userFile } = locate(options)
   const folder = (given: string | undefined, ...usual: string[]) =>
-    given && isAbsolute(given) ? given : join(home, ...usual)
+    given && paths.isAbsolute(given) ? given : join(home, ...usual)
   const xdg = folder(env.XDG_CONFIG_HOME, '.config')
   const windows = platform === 'win32' ? folder(env.APPDATA, 'AppData', 'Roaming') : undefined
   const mac = platform === 'darwin'
@@ -72,7 +73,7 @@ export function userFilesOf(client: Client, options: LocateOptions): string[] {
           : join(mac ? join(home, '.config') : xdg, 'zed', 'settings.json'),
       ]
     case 'opencode': {
-      const named = env.OPENCODE_CONFIG ? [resolve(options.cwd ?? '', env.OPENCODE_CONFIG)] : []
+      const named = env.OPENCODE_CONFIG ? [paths.resolve(options.cwd ?? '', env.OPENCODE_CONFIG)] : []
       return [...named, ...['opencode.json', 'opencode.jsonc'].map((name) => join(xdg, 'opencode', name))]
     }
   }
