@@ -123,6 +123,7 @@ test('a broken file is named, and the other clients are still imported', async (
   expect((await box.run(['import', 'zed'])).stderr).toMatch(
     /no file of Zed was found\nhint: looked for .*settings\.json/,
   )
+  expect((await box.run(['import', '-'], { input: '{\n"a" 1}' })).stderr).toMatch(/\(pasted\):2:/)
   expect((await box.run(['import', 'cursr'])).stderr).toContain('did you mean "cursor"?')
 })
 

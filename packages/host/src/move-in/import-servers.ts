@@ -118,7 +118,7 @@ export async function planImport(
   for (const source of sources) {
     const scope = chosenScope ?? (source.kind === 'user' ? 'user' : 'local')
     const { servers, problem } = serversOf(source, scope, snapshot)
-    if (problem) problems.push(problem)
+    if (problem) problems.push({ ...problem, file: problem.file ?? '(pasted)' })
     const nameOf = ({ name }: ClientServer) => rename?.get(name) ?? name
     const siblings = servers.map(nameOf)
     for (const server of servers.filter(({ name }) => only?.includes(name) ?? true)) {
