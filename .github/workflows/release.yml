@@ -28,6 +28,7 @@ jobs:
         with:
           node-version: '26'
           package-manager-cache: false
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux
       - run: npm test
       - run: npm run check-packages
       - uses: changesets/action@v1

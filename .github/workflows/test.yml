@@ -30,6 +30,10 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           package-manager-cache: false
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq tmux zsh fish
+      - if: runner.os == 'macOS'
+        run: brew install tmux
       - run: npm test
 
   script:

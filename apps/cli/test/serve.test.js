@@ -8,6 +8,7 @@ import {
   filesystemServer,
   isAlive,
   memoryServer,
+  needsPosix,
   readPids,
   sandbox,
   stdioServer,
@@ -53,6 +54,7 @@ test.each(CLIENT_KINDS)('a %s client calls three published servers while a fourt
 })
 
 test('it never starts itself, by name or through a script', async () => {
+  needsPosix('POSIX shell')
   const box = sandbox()
   const script = box.write('start.sh', `exec "${process.execPath}" "${CLI}" serve`)
   box.configure({
@@ -69,6 +71,7 @@ test('it never starts itself, by name or through a script', async () => {
 })
 
 test.each(['closed stdin', 'SIGINT', 'SIGTERM', 'SIGKILL'])('no server outlives it after %s', async (ending) => {
+  if (ending !== 'closed stdin') needsPosix('signals that a process can catch')
   const box = sandbox()
   box.configure({ s: stdioServer('--linger', '--ignore-sigterm', '--pidfile', 'pids', '--grandchild', 'pids') })
   const gateway = box.spawn(['serve'])
@@ -87,6 +90,7 @@ test.each(['closed stdin', 'SIGINT', 'SIGTERM', 'SIGKILL'])('no server outlives 
 })
 
 test('over HTTP it makes a token, keeps it from output and servers, and removes it at the end', async () => {
+  needsPosix('file modes')
   const box = sandbox()
   box.configure({ s: stdioServer() })
   const gateway = box.spawn(['serve', '--http', '0', '--json'])

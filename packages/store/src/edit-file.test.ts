@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
-import { sandbox } from '@mcpmoor/testkit'
+import { needsPosix, sandbox } from '@mcpmoor/testkit'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { editJson, editText, MAX_FILE_BYTES, readText, stateFile, withLock } from './index.ts'
 
@@ -13,6 +13,7 @@ afterEach(() => vi.restoreAllMocks())
 
 describe('an edit', () => {
   test('keeps the mode, and writes through a link, even one that leads nowhere yet', async () => {
+    needsPosix('file modes')
     const box = sandbox()
     fs.chmodSync(box.write('real/a.json', '{"a":1}'), 0o664)
     for (const name of ['a.json', 'new.json']) {
@@ -129,6 +130,7 @@ describe('a state file', () => {
   const increase = ({ count }) => ({ count: count + 1 })
 
   test('counts every update, and is for its owner only', async () => {
+    needsPosix('file modes')
     const box = sandbox()
     const state = stateFile(box.at('own/state.json'), format)
     await Promise.all(Array.from({ length: 8 }, () => state.update(increase)))

@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { isAlive, readPids, remoteServer, sandbox, until } from '@mcpmoor/testkit'
+import { isAlive, needsPosix, readPids, remoteServer, sandbox, until } from '@mcpmoor/testkit'
 import { describe, expect, test, vi } from 'vitest'
 import { failure, manualClock } from './peer.ts'
 import { connect, json, TYPES } from './remote-peer.ts'
@@ -150,6 +150,7 @@ test.each([
 
 describe('the headers helper', () => {
   test('requests refused together share one run', async () => {
+    needsPosix('POSIX shell')
     const [box, server] = [sandbox(), await remoteServer()]
     const peer = await connect({ ...server.entry, helper: helperIn(box, COUNTING) }).initialize()
     server.intercept = demand('run-2')
@@ -169,6 +170,7 @@ describe('the headers helper', () => {
     ['echo hunter22; echo "not logged in hunter22 hunter2233445566" >&2; exit 3', 'exited with code 3: not logged in'],
     ['no-such-program', 'exited with code 127'],
   ])('`%s` gives a clear error', async (command, words) => {
+    needsPosix('POSIX shell')
     const server = await remoteServer()
     const error = await failure(connect({ ...server.entry, helper: helperIn(sandbox(), command) }).initialize())
     expect(error).toMatchObject({ failure: 'unusable', message: expect.stringContaining(words) })
@@ -183,6 +185,7 @@ describe('the headers helper', () => {
   })
 
   test.each(['its time limit', 'closing'])('one that hangs is killed with its children by %s', async (cause) => {
+    needsPosix('POSIX shell')
     const [box, clock] = [sandbox(), manualClock()]
     const helper = helperIn(box, 'sleep 60 & echo $! > pid; wait')
     const peer = connect({ ...(await remoteServer()).entry, helper }, { clock })
@@ -194,6 +197,7 @@ describe('the headers helper', () => {
   })
 
   test('what it leaves running does not hold up its answer', async () => {
+    needsPosix('POSIX shell')
     const server = await remoteServer({ intercept: demand('ok') })
     const helper = helperIn(sandbox(), `sleep 60 & printf '\\357\\273\\277{"Authorization": "ok"}\\r\\n'`)
     expect(await connect({ ...server.entry, helper }, { clock: manualClock() }).initialize()).toBeTruthy()

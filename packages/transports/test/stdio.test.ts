@@ -1,4 +1,4 @@
-import { everythingServer, isAlive, readPids, sandbox, stdioServer, until } from '@mcpmoor/testkit'
+import { everythingServer, isAlive, needsPosix, readPids, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { describe, expect, test } from 'vitest'
 import { openStdio } from '../src/index.ts'
 import { deferredTransport } from '../src/stdio/deferred-transport.ts'
@@ -51,6 +51,7 @@ describe('failing', () => {
     [{ command: 'hunter22', secrets: ['hunter22'] }, '"[REDACTED]" was not found', /install/],
     [{ ...stdioServer(), env: { A: 'hunter22\0' } }, 'holds a NUL', /^$/],
   ])('%j cannot start', async (entry, words, hint) => {
+    if (entry.command.startsWith('./')) needsPosix('execute bit or #! line')
     const box = sandbox()
     box.write('plain', 'text')
     box.write('crlf', '#!/bin/sh\r\n', { mode: 0o755 })
@@ -96,16 +97,19 @@ describe('failing', () => {
   })
 
   test('a child that closes its stdout and stays is ended', async () => {
+    needsPosix('POSIX shell')
     const error = await start({ command: 'sh', args: ['-c', 'exec sleep 60 >&-'] }).closed()
     expect(error.message).toBe('the server process was ended by SIGTERM')
   })
 
   test('an endless line is refused at the limit', async () => {
+    needsPosix('/dev/zero')
     const error = await start({ command: 'head', args: ['-c', '300000000', '/dev/zero'] }).closed()
     expect(error).toMatchObject({ failure: 'too-large', message: expect.stringContaining('256 MB') })
   })
 
   test('messages for a child that does not read are refused past a bound', async () => {
+    needsPosix('`sleep`')
     const { transport } = start({ command: 'sleep', args: ['60'] })
     const text = JSON.stringify('x'.repeat(50e6))
     const sent = [1, 2, 3, 4].map(() => transport.send(text))
@@ -116,6 +120,7 @@ describe('failing', () => {
 
 describe('closing', () => {
   test('a child that ends with its stdin gets what was sent, and no signal', async () => {
+    needsPosix('POSIX shell')
     const box = sandbox()
     const peer = start({ command: 'sh', args: ['-c', 'echo up; cat > got; echo done >> got'] }, box)
     await until(() => peer.logs.length)
@@ -134,6 +139,7 @@ describe('closing', () => {
   })
 
   test('a grandchild in a process group of its own ends too', async () => {
+    needsPosix('process groups')
     const peer = start(
       script(`const child = child_process.spawn('sleep', ['60'], { detached: true, stdio: 'ignore' })
         child.unref(); console.log(child.pid); process.stdin.resume()`),
@@ -163,6 +169,7 @@ describe('closing', () => {
   })
 
   test('a process that exits without closing kills its servers, and leaves no listener otherwise', async () => {
+    needsPosix('POSIX shell')
     const listeners = process.listenerCount('exit')
     const peer = start({ command: 'sh', args: ['-c', 'trap "" TERM; sleep 60 & echo $!; wait'] })
     const pid = await until(() => peer.logs[0])

@@ -10,11 +10,13 @@ export const CLI = fileURLToPath(new URL('../../../apps/cli/dist/mcpmoor.js', im
 
 /** A temporary home, project and policy folder, and the built CLI run inside them. */
 export function createSandbox({ git = false } = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'mcpmoor-')))
+  // The native call also spells out a Windows short name, such as RUNNER~1.
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'mcpmoor-')))
   const [home, project, policy] = ['home', 'project', 'policy'].map((name) => join(root, name))
   for (const folder of [home, project, policy]) mkdirSync(folder)
   const env = { PATH: process.env.PATH, HOME: home, MCPMOOR_POLICY_DIR: policy, MCPMOOR_KEYCHAIN: 'off' }
-  if (process.platform === 'win32') Object.assign(env, { USERPROFILE: home, SystemRoot: process.env.SystemRoot })
+  const { SystemRoot, ComSpec, PATHEXT } = process.env
+  if (process.platform === 'win32') Object.assign(env, { USERPROFILE: home, SystemRoot, ComSpec, PATHEXT })
   const children = []
 
   const at = (path = '.') => (/^~($|\/)/.test(path) ? join(home, path.slice(1)) : resolve(project, path))

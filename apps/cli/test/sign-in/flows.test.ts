@@ -1,3 +1,4 @@
+import { needsPosix } from '@mcpmoor/testkit'
 import { statSync } from 'node:fs'
 import { CLIENTS, METADATA_URL, oidcServer } from '@mcpmoor/testkit/oauth'
 import { describe, expect, test } from 'vitest'
@@ -104,6 +105,7 @@ test('a refresh token that the provider has revoked calls for a login', async ()
 })
 
 test('when the provider has deleted the client, an interrupted login is followed by one that works', async () => {
+  needsPosix('signals that a process can catch')
   const provider = await oidcServer()
   const me = person()
   me.box.configure({ notes: provider.mcp.entry })

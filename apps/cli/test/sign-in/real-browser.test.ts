@@ -24,7 +24,10 @@ test(
   "a person signs in with a real browser, where a provider's error stays text",
   { timeout: 180_000 },
   async ({ skip }) => {
-    skip(!executablePath && process.env.CI !== 'true', 'there is no Chromium on PATH')
+    skip(
+      !executablePath && !(process.env.CI === 'true' && process.platform === 'linux'),
+      'there is no Chromium on PATH',
+    )
     expect(executablePath, 'CI needs Chromium on PATH').toBeDefined()
     const provider = await oidcServer()
     provider.denial = MARKUP

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { until } from '@mcpmoor/testkit'
+import { needsPosix, until } from '@mcpmoor/testkit'
 import { oidcServer } from '@mcpmoor/testkit/oauth'
 import { expect, test } from 'vitest'
 import { person } from './person.ts'
@@ -44,6 +44,7 @@ test('a process that is killed while it holds the lock signs nobody out', SLOW, 
 })
 
 test('a process that is interrupted in a refresh still saves the rotated token', async () => {
+  needsPosix('signals that a process can catch')
   const { provider, me, refreshes } = await signedIn()
   const interrupted = me.box.spawn(['call', 'notes', 'whoami'])
   provider.intercept = async (req) => {

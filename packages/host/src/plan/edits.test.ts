@@ -27,7 +27,7 @@ describe('adding', () => {
     expect(box.read('~/.claude.json')).toBe(
       `${JSON.stringify({ projects: { [box.project]: { mcpServers } }, mcpServers }, null, 2)}\n`,
     )
-    expect(statSync(box.at('~/.claude.json')).mode & 0o777).toBe(0o600)
+    if (process.platform !== 'win32') expect(statSync(box.at('~/.claude.json')).mode & 0o777).toBe(0o600)
   })
 
   test('to a project writes inside the checkout, and approves only that server', async () => {
