@@ -46,7 +46,7 @@ async function receive(core, peer, text, reply) {
   const call = new AbortController()
   peer.running.set(id, call)
   const context = {
-    ...{ core, peer, text, params, signal: call.signal },
+    ...{ core, peer, id, text, params, signal: call.signal, send: reply },
     notify: (method, params) => reply(JSON.stringify({ jsonrpc: '2.0', method, params })),
     ask: (method, params) => ask(peer, reply, method, params),
   }

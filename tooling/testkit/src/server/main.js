@@ -5,11 +5,11 @@ import { parseArgs } from 'node:util'
 import { createCore } from './core.js'
 
 const json = (text) => JSON.parse(text.startsWith('@') ? readFileSync(text.slice(1), 'utf8') : text)
-const SWITCHES = ['silent', 'banner', 'linger', 'ignore-sigterm', 'tools-only', 'no-builtins', 'no-stream']
+const SWITCHES = ['silent', 'banner', 'linger', 'ignore-sigterm', 'tools-only', 'no-builtins', 'no-stream', 'faults']
 const VALUES = {
   ...Object.fromEntries(['type', 'reply', 'name', 'instructions', 'revision', 'cursor'].map((name) => [name, String])),
-  ...Object.fromEntries(['pidfile', 'grandchild', 'record', 'fail'].map((name) => [name, String])),
-  ...Object.fromEntries(['port', 'delay', 'page-size', 'many-tools'].map((name) => [name, Number])),
+  ...Object.fromEntries(['pidfile', 'grandchild', 'record', 'fail', 'ledger'].map((name) => [name, String])),
+  ...Object.fromEntries(['port', 'delay', 'page-size', 'many-tools', 'many-resources'].map((name) => [name, Number])),
   ...{ tools: json, capabilities: json },
 }
 
@@ -43,6 +43,8 @@ if (options.fail) {
 }
 if (options.banner) console.log('Test server 1.0 is starting...\n\n{ not json\n[info] ready\n42')
 if (options.record) options.onMessage = (_, text) => appendFileSync(options.record, `${text}\n`)
+
+if (options.faults) options.tools = [...(options.tools ?? []), ...(await import('./faults.js')).FAULT_TOOLS]
 
 function crash(code, words) {
   process.stderr.write(`${words}\n`, () => process.exit(code))

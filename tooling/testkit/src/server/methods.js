@@ -52,7 +52,10 @@ export const METHODS = {
     if (!tool) throw { code: -32602, message: `Unknown tool: ${name}` }
     return tool.result ?? tool.run(input, context)
   },
-  'resources/list': lister('resources', () => RESOURCES.map(({ uri, name, mimeType }) => ({ uri, name, mimeType }))),
+  'resources/list': lister('resources', ({ options: { manyResources = 0 } }) => [
+    ...RESOURCES.map(({ uri, name, mimeType }) => ({ uri, name, mimeType })),
+    ...Array.from({ length: manyResources }, (_, n) => ({ uri: `test://items/${n}`, name: `item ${n}` })),
+  ]),
   'resources/templates/list': lister('resourceTemplates', () => TEMPLATES),
   'resources/read'({ uri }) {
     const id = /^test:\/\/items\/(.+)$/.exec(uri)?.[1]

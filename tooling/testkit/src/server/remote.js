@@ -21,7 +21,7 @@ export async function startRemoteServer({
   const messages = []
   const dropConnections = () => sockets.forEach((socket) => socket.destroy())
   const onMessage = (message) => keepRecords && messages.push(message)
-  const core = createCore({ crash: dropConnections, onMessage, ...options })
+  const core = createCore({ crash: dropConnections, expire: () => remote.expireSessions(), onMessage, ...options })
   const routes = { http: streamableRoute, sse: sseRoute, ws: () => (_, res) => res.writeHead(426).end() }
   const route = routes[type](core, sessions)
 
