@@ -8,6 +8,11 @@ export function notReading(): TransportError {
   return new TransportError('dropped', message, { unsent: true })
 }
 
+export function notAnswering(): TransportError {
+  const message = `the server is behind: over ${MAX_QUEUED_BYTES / 2 ** 20} MB of requests already wait for its response`
+  return new TransportError('dropped', message, { unsent: true })
+}
+
 export function alreadyClosed(): TransportError {
   return new TransportError('dropped', 'the connection is closed', { unsent: true })
 }

@@ -1,23 +1,41 @@
 /** Holds back the reading of every response of one connection. */
 export class Gate {
-  #waiting: Set<() => void> | undefined
+  readonly #waiting = new Set<() => void>()
+  #paused = false
+  #yielding = false
 
   get shut(): boolean {
-    return this.#waiting !== undefined
+    return this.#paused || this.#yielding
   }
 
   pause(): void {
-    this.#waiting ??= new Set()
+    this.#paused = true
   }
 
   resume(): void {
-    const waiting = this.#waiting
-    this.#waiting = undefined
-    waiting?.forEach((task) => task())
+    this.#paused = false
+    this.#release()
+  }
+
+  /** Shuts it until the event loop has come round. */
+  yieldTurn(): void {
+    if (this.#yielding) return
+    this.#yielding = true
+    setImmediate(() => {
+      this.#yielding = false
+      this.#release()
+    })
   }
 
   /** Runs `task` when a shut gate opens. */
   onOpen(task: () => void): void {
-    this.#waiting?.add(task)
+    if (this.shut) this.#waiting.add(task)
+  }
+
+  #release(): void {
+    if (this.shut) return
+    const tasks = [...this.#waiting]
+    this.#waiting.clear()
+    for (const task of tasks) task()
   }
 }

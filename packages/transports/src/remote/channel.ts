@@ -4,7 +4,7 @@ import type { HttpClient } from '../http/client.ts'
 import { exchange, type HttpRequest, type Reply } from '../http/exchange.ts'
 import { Gate } from '../http/gate.ts'
 import { followRedirects } from '../http/redirects.ts'
-import { alreadyClosed } from '../sending.ts'
+import { alreadyClosed, MAX_QUEUED_BYTES, notAnswering } from '../sending.ts'
 import type { RemoteOptions, RemoteTarget } from '../targets.ts'
 import { credentials, type Grant } from './credentials.ts'
 import { excerpt, isFirewall, refusal, statusLine } from './refusal.ts'
@@ -16,6 +16,9 @@ export interface ChannelRequest extends Omit<HttpRequest, 'signal'> {
   /** It goes only to the origin that issued it. */
   session?: { id: string; origin: string }
 }
+
+/** A message this short, such as a cancellation, is sent however much is waiting. */
+const SHORT_BODY_LENGTH = 1024
 
 function parseUrl({ type, url }: RemoteTarget): URL {
   const address = type === 'ws' ? url.trim().replace(/^ws(?=s?:)/i, 'http') : url.trim()
@@ -35,6 +38,8 @@ export class Channel {
   readonly #client: HttpClient
   readonly #credentials: ReturnType<typeof credentials>
   #lastGrant: Grant | undefined
+  /** The length of the bodies to which no response has begun. */
+  #queued = 0
 
   /** Throws a `TransportError` for an entry that cannot work as written. */
   constructor(target: RemoteTarget, client: HttpClient, { tokens, firstByteMs, clock = systemClock }: RemoteOptions) {
@@ -53,7 +58,15 @@ export class Channel {
   }
 
   /** Gives any response but a 401 or 403 of the server's own. */
-  async request(request: ChannelRequest): Promise<Reply> {
+  request(request: ChannelRequest): Promise<Reply> {
+    const length = request.body?.length ?? 0
+    if (length <= SHORT_BODY_LENGTH) return this.#authorized(request)
+    if (this.#queued > MAX_QUEUED_BYTES) return Promise.reject(notAnswering())
+    this.#queued += length
+    return this.#authorized(request).finally(() => (this.#queued -= length))
+  }
+
+  async #authorized(request: ChannelRequest): Promise<Reply> {
     const signal = request.signal ?? this.life
     for (let retried = false; ; retried = true) {
       const [grant] = await Promise.all([this.#credentials.current(signal), this.#dispatcher()])

@@ -4,6 +4,7 @@ import { createParser } from 'eventsource-parser'
 import { tooLarge } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
 import type { Gate } from '../http/gate.ts'
+import { MESSAGES_PER_TURN } from '../turns.ts'
 
 export const EVENT_STREAM = 'text/event-stream'
 
@@ -30,16 +31,21 @@ export function readEvents(
   cursor: Cursor = {},
 ): Promise<void> {
   const decoder = new StringDecoder()
+  let count = 0
   const parser = createParser({
     maxBufferSize: MAX_MESSAGE_BYTES,
     onEvent({ id, event = 'message', data }) {
       cursor.lastEventId = id ?? cursor.lastEventId
       take(event, data)
+      if (++count > MESSAGES_PER_TURN) gate.yieldTurn()
     },
     onRetry: (ms) => void (cursor.retryMs = ms),
     onError(error) {
       if (error.type === 'max-buffer-size-exceeded') throw tooLarge()
     },
   })
-  return reply.read((chunk) => parser.feed(decoder.write(chunk)), gate)
+  return reply.read((chunk) => {
+    count = 0
+    parser.feed(decoder.write(chunk))
+  }, gate)
 }

@@ -6,6 +6,7 @@ import * as ws from 'ws'
 import { tooLarge } from '../deliver.ts'
 import { networkFailure } from '../http/network-failure.ts'
 import { MAX_QUEUED_BYTES, notReading } from '../sending.ts'
+import { MESSAGES_PER_TURN } from '../turns.ts'
 import type { Channel } from './channel.ts'
 
 /** RFC 6455, section 1.3. */
@@ -61,7 +62,11 @@ export async function openLink(
   const gone = new Promise((resolve) => (socket.closed ? resolve(undefined) : socket.once('close', resolve)))
   const dropped = (words: string) => broken(new TransportError('dropped', words))
 
-  receiver.on('message', (data: Buffer) => message(data.toString()))
+  let count = 0
+  receiver.on('message', (data: Buffer) => {
+    message(data.toString())
+    if (++count > MESSAGES_PER_TURN) gate.yieldTurn()
+  })
   receiver.on('ping', (data: Buffer) => socket.writableNeedDrain || sender.pong(data, true))
   receiver.on('conclude', (code: number, reason: Buffer) => {
     const words = secrets.quote(reason.toString())
@@ -74,6 +79,7 @@ export async function openLink(
   })
   socket.on('error', (error) => broken(networkFailure(error, true)))
   socket.on('data', (chunk: Buffer) => {
+    count = 0
     if (!gate.shut) return void receiver.write(chunk)
     socket.pause().unshift(chunk)
     gate.onOpen(() => socket.resume())

@@ -1,7 +1,8 @@
 const LINE_FEED = 0x0a
 
 export interface LineReader {
-  push(chunk: Buffer): void
+  /** Says how many lines the chunk ended. */
+  push(chunk: Buffer): number
   /** Gives the last line, if no line feed ended it. */
   end(): void
 }
@@ -33,9 +34,13 @@ export function lineReader(
   }
 
   function push(chunk: Buffer) {
-    for (let start = 0; start < chunk.length;) {
+    let count = 0
+    for (let start = 0; start < chunk.length; count++) {
       const stop = chunk.indexOf(LINE_FEED, start)
-      if (stop < 0) return keep(chunk.subarray(start))
+      if (stop < 0) {
+        keep(chunk.subarray(start))
+        break
+      }
       if (size === 0 && stop - start <= maxBytes) line(chunk.toString('utf8', start, stop))
       else {
         keep(chunk.subarray(start, stop))
@@ -43,6 +48,7 @@ export function lineReader(
       }
       start = stop + 1
     }
+    return count
   }
 
   return { push, end }

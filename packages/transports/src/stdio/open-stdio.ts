@@ -4,10 +4,11 @@ import { failedTransport } from '../failed-transport.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'
 import { deferredTransport } from './deferred-transport.ts'
-import { drainLines, outputTail } from './output-tail.ts'
+import { cutLine, drainLines, outputTail } from './output-tail.ts'
 import { OWN_GROUP, watchTree, within } from './process-tree.ts'
 import { spawnFailure } from './spawn-failure.ts'
 import { streamTransport } from './stream-transport.ts'
+import { thinnedLog } from './thinned-log.ts'
 
 /** How long the last output is awaited from pipes that a process outside the tree still holds. */
 const LAST_OUTPUT_MS = 500
@@ -39,6 +40,7 @@ function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Tra
 function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, events: TransportEvents): Transport {
   const tree = watchTree(child)
   const [stderr, stdout] = [outputTail(), outputTail()]
+  const log = thinnedLog((line) => events.log?.(cutLine(line)))
   const pipesClosed = new Promise((resolve) => child.once('close', resolve))
   let closed = false
   let stopping: Promise<void> | undefined
@@ -49,7 +51,7 @@ function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, even
     message: (message) => events.message(message),
     log(line) {
       stdout.add(line)
-      events.log?.(line)
+      log(line)
     },
     closed(error) {
       if (error.failure === 'too-large') cause = error
@@ -59,7 +61,7 @@ function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, even
   })
   drainLines(child.stderr, (line) => {
     stderr.add(line)
-    if (line) events.log?.(line)
+    if (line) log(line)
   })
   child.on('exit', end).on('error', (error) => {
     // On Windows a missing command shows only once cmd.exe has run.

@@ -1,8 +1,11 @@
 import type { Readable } from 'node:stream'
 import { redact, terminalSafe } from '@mcpmoor/diagnostics'
+import { MESSAGES_PER_TURN } from '../turns.ts'
 import { lineReader } from './line-reader.ts'
 
 const MAX_LINE_BYTES = 16 * 1024
+/** The pause after a flood of lines, so that a process that prints without end does not keep us busy. */
+const FLOOD_PAUSE_MS = 5
 const KEPT_LINES = 60
 const SHOWN_LINES = 12
 const SHOWN_LINE_LENGTH = 400
@@ -10,12 +13,16 @@ const SHOWN_LINE_LENGTH = 400
 /** Stack frames would push the error itself out of view. */
 const NOISE = /^\s*$|^\s+at .*(?:\)|:\d+|\) \{)$/
 
+/** The start of an overlong line, as a copy: a slice would keep all of the line in memory. */
+export const cutLine = (line: string): string =>
+  line.length > MAX_LINE_BYTES ? `${Buffer.from(line.slice(0, MAX_LINE_BYTES - 1)).toString()}…` : line
+
 /** The last lines that a process printed. */
 export function outputTail() {
   const kept: string[] = []
   return {
     add(line: string) {
-      const start = line.slice(0, MAX_LINE_BYTES)
+      const start = cutLine(line)
       if (!NOISE.test(start) && kept.push(start) > KEPT_LINES) kept.shift()
     },
     /** Masked before it is cut, so that no half of a secret shows. */
@@ -38,6 +45,10 @@ export function drainLines(stream: Readable, line: (text: string) => void): void
     (start) => line(`${Buffer.concat(start, MAX_LINE_BYTES).toString()}…`),
   )
   const end = () => lines.end()
-  stream.on('data', (chunk: Buffer) => lines.push(chunk))
+  stream.on('data', (chunk: Buffer) => {
+    if (lines.push(chunk) <= MESSAGES_PER_TURN) return
+    stream.pause()
+    setTimeout(() => stream.resume(), FLOOD_PAUSE_MS)
+  })
   stream.on('end', end).on('error', end)
 }

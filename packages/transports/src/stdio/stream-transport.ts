@@ -10,6 +10,7 @@ import {
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
 import { deliver, tooLarge } from '../deliver.ts'
 import { alreadyClosed, MAX_QUEUED_BYTES, notReading } from '../sending.ts'
+import { MESSAGES_PER_TURN } from '../turns.ts'
 import { lineReader } from './line-reader.ts'
 
 /** Messages of one tick share a write, up to this many characters. */
@@ -30,6 +31,7 @@ export interface StreamEvents extends TransportEvents {
 export function streamTransport(input: Readable, output: Writable, events: StreamEvents): Transport {
   let reading = true
   let writing = true
+  let paused = false
   let full = false
   let batch = ''
 
@@ -40,7 +42,13 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
     (line) => deliver(line, onMessage, onOther),
     () => fail(tooLarge()),
   )
-  const onData = (chunk: Buffer) => lines.push(chunk)
+  const readOn = () => void (reading && !paused && input.resume())
+
+  function onData(chunk: Buffer) {
+    if (lines.push(chunk) <= MESSAGES_PER_TURN || !reading) return
+    input.pause()
+    setImmediate(readOn)
+  }
 
   function stopReading() {
     reading = false
@@ -90,8 +98,14 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
       if (batch.length >= BATCH_LENGTH) flush()
       return undefined
     },
-    pause: () => void input.pause(),
-    resume: () => void (reading && input.resume()),
+    pause() {
+      paused = true
+      input.pause()
+    },
+    resume() {
+      paused = false
+      readOn()
+    },
     close() {
       flush()
       writing = false
