@@ -1,6 +1,6 @@
 import type { Audience } from '@mcpmoor/host'
 import { type ClientCapabilities, type ElicitResult, LOG_LEVELS, RPC, RpcError } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { truncate } from '@mcpmoor/tool-schema'
 import type { Account } from './account.ts'
 
@@ -22,7 +22,7 @@ export function audienceOf(line: Line, account: Account): Audience {
   const modes = { form: elicitation && (elicitation.form ?? !elicitation.url), url: elicitation?.url }
   const audience: Audience = {
     log({ params }) {
-      const rank = (level: unknown) => LOG_LEVELS.indexOf(String(level))
+      const rank = (level: unknown) => LOG_LEVELS.indexOf(scalarText(level))
       if (line.wantedLevel && rank(params.value.level) >= rank(line.wantedLevel))
         line.tell('notifications/message', params)
     },

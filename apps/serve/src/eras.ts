@@ -9,7 +9,7 @@ import {
   RpcError,
   SESSION_REVISIONS,
 } from '@mcpmoor/protocol'
-import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 
 // What differs between a client of revision 2026-07-28 and an older one, whichever the server behind us is.
 
@@ -26,7 +26,7 @@ export function checkEnvelope({ params }: Message): void {
   const requested = params?._meta?.[META.revision]
   if (requested !== MODERN_REVISION) {
     throw new RpcError(RPC.unsupportedRevision, 'Unsupported protocol version', {
-      data: RawJson.from({ supported: REVISIONS, requested }),
+      data: RawJson.from({ supported: REVISIONS, requested: scalarText(requested) }),
     })
   }
   if (!isObject(params?._meta?.[META.clientCapabilities]))

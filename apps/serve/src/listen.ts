@@ -1,5 +1,5 @@
 import { META } from '@mcpmoor/protocol'
-import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Errand } from './errand.ts'
 import type { ListKind } from './peer.ts'
 import { locate } from './resources.ts'
@@ -18,7 +18,7 @@ export async function subscribe(
   const prefix = uri.slice(0, uri.length - place.uri.length)
   return gateway.host.subscribe(place.server, place.uri, (params) => {
     const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })
-    updated(params.with({ uri: prefix + String(params.get('uri')?.value), _meta }))
+    updated(params.with({ uri: prefix + scalarText(params.get('uri')?.value), _meta }))
   })
 }
 

@@ -1,6 +1,6 @@
 import { PRODUCT } from '@mcpmoor/host'
 import { type CallToolResult, isSessionRevision, LOG_LEVELS, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
-import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
 import { capabilitiesIn, REVISIONS } from './eras.ts'
 import type { Errand } from './errand.ts'
@@ -56,7 +56,7 @@ async function callTool(errand: Errand) {
   } catch (error) {
     if (error instanceof RpcError && error.server !== undefined) {
       for (const item of error.data?.get('elicitations')?.items() ?? []) {
-        account.elicitations.set(String(item.get('elicitationId')?.value), error.server)
+        account.elicitations.set(scalarText(item.get('elicitationId')?.value), error.server)
       }
     }
     throw error

@@ -10,7 +10,7 @@ import {
   RPC,
   RpcError,
 } from '@mcpmoor/protocol'
-import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
 import { audienceOf, type Line } from './audience.ts'
 import { checkEnvelope, isModern } from './eras.ts'
@@ -71,7 +71,7 @@ export class Peer implements Line {
   /** Takes one message. `reply` is ended exactly once if that is a request, and not touched otherwise. */
   receive(message: RawJson<Message>, reply: Reply): void {
     const { id, method, params } = message.value
-    if (method === undefined) return this.#asked.get(Number(id))?.(message)
+    if (method === undefined) return this.#asked.get(Number(scalarText(id)))?.(message)
     if (id === undefined) return this.#notice(method, message)
     const rawId = message.get('id') as RawJson
     try {
@@ -90,10 +90,14 @@ export class Peer implements Line {
       return reply.end(errorText(rawId.text, error), (error as RpcError).rpcCode)
     }
     const errand = new Errand(this, message, rawId, reply)
-    handle(errand).then(
-      (result) => errand.finish({ result }),
-      (error: unknown) => errand.finish({ error }),
-    )
+    const fail = (error: unknown) => errand.finish({ error })
+    handle(errand).then((result) => {
+      try {
+        errand.finish({ result })
+      } catch (error) {
+        fail(error)
+      }
+    }, fail)
   }
 
   tell(method: string, params?: unknown): void {
@@ -137,9 +141,9 @@ export class Peer implements Line {
     const { tasks, elicitations } = this.account
     const owner =
       event.method === 'notifications/tasks/status'
-        ? tasks.get(String(params?.get('taskId')?.value))
+        ? tasks.get(scalarText(params?.get('taskId')?.value))
         : event.method === 'notifications/elicitation/complete' &&
-          elicitations.get(String(params?.get('elicitationId')?.value))
+          elicitations.get(scalarText(params?.get('elicitationId')?.value))
     if (owner === server) this.tell(event.method, params)
   }
 
@@ -164,7 +168,7 @@ export class Peer implements Line {
   #fetchRoots(): void {
     if (!this.gateway.front.sole || !this.capabilities.roots) return
     const isRoot = (root: unknown): root is Root =>
-      isObject(root) && String(root.uri).startsWith('file://') && URL.canParse(String(root.uri))
+      isObject(root) && scalarText(root.uri).startsWith('file://') && URL.canParse(scalarText(root.uri))
     this.ask<{ roots?: unknown }>('roots/list', {})
       .then(({ value }) => this.gateway.setRoots([value.roots].flat().filter(isRoot)))
       .catch(() => {})

@@ -49,6 +49,7 @@ export async function readDiscovery(plan: Plan, server: string, key: string): Pr
   if (typeof time !== 'number' || !isObject(details) || !isObject(details.capabilities) || !Array.isArray(abilities)) {
     return undefined
   }
+  if (typeof details.revision !== 'string' || typeof (details.instructions ?? '') !== 'string') return undefined
   const lists: Record<string, RawJson[]> = {}
   for (const [name, list] of saved.get('lists')?.entries() ?? []) {
     const field = Object.hasOwn(LISTS, name) && LISTS[name as ListName].key

@@ -1,4 +1,5 @@
 import type { Clock, ListItems, ListName, Resource, ResourceTemplate } from '@mcpmoor/protocol'
+import { scalarText } from '@mcpmoor/raw-json'
 import type { Listed, ListOptions } from './api.ts'
 import { offers } from './connection/catalog.ts'
 import type { Server } from './connection/server.ts'
@@ -9,7 +10,7 @@ const SERVER_WITHOUT_PROMPTS = 'anthropic-skills'
 
 /** A page of an MCP app is for a host to draw, not for anyone to read. */
 function isAppPage({ uri, uriTemplate, mimeType }: Resource | ResourceTemplate): boolean {
-  return /^ui:\/\//i.test(String(uri ?? uriTemplate)) || /^text\/html\s*;\s*profile="?mcp-app/i.test(String(mimeType))
+  return /^ui:\/\//i.test(scalarText(uri ?? uriTemplate)) || /^text\/html\s*;\s*profile="?mcp-app/i.test(scalarText(mimeType))
 }
 
 /** The items known at this moment that are meant to be seen. */

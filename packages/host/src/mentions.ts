@@ -1,5 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Prompt, Resource } from '@mcpmoor/protocol'
+import { scalarText } from '@mcpmoor/raw-json'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import type { Listed } from './api.ts'
 
@@ -30,7 +31,7 @@ export function completeMention(typed: string, resources: Listed<Resource>[]): s
   return resources
     .map(({ server, definition: { value } }) => {
       const mention = `@${server}:${value.uri}`
-      const texts = [mention, String(value.name ?? '')]
+      const texts = [mention, scalarText(value.name)]
       return { mention, cost: Math.min(...texts.map((text) => spread(wanted, text.toLowerCase()))) }
     })
     .filter(({ cost }) => cost < Infinity)

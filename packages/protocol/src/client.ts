@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { sleep } from './clock.ts'
 import type { ClientCapabilities, Implementation, ServerCapabilities } from './messages.ts'
 import { requestHeaders } from './mirrored-headers.ts'
@@ -109,7 +109,7 @@ async function inRounds<T, Caller>(
     const callers = exchange.caller === undefined ? [] : [exchange.caller]
     const answers: [string, unknown][] = []
     for (const [key, question] of result.get('inputRequests')?.entries() ?? []) {
-      const asked = String(question.get('method')?.value)
+      const asked = scalarText(question.get('method')?.value)
       const ask = (signal: AbortSignal) => handlers.question(asked, question.get('params'), callers, true, signal)
       answers.push([key, await withAbortSignal(signal, ask)])
     }

@@ -1,4 +1,4 @@
-import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { MODERN_REVISION } from './revisions.ts'
 
 // Revision 2026-07-28 repeats parts of a request's body in HTTP headers, so that proxies can route by them.
@@ -49,7 +49,7 @@ export function mirroredParameters(schema: RawJson | undefined): MirroredParamet
       if (key === 'properties' && isObject(child)) {
         for (const [name, property] of Object.entries(child)) queue.push({ node: property, path: path?.concat(name) })
       } else if (key === ANNOTATION) {
-        const header = `mcp-param-${String(child).toLowerCase()}`
+        const header = `mcp-param-${scalarText(child).toLowerCase()}`
         const types = [(node as { type?: unknown }).type].flat().filter((type) => type !== 'null')
         if (!path?.length) return { invalid: `${ANNOTATION} stands outside plain properties` }
         if (typeof child !== 'string' || !TOKEN.test(child)) return { invalid: `${ANNOTATION} is no header name` }

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import type { Clock } from './clock.ts'
 import { Deadline, type TimeLimits } from './deadline.ts'
@@ -66,7 +66,14 @@ export class Session<Caller = unknown> {
     this.handlers = handlers
     this.clock = clock
     this.transport = open({
-      message: (message, during) => this.#receive(message, during),
+      message: (message, during) => {
+        try {
+          this.#receive(message, during)
+        } catch (error) {
+          // This runs in a stream's event, where a throw would end the process, and every other server with it.
+          handlers.log?.(`a message was skipped: ${messageOf(error)}`)
+        }
+      },
       log: (line) => handlers.log?.(line),
       closed: (error) => {
         this.#end(error)
@@ -152,7 +159,7 @@ export class Session<Caller = unknown> {
     if (typeof method !== 'string') return this.#settle(message, during)
     if (id !== undefined && id !== null) return void this.#answer(method, message, during)
     if (method === 'notifications/progress') {
-      const pending = this.#pending.get(Number(params?.progressToken))
+      const pending = this.#pending.get(ownId(params?.progressToken))
       const progress = message.get<Progress>('params')
       pending?.deadline.touch()
       if (progress) pending?.exchange.onProgress?.(progress)
@@ -161,7 +168,7 @@ export class Session<Caller = unknown> {
     } else
       this.handlers.notification(
         method,
-        message.get('params'),
+        isObject(params) ? message.get('params') : undefined,
         callersOf(this.#concerned(during)),
         during !== undefined,
       )
@@ -169,12 +176,12 @@ export class Session<Caller = unknown> {
 
   #settle(message: RawJson<Message>, during: RequestId | undefined): void {
     const { id, result, error } = message.value
-    if (result === undefined && !error) return
-    // Some servers send a numeric id back as a string, and an error over HTTP may carry none.
-    const pending = this.#take(Number(id ?? during))
+    // An error over HTTP may carry no id.
+    const pending = this.#take(ownId(id ?? (result !== undefined || error ? during : undefined)))
+    if (!pending) return
     const part = message.get(error ? 'error' : 'result')
-    if (!pending || !part) return
-    if (error) pending.reject(RpcError.from(part))
+    if (!part) pending.reject(new McpmoorError('server-error', 'the answer holds neither a result nor an error'))
+    else if (error) pending.reject(RpcError.from(part))
     else if (isObject(result)) pending.resolve(part)
     else pending.reject(new McpmoorError('server-error', 'the result is not a JSON object'))
   }
@@ -209,6 +216,9 @@ export class Session<Caller = unknown> {
     if (!question.signal.aborted) await this.#post(reply)
   }
 }
+
+/** Some servers send a numeric id back as a string. */
+const ownId = (id: unknown) => (typeof id === 'number' ? id : typeof id === 'string' ? Number(id) : NaN)
 
 const cancelled = () => new McpmoorError('cancelled', 'the request was cancelled')
 

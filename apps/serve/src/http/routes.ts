@@ -8,7 +8,7 @@ import {
   requestHeaders,
   RPC,
 } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isModern } from '../eras.ts'
 import type { Gateway } from '../gateway.ts'
 import { Peer, type Reply } from '../peer.ts'
@@ -30,8 +30,8 @@ const NO_REPLY: Reply = { send: () => false, offer() {}, end() {} }
 function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Message>): void {
   const { method, params } = message.value
   const expected = {
-    ...requestHeaders(String(method), params ?? {}),
-    'mcp-protocol-version': String(params?._meta?.[META.revision]),
+    ...requestHeaders(scalarText(method), params ?? {}),
+    'mcp-protocol-version': scalarText(params?._meta?.[META.revision]),
   }
   for (const [name, value] of Object.entries(expected)) {
     if (decodeHeader(String(headers[name])) === decodeHeader(value)) continue

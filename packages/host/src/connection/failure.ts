@@ -1,6 +1,6 @@
 import { McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
 import { RPC, RpcError, TransportError } from '@mcpmoor/protocol'
-import { RawJson } from '@mcpmoor/raw-json'
+import { RawJson, scalarText } from '@mcpmoor/raw-json'
 
 const MAX_WORDS = 4000
 
@@ -46,7 +46,7 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
     return new RpcError(error.rpcCode, redact(error.words, secrets), {
       server,
       data: forPerson ? error.data : error.data && redactJson(error.data, secrets),
-      hint: urls && `first open ${urls.map((item) => String(item.get('url')?.value)).join(' and ')}`,
+      hint: urls && `first open ${urls.map((item) => scalarText(item.get('url')?.value)).join(' and ')}`,
     })
   }
   if (wantsSignIn(error)) return unavailable(server, connectFailure(server, error, secrets))

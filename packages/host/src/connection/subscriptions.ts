@@ -1,5 +1,5 @@
 import { type Client, type Clock, MODERN_REVISION, sleep } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { ignore } from '../waiting.ts'
 
 type Listener = (params: RawJson) => void
@@ -37,7 +37,7 @@ export class Subscriptions {
 
   /** An update may name a part of the resource that was subscribed to. */
   updated(params: RawJson): void {
-    const updated = String(params.get('uri')?.value)
+    const updated = scalarText(params.get('uri')?.value)
     for (const [uri, listeners] of this.#listeners) {
       if (updated !== uri && !updated.startsWith(uri.endsWith('/') ? uri : `${uri}/`)) continue
       for (const listener of listeners) listener(params)

@@ -7,7 +7,7 @@ import {
   type TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { deliver, tooLarge } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
 import { alreadyClosed } from '../sending.ts'
@@ -33,7 +33,7 @@ function isInitialize(text: string): boolean {
 
 /** Some servers send a numeric id back as a string, and an error may carry none. */
 const answers = ({ id, method, result, error }: Message, asked: RequestId) =>
-  method === undefined && (result !== undefined || Boolean(error)) && String(id ?? asked) === String(asked)
+  method === undefined && (result !== undefined || Boolean(error)) && scalarText(id ?? asked) === String(asked)
 
 /** The JSON-RPC error in the body of a failed response, when it is addressed to our request. */
 function errorAnswer(body: string, asked: RequestId | undefined): RawJson<Message> | undefined {
@@ -105,7 +105,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     const expiry = inSession && sessionExpiry(reply, body, secrets, answer?.value.error)
     if (expiry) throw expiry
     if (!answer) throw await channel.refusal(reply, body)
-    const error = answer.get('error')?.with({ message: secrets.mask(String(answer.value.error?.message)) })
+    const error = answer.get('error')?.with({ message: secrets.mask(scalarText(answer.value.error?.message)) })
     emit(answer.with({ id, error }), id)
   }
 
