@@ -73,7 +73,8 @@ export async function httpClient({ url }, kind, strays = []) {
 
   async function read(response) {
     for await (const line of createInterface(response)) {
-      if (response.statusCode >= 400 && line.includes('"id":null')) throw new Error(`HTTP ${response.statusCode}: ${line}`)
+      if (response.statusCode >= 400 && line.includes('"id":null'))
+        throw new Error(`HTTP ${response.statusCode}: ${line}`)
       if (line.startsWith('data: /')) named(new URL(line.slice(6), url))
       else if (/^(data: )?\{/.test(line)) client.receive(line.slice(line.indexOf('{')))
     }

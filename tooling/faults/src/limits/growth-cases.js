@@ -13,14 +13,19 @@ const tools = (count) =>
   }))
 
 function writeUserFile(box, megabytes) {
-  const project = (n) => [`/projects/${n}`, { history: times(20, (line) => ({ display: `prompt ${line} `.repeat(9) })) }]
+  const project = (n) => [
+    `/projects/${n}`,
+    { history: times(20, (line) => ({ display: `prompt ${line} `.repeat(9) })) },
+  ]
   box.write('~/.claude.json', JSON.stringify({ projects: Object.fromEntries(times(megabytes * 505, project)) }))
 }
 
-const servedResult = (kind) => async ({ serve }, megabytes) => {
-  const client = await serve(kind, { s: stdioServer() })
-  assert.match(textOf(await client.call('s__big', { size: megabytes * MB, fill: 'some words\n' })), /read_result/)
-}
+const servedResult =
+  (kind) =>
+  async ({ serve }, megabytes) => {
+    const client = await serve(kind, { s: stdioServer() })
+    assert.match(textOf(await client.call('s__big', { size: megabytes * MB, fill: 'some words\n' })), /read_result/)
+  }
 
 async function calledResult({ box, cli }, megabytes) {
   box.configure({ s: stdioServer() })
@@ -28,26 +33,30 @@ async function calledResult({ box, cli }, megabytes) {
   assert.deepEqual([code, bytes >= megabytes * MB], [0, true])
 }
 
-const inFlight = (kind) => async ({ serve }, count) => {
-  const client = await serve(kind, { s: stdioServer() })
-  const answers = await Promise.all(times(count, () => client.call('s__sleep', { ms: 3000 })))
-  assert.deepEqual(answers.filter(failed).slice(0, 1), [])
-}
+const inFlight =
+  (kind) =>
+  async ({ serve }, count) => {
+    const client = await serve(kind, { s: stdioServer() })
+    const answers = await Promise.all(times(count, () => client.call('s__sleep', { ms: 3000 })))
+    assert.deepEqual(answers.filter(failed).slice(0, 1), [])
+  }
 
 /** Meanwhile another server, with many tools, is called again and again. */
-const flood = (kind) => async ({ serve }, count) => {
-  const client = await serve('stdio', { noisy: faultyServer(), quiet: stdioServer('--many-tools', 5000) })
-  let [ended, slowest] = [false, 0]
-  const flooding = client.call('noisy__flood', { kind, count }).finally(() => (ended = true))
-  while (!ended) {
-    const began = performance.now()
-    assert.equal(textOf(await client.call('quiet__echo', { text: 'hi' })), 'hi')
-    slowest = Math.max(slowest, performance.now() - began)
-    await new Promise((resolve) => setTimeout(resolve, 20))
+const flood =
+  (kind) =>
+  async ({ serve }, count) => {
+    const client = await serve('stdio', { noisy: faultyServer(), quiet: stdioServer('--many-tools', 5000) })
+    let [ended, slowest] = [false, 0]
+    const flooding = client.call('noisy__flood', { kind, count }).finally(() => (ended = true))
+    while (!ended) {
+      const began = performance.now()
+      assert.equal(textOf(await client.call('quiet__echo', { text: 'hi' })), 'hi')
+      slowest = Math.max(slowest, performance.now() - began)
+      await new Promise((resolve) => setTimeout(resolve, 20))
+    }
+    assert.equal(textOf(await flooding), 'flooded')
+    return `the slowest call to another server took ${slowest.toFixed(0)} ms`
   }
-  assert.equal(textOf(await flooding), 'flooded')
-  return `the slowest call to another server took ${slowest.toFixed(0)} ms`
-}
 
 export const RESULT_CASES = {
   'result through call': calledResult,
@@ -60,7 +69,10 @@ export const GROWTH_CASES = {
   'servers of 50 tools': [
     20,
     async ({ box, serve }, count) => {
-      const entry = { command: 'sh', args: [`${import.meta.dirname}/light-server.sh`, box.write('tools', JSON.stringify({ tools: tools(50) }))] }
+      const entry = {
+        command: 'sh',
+        args: [`${import.meta.dirname}/light-server.sh`, box.write('tools', JSON.stringify({ tools: tools(50) }))],
+      }
       const client = await serve('stdio', Object.fromEntries(times(count, (n) => [`s${n}`, entry])))
       await client.request('tools/list')
       assert.match(textOf(await client.call('wait_for_servers')), new RegExp(`^${count * 50} tools`))
@@ -76,14 +88,21 @@ export const GROWTH_CASES = {
       assert.match(textOf(await client.call('search_tools', { query: 'archive record 7' })), /s__tool_7/)
     },
   ],
-  'MB of ~/.claude.json, list': [5, async ({ box, cli }, size) => (writeUserFile(box, size), assert.equal((await cli('list')).code, 0))],
-  'MB of ~/.claude.json, add': [5, async ({ box, cli }, size) => (writeUserFile(box, size), assert.equal((await cli('add', 's', '--', 'x')).code, 0))],
+  'MB of ~/.claude.json, list': [
+    5,
+    async ({ box, cli }, size) => (writeUserFile(box, size), assert.equal((await cli('list')).code, 0)),
+  ],
+  'MB of ~/.claude.json, add': [
+    5,
+    async ({ box, cli }, size) => (writeUserFile(box, size), assert.equal((await cli('add', 's', '--', 'x')).code, 0)),
+  ],
   ...Object.fromEntries(Object.entries(RESULT_CASES).map(([name, run]) => [`MB of ${name}`, [5, run]])),
   'resources, a tenth of them read': [
     1000,
     async ({ serve }, count) => {
       const client = await serve('stdio', { a: stdioServer('--many-resources', count), b: stdioServer('--tools-only') })
-      for (let n = 0; n < count; n += 10) assert(!failed(await client.request('resources/read', { uri: `test://items/${n}` })))
+      for (let n = 0; n < count; n += 10)
+        assert(!failed(await client.request('resources/read', { uri: `test://items/${n}` })))
     },
   ],
   'calls in flight on stdio': [1000, inFlight('stdio')],

@@ -34,7 +34,8 @@ export async function trial(run, size) {
     own({ close: () => stop(child) })
     let [bytes, text] = [0, '']
     child.stdout.on('data', (chunk) => (bytes += chunk.length))
-    for (const pipe of [child.stdout, child.stderr]) pipe.on('data', (chunk) => text.length < KEPT_OUTPUT && (text += chunk))
+    for (const pipe of [child.stdout, child.stderr])
+      pipe.on('data', (chunk) => text.length < KEPT_OUTPUT && (text += chunk))
     const [code] = await once(child, 'close')
     return { code, bytes, text }
   }

@@ -41,7 +41,9 @@ export async function faultRun({ front, seed, calls, faultEvery, editEvery }) {
       void gateway.close()
     }, LOST_MS)
     const answered =
-      draw(seed, token, 'way') < 0.5 ? client.call(name, args, options) : client.call('call_tool', { name, arguments: args }, options)
+      draw(seed, token, 'way') < 0.5
+        ? client.call(name, args, options)
+        : client.call('call_tool', { name, arguments: args }, options)
     const answer = await answered.finally(() => clearTimeout(lost))
     verdicts.judge(server, token, answer)
     return !failed(answer)
@@ -121,7 +123,11 @@ export async function faultRun({ front, seed, calls, faultEvery, editEvery }) {
   await fleet.close()
   const { problems, causes, succeeded } = verdicts
   problems.push(...strays.map((text) => `an answer came twice or unasked: ${text}`))
-  problems.push(...readPids(pidfile).filter(isAlive).map((pid) => `process ${pid} is left`))
+  problems.push(
+    ...readPids(pidfile)
+      .filter(isAlive)
+      .map((pid) => `process ${pid} is left`),
+  )
   const faults = verdicts.audit(box.read(ledger))
   await box.close()
   return { ...report, calls: verdicts.calls, succeeded: succeeded.size, causes, faults, edits, problems }

@@ -20,7 +20,10 @@ const [calls, faultEvery, editEvery] = ['calls', 'fault-every', 'edit-every'].ma
 })
 if (values.front.some((front) => front !== 'stdio' && front !== 'http')) throw new Error('--front is stdio or http')
 
-const counts = (tally) => Object.entries(tally).map(([name, count]) => `${count} ${name}`).join(', ')
+const counts = (tally) =>
+  Object.entries(tally)
+    .map(([name, count]) => `${count} ${name}`)
+    .join(', ')
 
 let sound = true
 for (const front of values.front) {
@@ -28,10 +31,13 @@ for (const front of values.front) {
   console.log(`${front}, seed ${values.seed}: ${run.calls} calls, ${run.succeeded} results, ${run.edits} config edits`)
   console.log(`  faults: ${counts(run.faults)}\n  errors: ${counts(run.causes)}`)
   if (run.end) {
-    console.log(`  ${run.seconds.toFixed(0)} s, of which the gateway computed for ${(run.end.cpuMs / 1000).toFixed(0)} s`)
+    console.log(
+      `  ${run.seconds.toFixed(0)} s, of which the gateway computed for ${(run.end.cpuMs / 1000).toFixed(0)} s`,
+    )
     for (const [key, name] of Object.entries({ rssMb: 'resident memory', liveMb: 'live memory' })) {
       console.log(`  ${name}: ${run.warm[key].toFixed(1)} MB after warm-up, ${run.end[key].toFixed(1)} MB at the end`)
-      if (run.end[key] > run.warm[key] * (1 + MAX_GROWTH)) run.problems.push(`${name} grew by over ${MAX_GROWTH * 100}%`)
+      if (run.end[key] > run.warm[key] * (1 + MAX_GROWTH))
+        run.problems.push(`${name} grew by over ${MAX_GROWTH * 100}%`)
     }
   }
   console.log(`  ${run.problems.length} problems`)

@@ -2,7 +2,11 @@ import { createHash } from 'node:crypto'
 
 /** A number in [0, 1) that depends only on the seed and the labels, and so not on the order in which calls end. */
 export const draw = (seed, ...labels) =>
-  createHash('sha256').update([seed, ...labels].join()).digest().readUInt32BE() / 2 ** 32
+  createHash('sha256')
+    .update([seed, ...labels].join())
+    .digest()
+    .readUInt32BE() /
+  2 ** 32
 
 export const pick = (items, seed, ...labels) => items[Math.floor(draw(seed, ...labels) * items.length)]
 

@@ -10,6 +10,7 @@ const FLOOD_BATCH = 500
 
 const say = (text) => ({ content: [{ type: 'text', text }] })
 const rpc = (members) => JSON.stringify({ jsonrpc: '2.0', ...members })
+const drained = (stream) => new Promise((resolve) => stream.write('', resolve))
 const nested = (depth) => '['.repeat(depth) + ']'.repeat(depth)
 
 /** JSON values that break code which trusts a field's type: `String` and `Number` throw on the last two. */
@@ -25,10 +26,12 @@ export const RUBBISH = [
   '{"jsonrpc":"2.0","id":{"a":$,"toString":0},"error":$}',
   '{"jsonrpc":"2.0","id":987654321,"result":$}',
   '{"jsonrpc":"2.0","method":$,"params":$}',
-  ...['progress', 'cancelled', 'message', 'resources/updated', 'tasks/status', 'elicitation/complete'].flatMap((name) => [
-    `{"jsonrpc":"2.0","method":"notifications/${name}","params":$}`,
-    `{"jsonrpc":"2.0","method":"notifications/${name}","params":{"progressToken":[$],"requestId":$,"level":$,"uri":$,"taskId":$,"elicitationId":$,"_meta":$}}`,
-  ]),
+  ...['progress', 'cancelled', 'message', 'resources/updated', 'tasks/status', 'elicitation/complete'].flatMap(
+    (name) => [
+      `{"jsonrpc":"2.0","method":"notifications/${name}","params":$}`,
+      `{"jsonrpc":"2.0","method":"notifications/${name}","params":{"progressToken":[$],"requestId":$,"level":$,"uri":$,"taskId":$,"elicitationId":$,"_meta":$}}`,
+    ],
+  ),
   ...['ping', 'roots/list', 'elicitation/create', 'sampling/createMessage', 'tasks/get', 'unknown'].flatMap((name) => [
     `{"jsonrpc":"2.0","id":$,"method":"${name}","params":$}`,
     `{"jsonrpc":"2.0","id":"odd","method":"${name}","params":{"mode":$,"url":$,"message":$,"_meta":$}}`,
@@ -80,7 +83,7 @@ const FLOODS = {
 async function flood({ kind, count }, context) {
   for (let sent = 1; sent <= count && !context.signal.aborted; sent++) {
     FLOODS[kind](context, sent)
-    if (sent % FLOOD_BATCH === 0) await nextTurn()
+    if (sent % FLOOD_BATCH === 0) await Promise.all([drained(process.stdout), drained(process.stderr), nextTurn()])
   }
   return say('flooded')
 }
