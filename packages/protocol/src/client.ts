@@ -122,5 +122,11 @@ async function inRounds<T, Caller>(
     if (wallMs !== undefined && wallMs <= 0) throw new McpmoorError('timeout', 'timed out while waiting for input')
     result = await send(method, { ...params, ...input }, { ...exchange, wallMs })
   }
+  if ((result.value.resultType ?? 'complete') !== 'complete') {
+    throw new McpmoorError(
+      'server-error',
+      `the result has the unknown type "${scalarText(result.value.resultType).slice(0, 40)}"`,
+    )
+  }
   return result as RawJson<T>
 }

@@ -2,6 +2,7 @@ export { RawJson } from '@mcpmoor/raw-json'
 export { type Client, type ClientIdentity, discover, initialize, type ServerDetails } from './client.ts'
 export { type Clock, sleep, systemClock } from './clock.ts'
 export type { TimeLimits } from './deadline.ts'
+export { isTooDense, MAX_CONTAINERS } from './density.ts'
 export { listAll, type ListItems, type ListName, LISTS } from './lists.ts'
 export type * from './messages.ts'
 export {

@@ -7,6 +7,8 @@ const ENCODED = /^=\?base64\?(.*)\?=$/s
 const PLAIN = /^[\x21-\x7e]([\x20-\x7e]*[\x21-\x7e])?$/
 const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
 const ANNOTATION = 'x-mcp-header'
+/** A path is copied at each level, so without a bound a deep schema would cost the square of its depth. */
+const MAX_PATH_LENGTH = 64
 const NAMED_BY = new Map([
   ['tools/call', 'name'],
   ['prompts/get', 'name'],
@@ -41,22 +43,25 @@ export interface MirroredParameter {
 export function mirroredParameters(schema: RawJson | undefined): MirroredParameter[] | { invalid: string } {
   const found: MirroredParameter[] = []
   if (!schema?.text.includes(ANNOTATION)) return found
+  const headers = new Set<string>()
   // `path` is absent once the way from the root has led through anything but `properties`.
   const queue: { node: unknown; path?: string[] }[] = [{ node: schema.value, path: [] }]
   for (const { node, path } of queue) {
     if (typeof node !== 'object' || node === null) continue
     for (const [key, child] of Object.entries(node as Record<string, unknown>)) {
       if (key === 'properties' && isObject(child)) {
-        for (const [name, property] of Object.entries(child)) queue.push({ node: property, path: path?.concat(name) })
+        const above = path && path.length < MAX_PATH_LENGTH ? path : undefined
+        for (const [name, property] of Object.entries(child)) queue.push({ node: property, path: above?.concat(name) })
       } else if (key === ANNOTATION) {
         const header = `mcp-param-${scalarText(child).toLowerCase()}`
         const types = [(node as { type?: unknown }).type].flat().filter((type) => type !== 'null')
         if (!path?.length) return { invalid: `${ANNOTATION} stands outside plain properties` }
         if (typeof child !== 'string' || !TOKEN.test(child)) return { invalid: `${ANNOTATION} is no header name` }
-        if (found.some((other) => other.header === header)) return { invalid: `${ANNOTATION} repeats a name` }
+        if (headers.has(header)) return { invalid: `${ANNOTATION} repeats a name` }
         if (!types.every((type) => type === 'string' || type === 'integer' || type === 'boolean')) {
           return { invalid: `${ANNOTATION} marks a property that is no string, integer or boolean` }
         }
+        headers.add(header)
         found.push({ header, path })
       } else if (!['default', 'const', 'enum', 'examples'].includes(key)) queue.push({ node: child })
     }

@@ -9,6 +9,8 @@ import type { Signal } from './signal.ts'
 
 /** A server that floods us with requests gets errors past this many unanswered ones. */
 const MAX_OPEN_QUESTIONS = 256
+/** Over HTTP each reply takes a socket, so past this many on their way, further ones are dropped. */
+const MAX_UNSENT_REPLIES = 256
 
 export interface Exchange<Caller> extends TimeLimits {
   signal?: Signal
@@ -57,6 +59,7 @@ export class Session<Caller = unknown> {
   readonly #pending = new Map<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
   #nextId = 1
+  #unsentReplies = 0
   #onIdle: (() => void)[] = []
   #ended: McpmoorError | undefined
   /** In revision 2026-07-28, hanging up an HTTP exchange is what cancels it. */
@@ -119,7 +122,7 @@ export class Session<Caller = unknown> {
 
   /** Nothing answers a notification, so nothing is told of a failure either. */
   async notify(method: string, params?: object): Promise<void> {
-    await this.#post(notificationText(method, params))
+    if (!this.#ended) await this.transport.send(notificationText(method, params))?.catch(() => {})
   }
 
   /** Resolves once no request is in flight. */
@@ -132,8 +135,13 @@ export class Session<Caller = unknown> {
     return this.transport.close()
   }
 
-  async #post(text: string): Promise<void> {
-    if (!this.#ended) await this.transport.send(text)?.catch(() => {})
+  #reply(text: string): void {
+    if (this.#ended || this.#unsentReplies >= MAX_UNSENT_REPLIES) return
+    const sending = this.transport.send(text)
+    if (!sending) return
+    const sent = () => this.#unsentReplies--
+    this.#unsentReplies++
+    sending.then(sent, sent)
   }
 
   #end(error: McpmoorError): void {
@@ -165,6 +173,8 @@ export class Session<Caller = unknown> {
       if (progress) pending?.exchange.onProgress?.(progress)
     } else if (method === 'notifications/cancelled') {
       this.#questions.get(message.get('params')?.get('requestId')?.text ?? '')?.abort()
+      // In revision 2026-07-28 a server asks nothing, and this is how it ends a subscription of ours.
+      if (this.cancelByHangingUp) this.#take(ownId(params?.requestId))?.reject(cancelled())
     } else
       this.handlers.notification(
         method,
@@ -194,9 +204,9 @@ export class Session<Caller = unknown> {
 
   async #answer(method: string, message: RawJson<Message>, during: RequestId | undefined): Promise<void> {
     const id = message.get('id')?.text ?? 'null'
-    if (method === 'ping') return this.#post(resultText(id, {}))
+    if (method === 'ping') return this.#reply(resultText(id, {}))
     if (this.#questions.size >= MAX_OPEN_QUESTIONS || this.#questions.has(id)) {
-      return this.#post(errorText(id, new RpcError(RPC.invalidRequest, 'too many unanswered requests')))
+      return this.#reply(errorText(id, new RpcError(RPC.invalidRequest, 'too many unanswered requests')))
     }
     const question = new AbortController()
     const concerned = this.#concerned(during)
@@ -213,7 +223,7 @@ export class Session<Caller = unknown> {
       deadline.holds--
       deadline.touch()
     }
-    if (!question.signal.aborted) await this.#post(reply)
+    if (!question.signal.aborted) this.#reply(reply)
   }
 }
 

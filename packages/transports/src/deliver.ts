@@ -1,4 +1,4 @@
-import { MAX_MESSAGE_BYTES, type Message, TransportError } from '@mcpmoor/protocol'
+import { MAX_CONTAINERS, MAX_MESSAGE_BYTES, type Message, TransportError } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 
 /** A JSON logger's lines are objects too, so being one is not enough. */
@@ -37,6 +37,12 @@ export function deliver(
 
 export function tooLarge(): TransportError {
   return new TransportError('too-large', `a message is larger than the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`, {
+    hint: 'ask for less at a time',
+  })
+}
+
+export function tooDense(): TransportError {
+  return new TransportError('too-large', `a message holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`, {
     hint: 'ask for less at a time',
   })
 }

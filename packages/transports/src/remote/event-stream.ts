@@ -1,7 +1,7 @@
 import { StringDecoder } from 'node:string_decoder'
-import { MAX_MESSAGE_BYTES } from '@mcpmoor/protocol'
+import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol'
 import { createParser } from 'eventsource-parser'
-import { tooLarge } from '../deliver.ts'
+import { tooDense, tooLarge } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
 import type { Gate } from '../http/gate.ts'
 import { MESSAGES_PER_TURN } from '../turns.ts'
@@ -36,6 +36,7 @@ export function readEvents(
     maxBufferSize: MAX_MESSAGE_BYTES,
     onEvent({ id, event = 'message', data }) {
       cursor.lastEventId = id ?? cursor.lastEventId
+      if (isTooDense(data)) throw tooDense()
       take(event, data)
       if (++count > MESSAGES_PER_TURN) gate.yieldTurn()
     },

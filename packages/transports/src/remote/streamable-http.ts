@@ -1,4 +1,5 @@
 import {
+  isTooDense,
   MAX_MESSAGE_BYTES,
   type Message,
   type RequestId,
@@ -8,7 +9,7 @@ import {
   type TransportEvents,
 } from '@mcpmoor/protocol'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
-import { deliver, tooLarge } from '../deliver.ts'
+import { deliver, tooDense, tooLarge } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
 import { alreadyClosed } from '../sending.ts'
 import { noAnswer, readAnswerStream } from './answer-stream.ts'
@@ -96,6 +97,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
       return readAnswerStream(channel, reply, { take, resume, signal })
     }
     const text = await readWhole(channel, reply)
+    if (isTooDense(text)) throw tooDense()
     if (!take(text)) throw text.trim() && reply.status !== 202 ? await channel.refusal(reply, '') : noAnswer(reply)
   }
 

@@ -1,5 +1,5 @@
-import type { Transport, TransportError, TransportEvents } from '@mcpmoor/protocol'
-import { deliver } from '../deliver.ts'
+import { isTooDense, type Transport, type TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { deliver, tooDense } from '../deliver.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
 import type { Link } from './websocket-link.ts'
@@ -10,7 +10,8 @@ export function websocket(channel: Channel, events: TransportEvents): Transport 
   let ended: TransportError | undefined
   let closing: Promise<void> | undefined
 
-  const receive = (text: string) => deliver(text, (message) => ended ?? events.message(message))
+  const receive = (text: string) =>
+    isTooDense(text) ? fail(tooDense()) : deliver(text, (message) => ended ?? events.message(message))
   const ready = import('./websocket-link.ts')
     .then(({ openLink }) => openLink(channel, receive, fail))
     .then(

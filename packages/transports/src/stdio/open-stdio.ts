@@ -86,7 +86,8 @@ function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, even
     ending ??= stop().then(() => {
       const error = cause ?? explain()
       void stream.close()
-      if (!closed) events.closed(error)
+      // Whoever sent in the meantime hears first that the message never left, and so may send it elsewhere.
+      setImmediate(() => closed || events.closed(error))
       return error
     })
   }

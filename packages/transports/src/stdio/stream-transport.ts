@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream'
 import { systemCode } from '@mcpmoor/diagnostics'
 import {
+  isTooDense,
   MAX_MESSAGE_BYTES,
   type Message,
   type Transport,
@@ -8,7 +9,7 @@ import {
   type TransportEvents,
 } from '@mcpmoor/protocol'
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
-import { deliver, tooLarge } from '../deliver.ts'
+import { deliver, tooDense, tooLarge } from '../deliver.ts'
 import { alreadyClosed, MAX_QUEUED_BYTES, notReading } from '../sending.ts'
 import { MESSAGES_PER_TURN } from '../turns.ts'
 import { lineReader } from './line-reader.ts'
@@ -39,7 +40,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
   const onOther = (line: string) => reading && events.log?.(line)
   const lines = lineReader(
     MAX_MESSAGE_BYTES,
-    (line) => deliver(line, onMessage, onOther),
+    (line) => (isTooDense(line) ? fail(tooDense()) : deliver(line, onMessage, onOther)),
     () => fail(tooLarge()),
   )
   const readOn = () => void (reading && !paused && input.resume())
