@@ -90,6 +90,8 @@ export interface WaitOptions {
 
 export interface ListOptions extends WaitOptions {
   appPages?: boolean
+  /** `held` asks only a server whose list is unknown; `fresh` asks a connected one even for its tools. */
+  age?: 'held' | 'fresh'
 }
 
 export interface RequestOptions extends WaitOptions {
@@ -168,7 +170,7 @@ export interface Host {
   status(server: string): ServerStatus
   statuses(): ServerStatus[]
 
-  tools(server?: string, options?: WaitOptions): Promise<Listed<Tool>[]>
+  tools(server?: string, options?: ListOptions): Promise<Listed<Tool>[]>
   /** The tools known at this moment, with no waiting. */
   knownTools(server: string): readonly Listed<Tool>[]
   /** Returns the whole result. `isError` in it is the tool's own word, and no throw. */

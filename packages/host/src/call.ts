@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { type CallToolResult, parameterHeaders, type Signal, withAbortSignal } from '@mcpmoor/protocol'
+import { type CallToolResult, parameterHeaders, RPC, RpcError, type Signal, withAbortSignal } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Audience, RequestOptions } from './api.ts'
 import type { Server } from './connection/server.ts'
@@ -60,6 +60,16 @@ async function callAsTask(server: Server, params: Record<string, unknown>, optio
   }
 }
 
+/** A call that is refused for its headers has not run, and its tool may now mirror other arguments. Or throws `error`. */
+async function mendedHeaders(server: Server, row: ToolRow, args: RawJson, error: unknown, signal: Signal | undefined) {
+  if (!(error instanceof RpcError) || error.rpcCode !== RPC.headerMismatch) throw error
+  await server.refresh('tools', signal).catch(ignore)
+  const now = server.tools.rows.get(row.listed.definition.value.name)
+  if (!now || now.confirmation !== row.confirmation || JSON.stringify(now.mirrored) === JSON.stringify(row.mirrored))
+    throw error
+  return parameterHeaders(now.mirrored, args)
+}
+
 /** The one path of every call, from any front: permission, connection, time limits. */
 export async function callTool(
   server: Server,
@@ -83,7 +93,13 @@ export async function callTool(
   const wantsTask = options.params?.get('task') !== undefined
   if (row.taskOnly && !wantsTask) return callAsTask(server, params, options)
   const headers = row.mirrored.length > 0 ? parameterHeaders(row.mirrored, args) : undefined
-  const result = await server.request<CallToolResult>('tools/call', params, options, headers)
+  let result: RawJson<CallToolResult>
+  try {
+    result = await server.request('tools/call', params, options, headers)
+  } catch (error) {
+    const mended = await mendedHeaders(server, row, args, error, options.signal)
+    result = await server.request('tools/call', params, options, mended)
+  }
   const taskId = wantsTask && result.get('task')?.get('taskId')?.value
   if (typeof taskId === 'string') server.callers.startedTask(taskId, options)
   return result

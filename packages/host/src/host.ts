@@ -48,6 +48,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
     roots: [],
     logLevel: undefined,
+    paused: false,
     http: () =>
       (http ??= import('@mcpmoor/transports/remote').then((remote) =>
         remote.createHttpClient(around.plan.variables, { userAgent: `mcpmoor/${PRODUCT.version}` }),
@@ -189,7 +190,8 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     },
 
     setPaused(paused) {
-      eachServer(({ link }) => link.client?.session.transport[paused ? 'pause' : 'resume']())
+      around.paused = paused
+      eachServer(({ link }) => link.pace())
     },
 
     on(listener) {

@@ -10,7 +10,10 @@ const SERVER_WITHOUT_PROMPTS = 'anthropic-skills'
 
 /** A page of an MCP app is for a host to draw, not for anyone to read. */
 function isAppPage({ uri, uriTemplate, mimeType }: Resource | ResourceTemplate): boolean {
-  return /^ui:\/\//i.test(scalarText(uri ?? uriTemplate)) || /^text\/html\s*;\s*profile="?mcp-app/i.test(scalarText(mimeType))
+  return (
+    /^ui:\/\//i.test(scalarText(uri ?? uriTemplate)) ||
+    /^text\/html\s*;\s*profile="?mcp-app/i.test(scalarText(mimeType))
+  )
 }
 
 /** The items known at this moment that are meant to be seen. */
@@ -23,8 +26,10 @@ export function known<Name extends ListName>(server: Server, list: Name, appPage
 }
 
 /** Whether the list that we hold can be given without asking: it is cached, or the server tells us when it changes. */
-function isCurrent(server: Server, list: ListName): boolean {
+function isCurrent(server: Server, list: ListName, age: ListOptions['age']): boolean {
   const { link, catalog, details } = server
+  if (age === 'held' && catalog.lists[list]) return true
+  if (age === 'fresh' && link.client) return false
   if (link.state.status !== 'cached' && !link.client) return false
   if (details && !offers(details, list)) return true
   return catalog.lists[list] !== undefined && (list === 'tools' || !link.client)
@@ -33,10 +38,10 @@ function isCurrent(server: Server, list: ListName): boolean {
 export async function listOne<Name extends ListName>(
   server: Server,
   list: Name,
-  { signal, appPages }: ListOptions = {},
+  { signal, appPages, age }: ListOptions = {},
 ) {
-  if (!isCurrent(server, list)) {
-    if (list === 'tools') await server.link.ready(signal)
+  if (!isCurrent(server, list, age)) {
+    if (list === 'tools' && !server.link.client) await server.link.ready(signal)
     else {
       await server.refresh(list, signal).catch((error: unknown) => {
         if (!server.catalog.lists[list] || signal?.aborted) throw error
@@ -52,8 +57,8 @@ export async function listShare<Name extends ListName>(
   list: Name,
   clock: Clock,
   waitMs: number | undefined,
-  { signal, appPages }: ListOptions,
+  { signal, appPages, age }: ListOptions,
 ) {
-  if (!('error' in server.link.state)) await within(listOne(server, list).catch(ignore), clock, waitMs, signal)
+  if (!('error' in server.link.state)) await within(listOne(server, list, { age }).catch(ignore), clock, waitMs, signal)
   return known(server, list, appPages)
 }

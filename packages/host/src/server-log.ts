@@ -12,6 +12,8 @@ const MAX_BATCH = 200
 const MAX_TEXT = 4000
 const MAX_FILE_BYTES = 1024 * 1024
 const MAX_TOTAL_BYTES = 200 * 1024 * 1024
+/** Pruning looks at every file, so it does not follow each new one. */
+const PRUNE_MS = 60_000
 
 /** One line of a log file, as JSON. A call is logged without its arguments or result. */
 export interface LogRecord {
@@ -45,6 +47,7 @@ function textOf(event: Logged): string {
 export function openLog(plan: Plan, clock: Clock) {
   const batches = new Map<string, { skipped: number; records: [number, Logged][] }>()
   let cancel: (() => void) | undefined
+  let prunedAt = -Infinity
 
   function append(server: string, text: string): void {
     const [earlier, current] = logFiles(plan, server)
@@ -52,7 +55,9 @@ export function openLog(plan: Plan, clock: Clock) {
     if (size === undefined) mkdirSync(path.dirname(current), { recursive: true, mode: 0o700 })
     else if (size > MAX_FILE_BYTES) renameSync(current, earlier)
     appendFileSync(current, text, { mode: 0o600 })
-    if (size === undefined || size > MAX_FILE_BYTES) void prune(logFolder(plan), MAX_TOTAL_BYTES, clock.now())
+    if ((size === undefined || size > MAX_FILE_BYTES) && clock.now() - prunedAt >= PRUNE_MS) {
+      void prune(logFolder(plan), MAX_TOTAL_BYTES, (prunedAt = clock.now()))
+    }
   }
 
   function flush(): void {

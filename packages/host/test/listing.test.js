@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { listAll } from '@mcpmoor/protocol'
+import { RawJson } from '@mcpmoor/raw-json'
 import { isAlive, readPids, remoteServer, stdioServer } from '@mcpmoor/testkit'
 import { manualClock } from '@mcpmoor/testkit/manual-clock'
 import { describe, expect, test } from 'vitest'
@@ -16,8 +18,9 @@ describe('lists', () => {
   )
 
   test('one that never ends is refused', async () => {
-    const { host } = await hosting({ s: stdioServer('--no-builtins', '--page-size', 1, '--cursor', 'endless') })
-    await expect(host.tools('s')).rejects.toThrow('went on past 20000 pages')
+    let nextCursor = 0
+    const page = async () => RawJson.from({ tools: [], nextCursor: `${nextCursor++}` })
+    await expect(listAll('tools', page)).rejects.toThrow('went on past 20000 pages')
   })
 
   test('an unknown method is an empty list, and an odd tool spares the others', async () => {
@@ -139,6 +142,17 @@ describe('the discovery cache', () => {
     await started(await again())
     expect(starts()).toEqual([2, 2])
   })
+
+  test.each(['"details":{', '"abilities":', '"time":'])(
+    'is rebuilt when what follows %s has the wrong type',
+    async (start) => {
+      const { host, again, starts } = await warmed()
+      const damaged = start.endsWith('{') ? `${start}"instructions":7,` : `${start}"odd","was":`
+      for (const file of filesIn(host)) writeFileSync(file, readFileSync(file, 'utf8').replace(start, damaged))
+      await started(await again())
+      expect(starts()).toEqual([2, 2])
+    },
+  )
 
   test('when old is served, renewed behind the scenes, and the server stopped again', async () => {
     const clock = manualClock()

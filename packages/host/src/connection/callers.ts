@@ -17,6 +17,8 @@ export class Callers {
 
   gaveUp({ client }: RequestOptions): void {
     this.#expire()
+    // Set anew, so that the map stays in order of expiry.
+    this.#lingering.delete(client)
     this.#lingering.set(client, this.#clock.now() + LINGER_MS)
   }
 
@@ -41,6 +43,6 @@ export class Callers {
 
   #expire(): void {
     const now = this.#clock.now()
-    for (const [client, until] of this.#lingering) if (until <= now) this.#lingering.delete(client)
+    for (const [client, until] of this.#lingering) if (until > now || !this.#lingering.delete(client)) break
   }
 }

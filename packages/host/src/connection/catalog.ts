@@ -11,12 +11,13 @@ import {
   sleep,
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
+import { ignore } from '../waiting.ts'
 import { isTransient } from './failure.ts'
 
 /** The pauses before each further try at a page. */
 const RETRY_MS = [100, 200, 400]
-/** A server that announces changes without end is listed no more often than this. */
-const RELIST_MS = 100
+/** While a server keeps announcing changes, the pause between listings doubles from the first of these to the second. */
+const [MIN_RELIST_MS, MAX_RELIST_MS] = [25, 2000]
 
 export type Lists = { [Name in ListName]?: RawJson<ListItems[Name]>[] }
 
@@ -32,20 +33,40 @@ export class Catalog {
   lists: Lists = {}
   readonly #clock: Clock
   readonly #changed: (name: ListName) => void
-  readonly #running = new Map<ListName, { client: unknown; done: Promise<void>; next?: Promise<void> }>()
+  readonly #running = new Map<ListName, { client: unknown; done: Promise<void> }>()
+  readonly #following = new Map<ListName, { client: unknown; outdated: boolean }>()
 
   constructor(clock: Clock, changed: (name: ListName) => void) {
     this.#clock = clock
     this.#changed = changed
   }
 
-  /** Lists again. Callers share a refresh under way, unless it is `outdated`: then one more follows it. */
-  refresh<Caller>(name: ListName, client: Client<Caller>, wallMs: number, outdated = false): Promise<void> {
-    const running = this.#running.get(name)
-    if (running?.client === client) {
-      const again = () => sleep(this.#clock, RELIST_MS).then(() => this.refresh(name, client, wallMs))
-      return outdated ? (running.next ??= running.done.then(again, again)) : running.done
+  /** Lists again because the server announced a change. Those announced meanwhile lead to one more listing. */
+  async follow<Caller>(
+    name: ListName,
+    client: Client<Caller>,
+    wallMs: number,
+    failed: (error: unknown) => void,
+  ): Promise<void> {
+    const earlier = this.#following.get(name)
+    if (earlier?.client === client) return void (earlier.outdated = true)
+    const state = { client, outdated: true }
+    this.#following.set(name, state)
+    for (let pause = MIN_RELIST_MS; state.outdated; pause = Math.min(pause * 2, MAX_RELIST_MS)) {
+      // A listing that is under way may have begun before the change.
+      await this.#running.get(name)?.done.catch(ignore)
+      if (client.session.ended || this.#following.get(name) !== state) break
+      state.outdated = false
+      await this.refresh(name, client, wallMs).catch(failed)
+      await new Promise<void>((resolve) => this.#clock.after(pause, resolve, { background: true }))
     }
+    if (this.#following.get(name) === state) this.#following.delete(name)
+  }
+
+  /** Lists again. Callers share a refresh under way. */
+  refresh<Caller>(name: ListName, client: Client<Caller>, wallMs: number): Promise<void> {
+    const running = this.#running.get(name)
+    if (running?.client === client) return running.done
     const done = this.#fetch(name, client, wallMs).finally(() => {
       if (this.#running.get(name)?.done === done) this.#running.delete(name)
     })

@@ -3,6 +3,17 @@ import { RPC, RpcError, TransportError } from '@mcpmoor/protocol'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 
 const MAX_WORDS = 4000
+/** A server's own error passes to a model uncounted, so it is held to about what a result may cost. */
+const MAX_ANSWERED_WORDS = 40_000
+const MAX_ERROR_DATA_LENGTH = 1024 * 1024
+/** Text is masked this far past where it is cut, so that no half of a secret shows. */
+const MASKED_AHEAD = 64 * 1024
+
+function masked(text: string, secrets: Iterable<string>, maxLength: number): string {
+  return redact(text.slice(0, maxLength + MASKED_AHEAD), secrets)
+    .slice(0, maxLength)
+    .toWellFormed()
+}
 
 /** Whether trying again soon may help. */
 export function isTransient(error: unknown): boolean {
@@ -24,7 +35,7 @@ function signInError(server: string, error: TransportError, message: string): Mc
 
 /** Why a connection could not be made, without the server's name, which stands beside it in every status. */
 export function connectFailure(server: string, error: unknown, secrets: Iterable<string>): McpmoorError {
-  const message = redact(messageOf(error), secrets).slice(0, MAX_WORDS)
+  const message = masked(messageOf(error), secrets, MAX_WORDS)
   if (wantsSignIn(error)) return signInError(server, error, message)
   const known = error instanceof McpmoorError ? error : undefined
   const kept = ['needs-auth', 'sign-in-failed', 'invalid-config', 'damaged-state'].includes(known?.code ?? '')
@@ -42,15 +53,16 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
   if (error instanceof RpcError) {
     // The URLs that a person must open are the whole point of this error, and often hold a one-time code.
     const forPerson = error.rpcCode === RPC.urlElicitationRequired
-    const urls = forPerson ? error.data?.get('elicitations')?.items() : undefined
-    return new RpcError(error.rpcCode, redact(error.words, secrets), {
+    const data = error.data && error.data.text.length <= MAX_ERROR_DATA_LENGTH ? error.data : undefined
+    const urls = forPerson ? data?.get('elicitations')?.items() : undefined
+    return new RpcError(error.rpcCode, masked(error.words, secrets, MAX_ANSWERED_WORDS), {
       server,
-      data: forPerson ? error.data : error.data && redactJson(error.data, secrets),
+      data: forPerson ? data : data && redactJson(data, secrets),
       hint: urls && `first open ${urls.map((item) => scalarText(item.get('url')?.value)).join(' and ')}`,
     })
   }
   if (wantsSignIn(error)) return unavailable(server, connectFailure(server, error, secrets))
-  const message = `"${server}": ${redact(messageOf(error), secrets).slice(0, MAX_WORDS)}`
+  const message = `"${server}": ${masked(messageOf(error), secrets, MAX_WORDS)}`
   if (!(error instanceof McpmoorError)) return new McpmoorError('internal', message, { server })
   if (!(error instanceof TransportError)) return new McpmoorError(error.code, message, { server, hint: error.hint })
   if (error.failure === 'too-large') return new McpmoorError('limit-exceeded', message, { server })

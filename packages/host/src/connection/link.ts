@@ -1,5 +1,12 @@
 import { McpmoorError, redact } from '@mcpmoor/diagnostics'
-import { type Client, type Session, type SessionHandlers, TransportError, type Signal } from '@mcpmoor/protocol'
+import {
+  type Client,
+  MODERN_REVISION,
+  type Session,
+  type SessionHandlers,
+  TransportError,
+  type Signal,
+} from '@mcpmoor/protocol'
 import type { ServerState } from '../api.ts'
 import type { Tuning } from '../tuning.ts'
 import { ignore, within } from '../waiting.ts'
@@ -92,6 +99,12 @@ export class Link<Caller> {
     return this.#opening.client
   }
 
+  /** Reads or not, as the host's consumer can take it. A session on its way up or out is never newly held back. */
+  pace(): void {
+    if (this.#around.paused) this.#client?.session.transport.pause()
+    else for (const { transport } of this.#sessions) transport.resume()
+  }
+
   /** Stops giving out `client`. Requests in flight there end by themselves, and then it is closed. */
   lose(client: Client<Caller>, error: TransportError): void {
     if (this.#client !== client) return
@@ -151,6 +164,7 @@ export class Link<Caller> {
       this.#opening = undefined
       this.#recovery = []
       this.#client = client
+      if (this.#around.paused) this.pace()
       this.#set({ status: 'connected', details: client.details })
       return client
     } catch (thrown) {
@@ -217,3 +231,12 @@ export class Link<Caller> {
 /** Whether a failed request shows that the connection is of no more use. */
 export const endsConnection = (error: unknown): error is TransportError =>
   error instanceof TransportError && ['session-expired', 'unauthorized', 'unreachable'].includes(error.failure)
+
+/**
+ * Whether a request met a session or process that had already ended, so that a new one may be given it.
+ * In revision 2026-07-28 earlier rounds of it may have run.
+ */
+export const neverArrived = (error: unknown, { details }: Pick<Client, 'details'>): error is TransportError =>
+  error instanceof TransportError &&
+  error.details.unsent === true &&
+  (error.failure === 'session-expired' || (error.failure === 'exited' && details.revision !== MODERN_REVISION))

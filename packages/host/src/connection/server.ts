@@ -20,7 +20,7 @@ import { ignore, within } from '../waiting.ts'
 import { Callers } from './callers.ts'
 import { Catalog } from './catalog.ts'
 import { requestFailure } from './failure.ts'
-import { endsConnection, Link } from './link.ts'
+import { endsConnection, Link, neverArrived } from './link.ts'
 import { answer } from './questions.ts'
 import { rootsFor } from './roots.ts'
 import { routeTo } from './route.ts'
@@ -134,10 +134,9 @@ export class Server {
         try {
           return await work(client)
         } catch (error) {
-          if (endsConnection(error)) this.link.lose(client, error)
-          if (again || !endsConnection(error) || error.failure !== 'session-expired') {
-            throw requestFailure(this.name, error, this.link.secrets)
-          }
+          const repeatable = neverArrived(error, client)
+          if (repeatable || endsConnection(error)) this.link.lose(client, error)
+          if (again || !repeatable) throw requestFailure(this.name, error, this.link.secrets)
         }
       }
     } finally {
@@ -255,7 +254,7 @@ export class Server {
   #relist(list: ListName): void {
     const client = this.#newest
     if (!client || (list !== 'tools' && !this.catalog.lists[list])) return
-    this.catalog.refresh(list, client, this.tuning.startMs, true).catch((error: unknown) => {
+    void this.catalog.follow(list, client, this.tuning.startMs, (error) => {
       if (client.session.ended) return
       const cause = messageOf(requestFailure(this.name, error, this.link.secrets))
       this.#around.emit({ type: 'warning', server: this.name, message: `the old list of ${list} is kept: ${cause}` })

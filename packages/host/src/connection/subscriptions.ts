@@ -10,7 +10,8 @@ export class Subscriptions {
   readonly #lists: boolean
   readonly #listeners = new Map<string, Set<Listener>>()
   #stream: AbortController | undefined
-  #acknowledged = () => {}
+  /** Those who wait for the server's word. A stream that replaces another speaks for both. */
+  readonly #waiting: (() => void)[] = []
 
   /** `lists` says whether changes of the server's lists are wanted too. */
   constructor(clock: Clock, lists: boolean) {
@@ -45,7 +46,7 @@ export class Subscriptions {
   }
 
   acknowledged(): void {
-    this.#acknowledged()
+    for (const resolve of this.#waiting.splice(0)) resolve()
   }
 
   /** Tells a new connection all that is wanted. */
@@ -64,13 +65,14 @@ export class Subscriptions {
       ...(resources?.listChanged && { resourcesListChanged: true }),
       ...(!this.empty && { resourceSubscriptions: [...this.#listeners.keys()] }),
     }
-    this.stop()
-    if (Object.keys(notifications).length === 0) return Promise.resolve()
+    this.#stream?.abort()
+    if (Object.keys(notifications).length === 0) return Promise.resolve(this.acknowledged())
     const { signal } = (this.#stream = new AbortController())
     return new Promise((resolve) => {
-      this.#acknowledged = resolve
+      this.#waiting.push(resolve)
+      const ended = () => signal.aborted || this.acknowledged()
       void this.#keepOpen(
-        () => client.request('subscriptions/listen', { notifications }, { signal }).catch(ignore).finally(resolve),
+        () => client.request('subscriptions/listen', { notifications }, { signal }).catch(ignore).finally(ended),
         signal,
       )
     })
@@ -78,6 +80,7 @@ export class Subscriptions {
 
   stop(): void {
     this.#stream?.abort()
+    this.acknowledged()
   }
 
   async #keepOpen(open: () => Promise<unknown>, signal: AbortSignal): Promise<void> {

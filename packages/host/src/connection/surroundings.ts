@@ -12,6 +12,8 @@ export interface Surroundings {
   /** The roots that were added to the plan's. */
   roots: Root[]
   logLevel: string | undefined
+  /** Whether the consumer cannot keep up, so that nothing is read from the servers. */
+  paused: boolean
   http(): Promise<HttpClient>
   emit(event: HostEvent): void
 }

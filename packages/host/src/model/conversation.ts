@@ -51,7 +51,7 @@ export class Conversation {
     const own = OWN_NAMES.includes(name)
     try {
       if (own) return await this.#runOwn(name, RawJson.from(args), options, onResult)
-      const tool = this.#shared.directory.byName.get(name) ?? (await findTool(this.#shared, name, options.signal))
+      const tool = this.#shared.tool(name) ?? (await findTool(this.#shared, name, options.signal))
       return await this.#run(tool, RawJson.from(args), options, onResult)
     } catch (error) {
       if (error instanceof RpcError && (!own || error.rpcCode === RPC.urlElicitationRequired)) throw error
@@ -105,7 +105,7 @@ export class Conversation {
   }
 
   async #chosen(name: string, readOnly: boolean, signal: Signal | undefined): Promise<ModelTool> {
-    const find = async () => this.#shared.directory.byName.get(name) ?? findTool(this.#shared, name, signal)
+    const find = async () => this.#shared.tool(name) ?? findTool(this.#shared, name, signal)
     let tool = await find()
     // A cached list cannot vouch that the tool still only reads.
     if (readOnly && tool.readOnly && this.#shared.host.status(tool.server).state.status !== 'connected') {

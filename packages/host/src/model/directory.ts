@@ -3,6 +3,9 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import { type AdaptedTool, type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
 import type { Host } from '../api.ts'
 
+/** The names of tools that are gone stay reserved, up to this many: a server may invent new ones without end. */
+const MAX_FORMER_TOOLS = 100_000
+
 /** A tool as a model meets it. */
 export interface ModelTool {
   name: string
@@ -44,6 +47,10 @@ export function directoryMaker(
         .map(({ definition }) => ({ server: name, tool: definition.value.name, definition, planned })),
     )
     const names = nameTools(known, { servers, history })
+    if (history.size > known.length + MAX_FORMER_TOOLS) {
+      const current = new Set(names)
+      for (const [key, former] of history) if (!current.has(former)) history.delete(key)
+    }
     const directory: Directory = { tools: [], byName: new Map(), leftOut: [] }
 
     known.forEach(({ server, tool, definition, planned }, index) => {

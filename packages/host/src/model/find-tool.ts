@@ -3,11 +3,13 @@ import type { Signal } from '@mcpmoor/protocol'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import { unavailable } from '../connection/failure.ts'
 import { refusal } from '../roster.ts'
+import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
 import type { Shared } from './shared.ts'
 
 /** How long a call waits for a server that is on its first attempt. */
 export const FIRST_ATTEMPT_MS = 10_000
+const RELIST_WAIT_MS = 5000
 
 /** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
 export async function findTool(shared: Shared, name: string, signal: Signal | undefined): Promise<ModelTool> {
@@ -31,7 +33,10 @@ export async function findTool(shared: Shared, name: string, signal: Signal | un
     if ('reason' in state) trouble = refusal(server, planned, [])
     else if (state.status === 'connecting')
       trouble = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
-    else {
+    else if (state.status === 'connected') {
+      // The server may have announced the tool a moment ago, or may announce nothing.
+      await within(host.tools(server, { age: 'fresh' }).catch(ignore), host.clock, RELIST_WAIT_MS, signal)
+    } else {
       const now = (await host.connect(server, { signal })).state
       if ('error' in now) trouble = unavailable(server, now.error)
     }

@@ -3,7 +3,7 @@ import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/ou
 import type { Signal } from '@mcpmoor/protocol'
 import { shouldDefer } from '@mcpmoor/tool-search'
 import type { Host, HostEvent } from '../api.ts'
-import { type Directory, directoryMaker } from './directory.ts'
+import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { FIRST_ATTEMPT_MS } from './find-tool.ts'
 import { OWN_NAMES } from './own-tools.ts'
 import { type FoundTool, type Search, searchOver } from './search.ts'
@@ -18,6 +18,9 @@ export class Shared {
   readonly #makeDirectory: () => Directory
   readonly #warned = new Set<string>()
   #current: { directory: Directory; search?: Promise<Search>; defers?: boolean } | undefined
+  /** The directory that was made last, and the servers whose tools have changed since. */
+  #latest: Directory | undefined
+  readonly #changed = new Set<string>()
 
   constructor(host: Host, options: ModelOptions) {
     this.host = host
@@ -32,6 +35,17 @@ export class Shared {
 
   get directory(): Directory {
     return this.#now.directory
+  }
+
+  /** How many tools there were at the last look. */
+  get size(): number {
+    return this.#latest?.tools.length ?? 0
+  }
+
+  /** A tool by any of its names. Names never move, so a change at one server costs calls to the others nothing. */
+  tool(name: string): ModelTool | undefined {
+    const known = this.#latest?.byName.get(name)
+    return known && !this.#changed.has(known.server) ? known : this.directory.byName.get(name)
   }
 
   /** Whether tools are found by search, rather than all listed. */
@@ -50,13 +64,17 @@ export class Shared {
   observe(event: HostEvent): boolean {
     if (event.type !== 'plan' && !(event.type === 'list-changed' && event.list === 'tools')) return false
     this.#current = undefined
-    if (event.type === 'plan') this.settings = modelSettings(event.plan, this.options)
+    if (event.type === 'plan') {
+      this.#latest = undefined
+      this.settings = modelSettings(event.plan, this.options)
+    } else this.#changed.add(event.server)
     return true
   }
 
   get #now() {
     if (this.#current) return this.#current
-    const directory = this.#makeDirectory()
+    const directory = (this.#latest = this.#makeDirectory())
+    this.#changed.clear()
     for (const { name, reason } of directory.leftOut) {
       if (!this.#warned.has(name)) this.options.warn?.(`the tool ${name} is left out because ${reason}`)
       this.#warned.add(name)

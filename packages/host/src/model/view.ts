@@ -14,6 +14,8 @@ import { toolList } from './tool-list.ts'
 const START_WAIT_MS = 5000
 /** Changes that come together, as when many servers connect, are announced once. */
 const SETTLE_MS = 20
+/** Looking for a change takes time in step with the tools, and so the wait grows with them. */
+const SETTLE_MS_PER_TOOL = 0.1
 /** Several clients refuse or drop tools past about this many. */
 const MANY_TOOLS = 80
 
@@ -53,7 +55,9 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
 
   const unsubscribe = host.on((event) => {
     try {
-      if (shared.observe(event) && given) cancelCheck ??= host.clock.after(SETTLE_MS, check, { background: true })
+      if (!shared.observe(event) || !given) return
+      const settleMs = Math.max(SETTLE_MS, shared.size * SETTLE_MS_PER_TOOL)
+      cancelCheck ??= host.clock.after(settleMs, check, { background: true })
     } catch (error) {
       options.warn?.(`the earlier settings are kept: ${messageOf(error)}`)
     }
