@@ -15,6 +15,7 @@ import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 
 export const REVISIONS = [MODERN_REVISION, ...SESSION_REVISIONS]
 
+const ABOUT_THE_ENVELOPE: number[] = [RPC.headerMismatch, RPC.unsupportedRevision]
 const CACHEABLE = /^(server\/discover|resources\/read|.*\/list)$/
 /** The members of a request that concern only the way from the client to us. */
 const OWN_MEMBERS = ['name', 'arguments', 'uri', 'ref', 'taskId', 'inputResponses', 'requestState', '_meta']
@@ -72,8 +73,12 @@ export function sessionResult(result: RawJson<Record<string, unknown>>): RawJson
 /** A failure as the JSON-RPC error that a client of that era expects. */
 export function rpcErrorFor(error: unknown, modern: boolean): unknown {
   const notFound = modern ? RPC.invalidParams : RPC.resourceNotFound
-  if (error instanceof RpcError)
-    return error.rpcCode === RPC.resourceNotFound ? new RpcError(notFound, error.words, { data: error.data }) : error
+  if (error instanceof RpcError) {
+    if (error.rpcCode === RPC.resourceNotFound) return new RpcError(notFound, error.words, { data: error.data })
+    // A client would take a server's complaint about our request for one about its own, and try that again.
+    const misleading = error.server !== undefined && ABOUT_THE_ENVELOPE.includes(error.rpcCode)
+    if (!misleading && !(modern && error.rpcCode === RPC.urlElicitationRequired)) return error
+  }
   if (!(error instanceof McpmoorError)) return error
   const mistake = error.code.startsWith('unknown-') || error.code === 'invalid-arguments'
   const code = error.code === 'unknown-resource' ? notFound : mistake ? RPC.invalidParams : RPC.internalError

@@ -6,6 +6,7 @@ import { type ClientCapabilities, LOG_LEVELS, type Root } from '@mcpmoor/protoco
 import { builtIn } from './built-in.ts'
 import type { Peer } from './peer.ts'
 import { promptFinder } from './prompts.ts'
+import { resourceLocator } from './resources.ts'
 import { ancestry, checkWanted, servedPlan } from './served-plan.ts'
 
 export interface GatewayOptions
@@ -43,6 +44,7 @@ export class Gateway {
   readonly host: Host
   readonly view: ModelView
   readonly prompts: ReturnType<typeof promptFinder>
+  readonly locate: ReturnType<typeof resourceLocator>
   readonly options: GatewayOptions
   readonly front: Front
   readonly peers = new Set<Peer>()
@@ -78,6 +80,7 @@ export class Gateway {
     this.view = createModelView(this.host, options)
     this.view.onChange(() => this.peers.forEach((peer) => peer.listChanged('tools')))
     this.prompts = promptFinder(this.host, options.bareNames ?? false)
+    this.locate = resourceLocator(this.host)
   }
 
   apply(plan: Plan): Promise<void> {
@@ -109,7 +112,8 @@ export class Gateway {
   }
 
   #userOf(server: string): Peer | undefined {
-    return [...this.peers].find((peer) => this.front.sole || peer === this.#users.get(server))
+    const user = (this.front.sole ? [...this.peers][0] : this.#users.get(server)) as Peer
+    return this.peers.has(user) ? user : undefined
   }
 
   #hear(event: HostEvent): void {

@@ -2,9 +2,9 @@ import { META } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Errand } from './errand.ts'
 import type { ListKind } from './peer.ts'
-import { locate } from './resources.ts'
 
-const MAX_URIS = 1000
+/** The resources that one session, or one stream, may subscribe to. */
+export const MAX_URIS = 1000
 const LISTS: ListKind[] = ['tools', 'prompts', 'resources']
 
 /** Subscribes to a resource, wherever it is. Updates come under the URI that the client knows. */
@@ -14,7 +14,7 @@ export async function subscribe(
   updated: (params: RawJson) => void,
 ): Promise<() => Promise<void>> {
   const { gateway, account } = errand.client
-  const place = await locate(gateway.host, uri, account.links.get(uri), errand.signal)
+  const place = await gateway.locate(uri, account.links.get(uri), errand.signal)
   const prefix = uri.slice(0, uri.length - place.uri.length)
   return gateway.host.subscribe(place.server, place.uri, (params) => {
     const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })

@@ -1,11 +1,21 @@
 import { PRODUCT } from '@mcpmoor/host'
-import { type CallToolResult, isSessionRevision, LOG_LEVELS, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
+import {
+  type CallToolResult,
+  isSessionRevision,
+  LOG_LEVELS,
+  RPC,
+  RpcError,
+  SESSION_REVISIONS,
+  type Signal,
+} from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
 import { capabilitiesIn, REVISIONS } from './eras.ts'
 import type { Errand } from './errand.ts'
-import { listen, subscribe } from './listen.ts'
-import { distinguished, locate } from './resources.ts'
+import type { Gateway } from './gateway.ts'
+import { listen, MAX_URIS, subscribe } from './listen.ts'
+import { pageOf } from './pages.ts'
+import { distinguished } from './resources.ts'
 
 /** The greeting carries the servers' instructions, so it waits a moment for them; clients give up on a slow one. */
 const GREETING_WAIT_MS = 1500
@@ -21,7 +31,12 @@ function text(params: RawJson | undefined, key: string): string {
 const argumentsOf = ({ asked }: Errand) => (asked.value?.arguments === null ? undefined : asked.get('arguments'))
 
 const place = ({ client, signal }: Errand, uri: string) =>
-  locate(client.gateway.host, uri, client.account.links.get(uri), signal)
+  client.gateway.locate(uri, client.account.links.get(uri), signal)
+
+const lister =
+  (key: string, list: (gateway: Gateway, signal: Signal) => Promise<RawJson[]>): Method =>
+  async ({ client, signal, asked }) =>
+    pageOf(key, await list(client.gateway, signal), asked.value?.cursor)
 
 async function greeting({ client: { gateway, account }, modern }: Errand) {
   await gateway.host.settled({ timeoutMs: GREETING_WAIT_MS })
@@ -75,14 +90,14 @@ function relayTask(
 
 const BOTH_ERAS: Record<string, Method> = {
   'tools/call': callTool,
-  'tools/list': async ({ client, signal }) => ({ tools: await client.gateway.view.tools({ signal }) }),
-  'prompts/list': async ({ client, signal }) => ({ prompts: await client.gateway.prompts.list(signal) }),
-  'resources/list': async ({ client, signal }) => ({
-    resources: distinguished(await client.gateway.host.resources(undefined, { signal }), 'uri'),
-  }),
-  'resources/templates/list': async ({ client, signal }) => ({
-    resourceTemplates: distinguished(await client.gateway.host.resourceTemplates(undefined, { signal }), 'uriTemplate'),
-  }),
+  'tools/list': lister('tools', ({ view }, signal) => view.tools({ signal })),
+  'prompts/list': lister('prompts', ({ prompts }, signal) => prompts.list(signal)),
+  'resources/list': lister('resources', async ({ host }, signal) =>
+    distinguished(await host.resources(undefined, { signal }), 'uri'),
+  ),
+  'resources/templates/list': lister('resourceTemplates', async ({ host }, signal) =>
+    distinguished(await host.resourceTemplates(undefined, { signal }), 'uriTemplate'),
+  ),
 
   async 'prompts/get'(errand) {
     const { host, prompts } = errand.client.gateway
@@ -139,6 +154,8 @@ const SESSION_ERA: Record<string, Method> = {
   async 'resources/subscribe'(errand) {
     const { client } = errand
     const uri = text(errand.asked, 'uri')
+    if (client.subscriptions.size >= MAX_URIS && !client.subscriptions.has(uri))
+      throw new RpcError(RPC.internalError, `${MAX_URIS} resources are subscribed to already`)
     const subscription =
       client.subscriptions.get(uri) ??
       subscribe(errand, uri, (params) => client.tell('notifications/resources/updated', params))

@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Host, type Listed, parseMention } from '@mcpmoor/host'
+import { type Host, type Listed, type ListOptions, parseMention } from '@mcpmoor/host'
 import type { Resource, ResourceTemplate, Signal } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 
@@ -38,8 +38,57 @@ function fits(template: string, uri: string): boolean {
 
 const schemeOf = (uri: string) => uri.slice(0, uri.indexOf(':') + 1)
 
-/** The server that a URI belongs to. `linkedBy` is the server whose result gave this client the URI, if one did. */
-export async function locate(host: Host, uri: string, linkedBy: string | undefined, signal?: Signal): Promise<Place> {
+/** The servers that list each URI, and those that list each template. */
+type Index = [resources: Map<string, string[]>, templates: Map<string, string[]>]
+
+async function indexOf(host: Host, wanted: ListOptions): Promise<Index> {
+  const byText = (items: Item[], key: string) => {
+    const servers = new Map<string, string[]>()
+    for (const { server, definition } of items) {
+      const text = String(definition.value[key])
+      servers.set(text, [...(servers.get(text) ?? []), server])
+    }
+    return servers
+  }
+  const options = { ...wanted, appPages: true }
+  const [resources, templates] = await Promise.all([
+    host.resources(undefined, options),
+    host.resourceTemplates(undefined, options),
+  ])
+  return [byText(resources, 'uri'), byText(templates, 'uriTemplate')]
+}
+
+const serversWhere = (listed: Map<string, string[]>, test: (text: string) => boolean) =>
+  [...listed].flatMap(([text, servers]) => (test(text) ? servers : []))
+
+/** The servers that list the URI itself, or else a template that it fits. */
+function listing([resources, templates]: Index, uri: string): Set<string> {
+  return new Set(resources.get(uri) ?? templates.get(uri) ?? serversWhere(templates, (text) => fits(text, uri)))
+}
+
+/** Gives a function that finds the server of a URI. `linkedBy` is the server whose result gave the client that URI. */
+export function resourceLocator(host: Host) {
+  let held: Promise<Index> | undefined
+  host.on((event) => {
+    if (
+      event.type === 'plan' ||
+      event.type === 'state' ||
+      (event.type === 'list-changed' && event.list === 'resources')
+    )
+      held = undefined
+  })
+  // The lists at hand come first, so that a read neither asks every server nor waits for a slow one.
+  const known = async (uri: string) => listing(await (held ??= indexOf(host, { age: 'held' })), uri)
+
+  return async (uri: string, linkedBy: string | undefined, signal?: Signal): Promise<Place> => {
+    const named = placeNamed(host, uri, linkedBy)
+    if (named) return named
+    const [server, other] = await known(uri)
+    return server !== undefined && other === undefined ? { server, uri } : search(host, uri, signal)
+  }
+}
+
+function placeNamed(host: Host, uri: string, linkedBy: string | undefined): Place | undefined {
   const statuses = host.statuses()
   const [, encoded, inner] = PREFIXED.exec(uri) ?? []
   const named = statuses.find(({ name }) => encodeURIComponent(name) === encoded)
@@ -50,25 +99,18 @@ export async function locate(host: Host, uri: string, linkedBy: string | undefin
   )
   if (mention) return mention
   const sole = linkedBy ?? (statuses.length === 1 ? statuses[0]?.name : undefined)
-  if (sole !== undefined) return { server: sole, uri }
+  return sole === undefined ? undefined : { server: sole, uri }
+}
 
-  const wanted = { signal, appPages: true }
-  const [resources, templates] = await Promise.all([
-    host.resources(undefined, wanted),
-    host.resourceTemplates(undefined, wanted),
-  ])
-  const patterns = [...resources, ...templates].map(({ server, definition: { value } }) => ({
-    server,
-    text: String(value.uri ?? value.uriTemplate),
-  }))
+async function search(host: Host, uri: string, signal: Signal | undefined): Promise<Place> {
+  const index = await indexOf(host, { signal })
   const offering = host.statuses().filter(({ state }) => 'details' in state && state.details.capabilities.resources)
   const candidates = [
-    patterns.filter(({ text }) => text === uri),
-    patterns.filter(({ text }) => fits(text, uri)),
-    patterns.filter(({ text }) => schemeOf(text) === schemeOf(uri)),
-    offering.length === 1 ? offering.map(({ name }) => ({ server: name })) : [],
+    [...listing(index, uri)],
+    index.flatMap((listed) => serversWhere(listed, (text) => schemeOf(text) === schemeOf(uri))),
+    offering.length === 1 ? offering.map(({ name }) => name) : [],
   ].find((found) => found.length > 0)
-  const [server, ...others] = new Set(candidates?.map(({ server }) => server))
+  const [server, ...others] = new Set(candidates)
   if (server !== undefined && others.length === 0) return { server, uri }
   throw new McpmoorError(
     'unknown-resource',

@@ -11,6 +11,8 @@ import { besideClaudeCode } from './served-plan.ts'
 
 /** Past this much unread output, nothing more is read from the client or the servers until it has drained. */
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024
+/** A server that is still starting is not held back, so past this much, log messages and progress are dropped. */
+const DROP_BYTES = 8 * MAX_BACKLOG_BYTES
 /** Requests that came just before the end of the input get this long to be answered. */
 const LAST_ANSWERS_MS = 2000
 
@@ -68,7 +70,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
 
   const reply: Reply = {
     send,
-    offer: send,
+    offer: (text) => void (output.writableLength > DROP_BYTES || send(text)),
     end(text) {
       if (text !== undefined) send(text)
       if (ending && peer?.errands.size === 0) finish()

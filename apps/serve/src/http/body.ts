@@ -1,36 +1,55 @@
 import type { IncomingMessage } from 'node:http'
-import { type Message, RPC } from '@mcpmoor/protocol'
+import { isTooDense, MAX_CONTAINERS, type Message, RPC } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { BodyQueue } from './body-queue.ts'
 import { Refusal } from './refusal.ts'
 
 const MAX_BODY_BYTES = 128 * 1024 * 1024
+/** A body up to this size never waits for another. */
+const SMALL_BODY_BYTES = 256 * 1024
+const MAX_BYTES_BEING_READ = 1.5 * MAX_BODY_BYTES
+const MAX_BATCH = 1000
 
 const tooLarge = () =>
   new Refusal(413, `the body is larger than ${MAX_BODY_BYTES / 2 ** 20} MB`, { headers: { connection: 'close' } })
 
-function readBody(request: IncomingMessage): Promise<string> {
-  return new Promise((resolve, reject) => {
+/** Where the large bodies of one gateway wait. */
+export const bodyQueue = (): BodyQueue => new BodyQueue(MAX_BYTES_BEING_READ)
+
+function readBody(request: IncomingMessage, queue: BodyQueue): Promise<string> {
+  const body = new Promise<string>((resolve, reject) => {
     const chunks: Buffer[] = []
     let size = 0
+    const readOn = () => (request.resume(), body)
     request.on('data', (chunk: Buffer) => {
+      const wasSmall = size <= SMALL_BODY_BYTES
       size += chunk.length
-      if (size <= MAX_BODY_BYTES) return void chunks.push(chunk)
-      chunks.length = 0
-      reject(tooLarge())
+      if (size > MAX_BODY_BYTES) {
+        chunks.length = 0
+        return reject(tooLarge())
+      }
+      chunks.push(chunk)
+      if (!wasSmall || size <= SMALL_BODY_BYTES) return
+      request.pause()
+      queue.run(Number(request.headers['content-length'] ?? MAX_BODY_BYTES), readOn).catch(reject)
     })
-    request.on('end', () => resolve(Buffer.concat(chunks).toString())).on('error', reject)
+    // The request lives as long as its call, and must not hold the bytes for all that time.
+    request.on('end', () => resolve(Buffer.concat(chunks.splice(0)).toString())).on('error', reject)
   })
+  return body
 }
 
 /** The messages of a POST. Revision 2025-03-26 allows a batch of them. */
 export async function readMessages(
   request: IncomingMessage,
+  queue: BodyQueue,
 ): Promise<{ messages: RawJson<Message>[]; batch: boolean }> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     throw new Refusal(415, 'the Content-Type must be application/json')
   }
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
-  const text = await readBody(request)
+  const text = await readBody(request, queue)
+  if (isTooDense(text)) throw new Refusal(413, `the body holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`)
   let body: RawJson<Message>
   try {
     body = RawJson.parse(text)
@@ -38,6 +57,8 @@ export async function readMessages(
     throw new Refusal(400, 'Parse error: the body is not JSON', { code: RPC.parseError })
   }
   const batch = Array.isArray(body.value)
+  if (batch && (body.value as unknown[]).length > MAX_BATCH)
+    throw new Refusal(413, `a batch holds at most ${MAX_BATCH} messages`)
   const messages = batch ? body.items<Message>() : [body]
   if (
     messages.length === 0 ||

@@ -8,10 +8,11 @@ import {
   requestHeaders,
   RPC,
 } from '@mcpmoor/protocol'
-import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isModern } from '../eras.ts'
 import type { Gateway } from '../gateway.ts'
 import { Peer, type Reply } from '../peer.ts'
+import type { BodyQueue } from './body-queue.ts'
 import { isRequest, readMessages } from './body.ts'
 import type { Clients } from './clients.ts'
 import { Refusal } from './refusal.ts'
@@ -23,9 +24,21 @@ export interface Visit {
   principal: string
   gateway: Gateway
   clients: Clients
+  bodies: BodyQueue
 }
 
 const NO_REPLY: Reply = { send: () => false, offer() {}, end() {} }
+
+/** Another revision may require other fields, and is refused as such. */
+function checkRequiredFields(message: RawJson<Message>): void {
+  const meta = message.value.params?._meta
+  const revision = meta?.[META.revision]
+  if (revision !== undefined && (revision !== MODERN_REVISION || isObject(meta?.[META.clientCapabilities]))) return
+  throw new Refusal(400, `_meta lacks ${revision === undefined ? META.revision : META.clientCapabilities}`, {
+    code: RPC.invalidParams,
+    id: message.get('id')?.text,
+  })
+}
 
 function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Message>): void {
   const { method, params } = message.value
@@ -45,6 +58,7 @@ function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Mes
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
 function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {
   if (!isRequest(message)) return void response.writeHead(202).end()
+  checkRequiredFields(message)
   checkMirroredHeaders(request, message)
   const { account, streams } = clients.stateless(principal)
   streams.checkKeepingUp()
@@ -54,8 +68,8 @@ function postAlone({ request, response, principal, gateway, clients }: Visit, me
 }
 
 async function post(visit: Visit): Promise<void> {
-  const { request, response, principal, clients } = visit
-  const { messages, batch } = await readMessages(request)
+  const { request, response, principal, clients, bodies } = visit
+  const { messages, batch } = await readMessages(request, bodies)
   const [first] = messages as [RawJson<Message>]
   const revision = request.headers['mcp-protocol-version']
   const opens = first.value.method === 'initialize' && !batch
@@ -95,9 +109,9 @@ export const ROUTES: Record<string, (visit: Visit) => unknown> = {
     clients.listen(session, response).write(`event: endpoint\ndata: /messages?session=${session.id}\n\n`)
   },
 
-  async 'POST /messages'({ request, response, query, principal, clients }) {
+  async 'POST /messages'({ request, response, query, principal, clients, bodies }) {
     const session = clients.session(new URLSearchParams(query).get('session'), principal)
-    const { messages } = await readMessages(request)
+    const { messages } = await readMessages(request, bodies)
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
     response.writeHead(202).end()
     for (const message of messages) session.peer.receive(message, session.listener ?? NO_REPLY)

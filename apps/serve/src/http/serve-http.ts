@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net'
 import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/host'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
+import { bodyQueue } from './body.ts'
 import { Clients } from './clients.ts'
 import { authenticate, checkAddressing, type Door } from './door.ts'
 import type { JwtOptions } from './jwt.ts'
@@ -93,6 +94,7 @@ export async function listen(plan: Plan, options: HttpOptions): Promise<HttpGate
     throw error
   }
   const clients = new Clients(gateway)
+  const bodies = bodyQueue()
   const tending = setInterval(() => clients.tend(), TEND_MS).unref()
 
   async function visit(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -103,9 +105,11 @@ export async function listen(plan: Plan, options: HttpOptions): Promise<HttpGate
       return sendJson(response, 200, JSON.stringify({ resource, authorization_servers: [jwt.issuer] }))
     }
     const principal = await authenticate(request, door)
+    // A client may leave while its token is checked, and then no later event would end what is opened for it.
+    if (request.socket.destroyed) return
     const route = ROUTES[`${request.method} ${path.replace(/\/$/, '')}`]
     if (!route) throw new Refusal(path === '/mcp' ? 405 : 404, 'the endpoint is /mcp, and takes GET, POST and DELETE')
-    await route({ request, response, query, principal, gateway, clients })
+    await route({ request, response, query, principal, gateway, clients, bodies })
   }
   server.on('request', (request, response) => void visit(request, response).catch((error) => refuse(response, error)))
 

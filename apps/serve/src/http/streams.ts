@@ -10,6 +10,7 @@ const DROP_BYTES = 1024 * 1024
 const SLOW_BYTES = 64 * 1024 * 1024
 /** A response that would add to this much unread is cut off. The servers are shared, so they cannot be paused for it. */
 const STUCK_BYTES = 256 * 1024 * 1024
+const MAX_OPEN_RESPONSES = 10_000
 
 const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' }
 
@@ -23,10 +24,16 @@ const MODERN_STATUS = new Map<number | undefined, number>([
 /** The open responses of one client. */
 export class Streams {
   readonly open = new Set<Stream>()
+  /** Those that were written to and may not have drained. Most open responses only wait for their answer. */
+  readonly written = new Set<Stream>()
 
   get backlog(): number {
     let bytes = 0
-    for (const { response } of this.open) bytes += response.writableLength
+    for (const stream of this.written) {
+      const { writableLength } = stream.response
+      if (writableLength === 0) this.written.delete(stream)
+      bytes += writableLength
+    }
     return bytes
   }
 
@@ -34,11 +41,16 @@ export class Streams {
   add(response: ServerResponse, answers: number, modern = false): Stream {
     const stream = new Stream(this, response, answers, modern)
     this.open.add(stream)
-    response.on('close', () => this.open.delete(stream))
+    response.on('close', () => {
+      this.open.delete(stream)
+      this.written.delete(stream)
+    })
     return stream
   }
 
   checkKeepingUp(): void {
+    if (this.open.size >= MAX_OPEN_RESPONSES)
+      throw new Refusal(429, `${MAX_OPEN_RESPONSES} requests are in flight`, { headers: { 'retry-after': '1' } })
     if (this.backlog > SLOW_BYTES)
       throw new Refusal(429, 'earlier answers have not been read', { headers: { 'retry-after': '1' } })
   }
@@ -93,6 +105,8 @@ export class Stream implements Reply {
   #usable(text: string): boolean {
     const { response } = this
     if (text.length > DROP_BYTES / 16 && this.#streams.backlog > STUCK_BYTES) response.destroy()
-    return !response.writableEnded && !response.destroyed
+    if (response.writableEnded || response.destroyed) return false
+    this.#streams.written.add(this)
+    return true
   }
 }
