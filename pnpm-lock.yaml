@@ -422,6 +422,12 @@ importers:
         specifier: ^8.79.0
         version: 8.79.0(eslint@10.17.0)(typescript@6.0.3)
 
+  tooling/faults:
+    dependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+
   tooling/release:
     dependencies:
       '@arethetypeswrong/cli':
