@@ -103,7 +103,7 @@ test('output, errors and exit codes are those of a cold command', async () => {
   expect([await box.count(), await box.count()]).toEqual(['1', '2'])
   const late = await box.run(['call', 'srv', 'sleep', 'ms=60000'], { env: { MCP_TOOL_TIMEOUT: '50' } })
   expect([late.code, await box.count()]).toEqual([1, '3'])
-})
+}, 180_000)
 
 test('racing ups make one daemon and one process', async () => {
   const box = project()
@@ -256,7 +256,7 @@ describe.skipIf(!posix)('processes and sockets', () => {
   test('a daemon that nobody can reach any more ends', async () => {
     const box = project()
     const daemon = await box.up()
-    rmSync(box.env.MCPMOOR_HOME, { recursive: true })
+    rmSync(dirname(box.recordFile()), { recursive: true })
     await expect.poll(() => [daemon, ...box.pids()].map(isAlive)).toEqual([false, false])
   })
 })

@@ -27,7 +27,7 @@ export interface Daemon {
   version: string
   since: number
   servers: KeptServers
-  stop(): void
+  stop: () => void
 }
 
 interface Asked {

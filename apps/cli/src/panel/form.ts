@@ -70,7 +70,10 @@ export function form(panel: Panel, options: FormOptions): Screen {
 
   const screen: Screen = {
     path,
-    aside: () => styled('dim', fields[focus]?.input.keys ?? ''),
+    aside() {
+      const field = fields[focus]
+      return styled('dim', field ? `${field.input.keys ?? ''}  ${focus + 1}/${fields.length}` : '')
+    },
     body(size) {
       const width = innerWidth(size)
       const [most, helpRows] = size.height < 14 ? [1, 1] : [Math.floor(size.height / 4), 3]

@@ -4,8 +4,11 @@ import { type Style, styled, type Text } from '../frame/text.ts'
 
 /** `Intl.Segmenter` takes time by the square of its input's length. */
 const SEGMENT_WINDOW = 256
-const PLAIN = /^[\x20-\x7e\n]*$/
+/** In text without any of these, each code point is a character, which is far quicker to find. */
+const JOINING = /[\p{Grapheme_Extend}\p{M}\p{Cf}\p{RI}\p{EMod}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}]/u
+const MAX_KNOWN_WIDTHS = 20_000
 const segmenter = new Intl.Segmenter()
+const knownWidths = new Map<string, number>()
 
 /** One character as a reader counts them, and the columns that it takes. */
 interface Cell {
@@ -15,7 +18,7 @@ interface Cell {
 }
 
 export function* graphemes(text: string): Generator<string> {
-  if (PLAIN.test(text)) return yield* text
+  if (!JOINING.test(text)) return yield* text
   for (let start = 0; start < text.length;) {
     const end = start + SEGMENT_WINDOW + ((text.codePointAt(start + SEGMENT_WINDOW - 1) ?? 0) > 0xffff ? 1 : 0)
     const found = Array.from(segmenter.segment(text.slice(start, end)), ({ segment }) => segment)
@@ -28,6 +31,14 @@ export function* graphemes(text: string): Generator<string> {
   }
 }
 
+function characterWidth(text: string): number {
+  if (text.length === 1 && text < '\x7f') return 1
+  if (knownWidths.size > MAX_KNOWN_WIDTHS) knownWidths.clear()
+  const width = knownWidths.get(text) ?? stringWidth(text)
+  knownWidths.set(text, width)
+  return width
+}
+
 function* cellsOf(text: Text): Generator<Cell> {
   if (Array.isArray(text)) {
     for (const part of text) yield* cellsOf(part)
@@ -35,7 +46,7 @@ function* cellsOf(text: Text): Generator<Cell> {
   }
   const { text: words, style } = typeof text === 'string' ? { text, style: undefined } : text
   const safe = terminalSafe(words.replace(/[\u2028\u2029]/g, '\n')).replaceAll('\t', '    ')
-  for (const text of graphemes(safe)) yield { text, style, width: PLAIN.test(text) ? 1 : stringWidth(text) }
+  for (const text of graphemes(safe)) yield { text, style, width: characterWidth(text) }
 }
 
 function textOf(cells: Cell[]): Text {

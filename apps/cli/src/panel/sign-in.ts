@@ -1,6 +1,7 @@
 import type { PlannedServer } from '@mcpmoor/host/plan'
 import { styled, type Text } from '../frame/text.ts'
-import { hasBrowser, openBrowser } from '../terminal/open-browser.ts'
+import { hasBrowser } from '../sign-in/sign-in-person.ts'
+import { openBrowser } from '../terminal/open-browser.ts'
 import { innerWidth } from './draw.ts'
 import { lineInput } from './line-input.ts'
 import { choose, page, type Paragraph } from './page.ts'

@@ -3,7 +3,8 @@ import { canAsk, type Invocation } from '../frame/context.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { pastedLines } from './pasted-lines.ts'
 
-function hasBrowser({ env }: Invocation): boolean {
+/** Whether a browser that opens here would be in front of the person. */
+export function hasBrowser({ env }: Invocation): boolean {
   if (env.SSH_CONNECTION || env.SSH_TTY || env.SSH_CLIENT) return false
   return ['darwin', 'win32'].includes(process.platform) || Boolean(env.BROWSER || env.DISPLAY || env.WAYLAND_DISPLAY)
 }

@@ -19,10 +19,3 @@ export async function openBrowser(url: URL, { env }: Pick<Context, 'env'>): Prom
     () => false,
   )
 }
-
-/** Whether a browser that opens here would be in front of the person. */
-export function hasBrowser({ env }: Pick<Context, 'env'>): boolean {
-  if (env.BROWSER) return true
-  if (env.SSH_CONNECTION || env.SSH_TTY) return false
-  return process.platform in OPENERS || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY)
-}
