@@ -1,6 +1,7 @@
 import { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
 import * as oauth from '@mcpmoor/oauth'
 import { type Definition, type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
+import { openHttpClient } from './http-client.ts'
 import { readSecrets } from './secrets.ts'
 import { accountOf } from './server-account.ts'
 import { shelfOf } from './server-shelf.ts'
@@ -53,8 +54,7 @@ export async function login(plan: Plan, server: PlannedServer, options: LoginOpt
   if (verdict.kind !== 'ready') {
     throw new McpmoorError(REFUSALS[verdict.kind], `"${name}": ${verdict.reason}`, { server: name, hint: verdict.hint })
   }
-  const { createHttpClient } = await import('@mcpmoor/transports/remote')
-  const http = createHttpClient(plan.variables)
+  const http = await openHttpClient(plan)
   try {
     const account = await signInAccount(plan, server, http.fetch)
     if (Object.keys(account.headers ?? {}).some((header) => header.trim().toLowerCase() === 'authorization')) {

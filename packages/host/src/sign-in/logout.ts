@@ -2,6 +2,7 @@ import * as oauth from '@mcpmoor/oauth'
 import { type Definition, type Plan, resolveLaunch } from '@mcpmoor/scopes'
 import { withLock } from '@mcpmoor/store'
 import type { Shelf } from '@mcpmoor/store/credentials'
+import { openHttpClient } from './http-client.ts'
 import { itemStorage, SIGN_IN_PREFIX } from './item-storage.ts'
 import { accountOf } from './server-account.ts'
 import { isDamage, shelfOf } from './server-shelf.ts'
@@ -61,8 +62,7 @@ async function endSignIn(
 ) {
   const launch = resolveLaunch(plan, server)
   if (launch.type === 'stdio') return undefined
-  const { createHttpClient } = await import('@mcpmoor/transports/remote')
-  const http = createHttpClient(plan.variables)
+  const http = await openHttpClient(plan)
   try {
     // The item may be of an earlier expansion of the URL; it names its own provider.
     const account = accountOf(server.name, shelf, launch, http.fetch)
