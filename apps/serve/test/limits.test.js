@@ -131,3 +131,25 @@ test.each([
   const { error, line } = await request('tools/call', { name: 's__error', arguments: { code, data }, _meta })
   expect([error.code, code !== -32042 || line.includes('example.com/pay')]).toEqual([expected, true])
 })
+
+test.each([
+  [{ region: 'eu' }, 'eu', 200],
+  [{ region: 'é' }, '=?base64?w6k=?=', 200],
+  [{ region: 'eu' }, undefined, 200],
+  [{ region: 'eu' }, 'us', 400],
+  [{}, 'us', 400],
+])('the arguments %j with the mirrored header %s get %i', async (args, region, status) => {
+  const tools = [
+    {
+      name: 't',
+      inputSchema: { type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } },
+    },
+  ]
+  const { gateway } = await overHttp({ s: (await remoteServer({ type: 'ws', tools })).entry })
+  const call = (name, more) =>
+    post(gateway, { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': name, ...more }).end(
+      JSON.stringify({ id: 1, method: 'tools/call', params: { name, arguments: args, _meta: ENVELOPE } }),
+    ).status
+  await call('wait_for_servers')
+  expect(await call('s__t', region && { 'mcp-param-region': region })).toBe(status)
+})

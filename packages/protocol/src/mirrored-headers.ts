@@ -74,7 +74,9 @@ export function parameterHeaders(parameters: readonly MirroredParameter[], args:
   for (const { header, path } of parameters) {
     const found = path.reduce<RawJson | undefined>((parent, key) => parent?.get(key), args) ?? RawJson.from(null)
     if (typeof found.value === 'object') continue
-    headers[header] = encode(typeof found.value === 'string' ? found.value : found.text)
+    // `42.0` and `1e3` are integers, and go in plain decimal. A bigger one keeps its digits.
+    const asValue = typeof found.value === 'string' || Number.isSafeInteger(found.value)
+    headers[header] = encode(asValue ? scalarText(found.value) : found.text)
   }
   return headers
 }

@@ -1,14 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import {
-  decodeHeader,
-  isSessionRevision,
-  type Message,
-  META,
-  MODERN_REVISION,
-  requestHeaders,
-  RPC,
-} from '@mcpmoor/protocol'
-import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { isSessionRevision, type Message, MODERN_REVISION } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
 import { isModern } from '../eras.ts'
 import type { Gateway } from '../gateway.ts'
 import { Peer, type Reply } from '../peer.ts'
@@ -16,6 +8,7 @@ import type { BodyQueue } from './body-queue.ts'
 import { isRequest, readMessages } from './body.ts'
 import type { Clients } from './clients.ts'
 import { Refusal } from './refusal.ts'
+import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
 
 export interface Visit {
   request: IncomingMessage
@@ -29,37 +22,11 @@ export interface Visit {
 
 const NO_REPLY: Reply = { send: () => false, offer() {}, end() {} }
 
-/** Another revision may require other fields, and is refused as such. */
-function checkRequiredFields(message: RawJson<Message>): void {
-  const meta = message.value.params?._meta
-  const revision = meta?.[META.revision]
-  if (revision !== undefined && (revision !== MODERN_REVISION || isObject(meta?.[META.clientCapabilities]))) return
-  throw new Refusal(400, `_meta lacks ${revision === undefined ? META.revision : META.clientCapabilities}`, {
-    code: RPC.invalidParams,
-    id: message.get('id')?.text,
-  })
-}
-
-function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Message>): void {
-  const { method, params } = message.value
-  const expected = {
-    ...requestHeaders(scalarText(method), params ?? {}),
-    'mcp-protocol-version': scalarText(params?._meta?.[META.revision]),
-  }
-  for (const [name, value] of Object.entries(expected)) {
-    if (decodeHeader(String(headers[name])) === decodeHeader(value)) continue
-    throw new Refusal(400, `the ${name} header is missing or differs from the body`, {
-      code: RPC.headerMismatch,
-      id: message.get('id')?.text,
-    })
-  }
-}
-
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
 function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {
   if (!isRequest(message)) return void response.writeHead(202).end()
   checkRequiredFields(message)
-  checkMirroredHeaders(request, message)
+  checkMirroredHeaders(request, message, gateway.view)
   const { account, streams } = clients.stateless(principal)
   streams.checkKeepingUp()
   const peer = new Peer(gateway, account, NO_REPLY)

@@ -24,6 +24,8 @@ export interface ModelView {
   /** The tools to give the model. It waits up to 5 s for the servers whose tools belong in this list. */
   tools(options?: WaitOptions): Promise<RawJson<Tool>[]>
   search(query: string, limit: number, options?: WaitOptions): Promise<FoundTool[]>
+  /** The input schema of a tool that is known at this moment. */
+  inputSchema(name: string): RawJson | undefined
   /** Why tools may be missing: a line for each server that is not there, and for each tool that is left out. */
   problems(): string[]
   /**
@@ -85,6 +87,7 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
       return tools
     },
     search: (query, limit, { signal } = {}) => shared.find(query, limit, signal),
+    inputSchema: (name) => shared.tool(name)?.definition.get('inputSchema'),
     problems: () => problems(host.statuses(), shared.directory.leftOut),
     conversation: ({ anonymous = false } = {}) => new Conversation(shared, anonymous),
     onChange(listener) {
