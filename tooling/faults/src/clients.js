@@ -40,6 +40,12 @@ function rpcClient(send, strays) {
     },
     call: (name, args = {}, options) =>
       client.request('tools/call', { name, arguments: args, _meta: { progressToken: 1 } }, options),
+    /** Starts a call, and gives a function that cancels it. Where hanging up does that, it is left to `close`. */
+    abandon(name, args) {
+      const cancel = { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: nextId } }
+      client.call(name, args).catch(() => {})
+      return () => client.modern || send(cancel, JSON.stringify(cancel))
+    },
     async greet() {
       await client.request('initialize', HELLO)
       const done = { jsonrpc: '2.0', method: 'notifications/initialized' }

@@ -9,7 +9,7 @@ import { Verdicts } from './verdicts.js'
 
 const LANES = 24
 const CLIENT_KINDS = ['session', 'modern', 'sse']
-/** An HTTP client leaves after this many calls, and a new one comes. */
+/** An HTTP client leaves after this many calls, giving up one more, and a new one comes. */
 const CLIENT_CALLS = 200
 const WARM_UP_SHARE = 0.2
 /** Of the calls to faulty servers, besides the dealt faults. */
@@ -85,6 +85,10 @@ export async function faultRun({ front, seed, calls, faultEvery, editEvery }) {
       while (next < end) {
         await asClient(CLIENT_KINDS[number % CLIENT_KINDS.length], async (client) => {
           for (let made = 0; made < CLIENT_CALLS && next < end; made++) await step(client, next++)
+          const server = pick(FAULTY, seed, next, 'cancelled')
+          const cancel = client.abandon(`${server}__work`, { token: `cancelled-${extra++}`, fault: 'late' })
+          await call(client, HEALTHY[0], `probe-${extra++}`)
+          await cancel()
         })
       }
     }
