@@ -5,6 +5,7 @@ import {
   type Clock,
   discover,
   initialize,
+  RpcError,
   Session,
   type SessionHandlers,
   sleep,
@@ -97,7 +98,10 @@ async function handshake<Caller>(dialling: Dialling<Caller>, open: Open, askMode
     if (!session.ended) {
       return await initialize(session, identity).catch(async (error: unknown) => {
         // A server that was only slow to wake may speak nothing but the newer revision.
-        const late = silent && (await discover(session, identity, tuning.startMs).catch(() => undefined))
+        const late =
+          silent &&
+          error instanceof RpcError &&
+          (await discover(session, identity, tuning.startMs).catch(() => undefined))
         if (late) return late
         throw error
       })

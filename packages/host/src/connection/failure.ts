@@ -29,7 +29,7 @@ function signInError(server: string, error: TransportError, message: string): Mc
   const scope = challenge.includes('insufficient_scope') && /\bscope="([^"]{1,500})"/.exec(challenge)?.[1]
   return new McpmoorError('needs-auth', scope ? `${message} (it needs the scope "${scope}")` : message, {
     server,
-    hint: `run: mcpmoor login ${server}`,
+    hint: error.hint ?? `run: mcpmoor login ${server.startsWith('url:') ? 'URL' : server}`,
   })
 }
 
