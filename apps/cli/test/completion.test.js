@@ -1,4 +1,4 @@
-import { CLI, closeAfterTest, sandbox, stdioServer, until } from '@mcpmoor/testkit'
+import { CLI, closeAfterTest, needsProgram, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
@@ -58,7 +58,8 @@ function openShell(box, { start, load }) {
 
 describe.for(Object.keys(SHELLS))('in %s', (shell) => {
   test('Tab completes commands, options, servers and tools as text, and starts nothing', async ({ skip }) => {
-    skip(!hasTerminal || spawnSync(shell, ['--version']).status !== 0, `it needs ${shell} and a pseudo-terminal`)
+    skip(!hasTerminal, 'it needs a pseudo-terminal')
+    needsProgram(shell)
     const box = await prepared()
     const type = openShell(box, SHELLS[shell])
     expect(await type('doct\t--no-c\tfil\t')).toEqual(['doctor', '--no-connect', 'files'])

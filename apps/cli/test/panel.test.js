@@ -1,4 +1,4 @@
-import { closeAfterTest, isAlive, readPids, sandbox, stdioServer, until } from '@mcpmoor/testkit'
+import { closeAfterTest, isAlive, needsProgram, readPids, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { browse, oidcServer } from '@mcpmoor/testkit/oauth'
 import { existsSync } from 'node:fs'
 import stringWidth from 'string-width'
@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest'
 import { inTmux } from './tmux.js'
 
 const RESTORED = { flags: 'alternate=0 cursor=1 wrap=1', sameSettings: true }
-const panelIn = (box, options) => closeAfterTest(inTmux(box, ['panel'], options))
+const panelIn = (box, options) => needsProgram('tmux') && closeAfterTest(inTmux(box, ['panel'], options))
 const pidsOf = (box, name = 'srv') => readPids(box.at(`${name}.pids`))
 const server = (box, name, ...flags) => stdioServer('--pidfile', box.at(`${name}.pids`), ...flags)
 

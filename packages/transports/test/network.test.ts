@@ -1,10 +1,10 @@
-import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer, request } from 'node:http'
 import { createServer as createTlsServer } from 'node:https'
 import { connect as dial } from 'node:net'
 import { closeAfterTest, remoteServer, until } from '@mcpmoor/testkit'
 import { sandbox } from '@mcpmoor/testkit/bare'
+import { certificate } from '@mcpmoor/testkit/certificate'
 import { afterAll, describe, expect, test } from 'vitest'
 import { createHttpClient } from '../src/index.ts'
 import { failure } from './peer.ts'
@@ -12,26 +12,9 @@ import { connect, TYPES } from './remote-peer.ts'
 
 const box = sandbox()
 afterAll(() => box.close())
-function certificate(name, ...more) {
-  const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', `${name}.key`]
-  execFileSync('openssl', ['req', '-x509', ...key, '-out', `${name}.pem`, '-subj', `/CN=${name}`, ...more], {
-    cwd: box.project,
-    stdio: 'pipe',
-  })
-  return { key: box.read(`${name}.key`), cert: box.read(`${name}.pem`) }
-}
-certificate('ca')
-const tls = certificate(
-  'leaf',
-  '-CA',
-  'ca.pem',
-  '-CAkey',
-  'ca.key',
-  '-addext',
-  'subjectAltName=DNS:mcp.test,DNS:localhost,IP:127.0.0.1',
-)
-const proxyTls = certificate('proxy', '-CA', 'ca.pem', '-CAkey', 'ca.key', '-addext', 'subjectAltName=IP:127.0.0.1')
-const trusting = { NODE_EXTRA_CA_CERTS: box.at('ca.pem') }
+const tls = await certificate('mcp.test', 'localhost', '127.0.0.1')
+const proxyTls = await certificate('127.0.0.1')
+const trusting = { NODE_EXTRA_CA_CERTS: box.write('ca.pem', `${tls.cert}\n${proxyTls.cert}`) }
 
 /** A proxy that takes every name to mean `server`. Only it can reach `mcp.test`. */
 async function proxyTo(server, { secure = false, onConnect = undefined } = {}) {

@@ -13,4 +13,4 @@ export const sandbox = (options) => closeAfterTest(bare.sandbox(options))
 export const remoteServer = (options) => closeAfterTest(bare.remoteServer(options))
 export const remoteProcess = (...flags) => closeAfterTest(bare.remoteProcess(...flags))
 export const remoteEverything = (type) => closeAfterTest(bare.remoteEverything(type))
-export { needsPosix } from './needs-posix.js'
+export { needsPosix, needsProgram } from './needs.js'

@@ -1,20 +1,18 @@
-import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer, request } from 'node:http'
 import { createServer as createTlsServer } from 'node:https'
 import { closeAfterTest } from '@mcpmoor/testkit'
+import { certificate } from '@mcpmoor/testkit/certificate'
 import { scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { expect, test } from 'vitest'
 import { person } from './person.ts'
 
-const NEW_CERTIFICATE =
-  'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out ca.pem -subj /CN=test -addext subjectAltName=DNS:mcp.test,DNS:auth.test'
-
 /** A proxy with its own certificate authority. The names in `origins` exist only behind it. */
 async function inspectingProxy(box, origins) {
-  execFileSync('openssl', NEW_CERTIFICATE.split(' '), { cwd: box.project, stdio: 'pipe' })
+  const tls = await certificate(...Object.keys(origins))
+  box.write('ca.pem', tls.cert)
   const seen = []
-  const inside = createTlsServer({ key: box.read('key.pem'), cert: box.read('ca.pem') }, (req, res) => {
+  const inside = createTlsServer(tls, (req, res) => {
     const { method, url, headers } = req
     seen.push({ place: headers.host + url, agent: headers['user-agent'] })
     const onward = request(origins[headers.host] + url, { method, headers, agent: false }, (reply) =>
