@@ -15,6 +15,8 @@ import { ROUTES } from './routes.ts'
 const TEND_MS = 15_000
 /** Longer than clients keep an idle connection, so that we never close one as a request sets out on it. */
 const KEEP_ALIVE_MS = 10 * 60_000
+/** Each call in flight has a connection. With Node's 511, a burst of them is reset before we see it. */
+const BACKLOG = 10_000
 const METADATA_PATH = '/.well-known/oauth-protected-resource'
 
 export interface HttpOptions extends GatewayOptions {
@@ -40,7 +42,7 @@ export interface HttpGateway {
 }
 
 async function bind(port: number, host: string): Promise<Server> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, host)
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }).listen(port, host, BACKLOG)
   await once(server, 'listening').catch((error: unknown) => {
     throw new McpmoorError('usage', `cannot listen on ${host}:${port}: ${systemCode(error) ?? 'unknown error'}`, {
       hint: 'choose another port or address',

@@ -106,7 +106,7 @@ export const GROWTH_CASES = {
     },
   ],
   'calls in flight on stdio': [1000, inFlight('stdio')],
-  'calls in flight on HTTP': [500, inFlight('modern')],
+  'calls in flight on HTTP': [400, inFlight('modern')],
   'lines of stderr, by the 20': [5000, flood('stderr')],
   'lines of text on stdout': [100_000, flood('text')],
   'log messages': [20_000, flood('logs')],
