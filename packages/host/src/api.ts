@@ -74,11 +74,12 @@ export interface Audience {
     signal: AbortSignal,
   ): Promise<boolean>
   elicit?(
+    this: void,
     request: { server: string; params: RawJson<ElicitParams> },
     signal: AbortSignal,
   ): Promise<ElicitResult | RawJson<ElicitResult>>
   /** Answers `sampling/createMessage`. */
-  sample?(request: { server: string; params: RawJson }, signal: AbortSignal): Promise<object>
+  sample?(this: void, request: { server: string; params: RawJson }, signal: AbortSignal): Promise<object>
   /** Answers the `tasks/*` requests of a server, about an elicitation or sampling that was answered with a task. */
   task?(request: { server: string; method: string; params: RawJson }, signal: AbortSignal): Promise<object>
   log?(note: { server: string; params: RawJson<LogMessage> }): void
@@ -95,7 +96,7 @@ export interface ListOptions extends WaitOptions {
 }
 
 export interface RequestOptions extends WaitOptions {
-  onProgress?(progress: RawJson<Progress>): void
+  onProgress?(this: void, progress: RawJson<Progress>): void
   /** Stands in for the host's audience during this request. */
   audience?: Audience
   /** Is told of each question that goes to the audience, with a promise that settles when it is answered. */

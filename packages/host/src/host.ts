@@ -143,7 +143,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
       try {
         const result = await callTool(server, tool, RawJson.from(args), request, options.audience)
         report(result.value.isError ? 'tool-error' : 'ok')
-        return result as never
+        return result
       } catch (error) {
         if (error instanceof McpmoorError) report(error)
         throw error

@@ -48,7 +48,7 @@ interface Pending<Caller> {
   deadline: Deadline
   resolve(result: RawJson): void
   reject(error: unknown): void
-  giveUp(): void
+  giveUp: () => void
 }
 
 /** JSON-RPC toward one server: it pairs answers with requests, and keeps their time limits. It knows no method. */
