@@ -1,4 +1,5 @@
 import { redact, REDACTED } from '@mcpmoor/diagnostics'
+import { mayBeSecret } from './plain-setting.ts'
 
 const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|(api|access|private|license)key)$|^(key|pass|pw|auth|authorization|bearer|cookie|pat|dsn|credentials?|signature|sig|jwt)$/
@@ -78,10 +79,11 @@ function knownShapes(text: string): string[] {
 /**
  * The secrets that stand literally in `text`, the value of something called `name`. `opaque` says that a long
  * hexadecimal or lower-case code counts too, as it does in a variable or a URL but not on a command line.
+ * `wary` adds the whole of a value that only may be a secret: right for masking, too much for refusing an entry.
  */
-export function secretsIn(text: string, { name = '', opaque = false } = {}): string[] {
+export function secretsIn(text: string, { name = '', opaque = false, wary = false } = {}): string[] {
   if (text.length > MAX_SEARCHED_LENGTH) return [text]
-  const found = isSecretName(name) ? wholeValue(text) : []
+  const found = isSecretName(name) || (wary && mayBeSecret(name, text)) ? wholeValue(text) : []
   const header = HEADER.exec(text)
   if (header?.[1] && header[2] && isSecretName(header[1])) found.push(...wholeValue(header[2]))
   const pairs = /(?<![\w.-])([\w.-]{1,60})(?:=(?=["']?([^\s&;"']{1,4096}))|"\s?:\s?"(?=([^"]{1,4096})))/g
@@ -91,9 +93,10 @@ export function secretsIn(text: string, { name = '', opaque = false } = {}): str
   for (const [, flag = '', value = ''] of text.matchAll(/(?<=\s)(--[\w-]{1,60}) (?=["']?([^\s"'-][^\s"']{0,4096}))/g)) {
     if (isSecretName(flag)) found.push(...wholeValue(value))
   }
-  for (const [, user = ''] of text.matchAll(/:\/\/([^\s/]{1,500})@/g)) {
+  for (const [, web, user = ''] of text.matchAll(/(https?|wss?)?:\/\/([^\s/]{1,500})@/g)) {
     const password = /^(?:\$\{[^}]*\}|[^:])*:(.+)/.exec(user)?.[1]
-    if (password) found.push(...wholeValue(password))
+    // On the web, a user with no password is a token.
+    if (password ?? web) found.push(...wholeValue(password ?? user.replace(/:$/, '')))
   }
   found.push(...knownShapes(text))
   if (!/^(\/.*\/|~|\.{1,2}[\\/]|[a-z]:[\\/]|\$\{\w+\}[\\/])/i.test(text) || /^\/[\w+/=]{39}$/.test(text)) {

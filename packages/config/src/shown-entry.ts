@@ -9,13 +9,22 @@ export interface ShowOptions {
   hostOnly?: boolean
 }
 
+export interface SecretOptions {
+  /** Also counts each value in `env` and `headers` that is not plainly a setting, as `shownEntry` does. */
+  wary?: boolean
+}
+
 type Path = (string | number)[]
 
 const NEVER_SECRET = new Set(['type', 'includeTools', 'excludeTools', 'cwd', 'envFile'])
 const PUBLIC_OAUTH = /^(clientId|scopes|issuer|resource|grant|callbackHost|authServerMetadataUrl|clientMetadataUrl)$/
 
 /** A copy of the entry in which `replace` has seen each string that holds secrets, in unknown fields too. */
-function mapSecrets(entry: Entry, replace: (text: string, secrets: string[], path: Path) => string): Entry {
+function mapSecrets(
+  entry: Entry,
+  { wary }: SecretOptions,
+  replace: (text: string, secrets: string[], path: Path) => string,
+): Entry {
   const walk = (value: unknown, path: Path, name: string): unknown => {
     if (NEVER_SECRET.has(String(path[0])) || (path[0] === 'oauth' && PUBLIC_OAUTH.test(String(path[1])))) return value
     if (isObject(value)) {
@@ -29,16 +38,20 @@ function mapSecrets(entry: Entry, replace: (text: string, secrets: string[], pat
       })
     }
     if (typeof value !== 'string') return value
-    const secrets = secretsIn(value, { name, opaque: ['env', 'headers', 'url'].includes(String(path[0])) })
+    const inTable = path[0] === 'env' || path[0] === 'headers'
+    const secrets = secretsIn(value, { name, opaque: inTable || path[0] === 'url', wary: wary && inTable })
     return secrets.length > 0 ? replace(value, secrets, path) : value
   }
   return walk(entry, [], '') as Entry
 }
 
 /** The literal secrets of an entry, each with the field that holds it. Never print `value`. */
-export function findLiteralSecrets(entry: Entry): { field: string; path: Path; value: string }[] {
+export function findLiteralSecrets(
+  entry: Entry,
+  options: SecretOptions = {},
+): { field: string; path: Path; value: string }[] {
   const found: { field: string; path: Path; value: string }[] = []
-  mapSecrets(entry, (text, secrets, path) => {
+  mapSecrets(entry, options, (text, secrets, path) => {
     const whole = secrets.filter((secret) => !secrets.some((other) => other !== secret && other.includes(secret)))
     found.push(...whole.map((value) => ({ field: fieldName(path), path, value })))
     return text
@@ -47,8 +60,8 @@ export function findLiteralSecrets(entry: Entry): { field: string; path: Path; v
 }
 
 /** The fields that hold a literal secret, such as `headers.Authorization`. */
-export function literalSecrets(entry: Entry): string[] {
-  return [...new Set(findLiteralSecrets(entry).map(({ field }) => field))]
+export function literalSecrets(entry: Entry, options?: SecretOptions): string[] {
+  return [...new Set(findLiteralSecrets(entry, options).map(({ field }) => field))]
 }
 
 function mask(text: string, secrets: string[]): string {
@@ -66,10 +79,10 @@ function mask(text: string, secrets: string[]): string {
 /** The host as written, so that a reference in it is not expanded. */
 const hostOf = (url: string) => /^(?:[a-z]+:\/\/)?(?:[^/?#]*@)?([^/?#]*)/i.exec(url.trim())?.[1] ?? ''
 
-/** A copy that is safe to print: references stay as written, and literal secrets are masked. */
+/** A copy that is safe to print: references stay as written, and what may be a literal secret is masked. */
 export function shownEntry(entry: Entry, { hostOnly }: ShowOptions = {}): Entry {
   if (hostOnly && entry.type !== 'stdio') return { type: entry.type, url: hostOf(entry.url) }
-  return mapSecrets(entry, mask)
+  return mapSecrets(entry, { wary: true }, mask)
 }
 
 /** The URL or command line of an entry, on one line and safe to print. */

@@ -23,3 +23,7 @@ test.each([
 test('masks a known secret in each of its spellings', () => {
   expect(redact('a/b "c" a%2Fb%20%22c%22 a/b \\"c\\"', ['a/b "c"'])).toBe('[REDACTED] [REDACTED] [REDACTED]')
 })
+
+test.each(['open+sesame%21', 'open%20sesame!', 'b3BlbiBzZXNhbWUh'])('masks a known secret spelled %s', (text) => {
+  expect(redact(text, ['open sesame!'])).toBe('[REDACTED]')
+})

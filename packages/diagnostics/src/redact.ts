@@ -22,17 +22,22 @@ const PATTERNS: [RegExp, string][] = [
 ]
 
 /**
- * Masks the given secrets, also in their URL and JSON spellings, and whatever looks like a credential.
+ * Masks the given secrets, also in their URL, JSON and base64 spellings, and whatever looks like a credential.
  * A `${VAR}` reference is no secret, and stays.
  */
 export function redact(text: string, secrets: Iterable<string> = []): string {
   const spellings = [...secrets]
     .map((secret) => secret.trim())
     .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap((secret) => [secret, urlEncoded(secret), JSON.stringify(secret).slice(1, -1)])
+    .flatMap(spellingsOf)
     .sort((a, b) => b.length - a.length)
   const masked = spellings.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text)
   return PATTERNS.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), masked)
 }
 
-const urlEncoded = (text: string) => new URLSearchParams({ '': text }).toString().slice(1).replaceAll('+', '%20')
+function spellingsOf(secret: string): string[] {
+  const inForm = new URLSearchParams({ '': secret }).toString().slice(1)
+  const inUrl = [inForm, inForm.replaceAll('+', '%20'), encodeURIComponent(secret.toWellFormed())]
+  const base64 = Buffer.from(secret).toString('base64').replaceAll('=', '')
+  return [...new Set([secret, ...inUrl, JSON.stringify(secret).slice(1, -1), base64])]
+}

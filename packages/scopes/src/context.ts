@@ -6,6 +6,8 @@ import type { Policy } from './policy.ts'
 /** What a launch needs beyond the plan's public fields. It holds secrets, so it is not enumerable on a server. */
 export interface Context {
   envFile?: Record<string, string>
+  /** What the `env` blocks of settings files add to every program's environment. */
+  settingsEnv?: Record<string, string>
   pluginOptions?: Record<string, string>
   /** Whether the folder that declares the server is trusted. */
   trusted?: boolean

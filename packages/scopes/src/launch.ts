@@ -10,9 +10,9 @@ import { targetOf } from './target.ts'
 /** All that a child inherits under `"inheritEnv": false`: what a program needs to start at all. */
 const BASIC_VARIABLE =
   /^(PATH|HOME|USER|LOGNAME|SHELL|TERM|LANG|LC_\w+|TZ|TMPDIR|TEMP|TMP|PATHEXT|COMSPEC|SYSTEM(ROOT|DRIVE)|WINDIR|(LOCAL)?APPDATA|HOME(DRIVE|PATH)|USER(NAME|PROFILE)|PROGRAM(FILES|DATA)|PROCESSOR_ARCHITECTURE)$/i
-/** Masking these would hide the very paths and words that explain a failure. */
+/** These tell nothing private, and masking them would hide the very paths and words that explain a failure. */
 const HARMLESS_NAME = /^(PWD|HOSTNAME|NODE_ENV|XDG_\w+|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$/
-const HARMLESS_VALUE = /^(true|false|debug|info|warn|error|localhost|127\.0\.0\.1|\d{1,5})$|^(\/|[a-z]:[\\/])/i
+const HARMLESS_VALUE = /^(true|false|debug|info|warn|error|localhost|127\.0\.0\.1|\d{1,5})$/i
 /** An inherited value shorter than this is more often a setting than a credential. */
 const MIN_INHERITED_SECRET = 8
 
@@ -46,12 +46,12 @@ function resolveOAuth(oauth: OAuthSettings, fill: (text: string) => string, reso
  */
 export function resolveLaunch(plan: Plan, server: Definition, stored: Record<string, string> = {}): Launch {
   const { entry, name } = server
-  const { envFile = {}, ignoreCase = false, policy } = contextOf(server)
+  const { envFile = {}, settingsEnv = {}, ignoreCase = false, policy } = contextOf(server)
   const lookup = lookupFor(plan, server, { stored })
   const refusal = Object.keys(stored).length > 0 && policy?.(name, targetOf(entry, lookup))
   if (refusal) throw new McpmoorError('blocked', `with its stored secrets, "${name}" is ${refusal}`, { server: name })
 
-  const secrets = new Set(findLiteralSecrets(entry).map(({ value }) => value))
+  const secrets = new Set(findLiteralSecrets(entry, { wary: true }).map(({ value }) => value))
   const missing = new Set<string>()
   const expandText = (text: string) => {
     const expansion = expand(text, lookup)
@@ -84,8 +84,8 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
     if (value.length >= MIN_INHERITED_SECRET && isSecretName(variable) && !HARMLESS_VALUE.test(value))
       secrets.add(value)
   }
-  for (const [variable, value] of Object.entries(envFile)) {
-    for (const part of secretsIn(value, { name: variable, opaque: true })) secrets.add(part)
+  for (const [variable, value] of [...Object.entries(settingsEnv), ...Object.entries(envFile)]) {
+    for (const part of secretsIn(value, { name: variable, opaque: true, wary: true })) secrets.add(part)
   }
   const ownEnv = mergeVariables([envFile, mapValues(entry.env, fill)], ignoreCase)
   const given = { CLAUDE_PROJECT_DIR: plan.folders.top, ...pluginVariables(server, plan.folders) }

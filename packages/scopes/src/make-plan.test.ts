@@ -203,8 +203,20 @@ describe('a launch', () => {
     })
     const env = { HOME: '/home/me', DATA: '/srv/data', PORT: '8080', DB: 'pg://me:pass@db', NPM_TOKEN: 'inherited' }
     const { secrets, missing } = launch(define('user', entry), { env }, { KEPT: 'stored', PORT: '1' })
-    expect(secrets.sort()).toEqual(['inherited', 'literal', 'pass', 'pg://me:pass@db', 'stored'])
+    expect(secrets.sort()).toEqual(['/srv/data', 'inherited', 'literal', 'pass', 'pg://me:pass@db', 'stored'])
     expect(missing).toEqual(['GONE'])
+  })
+
+  test('a literal under an ordinary name counts as a secret, in the entry and in settings', () => {
+    const definition = define('user', stdio('x', { env: { CONN: 'from-entry', LOG_LEVEL: 'notice' } }))
+    const settings = [layer('user', { env: { LICENCE: 'from-settings' } })]
+    expect(launch(definition, { settings }).secrets).toEqual(['from-entry', 'from-settings'])
+  })
+
+  test('a missing envFile is named as it is written', () => {
+    const rest = { env: { DIR: '/private' }, envFiles: new Map([['/private/.env', 'does not exist']]) }
+    const { verdict } = plan([define('user', stdio('x', { envFile: '${DIR}/.env' }))], rest).servers[0]
+    expect(verdict.reason).toBe('its envFile ${DIR}/.env does not exist')
   })
 
   test("sends none of the host's credentials to a remote server, and says so for debugging", () => {

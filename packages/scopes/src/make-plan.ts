@@ -20,7 +20,11 @@ export function makePlan(snapshot: Snapshot): Plan {
   const ignoreCase = platform === 'win32'
   const trusted = trustedFolders.includes(folders.root)
   const layers = sortLayers(snapshot.settings ?? [], trusted)
-  const variables = mergeVariables([env, ...layers.granting.map(({ settings }) => settings.env)], ignoreCase)
+  const settingsEnv = mergeVariables(
+    layers.granting.map(({ settings }) => settings.env),
+    ignoreCase,
+  )
+  const variables = mergeVariables([env, settingsEnv], ignoreCase)
   const { policy, diagnostics: policyNotes } = makePolicy(layers, env, ignoreCase)
   const approvalOf = approvals(snapshot, layers)
 
@@ -34,6 +38,7 @@ export function makePlan(snapshot: Snapshot): Plan {
       { ...given },
       {
         envFile: typeof read === 'object' ? read : undefined,
+        settingsEnv,
         pluginOptions: given.plugin && optionsOf(given.plugin.id),
         trusted: trustedFolders.includes(declaringFolder(given, folders)),
         ignoreCase,

@@ -54,7 +54,7 @@ export interface Snapshot {
   realPaths?: Record<string, string>
   /** The path of `managed-mcp.json`, if there is one: then no other source may start a server. */
   exclusive?: string
-  /** What is in the `envFile`s that were read, by `envFilePath()`, or why it is not known. */
+  /** What is in the `envFile`s that were read, by `envFilePath()`, or what is wrong, such as `does not exist`. */
   envFiles?: Map<string, Record<string, string> | string>
   /** The default of each of a plugin's options, by the plugin's id. */
   pluginDefaults?: Map<string, Record<string, string>>

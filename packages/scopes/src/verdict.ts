@@ -10,7 +10,7 @@ export interface Candidate {
   target: Target
   /** Set for a project server that is pending or rejected. */
   unapproved?: Verdict
-  /** Why its `envFile` could not be read. */
+  /** What is wrong with its `envFile`, such as `does not exist`. */
   envFileProblem?: string
 }
 
@@ -60,7 +60,9 @@ export function verdictOf(candidate: Candidate, snapshot: Snapshot, layers: Laye
     return { kind: 'not-configured', reason: 'no URL is configured for this server', hint: 'set its "url"' }
   }
   if (unapproved) return unapproved
-  if (envFileProblem)
-    return { kind: 'not-configured', reason: envFileProblem, hint: 'mend the file, or the entry\'s "envFile"' }
+  if (envFileProblem && entry.type === 'stdio') {
+    const reason = `its envFile ${entry.envFile} ${envFileProblem}`
+    return { kind: 'not-configured', reason, hint: 'mend the file, or the entry\'s "envFile"' }
+  }
   return { kind: 'ready' }
 }

@@ -22,8 +22,8 @@ export async function run(cli: Invocation): Promise<void> {
 }
 
 export function whatWillRun(server: Definition): Text[] {
-  const masked = literalSecrets(server.entry)
-  const note = oneLine(`What looks like a secret is masked in ${masked.join(', ')}; the file has it in full.`)
+  const masked = literalSecrets(server.entry, { wary: true })
+  const note = oneLine(`What may be a secret is masked in ${masked.join(', ')}; the file has it in full.`)
   return [
     styled('bold', `${oneLine(server.name)}:`),
     ...entryLines(server),

@@ -14,13 +14,13 @@ import { useServer } from '../servers/use-server.ts'
 export async function run(cli: Invocation): Promise<number> {
   const [target = '', name = '', ...words] = cli.args
   const label = `Calling ${name}`
-  const options = requestOptions(cli, label)
   const read = textReader(cli)
   const source = cli.value('args')
   const base = source === undefined ? undefined : await readArgumentObject(source, read)
   const assignments = await readAssignments(words, read)
 
-  const { host, server } = await useServer(cli, target)
+  const { host, server, plan } = await useServer(cli, target)
+  const options = requestOptions(cli, label, plan, server)
   const tools = await cli.out.progress.during(`Connecting to ${server}`, host.tools(server, { signal: cli.signal }))
   const tool = tools.find(({ definition }) => definition.value.name === name)?.definition.value
   // The host refuses a tool that it does not list, and knows why: denied, hidden or mistyped.

@@ -7,6 +7,7 @@ import type { Invocation } from '../frame/context.ts'
 import { styled } from '../frame/text.ts'
 import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
 import { openHost } from '../servers/open-host.ts'
+import { serverWords } from '../servers/server-words.ts'
 import { findServer } from '../servers/use-server.ts'
 import { SCOPE } from '../table/words.ts'
 
@@ -16,7 +17,9 @@ export async function run(cli: Invocation): Promise<void> {
   const host = openHost(cli, plan, { cache: false })
   const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
   const { issue, hint } = issueOf(health.state)
-  const { info, revision } = 'details' in health.state ? health.state.details : {}
+  const { info: said, revision } = 'details' in health.state ? health.state.details : {}
+  const masked = (_key: string, value: unknown) => (typeof value === 'string' ? serverWords(plan, name, value) : value)
+  const info = said && (JSON.parse(JSON.stringify(said, masked)) as typeof said)
   const waiting = plan.waiting.filter((other) => other.name === name).map(heldBack)
 
   const json = {

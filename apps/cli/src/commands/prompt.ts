@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
-import { loadPlan } from '@mcpmoor/host/plan'
+import { loadPlan, type Plan } from '@mcpmoor/host/plan'
 import type { GetPromptResult, Prompt } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { qualifiedName } from '@mcpmoor/tool-schema'
@@ -18,15 +18,18 @@ import { type ServerUse, useServer } from '../servers/use-server.ts'
 
 interface Wanted {
   host: ServerUse
+  plan: Plan
   prompt: Listed<Prompt>
   assignments: Assignment[]
 }
 
 export async function run(cli: Invocation): Promise<void> {
   const label = 'Getting the prompt'
-  const options = requestOptions(cli, label)
-  const { host, prompt, assignments } = await (/^\/?mcp__/.test(cli.args[0] ?? '') ? bySlashCommand(cli) : byName(cli))
+  const { host, plan, prompt, assignments } = await (/^\/?mcp__/.test(cli.args[0] ?? '')
+    ? bySlashCommand(cli)
+    : byName(cli))
   const { server, definition } = prompt
+  const options = requestOptions(cli, label, plan, server)
   const args = promptArguments(definition.value, assignments)
   const save = mediaSaverFor(cli, definition.value.name)
   const result = await cli.out.progress.during(label, host.getPrompt(server, definition.value.name, args, options))
@@ -40,8 +43,8 @@ async function byName(cli: Invocation): Promise<Wanted> {
   const [target = '', name, ...words] = cli.args
   if (name === undefined) throw new McpmoorError('usage', 'PROMPT is missing', { hint: 'see "mcpmoor prompts"' })
   const assignments = await readAssignments(words, textReader(cli))
-  const { host, server } = await useServer(cli, target)
-  return { host, prompt: named('prompt', await promptsOf(cli, host, server), server, name), assignments }
+  const { host, server, plan } = await useServer(cli, target)
+  return { host, plan, prompt: named('prompt', await promptsOf(cli, host, server), server, name), assignments }
 }
 
 /** The line may come as one word, or as the shell has split it. */
@@ -61,7 +64,7 @@ async function bySlashCommand(cli: Invocation): Promise<Wanted> {
     const found = parsePromptCommand(line, prompts)
     if (!found) continue
     const assignments = Object.entries(found.arguments).map(([key, text]) => ({ key, text }))
-    return { host, prompt: named('prompt', prompts, server, found.name), assignments }
+    return { host, plan, prompt: named('prompt', prompts, server, found.name), assignments }
   }
   const [typed = ''] = line.split(/\s/, 1)
   throw new McpmoorError('unknown-prompt', `there is no prompt ${typed}`, {

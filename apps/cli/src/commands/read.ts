@@ -23,8 +23,8 @@ export async function run(cli: Invocation): Promise<void> {
 
   const { uri } = wanted
   const label = `Reading ${uri}`
-  const options = requestOptions(cli, label)
-  const { host, server } = await useServer(cli, wanted.server, plan)
+  const { host, server, plan: used } = await useServer(cli, wanted.server, plan)
+  const options = requestOptions(cli, label, used, server)
   const save = mediaSaverFor(cli, /[^/]*$/.exec(uri)?.[0].replace(/\.\w+$/, '') || 'resource')
   const reading = host
     .readResource(server, uri, options)

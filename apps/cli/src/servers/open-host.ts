@@ -1,4 +1,3 @@
-import { redact } from '@mcpmoor/diagnostics'
 import {
   type Audience,
   createHost,
@@ -11,6 +10,7 @@ import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
 import { canAsk, type Invocation } from '../frame/context.ts'
 import { terminalAudience } from '../terminal/audience.ts'
+import { serverWords } from './server-words.ts'
 
 /** A host that asks its questions on the terminal, if there is one, and is closed when the command ends. */
 export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {}): Host {
@@ -18,7 +18,7 @@ export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {})
   const host = createHost(plan, {
     logs: true,
     ...options,
-    audience: options.audience ?? commandAudience(cli),
+    audience: options.audience ?? commandAudience(cli, plan),
   })
   cli.onExit(() => host.close())
   host.on((event) => tell(cli, event))
@@ -26,10 +26,12 @@ export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {})
 }
 
 /** The person at the terminal, if there is one. Servers' log messages show under `--debug`. */
-export function commandAudience(cli: Invocation): Audience {
+export function commandAudience(cli: Invocation, plan?: Plan): Audience {
   return {
     ...(canAsk(cli) && terminalAudience(cli)),
-    log: ({ server, params }) => cli.out.debug(`${server}: ${redact(params.text)}`),
+    log({ server, params }) {
+      if (cli.flag('debug')) cli.out.debug(`${server}: ${serverWords(plan, server, params.text)}`)
+    },
   }
 }
 
@@ -41,14 +43,14 @@ export function tell({ out }: Invocation, event: HostEvent) {
 }
 
 /** The command's signal and `--timeout`, with the server's progress shown after `label`. */
-export function requestOptions(cli: Invocation, label: string): RequestOptions {
+export function requestOptions(cli: Invocation, label: string, plan: Plan, server: string): RequestOptions {
   const timeout = cli.value('timeout')
   return {
     signal: cli.signal,
     timeoutMs: timeout === undefined ? undefined : parseDuration(timeout, '--timeout'),
     onProgress({ value: { progress, total, message } }) {
       const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
-      cli.out.progress.update(`${label}: ${amount}${message ? ` ${redact(String(message))}` : ''}`)
+      cli.out.progress.update(`${label}: ${amount}${message ? ` ${serverWords(plan, server, String(message))}` : ''}`)
     },
   }
 }

@@ -30,9 +30,9 @@ export async function useServer(
   cli: Invocation,
   target: string,
   known?: Plan,
-): Promise<{ host: ServerUse; server: string }> {
+): Promise<{ host: ServerUse; server: string; plan: Plan }> {
   const { plan, server } = await findServer(cli, target, known)
-  return { host: (await keptUp(cli, plan, server)) ?? openHost(cli, plan, { cache: false }), server: server.name }
+  return { host: (await keptUp(cli, plan, server)) ?? openHost(cli, plan, { cache: false }), server: server.name, plan }
 }
 
 /** The server that `target` names, and a plan that holds it. Tells of the diagnostics that concern it. */

@@ -3,7 +3,7 @@ import { parse, stringify, TomlError } from 'smol-toml'
 import type { ParsedJsonc } from '../jsonc/document.ts'
 import { documentOfValue } from '../parse-servers.ts'
 
-export const TOML_SERVERS = 'mcp_servers'
+const TOML_SERVERS = 'mcp_servers'
 
 const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? []
 

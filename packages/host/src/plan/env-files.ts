@@ -17,7 +17,7 @@ export async function readEnvFiles(reading: Reading, plan: Plan): Promise<Snapsh
   return new Map(
     files.map((file) => {
       const variables = reading.read(file, { kind: 'variables', parse })
-      return [file, variables ?? `its envFile ${file} ${reading.look(file) ? 'cannot be read' : 'does not exist'}`]
+      return [file, variables ?? (reading.look(file) ? 'cannot be read' : 'does not exist')]
     }),
   )
 }

@@ -157,7 +157,7 @@ describe('an envFile', () => {
     const { servers } = await load(box, { settings: '{"enableAllProjectMcpServers": true}' })
     expect(servers[0].verdict).toMatchObject({
       kind: 'not-configured',
-      reason: expect.stringContaining(box.at('.env')),
+      reason: 'its envFile .env does not exist',
     })
   })
 })
