@@ -1,5 +1,5 @@
 import { readPids, sandbox, stdioServer } from '@mcpmoor/testkit'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 
 const SECRET = 'x4Kq9Lm2Vb7Rt5Yw8Zc3'
@@ -30,7 +30,9 @@ test.each([
 })
 
 test.each([
-  [['n', '-e', 'A=1', `B=${SECRET}`, '--', 'x'], 'an -e of its own'],
+  [['n', `B=${SECRET}`, '--', 'x'], 'put -e before it'],
+  [['n', 'localhost:3000'], 'without its scheme'],
+  [['n', `mcp.example.com/v1/mcp?key=${SECRET}`], 'without its scheme'],
   [['n', '-e', SECRET, 'x'], '-e takes KEY=VALUE'],
   [['n', ENDPOINT, '-H', `Bearer ${SECRET}`], '-H takes "KEY: VALUE"'],
   [['n', ENDPOINT, '-H', 'A: b\r\nC: d'], '-H takes "KEY: VALUE"'],
@@ -179,4 +181,25 @@ test('the global options reach the plan', async () => {
   expect(await statuses(box, '--project', 'sub', ...settings)).toContain('shared project connected')
   expect(await statuses(box, '--project', 'sub', '--setting-sources', 'user')).toEqual(['mine user connected'])
   expect((await box.run(['--add-dir', 'sub', 'call', 'mine', 'roots'])).stdout).toContain('/sub')
+})
+
+test('add-json keeps every digit of a long number', async () => {
+  const box = sandbox()
+  await box.run(['add-json', '-s', 'project', 'n', '{"command": "x", "meta": {"id": 12345678901234567890},}'])
+  expect(readFileSync(box.at('.mcp.json'), 'utf8')).toContain('"id": 12345678901234567890')
+})
+
+test("add warns of a variable given after the command, unless it is a container's", async () => {
+  const box = sandbox()
+  const late = await box.run(['add', 'a', 'npx', 'pkg', '-e', 'MODE=1'])
+  const container = await box.run(['add', 'b', 'docker', 'run', '-e', 'MODE=1', 'image'])
+  expect(late.stderr).toContain('"-e MODE" came after the command')
+  expect(container.stderr).not.toContain('came after')
+})
+
+test('a file option may start with ~ that no shell has expanded', async () => {
+  const box = sandbox()
+  writeFileSync(box.at('~/servers.json'), JSON.stringify({ mcpServers: { n: { command: 'x' } } }))
+  writeFileSync(box.at('~/rules.json'), JSON.stringify({ allowedMcpServers: [] }))
+  expect(await statuses(box, '--mcp-config=~/servers.json', '--settings=~/rules.json')).toEqual(['n flag blocked'])
 })

@@ -1,6 +1,6 @@
-export { approvalDigest, rejectingFile } from './approval.ts'
+export { approvalDigest, asArgument, rejectingFile } from './approval.ts'
 export { envFilePath, resolveLaunch } from './launch.ts'
-export { pluginSwitches } from './layers.ts'
+export { pluginSwitches, resolvePath } from './layers.ts'
 export { changePlan, makePlan } from './make-plan.ts'
 export type * from './plan.ts'
 export { shownServer } from './shown-server.ts'

@@ -1,9 +1,12 @@
-import { parseEntryJson } from '@mcpmoor/config'
+import { parseEntryJson, parseJsonc } from '@mcpmoor/config'
+import { RawJson } from '@mcpmoor/raw-json'
 import type { Invocation } from '../frame/context.ts'
 import { readText } from '../frame/read-text.ts'
 import { saveServer } from '../servers/save-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const [name = '', json = ''] = cli.args
-  await saveServer(cli, name, parseEntryJson(json === '-' ? await readText(cli, json) : json, name))
+  const text = json === '-' ? await readText(cli, json) : json
+  const entry = parseEntryJson(text, name)
+  await saveServer(cli, name, entry, RawJson.parse(parseJsonc(text).document?.plain?.trim() ?? '{}'))
 }

@@ -3,6 +3,9 @@ import type { Invocation } from '../frame/context.ts'
 import { entryFromOptions } from '../servers/entry-from-options.ts'
 import { saveServer } from '../servers/save-server.ts'
 
+const LATE_SCOPE = /(?<=^| )(?:-s |--scope[ =])(?:local|project|user)(?= |$)/
+const LATE_VARIABLE = /(?<=^| )(?:-e |--env[ =])[A-Z][A-Z\d_]*(?==)/
+
 export async function run(cli: Invocation): Promise<void> {
   if (cli.flag('web')) {
     throw new McpmoorError('usage', "--web adds a claude.ai connector, which only Anthropic's own programs can do", {
@@ -13,7 +16,9 @@ export async function run(cli: Invocation): Promise<void> {
   await saveServer(cli, cli.args[0] ?? '', entry)
 
   const words = entry.type === 'stdio' ? (entry.args ?? []).join(' ') : ''
-  const [late] = /(?<=^| )(?:-s |--scope[ =])(?:local|project|user)(?= |$)/.exec(words) ?? []
+  // A container's own command line takes `-e` too.
+  const variable = /docker|podman|container|nerdctl/.test(cli.args.join(' ')) ? null : LATE_VARIABLE.exec(words)
+  const [late] = LATE_SCOPE.exec(words) ?? variable ?? []
   if (late)
     cli.out.warn(`"${late}" came after the command, so it goes to the server; mcpmoor's own options go before it`)
 }

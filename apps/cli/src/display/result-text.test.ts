@@ -37,6 +37,11 @@ test.each([
     { content: [text('{"n":9007199254740992}')], structuredContent: big },
     '{"n":9007199254740992}\n{\n  "n": 9007199254740993\n}\n',
   ],
+  [
+    'a key with a meaning is kept',
+    { content: [text('ok')], structuredContent: { db: 'ok' } },
+    'ok\n{\n  "db": "ok"\n}\n',
+  ],
   ['a resource is its body', { content: [{ type: 'resource', resource: { uri: 'a:b', text: 'body' } }] }, 'body'],
   ['a link is its URI', { content: [{ type: 'resource_link', uri: 'a:b' }] }, 'a:b\n'],
   ['an unknown block is JSON', { content: [{ type: 'video' }, null] }, '{\n  "type": "video"\n}\nnull\n'],

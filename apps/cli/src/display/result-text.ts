@@ -3,6 +3,9 @@ import { isObject, pretty, type RawJson } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
 import type { SaveMedia } from './media-files.ts'
 
+/** Any other key says what its value is, which the text alone does not. */
+const WRAPPER_KEYS = ['result', 'content', 'text', 'output']
+
 /**
  * A tool's result as it pipes: text as it is, media as the paths of saved files, structured content as JSON.
  * Where `content` and `structuredContent` say the same, one of them is printed; where they differ, both are.
@@ -44,8 +47,8 @@ export function joinParts(parts: string[]): string {
 /** Structured content has to be an object, so servers wrap their text in one: `{"result": "the same text"}`. */
 function onlyWraps(structured: unknown, blocks: RawJson[]): boolean {
   const members = isObject(structured) ? Object.entries(structured) : []
-  const [key, inner] = members[0] ?? []
-  if (members.length !== 1 || blocks.length === 0) return false
+  const [key = '', inner] = members[0] ?? []
+  if (members.length !== 1 || !WRAPPER_KEYS.includes(key) || blocks.length === 0) return false
   const values = blocks.map(({ value }) => value)
   const text = values.length === 1 && isObject(values[0]) ? values[0].text : undefined
   if (inner === text || isDeepStrictEqual(inner, values)) return true

@@ -24,6 +24,8 @@ export interface OptionSpec {
   summary: string
   /** May be given many times, with one value each time. */
   repeats?: boolean
+  /** Claude Code lets one flag take several values. A word of this form, straight after a value, is another. */
+  further?: RegExp
   choices?: string[]
   complete?: Completion
   /** Accepted, but left out of help. */

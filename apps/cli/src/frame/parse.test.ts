@@ -27,6 +27,8 @@ describe('add', () => {
     ['add n https://a.example/mcp -s user', 'n https://a.example/mcp'],
     ['add -t http n ${URL} -s user', 'n ${URL}'],
     ['--project add add mcp x', 'mcp x'],
+    ['add -e A=1 B=2=3 n -e C=4 D=5 env E=6', 'n env E=6'],
+    ['--mcp-config a.json b.json add n -- x c.json', 'n x c.json'],
   ])('%s has the arguments %s', (line, args) => {
     const input = parse(line.split(' '))
     expect(input.args).toEqual(args.split(' '))
@@ -74,6 +76,14 @@ describe('add', () => {
   })
 })
 
+test.each([
+  [['add', 'n', '-e', 'A=1', 'B=2=3', '--', 'C=4'], 'env', ['A=1', 'B=2=3']],
+  [['add', '-H', 'A: b', 'C: d', 'n', 'https://a.example'], 'header', ['A: b', 'C: d']],
+  [['list', '--mcp-config', 'a.json', 'b.json'], 'mcp-config', ['a.json', 'b.json']],
+])('%j gives one flag several values', (argv, option, values) => {
+  expect(parse(argv).values(option)).toEqual(values)
+})
+
 test('global options stand before or after the command', () => {
   const input = parse('--json --add-dir a mcp --debug list --add-dir=b'.split(' '))
   expect([input.name, input.flag('json'), input.flag('debug'), input.values('add-dir')]).toEqual([
@@ -87,6 +97,7 @@ test('global options stand before or after the command', () => {
 test.each([
   ['list --exitcode', 'unknown option --exitcode', 'did you mean --exit-code?'],
   ['list --constructor', 'unknown option --constructor', 'see "mcpmoor list --help"'],
+  ['call a b --query x', 'unknown option --query', 'write an argument as query=VALUE'],
   ['list --json=no', '--json takes no value', expect.anything()],
   ['remove x -s', '-s needs a value: local, project, user', expect.anything()],
   ['call a b --timeout --json', '--timeout needs a value: TIME', expect.anything()],

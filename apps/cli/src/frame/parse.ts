@@ -12,7 +12,14 @@ function tokenize(args: string[], specs: OptionSpec[]) {
       { type: value ? 'string' : 'boolean', ...(short && { short }) } as const,
     ]),
   )
-  return parseArgs({ args, options, strict: false, tokens: true }).tokens
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true })
+  for (const [at, token] of tokens.entries()) {
+    const before = tokens[at - 1]
+    if (token.kind !== 'positional' || before?.kind !== 'option' || before.value === undefined) continue
+    if (specs.find(({ name }) => name === before.name)?.further?.test(token.value))
+      tokens[at] = { ...before, index: token.index, value: token.value, inlineValue: true }
+  }
+  return tokens
 }
 
 /** Takes the command's name out of `argv`. A leading `mcp` is dropped, so that `claude mcp` lines carry over. */
@@ -50,7 +57,9 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
           token.name,
           specs.map(({ name }) => name),
         )
-      throw usage(`unknown option ${token.rawName}`, near ? `did you mean --${near}?` : help)
+      const assigns = token.rawName.startsWith('--') && command?.arguments?.at(-1)?.name.includes('=')
+      const otherwise = assigns ? `write an argument as ${token.name}=VALUE` : help
+      throw usage(`unknown option ${token.rawName}`, near ? `did you mean --${near}?` : otherwise)
     }
     const earlier = given.get(spec.name) ?? []
     const value = optionValue(spec, token, help)

@@ -7,17 +7,21 @@ const REMOTE_OPTIONS = ['header', 'client-id', 'callback-port']
 const VARIABLE = /^([^\s=]+)=(.*)$/s
 /** The name is an HTTP token, and the value stays on one line. */
 const HEADER = /^\s*([\w!#$%&'*+.^`|~-]+)\s*:[ \t]*(.*)$/
+/** A host with a port, or a domain with the usual path of a server. */
+const BARE_ADDRESS = /^[\w.-]+:\d+(\/|$)|^[\w-][\w.-]*\.(com|org|net|io|ai|dev|app)(\/(?:[\w-]+\/)*(mcp|sse))\/?(\?|$)/
 
 /** The entry that the words of `add` describe. No message repeats a value, since any of them may be a secret. */
 export function entryFromOptions(input: Input): Entry {
   const [name = '', target = '', ...args] = input.args
   if ([name, target].some((word) => /^[A-Za-z_]\w*=/.test(word))) {
-    throw usage('a KEY=VALUE stands where the name or command belongs', 'give each variable an -e of its own')
+    throw usage('a KEY=VALUE stands where the name or command belongs', 'put -e before it')
   }
   const type = input.value('transport') ?? (!isUrl(target) ? 'stdio' : /^ws/i.test(target) ? 'ws' : 'http')
 
   if (type === 'stdio') {
     if (isUrl(target)) throw usage('a URL is no command', 'leave out "-t stdio"')
+    if (BARE_ADDRESS.test(target))
+      throw usage('that looks like a URL without its scheme', 'start it with https:// or http://, or a program with ./')
     const stray = REMOTE_OPTIONS.find((option) => input.flag(option))
     if (stray)
       throw usage(

@@ -1,5 +1,6 @@
 import type { Entry } from '@mcpmoor/config'
 import { type Added, addServer, shownServer, type WritableScope } from '@mcpmoor/host/plan'
+import type { RawJson } from '@mcpmoor/raw-json'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { definitionJson } from '../display/entry.ts'
 import type { Invocation } from '../frame/context.ts'
@@ -8,9 +9,9 @@ import { partSecrets, storeParted } from '../sign-in/entry-secrets.ts'
 import { planOptions } from './plan-options.ts'
 
 /** Adds an entry as `--scope`, `--replace` and the flags for secrets say, and tells where it went. */
-export async function saveServer(cli: Invocation, name: string, entry: Entry): Promise<Added> {
+export async function saveServer(cli: Invocation, name: string, entry: Entry, source?: RawJson): Promise<Added> {
   const scope = cli.value('scope') as WritableScope | undefined
-  const asked = { name, entry, scope, replace: cli.flag('replace') }
+  const asked = { name, entry, source, scope, replace: cli.flag('replace') }
   const parted = await partSecrets(cli, asked)
   const request = { ...asked, entry: parted.entry, allowSecrets: parted.allowSecrets }
   const added = await cli.out.progress.during(

@@ -4,7 +4,14 @@ import type { OptionSpec } from '../frame/command.ts'
 export const GLOBAL_OPTIONS: OptionSpec[] = [
   { name: 'json', summary: 'Print the result, or the error, as JSON' },
   { name: 'project', value: 'DIR', summary: 'Work as if started in this folder', complete: 'folder' },
-  { name: 'mcp-config', value: 'FILE|JSON', summary: 'Also load these servers', repeats: true, complete: 'file' },
+  {
+    name: 'mcp-config',
+    value: 'FILE|JSON',
+    summary: 'Also load these servers',
+    repeats: true,
+    further: /\.jsonc?$/,
+    complete: 'file',
+  },
   { name: 'strict-mcp-config', summary: 'Load only the servers of --mcp-config' },
   { name: 'settings', value: 'FILE|JSON', summary: 'Also apply these settings', complete: 'file' },
   { name: 'setting-sources', value: 'LIST', summary: 'Settings files to read, out of user,project,local' },

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { checkEntry, checkName, type Entry, entryWarnings, literalSecrets, parseEntry, valueAt } from '@mcpmoor/config'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import type { RawJson } from '@mcpmoor/raw-json'
 import {
   approvalDigest,
   type Definition,
@@ -21,6 +22,8 @@ import { recordKeys } from './user-file.ts'
 export interface AddRequest {
   name: string
   entry: Entry
+  /** The JSON that `entry` was read from. With it, long numbers are written with all their digits. */
+  source?: RawJson
   /** `local` by default. */
   scope?: WritableScope
   replace?: boolean
@@ -50,6 +53,13 @@ export interface Added {
 function sharedFile(folders: Folders): string {
   const nearest = projectFiles(folders).find((file) => isInside(folders.top, file) && existsSync(file))
   return nearest ?? path.join(folders.top, '.mcp.json')
+}
+
+function withExactNumbers(entry: Entry, source: RawJson | undefined): unknown {
+  const rounded = (source?.entries() ?? []).filter(([key, written]) => {
+    return /\d{16}/.test(written.text) && JSON.stringify(written.value) === JSON.stringify(Reflect.get(entry, key))
+  })
+  return { ...entry, ...Object.fromEntries(rounded) }
 }
 
 /** The plan as it would be with `added` in it, and approved. */
@@ -99,7 +109,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
     const above = scope === 'local' ? ['projects', recordKeys(value, snapshot.folders.root)[0]] : []
     const place = [...above, 'mcpServers', name]
     old = valueAt(value, place)
-    if (old === undefined || replace) return [{ path: place, value: entry }]
+    if (old === undefined || replace) return [{ path: place, value: withExactNumbers(entry, request.source) }]
     const hint = 'pass --replace to replace it, or choose another name'
     throw new McpmoorError('already-exists', `"${name}" already exists in the ${scope} scope (${file})`, {
       hint,

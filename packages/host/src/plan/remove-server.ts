@@ -1,6 +1,6 @@
 import { type Entry, parseEntry, valueAt } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Snapshot } from '@mcpmoor/scopes'
+import { asArgument, type Snapshot } from '@mcpmoor/scopes'
 import { editJson } from '@mcpmoor/store'
 import { choicesFile } from './choices-file.ts'
 import { checkScope, isWritable, startEditing, unknownServer, type WritableScope } from './editing.ts'
@@ -55,7 +55,7 @@ function notRemovable(name: string, scope: WritableScope | undefined, snapshot: 
     const hint = `it is in the ${other.scope} scope; pass "-s ${other.scope}"`
     return new McpmoorError('unknown-server', `there is no server named "${name}" in the ${scope} scope`, { hint })
   }
-  const hint = `run "mcpmoor disable ${name}" to switch it off for this project`
+  const hint = `run "mcpmoor disable ${asArgument(name)}" to switch it off for this project`
   return new McpmoorError('usage', `"${name}" is in the ${other.scope} scope, which cannot be edited`, {
     hint,
     server: name,
@@ -75,7 +75,7 @@ export async function removeServer(
   if (!place) throw notRemovable(name, request.scope, snapshot)
   if (places.length > 1) {
     const where = places.map(({ scope, file }) => `${scope} (${file})`).join(', ')
-    const commands = places.map(({ scope }) => `"mcpmoor remove ${name} -s ${scope}"`).join(' or ')
+    const commands = places.map(({ scope }) => `"mcpmoor remove ${asArgument(name)} -s ${scope}"`).join(' or ')
     throw new McpmoorError('usage', `"${name}" is in several scopes: ${where}`, {
       hint: `run ${commands}`,
       server: name,

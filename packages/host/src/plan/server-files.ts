@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { checkEntry, type NamedEntry, parseMcpDocument } from '@mcpmoor/config'
-import type { Definition, Folders, Scope } from '@mcpmoor/scopes'
+import { type Definition, type Folders, resolvePath, type Scope } from '@mcpmoor/scopes'
 import { foldersUpward, type Locations } from '@mcpmoor/store'
 import type { PlanOptions } from './options.ts'
 import { fromJson, type Reading } from './reading.ts'
@@ -25,12 +25,16 @@ export function readProjectServers(reading: Reading, folders: Folders): Definiti
 }
 
 /** The servers of `--mcp-config`, and those that the program gives. */
-export function readFlagServers(reading: Reading, { cwd, mcpConfig = [], servers = {} }: PlanOptions): Definition[] {
+export function readFlagServers(
+  reading: Reading,
+  { cwd, mcpConfig = [], servers = {} }: PlanOptions,
+  { home }: Locations,
+): Definition[] {
   const parse = serversParser()
   const given = Object.entries(servers).map(([name, entry]) => ({ name, entry: checkEntry(entry, name) }))
   const named = mcpConfig.map((item) => {
     if (isInlineJson(item)) return reading.inline('--mcp-config', item, parse)
-    return reading.read(path.resolve(cwd, item), { kind: 'named servers', parse, required: true }) ?? []
+    return reading.read(resolvePath(cwd, item, home), { kind: 'named servers', parse, required: true }) ?? []
   })
   return inScope('flag', [...given, ...named.reverse().flat()])
 }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { parseSettings, type Settings } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Folders, SettingsLayer, SettingsSource } from '@mcpmoor/scopes'
+import { type Folders, resolvePath, type SettingsLayer, type SettingsSource } from '@mcpmoor/scopes'
 import { type Locations, realPath } from '@mcpmoor/store'
 import type { PlanOptions } from './options.ts'
 import { fromJson, type Reading } from './reading.ts'
@@ -55,6 +55,6 @@ export function readSettings(
   const { settings, cwd } = options
   if (settings && isInlineJson(settings))
     layers.push({ source: 'flag', settings: reading.inline('--settings', settings, parse) })
-  else if (settings) add('flag', path.resolve(cwd, settings))
+  else if (settings) add('flag', resolvePath(cwd, settings, locations.home))
   return layers
 }

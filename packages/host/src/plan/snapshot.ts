@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Definition, type Folders, pluginSwitches, type Snapshot } from '@mcpmoor/scopes'
+import { type Definition, type Folders, pluginSwitches, resolvePath, type Snapshot } from '@mcpmoor/scopes'
 import { canonicalFolder, findCheckout, isInside, locate, type Locations, realPath } from '@mcpmoor/store'
 import { readAgentServers } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
@@ -28,11 +28,7 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
   if (reading.isFirst && !(existsSync(folders.launch) && statSync(folders.launch).isDirectory())) {
     throw new McpmoorError('usage', `the project folder ${folders.launch} does not exist`)
   }
-  const resolve = (given: string) =>
-    path.resolve(
-      options.cwd,
-      given.replace(/^~(?=$|[\\/])/, () => locations.home),
-    )
+  const resolve = (given: string) => resolvePath(options.cwd, given, locations.home)
   const addDirs = (options.addDirs ?? []).map(resolve)
 
   const policy = readPolicy(reading, options)
@@ -43,7 +39,7 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
   const trusted = isTrusted(folders.root)
   const settings = [...readSettings(reading, options, folders, locations), ...policy.layers]
 
-  const sources: Definition[][] = [readFlagServers(reading, options)]
+  const sources: Definition[][] = [readFlagServers(reading, options, locations)]
   let pluginDefaults: Snapshot['pluginDefaults']
   if (!options.strictMcpConfig) {
     const given = (options.pluginDirs ?? []).map(resolve)
