@@ -57,6 +57,7 @@ describe.each(TYPES)('%s', (type) => {
   })
 
   test('the helper overrides the entry, and runs once more on a refusal', async () => {
+    needsPosix('POSIX shell')
     const box = sandbox()
     const server = await remoteServer({ type, intercept: demand('run-2') })
     const entry = {

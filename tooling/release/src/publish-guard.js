@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { run } from './run.js'
 
 /** Throws unless `registry` is on loopback, and nothing in these manifests or settings names another. */
@@ -16,10 +18,11 @@ export function assertOnlyTarget(registry, manifests, settings) {
   }
 }
 
-/** Asks npm and pnpm themselves where they would publish from each package's folder. */
+/** Asks npm and pnpm themselves where they would publish from the root, and from each folder with settings of its own. */
 export async function guardPublish(registry, root, packages, env) {
   const settings = []
-  for (const cwd of [root, ...packages.map(({ folder }) => folder)]) {
+  const apart = packages.map(({ folder }) => folder).filter((folder) => existsSync(join(folder, '.npmrc')))
+  for (const cwd of [root, ...apart]) {
     for (const tool of ['npm', 'pnpm']) {
       const values = JSON.parse(await run(tool, ['config', 'list', '--json'], { cwd, env }))
       settings.push({ source: `${tool} in ${cwd}`, values })
