@@ -192,6 +192,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
       '@mcpmoor/oauth':
         specifier: workspace:^
         version: link:../oauth

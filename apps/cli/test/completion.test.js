@@ -1,5 +1,5 @@
 import { CLI, closeAfterTest, needsProgram, sandbox, stdioServer, until } from '@mcpmoor/testkit'
-import { spawn, spawnSync } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'

@@ -302,3 +302,16 @@ test.skipIf(!hasTerminal)('progress, confirmation and elicitation reach the call
   await slow.answer('Calling sleep: ', KEYS.interrupt)
   expect([(await slow.ended).code, box.pids().map(isAlive)]).toEqual([130, [true]])
 })
+
+test('a damaged record stops no command, and a newer one is left alone', async () => {
+  const box = sandbox()
+  box.env.MCPMOOR_HOME = box.at('~/own')
+  box.configure({ srv: stdioServer() })
+  const { pid } = (await box.run(['up', '--json'])).json
+  const file = `~/own/daemons/${readdirSync(box.at('~/own/daemons')).find((name) => name.endsWith('.json'))}`
+  box.write(file, '')
+  expect(await box.run(['call', 'srv', 'cwd'])).toMatchObject({ code: 0, stderr: expect.stringContaining('damaged') })
+  await until(() => !isAlive(pid))
+  box.write(file, { version: 2 })
+  expect(await box.run(['down'])).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') })
+})

@@ -62,17 +62,44 @@ test('bad names and entries are reported, the gateway is left out, and the rest 
   expect(Object.keys(saved(box).projects[box.project].mcpServers)).toEqual(['good', 'files'])
 })
 
-test("a repository's server is shown in full, and is imported only when it is named", async () => {
+function repository() {
   const box = sandbox({ git: true })
   const entry = { ...stdioServer('--pidfile', '${workspaceFolder}/ran'), env: { NODE_OPTIONS: '--no-warnings' } }
   box.write('.vscode/mcp.json', { servers: { theirs: entry } })
   box.write('sub/file', '')
-  for (const words of [['vscode'], ['--yes'], ['.vscode/mcp.json'], ['vscode', '--only', 'theirs', '-s', 'project']]) {
+  return box
+}
+
+test.for([[], ['vscode'], ['--yes', '-s', 'project']])(
+  "a repository's server waits for approval: %j",
+  async (words) => {
+    const box = repository()
     const { code, stdout, stderr } = await box.run(['import', ...words])
-    expect(code).toBe(4)
+    expect(code).toBe(0)
     expect(stdout).toContain('NODE_OPTIONS=--no-warnings')
-    expect(stderr).toContain('--approve theirs')
-  }
+    expect(stderr).toContain('mcpmoor approve theirs')
+    expect(statuses(await box.run(['list', '--json']))).toEqual({ theirs: 'pending' })
+    expect(statuses(await box.run(['import', '--json', ...words]))).toEqual({ theirs: 'present' })
+    expect(existsSync(box.at('ran'))).toBe(false)
+    await box.run(['approve', 'theirs'])
+    expect((await box.run(['call', 'theirs', 'cwd'], { cwd: 'sub' })).stdout.trim()).toBe(box.project)
+  },
+)
+
+test.for([['.vscode/mcp.json'], ['vscode', '--only', 'theirs']])(
+  'naming it or its file lets it run: %j',
+  async (words) => {
+    const box = repository()
+    await box.run(['import', ...words])
+    expect(statuses(await box.run(['import', '--json']))).toEqual({ theirs: 'present' })
+    expect(statuses(await box.run(['list', '--json']))).toEqual({ theirs: 'connected' })
+  },
+)
+
+test("a repository's server enters a scope of the user's own only when it is named", async () => {
+  const box = repository()
+  const held = await box.run(['import', 'vscode', '-s', 'user'])
+  expect(held).toMatchObject({ code: 4, stderr: expect.stringContaining('--approve theirs') })
   expect([box.at('~/.claude.json'), box.at('.mcp.json'), box.at('ran')].filter(existsSync)).toEqual([])
 
   expect((await box.run(['import', 'vscode', '--approve', 'theirs', '-s', 'user'], { cwd: 'sub' })).code).toBe(0)
@@ -87,16 +114,15 @@ test("a pending entry of the repository does not take the name of the user's own
   expect(statuses(await box.run(['import', 'cursor', '--json']))).toEqual({ a: 'imported' })
 })
 
-test('with no source and no terminal it needs --yes, and a dry run writes nothing', async () => {
+test('with no source and no terminal it takes all, and a dry run writes nothing', async () => {
   const box = sandbox()
   cursor(box, { a: { command: 'x' } })
   box.write('~/.codex/config.toml', '[mcp_servers.a]\ncommand = "x"\n')
-  expect(await box.run(['import'])).toMatchObject({ code: 2, stderr: expect.stringContaining('--yes') })
   expect((await box.run(['import', '--dry-run'])).stdout).toMatch(
     /\+ a \(user scope\): x[^]*= a: already here\nWould import 1 server/,
   )
   expect(existsSync(box.at('~/.claude.json'))).toBe(false)
-  expect((await box.run(['import', '-y'])).code).toBe(0)
+  expect((await box.run(['import'])).code).toBe(0)
   expect(saved(box).mcpServers).toEqual({ a: { type: 'stdio', command: 'x' } })
 })
 
@@ -139,3 +165,22 @@ test.skipIf(!hasTerminal)(
     expect(saved(box)).toEqual({ mcpServers: { second: { type: 'stdio', command: 'y' } } })
   },
 )
+
+test("a reference that the program fills from the entry's own env reaches it as text", async () => {
+  const box = sandbox()
+  const entry = { ...stdioServer('--pidfile', 'is-${AUTH}'), env: { AUTH: 'own' } }
+  box.write(CLIENT_FILES['claude-desktop'].path, { mcpServers: { a: entry } })
+  expect((await box.run(['add-from-claude-desktop'])).stdout).not.toMatch(/is expanded here|not set/)
+  expect(await box.run(['tools', 'a'], { env: { AUTH: 'other' } })).toMatchObject({ code: 0 })
+  expect(existsSync(box.at('is-${AUTH}'))).toBe(true)
+})
+
+test('a helper, a withheld variable and a server that Gemini has switched off are shown', async () => {
+  const box = sandbox()
+  box.write('~/.gemini/mcp-server-enablement.json', { off: { enabled: false } })
+  const far = { url: 'https://a.example', headers: { 'X-Key': '$NPM_TOKEN' }, headersHelper: 'get-it' }
+  box.write('~/.gemini/settings.json', { mcpServers: { Off: { command: 'x' }, far } })
+  expect((await box.run(['import', '--dry-run'])).stdout).toMatch(
+    /Off \(user scope, switched off\)[^]*Header helper: get-it[^]*NPM_TOKEN is never sent/,
+  )
+})

@@ -39,11 +39,12 @@ async function tour(client, prefix) {
   for (const [name, args] of Object.entries(CALLS)) seen[name] = comparable(await call(name, args))
   // An output schema is not listed, and revision 2026-07-28 has no `execution`.
   seen.tools = unprefixed((await client.listTools()).tools).map(({ outputSchema, execution, ...tool }) => tool)
+  // Revision 2026-07-28 has no error that carries a URL, so there the message names it.
   seen.urlRequired = await call('trigger-url-elicitation', {
     url: 'https://example.com/x',
     elicitationId: 'two',
     errorPath: true,
-  }).catch(({ code, data }) => [code, data.elicitations[0].url])
+  }).catch(({ data, message }) => data?.elicitations[0].url ?? /https:[\w/.]*\w/.exec(message)?.[0])
 
   const totals = new Set()
   const long = await call(

@@ -1,5 +1,5 @@
 import { isAlive, readPids, sandbox, stdioServer, until } from '@mcpmoor/testkit'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { hasTerminal, inTerminal, KEYS } from './pseudo-terminal.js'
 
@@ -62,11 +62,12 @@ describe.skipIf(!hasTerminal)('on a terminal', () => {
     expect([(await terminal.ended).code, box.read('result')]).toEqual([0, 'hi'])
   })
 
-  test('add asks before it shares a secret', async () => {
+  test('add asks before it shares a secret, and by default stores it', async () => {
     const box = sandbox()
     const terminal = inTerminal(box, ['add', '-s', 'project', '-e', 'API_KEY=x4Kq9Lm2Vb7Rt5Yw8Zc3', 'n', 'true'])
     await terminal.answer('env.API_KEY looks like a secret', KEYS.enter)
-    expect([(await terminal.ended).code, existsSync(box.at('.mcp.json'))]).toEqual([2, false])
+    expect((await terminal.ended).code).toBe(0)
+    expect(readFileSync(box.at('.mcp.json'), 'utf8')).toMatch(/"API_KEY": "\$\{\w+\}"/)
   })
 
   test("a server's form is filled in, checked and sent", async () => {

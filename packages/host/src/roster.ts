@@ -1,37 +1,19 @@
-import { didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { systemClock } from '@mcpmoor/protocol'
-import { type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
+import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { Server } from './connection/server.ts'
 import type { Surroundings } from './connection/surroundings.ts'
+import { refusal } from './refusal.ts'
 import { Upkeep } from './upkeep.ts'
 import { within } from './waiting.ts'
 
 /** Lists that are on their way into the cache get this long when the host closes. */
 const LAST_LISTS_MS = 500
 
-const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
-  pending: 'needs-approval',
-  rejected: 'needs-approval',
-  disabled: 'disabled',
-  blocked: 'blocked',
-  'not-configured': 'not-configured',
-}
-
 export interface Member {
   server: Server
   upkeep: Upkeep
-}
-
-/** The error for someone who wants to use `name` when the plan does not let it start. */
-export function refusal(name: string, planned: PlannedServer | undefined, names: Iterable<string>): McpmoorError {
-  if (planned && planned.verdict.kind !== 'ready') {
-    const { kind, reason, hint } = planned.verdict
-    return new McpmoorError(REFUSALS[kind], `"${name}" cannot be used: ${reason}`, { server: name, hint })
-  }
-  return new McpmoorError('unknown-server', `no server is named "${name}"`, {
-    hint: didYouMean(name, names) ?? 'see: mcpmoor list',
-  })
 }
 
 /** What is started. Only a change here needs a new connection. */

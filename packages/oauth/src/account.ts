@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { accountKey, type SignInRecord, type SignInStorage } from './record.ts'
+import { accountKey, type Session, type SignInRecord, type SignInStorage } from './record.ts'
 
 /** The `oauth` object of a server's entry. Most servers need none of it. */
 export interface SignInSettings {
@@ -44,6 +44,10 @@ export interface Account {
 }
 
 export const timeOf = (account: Account): number => (account.now ?? Date.now)()
+
+/** Whether new tokens come from the client's own credentials. */
+export const isMachine = ({ settings }: Account, session?: Session): boolean =>
+  (settings?.grant ?? session?.grant) === 'client_credentials'
 
 export const readRecord = (account: Account): Promise<SignInRecord> => account.storage.read(accountKey(account))
 

@@ -1,9 +1,9 @@
 import { messageOf } from '@mcpmoor/diagnostics'
-import { type Account, changeRecord, readRecord } from './account.ts'
+import { type Account, changeRecord } from './account.ts'
 import { authorizationEndpoint, codeIn, startAuthorization } from './authorization.ts'
 import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit.ts'
 import { knownClient, register, stillFits } from './clients.ts'
-import { discover, type Discovery, routeTo } from './discovery.ts'
+import { type Discovery, routeTo } from './discovery.ts'
 import { isRefusal } from './failure.ts'
 import { type Client, providerOf, type Session, type SignInRecord } from './record.ts'
 import { requestTokens, signedIn } from './token-request.ts'
@@ -20,14 +20,13 @@ interface Login {
 }
 
 /** The authorization code flow. A session that was there before stays good until this one has succeeded. */
-export async function browserLogin(account: Account, options: LoginOptions, loginId: string): Promise<Session> {
-  const record = await readRecord(account)
-  const discovery = await discover(account, { demand: record.demand, signal: options.signal })
+export async function browserLogin(login: Omit<Login, 'visit'>): Promise<Session> {
+  const { account, options, record, discovery } = login
   authorizationEndpoint(account, discovery.provider)
   const lastPort = record.registration && Number(new URL(record.registration.redirectUri).port)
   const visit = await openVisit(account, options, lastPort)
   try {
-    const session = await signIn({ account, options, loginId, record, discovery, visit })
+    const session = await signIn({ ...login, visit })
     await visit.end({ ok: true, text: `You are signed in to ${account.name}. You can close this tab.` })
     return session
   } catch (error) {

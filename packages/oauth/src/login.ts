@@ -24,14 +24,19 @@ export function login(account: Account, options: LoginOptions = {}): Promise<Log
 
 async function newSession(account: Account, options: LoginOptions): Promise<Session> {
   const loginId = crypto.randomUUID()
-  if (account.settings?.grant !== 'client_credentials') {
+  const [{ discover }, { isForMachines, machineSession }] = await Promise.all([
+    import('./discovery.ts'),
+    import('./machine-session.ts'),
+  ])
+  const record = await readRecord(account)
+  const discovery = await discover(account, { demand: record.demand, signal: options.signal })
+  if (!isForMachines(account, discovery.provider)) {
     if (!options.visit) throw failure(account, 'A person has to sign in', 'pass `visit` to login()', 'usage')
     const { browserLogin } = await import('./browser-login.ts')
-    return browserLogin(account, options, loginId)
+    return browserLogin({ account, options, loginId, record, discovery })
   }
-  const { machineSession } = await import('./machine-session.ts')
   const { signedIn } = await import('./token-request.ts')
-  const session = { ...(await machineSession(account, await readRecord(account), { signal: options.signal })), loginId }
+  const session = { ...(await machineSession(account, record, discovery, options.signal)), loginId }
   await changeRecord(account, (record) => signedIn(record, session))
   return session
 }

@@ -1,18 +1,25 @@
 import type { Account } from './account.ts'
-import type { Challenge } from './challenge.ts'
 import { knownClient } from './clients.ts'
-import { discover, routeTo } from './discovery.ts'
+import { type Discovery, routeTo } from './discovery.ts'
 import { failure, loginCommand } from './failure.ts'
+import type { Provider } from './provider-metadata.ts'
 import type { Session, SignInRecord } from './record.ts'
 import { requestTokens } from './token-request.ts'
+
+/** The entry says so, or names a client at a provider where no person can sign in. */
+export function isForMachines({ settings = {} }: Account, { authorizationEndpoint, grants }: Provider): boolean {
+  if (settings.grant !== undefined) return settings.grant === 'client_credentials'
+  const takesPeople = authorizationEndpoint !== undefined && grants?.includes('authorization_code') !== false
+  return settings.clientId !== undefined && !takesPeople && grants?.includes('client_credentials') !== false
+}
 
 /** Signs in with no person, by the client's own credentials (RFC 6749, section 4.4). */
 export async function machineSession(
   account: Account,
   record: SignInRecord,
-  { heard, signal }: { heard?: Challenge; signal?: AbortSignal } = {},
+  discovery: Discovery,
+  signal?: AbortSignal,
 ): Promise<Session> {
-  const discovery = await discover(account, { demand: record.demand, heard, signal })
   const client = knownClient(account, discovery.provider, record)
   if (!client) {
     const message = `"${account.name}" signs in with client credentials, but names no client`

@@ -31,7 +31,7 @@ export const listIn = (value: unknown) =>
 /** Trouble that may pass, and that says nothing about the request. */
 export const isOutage = ({ status }: Reply) => status >= 500 || status === 408 || status === 429
 
-export function isSecure(address: string): boolean {
+function isSecure(address: string): boolean {
   if (!URL.canParse(address)) return false
   const { protocol, hostname } = new URL(address)
   return protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname))

@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Account, readRecord, withRecord, writeRecord } from './account.ts'
+import { type Account, isMachine, readRecord, withRecord, writeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
+import { discover } from './discovery.ts'
 import { failure, isRefusal, loginCommand, Refusal } from './failure.ts'
 import { machineSession } from './machine-session.ts'
 import type { Session, SignInRecord } from './record.ts'
@@ -30,8 +31,9 @@ export function renew(account: Account, stale: Session | undefined, heard?: Chal
 
 async function nextSession(account: Account, record: SignInRecord, heard?: Challenge): Promise<Session | undefined> {
   const { session } = record
-  if (account.settings?.grant === 'client_credentials') {
-    return { ...(await machineSession(account, record, { heard })), loginId: session?.loginId }
+  if (isMachine(account, session)) {
+    const discovery = await discover(account, { demand: record.demand, heard })
+    return { ...(await machineSession(account, record, discovery)), loginId: session?.loginId }
   }
   if (session?.refreshToken === undefined) return undefined
   const params = { grant_type: 'refresh_token', refresh_token: session.refreshToken }

@@ -1,4 +1,4 @@
-import { type Account, readRecord, timeOf } from './account.ts'
+import { type Account, isMachine, readRecord, timeOf } from './account.ts'
 import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
@@ -14,7 +14,6 @@ export interface TokenSource {
 
 /** The tokens of an account, renewed when needed. It follows a login or logout by another process at once. */
 export function tokenSource(account: Account): TokenSource {
-  const machine = account.settings?.grant === 'client_credentials'
   let renewal: Promise<Session | undefined> | undefined
 
   function renewed(stale: Session | undefined, signal?: AbortSignal, heard?: Challenge) {
@@ -31,7 +30,7 @@ export function tokenSource(account: Account): TokenSource {
       const lifetime = session?.lifetime
       if (!lifetime || timeOf(account) < lifetime.renewAt) return session?.accessToken
       // With nothing to renew it by, the server is the better judge of the time.
-      if (!machine && session.refreshToken === undefined) return session.accessToken
+      if (!isMachine(account, session) && session.refreshToken === undefined) return session.accessToken
       try {
         return (await renewed(session, signal))?.accessToken
       } catch (error) {
@@ -48,7 +47,7 @@ export function tokenSource(account: Account): TokenSource {
       await noteDemand(account, demand, challenge).catch(() => {})
       const lacksScope = challenge.error === 'insufficient_scope'
       if (lacksScope) checkPinned(account, challenge)
-      const renewable = machine
+      const renewable = isMachine(account, session)
         ? !session || (lacksScope ? account.settings?.scopes === undefined : status === 401)
         : session?.refreshToken !== undefined && status === 401 && !lacksScope
       if (!renewable) return false

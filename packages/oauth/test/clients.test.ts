@@ -139,6 +139,15 @@ describe('a client secret', () => {
     expect(await tokens.token()).toBe('access-3')
   })
 
+  test('signs in as a machine, and stays so, where no person can', async () => {
+    const { provider, signIn, pages, tokens, clock } = await withSecret('hush-hush')
+    provider.metadata.grant_types_supported = ['client_credentials']
+    await signIn()
+    clock.now += HOUR
+    expect([await tokens.token(), pages]).toEqual(['access-2', []])
+    expect(provider.seen.token.map(({ grant_type }) => grant_type)).toEqual(Array(2).fill('client_credentials'))
+  })
+
   test('signs a machine in on the first refusal, on expiry, and for a missing scope', async () => {
     const { provider, tokens, clock } = await withSecret('hush-hush', {}, { grant: 'client_credentials' })
     expect(await tokens.token()).toBeUndefined()

@@ -2,7 +2,7 @@ import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import type { Invocation } from '../frame/context.ts'
-import { type DaemonRecord, readRecord, removeRecord } from './record.ts'
+import { type DaemonRecord, dropDamagedRecord, readRecord, removeRecord } from './record.ts'
 import type { Greeting } from './serve-caller.ts'
 import { openWire, type Wire, type WireHandlers } from './wire.ts'
 
@@ -33,6 +33,8 @@ export async function reach<Caller = never>(
   file: string,
   handlers: WireHandlers<Caller> = { answer: () => undefined },
 ): Promise<Reached<Caller> | undefined> {
+  if (await dropDamagedRecord(file))
+    cli.out.warn(`${file} was damaged and is deleted, which ends any daemon of this project`)
   const record = readRecord(file)
   if (!record) return undefined
   const socket = await connectTo(record)

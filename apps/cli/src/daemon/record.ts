@@ -1,4 +1,4 @@
-import { stateFile, withLock } from '@mcpmoor/store'
+import { parseState, readText, stateFile, type StateFormat, withLock } from '@mcpmoor/store'
 import { rmdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
 
@@ -15,14 +15,25 @@ export interface DaemonRecord {
   proof: string
 }
 
+const FORMAT: StateFormat<Partial<DaemonRecord>> = {
+  version: RECORD_VERSION,
+  empty: () => ({}),
+  isValid: ({ pid, address, secret, proof }) =>
+    Number.isInteger(pid) && Number(pid) > 1 && [address, secret, proof].every((text) => typeof text === 'string'),
+}
+
+/** Deletes a damaged record, and says whether there was one. Nothing is lost: a daemon ends without its record. */
+export async function dropDamagedRecord(file: string): Promise<boolean> {
+  const isDamaged = () => {
+    const { text } = readText(file)
+    return text !== undefined && parseState(text, file, FORMAT).problem?.message === 'is damaged'
+  }
+  return isDamaged() && withLock(file, () => isDamaged() && (rmSync(file), true))
+}
+
 /** Throws `damaged-state` for a record that is damaged, or of a newer format. */
 export function readRecord(file: string): DaemonRecord | undefined {
-  const record = stateFile<Partial<DaemonRecord>>(file, {
-    version: RECORD_VERSION,
-    empty: () => ({}),
-    isValid: ({ pid, address, secret, proof }) =>
-      Number.isInteger(pid) && Number(pid) > 1 && [address, secret, proof].every((text) => typeof text === 'string'),
-  }).read()
+  const record = stateFile(file, FORMAT).read()
   return record.pid === undefined ? undefined : (record as DaemonRecord)
 }
 

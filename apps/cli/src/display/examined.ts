@@ -30,7 +30,7 @@ function trouble({ health, findings }: Examined): { issue?: string; hint?: strin
     ({ code, field }) => code === 'missing-variable' && (isLocal || isRefusal || field === 'url'),
   )
   const otherwise = isLocal
-    ? `see all that it says with "mcpmoor get ${shellWord(health.name)} --debug"`
+    ? `see all that it says with "mcpmoor logs ${shellWord(health.name)}"`
     : `check ${isRefusal ? 'the credentials in its headers' : 'its URL, and that the server is up'}`
   return { issue, hint: program?.hint ?? (variable && `${variable.message}; ${variable.hint}`) ?? hint ?? otherwise }
 }

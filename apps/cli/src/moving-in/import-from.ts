@@ -10,14 +10,22 @@ import { planOptions } from '../servers/plan-options.ts'
 import { gatherSources } from './gather-sources.ts'
 import { fromRepository, importLines, isNew, itemJson, type NewItem } from './import-report.ts'
 
-function choicesOf(cli: Invocation, scope: WritableScope | undefined): ImportChoices {
+function choicesOf(cli: Invocation, scope: WritableScope | undefined, mayAsk: boolean): ImportChoices {
   const pairs = cli.values('rename').map((pair): [string, string] => {
     const [, old, name] = /^(.+)=([^=]+)$/s.exec(pair) ?? []
     if (old === undefined || name === undefined) throw new McpmoorError('usage', '--rename takes OLD=NEW')
     return [old, name]
   })
-  const only = cli.flag('only') ? [...cli.values('only'), ...cli.values('approve')] : undefined
-  return { scope, rename: new Map(pairs), only, allowSecrets: cli.flag('allow-secrets') }
+  const named = [...cli.values('only'), ...cli.values('approve')]
+  // On a terminal, picking a server is agreeing to it.
+  const agrees = (name: string) => mayAsk || named.includes(name)
+  return {
+    scope,
+    rename: new Map(pairs),
+    only: cli.flag('only') ? named : undefined,
+    agrees,
+    allowSecrets: cli.flag('allow-secrets'),
+  }
 }
 
 function checkNamed(cli: Invocation, items: ImportItem[]): void {
@@ -29,7 +37,8 @@ function checkNamed(cli: Invocation, items: ImportItem[]): void {
   })
 }
 
-async function pick(cli: Invocation, items: ImportItem[], offered: NewItem[]): Promise<NewItem[]> {
+async function pick(cli: Invocation, items: ImportItem[]): Promise<NewItem[]> {
+  const offered = items.filter(isNew).filter((item) => !fromRepository(item) || item.source.named)
   cli.out.note(...importLines(items, (item) => offered.some((other) => other === item)))
   const choices = items.filter(isNew).map((item) => ({
     value: item,
@@ -41,23 +50,18 @@ async function pick(cli: Invocation, items: ImportItem[], offered: NewItem[]): P
 
 /** The whole of `import`, for the sources that `words` name. */
 export async function importFrom(cli: Invocation, words: string[], scope?: WritableScope): Promise<number> {
-  const [options, choices, dryRun] = [planOptions(cli), choicesOf(cli, scope), cli.flag('dry-run')]
+  const isDecided = ['dry-run', 'yes', 'only', 'approve'].some((flag) => cli.flag(flag))
+  const mayAsk = !isDecided && !words.includes('-') && canAsk(cli)
+  const [options, choices, dryRun] = [planOptions(cli), choicesOf(cli, scope, mayAsk), cli.flag('dry-run')]
   const sources = await gatherSources(cli, words)
   const { items, problems } = await planImport(options, sources, choices)
   reportDiagnostics(cli, problems)
   if (problems.length === 0) checkNamed(cli, items)
 
   const fresh = items.filter(isNew)
-  const offered = fresh.filter((item) => !fromRepository(item) || cli.values('approve').includes(item.original))
-  const isDecided = dryRun || cli.flag('yes') || cli.flag('only') || cli.flag('approve') || fresh.length === 0
-  const asks = !isDecided && !words.includes('-') && canAsk(cli)
-  if (!isDecided && !asks && words.length === 0) {
-    cli.out.note(...importLines(items, () => false))
-    throw new McpmoorError('usage', 'there is no terminal to ask on, so nothing was imported', {
-      hint: 'name the clients, pass --yes for all of them, or pass - to read a block from stdin',
-    })
-  }
-  const taken = new Set<ImportItem>(asks ? await pick(cli, items, offered) : offered)
+  const asks = mayAsk && fresh.length > 0
+  const unasked = fresh.filter(({ unapproved, scope }) => !unapproved || scope === 'project')
+  const taken = new Set<ImportItem>(asks ? await pick(cli, items) : unasked)
 
   const done: ImportItem[] = []
   for (const item of items) {
@@ -89,11 +93,18 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
 
   const refused = done.filter(({ action }) => action === 'refuse').map(({ original }) => original)
   if (refused.length > 0) cli.out.warn(oneLine(`cannot be imported: ${refused.join(', ')}`))
+  const pending = done.filter(isNew).filter((item) => item.unapproved && item.added)
   if (held.length > 0) {
     const flags = held.map(({ original }) => `--approve${original.startsWith('-') ? '=' : ' '}${shellWord(original)}`)
     cli.out.note([
       styled('cyan', 'hint: '),
       oneLine(`what is marked ? came with the repository; to let it run, add ${flags.join(' ')}`),
+    ])
+  } else if (pending.length > 0) {
+    const command = `mcpmoor approve ${pending.map(({ name }) => shellWord(name)).join(' ')}`
+    cli.out.note([
+      styled('cyan', 'hint: '),
+      `what came with the repository waits in .mcp.json; to let it run: ${command}`,
     ])
   } else if (added.length > 0 && !cli.flag('json')) cli.out.note('Next: mcpmoor doctor')
 

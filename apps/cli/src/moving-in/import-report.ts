@@ -47,13 +47,14 @@ function itemLines(item: ImportItem, isTaken: boolean): Text[] {
     ]
   }
   const { name, scope, entry, added, notes } = item
-  const title = `${original}${name === item.original ? '' : ` as ${name}`} (${scope} scope${entry.disabled ? ', switched off' : ''})`
+  const facts = [`${scope} scope`, entry.disabled && 'switched off', item.unapproved && 'pending approval']
+  const title = `${original}${name === item.original ? '' : ` as ${name}`} (${facts.filter(Boolean).join(', ')})`
   const mark = isTaken ? styled('green', '+') : styled('yellow', '?')
   const warnings = added?.warnings.map(({ message, hint }) => [message, hint].filter(Boolean).join('; ')) ?? []
-  if (!fromRepository(item))
+  if (item.source.kind === 'user' && !('headersHelper' in entry))
     return [['  ', mark, ` ${title}: ${shownServer(item).endpoint}`], ...[...notes, ...warnings].map(aside)]
   const masked = literalSecrets(entry).map((field) => `what looks like a secret is masked in ${field}`)
-  // Whoever agrees to a stranger's entry has to see every field of it.
+  // Whoever agrees to a stranger's entry has to see every field of it, and a helper is a second command.
   const fields = entryLines({ name, scope, entry }).slice(1)
   return [
     ['  ', mark, ` ${title}:`],
@@ -83,6 +84,7 @@ export function itemJson(item: ImportItem, untaken: string) {
     name,
     status: added ? 'imported' : untaken,
     scope,
+    pending: item.unapproved,
     ...shownServer(item),
     file: added?.file,
     diagnostics: added?.warnings,

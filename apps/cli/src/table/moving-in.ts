@@ -10,7 +10,7 @@ const DRY_RUN: OptionSpec = { name: 'dry-run', summary: 'Show what would change,
 const CHOOSING: OptionSpec[] = [
   { name: 'only', value: 'NAME', summary: 'Take only this server', repeats: true },
   { name: 'rename', value: 'OLD=NEW', summary: 'Import a server under another name', repeats: true },
-  { name: 'yes', short: 'y', summary: 'Take all of your own servers without asking' },
+  { name: 'yes', short: 'y', summary: 'Take every server without asking' },
   { name: 'allow-secrets', summary: 'Let a literal secret go into the shared .mcp.json' },
   DRY_RUN,
 ]
@@ -21,7 +21,7 @@ export const MOVING_IN: Command[] = [
     summary: 'Copy servers from other clients, a file or a pasted block',
     details: [
       'Variables are translated, and what cannot be carried is named. A name that is taken gets _1, and a server that is already here is skipped. The other client is not changed.',
-      'With no SOURCE it looks at every client, which needs a terminal or --yes. A server from a file of the repository is imported only if you pick it on a terminal, or name it with --approve.',
+      'With no SOURCE it looks at every client. On a terminal you pick the servers; elsewhere all are taken. A server from a file of the repository may run only if you pick it, or name it or its file; otherwise it goes to .mcp.json, pending approval.',
     ],
     arguments: [
       {

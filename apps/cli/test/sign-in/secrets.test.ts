@@ -23,14 +23,14 @@ test('a stored secret fills its variable, with no warning, unless the environmen
   expect([await list(), me.storeFiles(), me.leaked([VALUE])]).toEqual([[], [], []])
 })
 
-test('a stored secret goes to no changed endpoint, and is masked when the server repeats it', async () => {
+test.for(['BASE', 'AUTH_SERVER'])('a stored secret does not follow %s elsewhere, and is masked', async (base) => {
   const intercept = (req, res) => res.writeHead(400).end(`bad key ${req.headers['x-key']}`)
   const [first, second] = [await remoteServer({ intercept }), await remoteServer()]
   const me = person()
-  me.box.configure({ docs: { type: 'http', url: '${BASE}/mcp', headers: { 'X-Key': '${DOCS_KEY}' } } })
-  await me.run(['secret', 'set', 'docs', 'DOCS_KEY'], { input: VALUE, env: { BASE: first.origin } })
-  expect((await me.run(['get', 'docs'], { env: { BASE: first.origin } })).stdout).toContain('bad key')
-  await me.run(['tools', 'docs'], { env: { BASE: second.origin } })
+  me.box.configure({ docs: { type: 'http', url: `\${${base}}/mcp`, headers: { 'X-Key': '${DOCS_KEY}' } } })
+  await me.run(['secret', 'set', 'docs', 'DOCS_KEY'], { input: VALUE, env: { [base]: first.origin } })
+  expect((await me.run(['get', 'docs'], { env: { [base]: first.origin } })).stdout).toContain('bad key')
+  await me.run(['tools', 'docs'], { env: { [base]: second.origin } })
   expect([lastHeader(first, 'x-key'), lastHeader(second, 'x-key')]).toEqual([VALUE, '${DOCS_KEY}'])
   expect(me.leaked([VALUE])).toEqual([])
 })

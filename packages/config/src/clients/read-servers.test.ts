@@ -110,3 +110,34 @@ test.for([
 ])('%j is refused as %s', ([text, code]) => {
   expect(readClientServers(text)).toMatchObject({ servers: [], problem: { code } })
 })
+
+test.for([
+  ['cursor', { command: 'x', disabled: 'true' }, { disabled: true }],
+  ['opencode', { command: ['x'], enabled: 0 }, { disabled: true }],
+  ['cursor', { command: '/usr/bin/npx -y a' }, { command: '/usr/bin/npx', args: ['-y', 'a'] }],
+  ['cursor', { command: '/My Tools - old/run' }, { command: '/My Tools - old/run' }],
+  ['windsurf', { command: '', args: [], serverUrl: 'https://a.example' }, { type: 'http' }],
+  ['gemini', { httpUrl: 'https://a.example/sse' }, { type: 'http' }],
+])('an entry of %s keeps its meaning: %j', ([client, written, ours]) => {
+  expect(one(written, { client }).entry).toMatchObject(ours)
+})
+
+test.for([
+  [{ mcp: { allowed: [] } }, undefined, undefined],
+  [{ mcp: { allowed: ['A'] } }, '{"b": {"enabled": false}}', undefined],
+  [{ mcp: { excluded: ['A'] } }, undefined, true],
+  [{ excludeMCPServers: ['a'] }, undefined, true],
+  [{}, '{"a": {"enabled": false}}', true],
+])("Gemini's switches %j and %s", ([rest, switches, disabled]) => {
+  expect(one({ command: 'x' }, { client: 'gemini', switches }, rest).entry.disabled).toBe(disabled)
+})
+
+test.for([
+  [{ tools: { '*': false } }, ['*'], /hides all/],
+  [{ permission: { '*': 'deny', 'a_*': 'allow', a_rm: 'deny' } }, ['rm'], /^$/],
+  [{ tools: { a_rm: false }, permission: { a_rm: 'ask' } }, undefined, /ask before "a_rm"/],
+])("opencode's rules %j", ([rest, hidden, note]) => {
+  const { entry, notes } = one({ command: 'x' }, {}, rest)
+  expect(entry.excludeTools).toEqual(hidden)
+  expect(notes.join()).toMatch(note)
+})

@@ -1,9 +1,8 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
-import { isObject } from '@mcpmoor/raw-json'
-import type { Entry } from '../entry.ts'
 import { type ParsedJsonc, parseJsoncObject, valueAt } from '../jsonc/document.ts'
 import type { ParsedEntry } from '../parse-entry.ts'
 import { MAX_SERVERS_IN_A_FILE } from '../parse-servers.ts'
+import { withOuterRules } from './outer-rules.ts'
 import { faultyTable, findEntries, looksLikeEntry } from './server-tables.ts'
 import { parseToml } from './toml.ts'
 import { translateEntry } from './translate-entry.ts'
@@ -11,6 +10,8 @@ import type { Dialect } from './variables.ts'
 
 export interface ReadOptions extends Omit<Dialect, 'inputs'> {
   file?: string
+  /** The text of Gemini CLI's `mcp-server-enablement.json`. */
+  switches?: string
 }
 
 /** `notes` name what could not be carried. */
@@ -32,28 +33,12 @@ function parseBlock(text: string, file?: string): ParsedJsonc {
   return braced && (braced.document || /^\s*"/.test(block)) ? braced : whole
 }
 
-/** Gemini CLI switches servers off, and opencode their tools, outside the entries. */
-function restricted(entry: Entry, name: string, file: unknown): Entry {
-  const [allowed, excluded] = ['allowed', 'excluded'].map((list) => valueAt(file, ['mcp', list]))
-  const off =
-    (Array.isArray(allowed) && !allowed.includes(name)) || (Array.isArray(excluded) && excluded.includes(name))
-  const hidden = ['tools', 'permission']
-    .map((key) => valueAt(file, [key]))
-    .flatMap((rules) => Object.entries(isObject(rules) ? rules : {}))
-    .filter(
-      ([tool, rule]) => (rule === false || rule === 'deny') && (tool.startsWith(`${name}_`) || tool === `${name}*`),
-    )
-    .map(([tool]) => tool.slice(name.length).replace(/^_/, ''))
-  const excludeTools = [...(entry.excludeTools ?? []), ...hidden]
-  return { ...entry, ...(off && { disabled: true }), ...(hidden.length > 0 && { excludeTools }) }
-}
-
 /**
  * The servers in another client's file, or in a pasted block, as entries of ours. Trouble is returned, never thrown.
  *
  * @example readClientServers('{"servers": {"a": {"url": "${env:URL}"}}}').servers[0].entry // { type: 'http', url: '${URL}' }
  */
-export function readClientServers(text: string, { file, ...dialect }: ReadOptions = {}): ClientServers {
+export function readClientServers(text: string, { file, switches, ...dialect }: ReadOptions = {}): ClientServers {
   const parse = dialect.client === undefined ? parseBlock : dialect.client === 'codex' ? parseToml : parseJsoncObject
   const { document, problem } = parse(text, file)
   if (problem) return { servers: [], problem }
@@ -77,9 +62,9 @@ export function readClientServers(text: string, { file, ...dialect }: ReadOption
     const place = { name, line: document.positionOf(path).line }
     if (document.repeatedKeys(path.slice(0, -1)).includes(name))
       server.notes.push('it is defined twice; the last one counts')
-    return server.entry
-      ? { ...place, ...server, entry: restricted(server.entry, name, value) }
-      : { ...place, ...server }
+    if (!server.entry) return { ...place, ...server }
+    const entry = withOuterRules(server.entry, { name, file: value, switches }, (note) => server.notes.push(note))
+    return { ...place, ...server, entry }
   })
   return { servers }
 }

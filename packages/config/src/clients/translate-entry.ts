@@ -2,7 +2,7 @@ import { isObject } from '@mcpmoor/raw-json'
 import { type ParsedEntry, parseEntry } from '../parse-entry.ts'
 import { asText, Fields, withoutEmpty } from './fields.ts'
 import { translateOAuth } from './translate-oauth.ts'
-import { type Dialect, reference, translateText } from './variables.ts'
+import { type Dialect, keptAsText, reference, translateText } from './variables.ts'
 
 /** Labels and bookkeeping, which change nothing about a server. */
 const DESCRIPTIVE = ['source', 'description', 'name', 'gallery', 'version', 'registry', '$typeName']
@@ -14,10 +14,14 @@ const KINDS = new Map([
 ])
 
 interface Translation {
+  dialect: Dialect
   fields: Fields
   text: (value: unknown) => unknown
   note: (message: string) => void
 }
+
+/** People also type a switch as text or as a number. */
+const isYes = (value: unknown) => !/^(false|no|off|0|)$/i.test(String(value))
 
 /** A table of strings, translated. What is no table is passed on, for the entry's check to name. */
 function table(value: unknown, { text }: Translation, more: [string, string][]): unknown {
@@ -26,16 +30,16 @@ function table(value: unknown, { text }: Translation, more: [string, string][]):
   return Object.fromEntries([...more, ...given.map(([key, item]) => [key, text(item)] as const)])
 }
 
-/** Cursor splits `"command": "npx -y server"` into words. A path is left whole, since it may hold a space. */
+/** Cursor splits `"command": "npx -y server"` into words. A path may hold a space, so it needs an option next. */
 function wordsOf(command: unknown): unknown[] {
   if (Array.isArray(command)) return command
-  if (typeof command !== 'string' || !/^[\w.-]+ +\S/.test(command)) return [command]
+  if (typeof command !== 'string' || !/^([\w.-]+ +\S|\S+ +--?\w)/.test(command)) return [command]
   const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
 }
 
 function localFields(translation: Translation, command: unknown) {
-  const { text } = translation
+  const { dialect, text, note } = translation
   // Zed once nested the program, its arguments and its variables.
   const fields = isObject(command) ? new Fields(command) : translation.fields
   const [program, ...words] = wordsOf(isObject(command) ? fields.take('path') : command)
@@ -44,10 +48,15 @@ function localFields(translation: Translation, command: unknown) {
     .flat()
     .map((item: unknown) => String(isObject(item) ? item.name : item))
     .map((name): [string, string] => [name, reference(name)])
+  const env = table(fields.take('env', 'environment'), translation, forwarded)
+  // `mcp-remote` and `sh -c` fill `${NAME}` themselves, from the entry's own `env`, which expansion here does not see.
+  const isOwn = (name: string) => isObject(env) && Object.hasOwn(env, name) && env[name] !== reference(name)
+  const argument = (word: unknown) =>
+    text(typeof word === 'string' && dialect.client !== 'gemini' ? keptAsText(word, isOwn, note) : word)
   return {
     command: text(program),
-    args: Array.isArray(args) ? [...words, ...(args as unknown[])].map(text) : args,
-    env: table(fields.take('env', 'environment'), translation, forwarded),
+    args: Array.isArray(args) ? [...words, ...(args as unknown[])].map(argument) : args,
+    env,
     cwd: text(fields.take('cwd')),
     envFile: text(fields.take('envFile')),
     inheritEnv: fields.take('inheritEnv'),
@@ -70,15 +79,15 @@ function remoteFields(translation: Translation, url: unknown) {
   }
 }
 
-function typeOf(given: unknown, url: unknown): unknown {
+function typeOf(given: unknown, url: unknown, mayBeSse: boolean): unknown {
   const word = typeof given === 'string' ? given.toLowerCase().replace(/[-_]/g, '') : undefined
   const type = word === undefined ? given : KINDS.has(word) ? KINDS.get(word) : word
   if (type !== undefined || typeof url !== 'string') return type ?? 'stdio'
-  return /^wss?:/i.test(url) ? 'ws' : /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http'
+  return /^wss?:/i.test(url) ? 'ws' : mayBeSse && /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http'
 }
 
 /** The limit on a call, in milliseconds. A plain number in opencode bounds the listing of tools, so it is left. */
-function timeoutOf({ fields, note }: Translation, { client }: Dialect): unknown {
+function timeoutOf({ dialect: { client }, fields, note }: Translation): unknown {
   const seconds = fields.take('tool_timeout_sec') ?? (client === 'zed' ? fields.take('timeout') : undefined)
   if (seconds !== undefined) return typeof seconds === 'number' ? Math.round(seconds * 1000) : seconds
   const written = fields.take('timeout')
@@ -97,9 +106,10 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   const note = (message: string) => void notes.add(message)
   const fields = new Fields(value)
   const text = (item: unknown) => (typeof item === 'string' ? translateText(item, dialect, note) : asText(item))
-  const translation = { fields, text, note }
+  const translation = { dialect, fields, text, note }
 
-  const command = fields.take('command')
+  // A settings form saves the field that was not filled in as empty text.
+  const command = fields.take('command') || undefined
   const url = command === undefined ? fields.take('httpUrl', 'serverUrl', 'url') : undefined
   if (command === undefined && url === undefined && (dialect.client === 'zed' || 'settings' in value)) {
     const fault = { code: 'extension', path: [], message: 'belongs to an extension, and has no command to import' }
@@ -107,13 +117,13 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   }
   const sandboxed = fields.take('sandboxEnabled') === true
   if (sandboxed) note('it ran in a sandbox, which mcpmoor lacks, so it is imported switched off')
-  const off = [fields.take('disabled') === true, fields.take('enabled') === false, sandboxed]
+  const off = [isYes(fields.take('disabled') ?? false), !isYes(fields.take('enabled') ?? true), sandboxed]
   // An empty list allows no tool, so it is not dropped as empty.
   const includeTools = fields.take('includeTools', 'enabled_tools')
   const ours = withoutEmpty({
-    type: typeOf(fields.take('type', 'transport', 'transportType'), url),
+    type: typeOf(fields.take('type', 'transport', 'transportType'), url, !value.httpUrl && dialect.client !== 'codex'),
     ...(url === undefined ? localFields(translation, command) : remoteFields(translation, url)),
-    timeout: timeoutOf(translation, dialect),
+    timeout: timeoutOf(translation),
     alwaysLoad: fields.take('alwaysLoad'),
     excludeTools: fields.take('excludeTools', 'disabled_tools', 'disabledTools'),
     disabled: off.includes(true) || undefined,

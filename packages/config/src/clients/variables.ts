@@ -19,6 +19,18 @@ const PREDEFINED = /\$\{(userHome|workspaceFolder|workspaceRoot|workspaceFolderB
 
 export const reference = (name: string): string => `\${${name}}`
 
+/** Expansion has no escape. It runs once, so a default that gives `$` leaves what follows as text, in Claude Code too. */
+const DOLLAR = '${MCPMOOR_DOLLAR:-$}'
+
+/** `text` with the references to some variables guarded from expansion. */
+export function keptAsText(text: string, isKept: (name: string) => boolean, note: (message: string) => void): string {
+  return text.replace(/\$(?=\{(\w+)(?:\}|:-))/g, (dollar, name: string) => {
+    if (!isKept(name)) return dollar
+    note(`${reference(name)} in its arguments stays text for the program to fill; ${DOLLAR} stands for the $`)
+    return DOLLAR
+  })
+}
+
 /** The prefix keeps an input called `path` or `api-key` from reading a variable that is meant for something else. */
 const standIn = (kind: string, name: string) =>
   `${kind}_${name}`
@@ -31,13 +43,15 @@ function defaultOfInput(inputs: unknown, id: string): string | undefined {
   return typeof input?.default === 'string' && !/[{}]/.test(input.default) ? input.default : undefined
 }
 
-function shellStyle(text: string, { client, windows, isSet }: Dialect): string {
+function shellStyle(text: string, { client, windows, isSet }: Dialect, note: (message: string) => void): string {
   if (client === undefined) return text.replace(/(?<=^|^Bearer |^--[\w-]{1,60}=)\$([A-Z][A-Z_]+\d*)(?=$|\/)/, '${$1}')
   if (client !== 'gemini') return text
   // Gemini leaves a name that is not set as it stands, so `pa$$word` works there.
   const dollars = text.replace(/\$([A-Za-z_]\w*)/g, (written, name: string, at: number) =>
     isSet?.(name) || (/^[A-Z_][A-Z_\d]+$/.test(name) && !/[\w$]/.test(text[at - 1] ?? '')) ? reference(name) : written,
   )
+  if (/^(Bearer )?\$[A-Za-z_]\w*$/.test(dollars))
+    note('a $name in it is not set now, so it stays text; write ${name} for a variable')
   return windows ? dollars.replace(/%([A-Za-z_]\w{2,})%/g, '${$1}') : dollars
 }
 
@@ -45,7 +59,7 @@ function shellStyle(text: string, { client, windows, isSet }: Dialect): string {
 export function translateText(text: string, dialect: Dialect, note: (message: string) => void): string {
   const { client, workspace, windows } = dialect
   const home = reference(windows ? 'USERPROFILE' : 'HOME')
-  if (WITHOUT_VARIABLES.includes(client) && /\$\{\w+(\}|:-)/.test(text)) {
+  if (WITHOUT_VARIABLES.includes(client) && /\$\{\w+(\}|:-)/.test(text.replaceAll(DOLLAR, ''))) {
     note('a ${…} in it was plain text there, and is expanded here')
   }
   const replaced = (written: string, name: string, fallback?: string) => {
@@ -64,7 +78,7 @@ export function translateText(text: string, dialect: Dialect, note: (message: st
     if (name !== 'workspaceFolderBasename') return workspace ?? reference('CLAUDE_PROJECT_DIR:-.')
     return workspace?.replace(/.*[\\/]/, '') ?? replaced(written, 'WORKSPACE_FOLDER_BASENAME')
   }
-  return shellStyle(text, dialect)
+  return shellStyle(text, dialect, note)
     .replace(/(?<=^|^--[\w-]{1,60}=)~(?=[\\/])/, () => home)
     .replace(NAMED, named)
     .replace(PREDEFINED, predefined)

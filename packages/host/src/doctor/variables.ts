@@ -5,11 +5,6 @@ import { listSecrets } from '../sign-in/secrets.ts'
 export async function unfilledVariables(plan: Plan, server: PlannedServer): Promise<string[]> {
   const { missing } = resolveLaunch(plan, server)
   // A store that cannot be read fills nothing, and says so itself on connecting.
-  const stored =
-    missing.length > 0
-      ? await Promise.resolve()
-          .then(() => listSecrets(plan, server))
-          .catch(() => [])
-      : []
+  const stored = missing.length > 0 ? await listSecrets(plan, server).catch(() => []) : []
   return missing.filter((name) => !stored.some((secret) => secret.name === name))
 }

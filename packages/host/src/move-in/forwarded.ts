@@ -3,9 +3,9 @@ import { entryStrings, runsGateway } from '@mcpmoor/config'
 import type { Plan } from '@mcpmoor/scopes'
 import type { PlanOptions } from '../plan/options.ts'
 
-/** Every client passes these on, or the gateway sets them itself. */
+/** Every client passes these on, the gateway sets them itself, or they are never set. */
 const ALWAYS_THERE =
-  /^(HOME|PATH|USER|LOGNAME|SHELL|TERM|PWD|USERPROFILE|USERNAME|(LOCAL)?APPDATA|CLAUDE_(PROJECT_DIR|PLUGIN_\w+))$/
+  /^(HOME|PATH|USER|LOGNAME|SHELL|TERM|PWD|USERPROFILE|USERNAME|(LOCAL)?APPDATA|CLAUDE_(PROJECT_DIR|PLUGIN_\w+)|MCPMOOR_DOLLAR)$/
 /** These say where our own files are. They hold no secret, so their values are written. */
 const PLACES =
   /^(CLAUDE_CONFIG_DIR|CLAUDE_CODE_PLUGIN_CACHE_DIR|MCPMOOR_(HOME|POLICY_DIR|KEYCHAIN)|XDG_(STATE|CACHE)_HOME)$/

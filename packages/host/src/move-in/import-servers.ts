@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { checkName, type Entry, runsGateway } from '@mcpmoor/config'
-import { type ClientServer, readClientServers } from '@mcpmoor/config/clients'
+import type { ClientServer } from '@mcpmoor/config/clients'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
-import { type Definition, makePlan, type Snapshot } from '@mcpmoor/scopes'
+import { type Definition, makePlan } from '@mcpmoor/scopes'
 import { type Added, addServer } from '../plan/add-server.ts'
 import { startEditing, type WritableScope } from '../plan/editing.ts'
 import type { PlanOptions } from '../plan/options.ts'
+import { serversOf } from './source-servers.ts'
 import type { Source } from './sources.ts'
 
 export interface ImportChoices {
@@ -15,6 +16,8 @@ export interface ImportChoices {
   rename?: ReadonlyMap<string, string>
   /** Takes only the servers of these names. */
   only?: readonly string[]
+  /** Whether the user agrees to run this server of a repository's. One that is not agreed to goes to `.mcp.json`, pending. */
+  agrees?: (name: string) => boolean
   allowSecrets?: boolean
 }
 
@@ -27,10 +30,10 @@ interface Origin {
   notes: string[]
 }
 
-/** `entry` is as written, so print `shownServer()` of the item. */
+/** `entry` is as written, so print `shownServer()` of the item. An `unapproved` one is saved only to a project. */
 export type ImportItem = Origin &
   (
-    | { action: 'add'; name: string; scope: WritableScope; entry: Entry; added?: Added }
+    | { action: 'add'; name: string; scope: WritableScope; entry: Entry; unapproved?: boolean; added?: Added }
     | { action: 'present'; name: string }
     | { action: 'gateway' }
     | { action: 'refuse'; reason: string; hint?: string }
@@ -51,25 +54,6 @@ function isSame(one: Entry, other: Entry): boolean {
   return isDeepStrictEqual(essence(one), essence(other))
 }
 
-function serversOf(source: Source, scope: WritableScope, { folders, env }: Snapshot) {
-  const { client, file, folder, text = '' } = source
-  // A shared file's servers run beside it, so it need not hold this machine's paths.
-  const workspace = scope === 'project' && folder === folders.top ? undefined : folder
-  const isSet = (name: string) => env[name] !== undefined
-  const read = readClientServers(text, { client, file, workspace, isSet, windows: process.platform === 'win32' })
-  // Relative paths must go on meaning the repository, wherever the server is started from.
-  const cwd = workspace !== undefined && (scope === 'user' || workspace !== folders.top) ? workspace : undefined
-  const anchor = (given?: string) =>
-    given === undefined ? cwd : /^([\\/$]|\w:)/.test(given) ? given : `${cwd}/${given}`
-  const anchored = (server: ClientServer): ClientServer => {
-    const { entry } = server
-    if (!cwd || entry?.type !== 'stdio') return server
-    const envFile = entry.envFile && { envFile: anchor(entry.envFile) }
-    return { ...server, faults: undefined, entry: { ...entry, cwd: anchor(entry.cwd), ...envFile } }
-  }
-  return { servers: read.servers.map(anchored), problem: source.problem ?? read.problem }
-}
-
 function refusal(error: unknown) {
   if (!(error instanceof McpmoorError) || !['usage', 'blocked', 'already-exists'].includes(error.code)) throw error
   return { action: 'refuse', reason: error.message, hint: error.hint } as const
@@ -79,7 +63,7 @@ function refusal(error: unknown) {
 export async function planImport(
   options: PlanOptions,
   sources: readonly Source[],
-  { scope: chosenScope, rename, only, allowSecrets }: ImportChoices = {},
+  { scope: chosenScope, rename, only, agrees, allowSecrets }: ImportChoices = {},
 ): Promise<{ items: ImportItem[]; problems: Diagnostic[] }> {
   const { snapshot } = await startEditing({ ...options, mcpConfig: [], agent: undefined })
   const plan = makePlan(snapshot)
@@ -111,7 +95,6 @@ export async function planImport(
     for (let suffix = 1; isTaken(name); suffix++) name = `${wanted}_${suffix}`
     checkName(wanted)
     await addServer(options, { name, entry, scope, allowSecrets, dryRun: true })
-    known.push({ name, scope, entry })
     return { action: 'add', name, scope, entry } as const
   }
 
@@ -121,27 +104,42 @@ export async function planImport(
     if (problem) problems.push({ ...problem, file: problem.file ?? '(pasted)' })
     const nameOf = ({ name }: ClientServer) => rename?.get(name) ?? name
     const siblings = servers.map(nameOf)
+    const mayWait = source.kind === 'repository' && !source.named
+    const asShared = mayWait && !chosenScope ? serversOf(source, 'project', snapshot).servers : []
+
+    async function outcomeOf(server: ClientServer, entry: Entry) {
+      const outcome = await decide(nameOf(server), entry, scope, siblings).catch(refusal)
+      if (outcome.action !== 'add' || !mayWait || agrees?.(server.name)) return outcome
+      const shared = asShared[servers.indexOf(server)]?.entry
+      const waiting = shared && (await decide(nameOf(server), shared, 'project', siblings).catch(refusal))
+      return { ...(waiting && waiting.action !== 'refuse' ? waiting : outcome), unapproved: true }
+    }
+
     for (const server of servers.filter(({ name }) => only?.includes(name) ?? true)) {
       const { name: original, entry, faults, line, notes } = server
       const origin = { source, line, original, notes }
       if (!entry) items.push({ ...origin, action: 'refuse', reason: `it ${faults[0]?.message}`, hint: faults[0]?.hint })
       else if (runsGateway(entry)) items.push({ ...origin, action: 'gateway' })
-      else items.push({ ...origin, ...(await decide(nameOf(server), entry, scope, siblings).catch(refusal)) })
+      else {
+        const outcome = await outcomeOf(server, entry)
+        if (outcome.action === 'add') known.push(outcome)
+        items.push({ ...origin, ...outcome })
+      }
     }
   }
   return { items, problems }
 }
 
-/** Saves one server of a planned import, exactly as it was shown. It may run from then on. */
+/** Saves one server of a planned import, exactly as it was shown. Unless it is `unapproved`, it may run from then on. */
 export async function applyImport(
   options: PlanOptions,
   item: ImportItem,
   { allowSecrets }: ImportChoices = {},
 ): Promise<ImportItem> {
-  if (item.action !== 'add') return item
-  const { name, entry, scope, source, line, original, notes } = item
+  if (item.action !== 'add' || (item.unapproved && item.scope !== 'project')) return item
+  const { name, entry, scope, unapproved, source, line, original, notes } = item
   try {
-    return { ...item, added: await addServer(options, { name, entry, scope, allowSecrets }) }
+    return { ...item, added: await addServer(options, { name, entry, scope, allowSecrets, unapproved }) }
   } catch (error) {
     return { source, line, original, notes, ...refusal(error) }
   }

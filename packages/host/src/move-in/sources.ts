@@ -14,11 +14,20 @@ export interface Source {
   file?: string
   /** The folder that a repository's file configures. */
   folder?: string
+  /** The user named this very file, as with `--mcp-config`. */
+  named?: boolean
   text?: string
+  /** The text of the file in which Gemini CLI records the servers that are switched off. */
+  switches?: string
   problem?: Diagnostic
 }
 
 const ownFiles = (client: ImportClient, { cwd, env }: PlanOptions) => userFilesOf(client, { cwd, env })
+
+function switchesOf(client: ImportClient | undefined, options: PlanOptions): string | undefined {
+  const [settings] = client === 'gemini' ? ownFiles(client, options) : []
+  return settings && readText(path.join(path.dirname(settings), 'mcp-server-enablement.json')).text
+}
 
 /** The files that a client reads here, the user's own first, and every place that was looked at. */
 export function clientSources(client: ImportClient, options: PlanOptions): { sources: Source[]; looked: string[] } {
@@ -29,7 +38,8 @@ export function clientSources(client: ImportClient, options: PlanOptions): { sou
     .flatMap((folder) => projectFilesOf(client, folder).map((file) => ({ kind: 'repository' as const, file, folder })))
     .filter(({ file }) => !own.some((other) => realPath(other.file) === realPath(file)))
   const places = [...own, ...shared]
-  const sources = places.map((place) => ({ ...place, client, ...readText(place.file) }))
+  const switches = switchesOf(client, options)
+  const sources = places.map((place) => ({ ...place, client, switches, ...readText(place.file) }))
   return {
     sources: sources.filter(({ text, problem }) => text !== undefined || problem),
     looked: places.map(({ file }) => file),
@@ -41,9 +51,9 @@ export function fileSource(file: string, text: string, options: PlanOptions): So
   const owner = IMPORT_CLIENTS.find((client) =>
     ownFiles(client, options).some((own) => realPath(own) === realPath(file)),
   )
-  if (owner) return { kind: 'user', client: owner, file, text }
+  if (owner) return { kind: 'user', client: owner, file, text, switches: switchesOf(owner, options) }
   const inProject = path.basename(file) === '.mcp.json' ? { folder: path.dirname(file) } : clientOfPath(file)
-  return { kind: inProject ? 'repository' : 'given', ...inProject, file, text }
+  return { kind: inProject ? 'repository' : 'given', ...inProject, file, text, named: true }
 }
 
 export const blockSource = (text: string): Source => ({ kind: 'given', text })

@@ -29,6 +29,8 @@ export interface AddRequest {
   replace?: boolean
   /** Lets a literal secret go into the shared `.mcp.json`. */
   allowSecrets?: boolean
+  /** Leaves a project's entry pending, for one that the user did not write. */
+  unapproved?: boolean
   /** Makes every check, and writes nothing. */
   dryRun?: boolean
 }
@@ -117,7 +119,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
     })
   }
   await editJson(file, changes, { ...(scope === 'project' ? shared : privately), dryRun })
-  if (scope === 'project' && !dryRun)
+  if (scope === 'project' && !dryRun && !request.unapproved)
     await saveChoices(snapshot, [{ file, name, approved: approvalDigest(added, realPath(file)) }])
 
   const others = snapshot.definitions.filter(

@@ -1,18 +1,11 @@
-import { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import * as oauth from '@mcpmoor/oauth'
-import { type Definition, type Plan, type PlannedServer, resolveLaunch, type Verdict } from '@mcpmoor/scopes'
+import { type Definition, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import { refusal } from '../refusal.ts'
 import { openHttpClient } from './http-client.ts'
 import { readSecrets } from './secrets.ts'
 import { accountOf } from './server-account.ts'
 import { shelfOf } from './server-shelf.ts'
-
-const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
-  pending: 'needs-approval',
-  rejected: 'needs-approval',
-  disabled: 'disabled',
-  blocked: 'blocked',
-  'not-configured': 'not-configured',
-}
 
 export interface LoginOptions extends oauth.LoginOptions {
   /** Stored first, as the secret of the entry's `oauth.clientId`. */
@@ -51,9 +44,7 @@ export async function setClientSecret(plan: Plan, server: Definition, secret: st
 /** Signs in to a server that may start. Every process that uses the server sees the result at once. */
 export async function login(plan: Plan, server: PlannedServer, options: LoginOptions = {}): Promise<oauth.LoginResult> {
   const { name, verdict } = server
-  if (verdict.kind !== 'ready') {
-    throw new McpmoorError(REFUSALS[verdict.kind], `"${name}": ${verdict.reason}`, { server: name, hint: verdict.hint })
-  }
+  if (verdict.kind !== 'ready') throw refusal(name, server, [])
   const http = await openHttpClient(plan)
   try {
     const account = await signInAccount(plan, server, http.fetch)

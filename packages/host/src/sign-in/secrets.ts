@@ -12,10 +12,17 @@ const SECRET_PREFIX = 'secret-'
 /** Windows allows a variable half of this, and servers allow a header less. */
 const MAX_SECRET_BYTES = 64 * 1024
 
-/** The launch with `variable` left open, and other secrets too: they come and go, and do not say where a server is. */
-function launchWithout(plan: Plan, server: Definition, variable: string): Launch {
-  const kept = Object.entries(plan.variables).filter(([name]) => name !== variable && !isSecretName(name))
+/** The launch with `variable` left open, and by default other secrets too, since they come and go. */
+function launchWithout(plan: Plan, server: Definition, variable: string, isLeftOpen = isSecretName): Launch {
+  const kept = Object.entries(plan.variables).filter(([name]) => name !== variable && !isLeftOpen(name))
   return resolveLaunch(changePlan(plan, { variables: Object.fromEntries(kept) }), server)
+}
+
+/** A variable with a name like a secret's, such as `AUTH_SERVER`, may still choose the program or the host. */
+function placesOf(launch: Launch): string[] {
+  const words = launch.type === 'stdio' ? launch.args : [launch.url]
+  const urls = words.flatMap((word) => word.match(/\w+:\/\/\S+/g) ?? []).filter((url) => URL.canParse(url))
+  return [...(launch.type === 'stdio' ? [launch.command] : []), ...urls.map((url) => new URL(url).host)]
 }
 
 /** Holds the expanded endpoint, so a variable that moves the server leaves the secret behind. */
@@ -25,7 +32,10 @@ function idOf(plan: Plan, server: Definition, variable: string): string {
   const lasting = (word: string) => (server.plugin ? word.replaceAll(server.plugin.root, '') : word)
   const endpoint =
     launch.type === 'stdio' ? [launch.command, ...launch.args].map(lasting) : accountKey({ name: '', url: launch.url })
-  return SECRET_PREFIX + nameFor(variable, endpoint)
+  return (
+    SECRET_PREFIX +
+    nameFor(variable, endpoint, placesOf(launchWithout(plan, server, variable, () => false)).map(lasting))
+  )
 }
 
 export async function readSecrets(plan: Plan, server: Definition, shelf: Shelf, names: string[]) {
