@@ -82,6 +82,7 @@ test('masks no more than the secret', () => {
 
 test('a command line shows where each argument ends, and no control character', () => {
   expect(shownEndpoint(stdio({ args: ['a b', '', '\u001b[8mhidden'] }))).toBe('x "a b" "" "\\u001b[8mhidden"')
+  expect(shownEndpoint(stdio({ args: ['a\u009b]8;;rm\u009c'] }))).toBe('x "a\\u009b]8;;rm\\u009c"')
 })
 
 test('a managed server shows only its host', () => {

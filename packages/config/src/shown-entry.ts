@@ -1,4 +1,4 @@
-import { oneLine, REDACTED } from '@mcpmoor/diagnostics'
+import { oneLine, REDACTED, spelledOut } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Entry } from './entry.ts'
 import { fieldName } from './parse-entry.ts'
@@ -90,6 +90,6 @@ export function shownEndpoint(entry: Entry, options?: ShowOptions): string {
   const shown = shownEntry(entry, options)
   if (shown.type !== 'stdio') return oneLine(shown.url)
   // Quoting shows where an argument ends, and spells out the control characters that could hide part of it.
-  const word = (text: string) => (/^[!#-~\u00a1-\u1fff\u3001-\ufefe]+$/.test(text) ? text : JSON.stringify(text))
+  const word = (text: string) => (/^[!#-~\u00a1-\u1fff\u3001-\ufefe]+$/.test(text) ? text : spelledOut(text))
   return oneLine([shown.command, ...(shown.args ?? [])].map(word).join(' '))
 }

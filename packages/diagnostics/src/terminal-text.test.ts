@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { oneLine, terminalSafe } from './terminal-text.ts'
+import { oneLine, spelledOut, terminalSafe } from './terminal-text.ts'
 
 test.each([
   ['\x1b[31mred\x1b[0m', 'red'],
@@ -14,3 +14,11 @@ test('no escape character survives an unfinished sequence', () => {
 })
 
 test('oneLine folds line breaks', () => expect(oneLine(' a\n  b\n')).toBe('a b'))
+
+test.each(['a\u009b]8;;rm\u009cb', 'a\u202eb', 'a\u200b\u2028\u00a0b', 'tag\u{e0041}', '\x7f'])(
+  'spelledOut shows the whole of %j',
+  (text) => {
+    expect(spelledOut(text)).toMatch(/^[ -~]+$/)
+    expect(JSON.parse(oneLine(spelledOut(text)))).toBe(text)
+  },
+)

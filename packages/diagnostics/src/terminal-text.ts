@@ -12,3 +12,9 @@ export function terminalSafe(text: string): string {
 export function oneLine(text: string): string {
   return terminalSafe(text).replace(/\s+/g, ' ').trim()
 }
+
+/** JSON text that escapes whatever a terminal would drop or hide, for text that a person must see whole. */
+export function spelledOut(value: unknown): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}]|[^\P{Z} ]/gu, (found) => found.split('').map(escape).join(''))
+}

@@ -1,4 +1,4 @@
-import { oneLine } from '@mcpmoor/diagnostics'
+import { oneLine, spelledOut } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type Definition, type Scope, shownServer } from '@mcpmoor/scopes'
 import { styled, type Text } from '../frame/text.ts'
@@ -51,7 +51,7 @@ export function entryLines(definition: Definition): Text[] {
 
 /** Control characters are spelled out, since dropping them could hide part of what will run. */
 const visible = (value: unknown) =>
-  typeof value === 'string' && !/\p{Cc}/u.test(value) ? value : JSON.stringify(value)
+  typeof value === 'string' && !/[\p{Cc}\p{Cf}]/u.test(value) ? value : spelledOut(value)
 
 /** A definition for `--json`. */
 export function definitionJson(definition: Definition) {
