@@ -24,7 +24,14 @@ describe.each(TYPES)('%s', (type) => {
     const counts = await Promise.all(Array.from({ length: 30 }, () => peer.call('counter')))
     expect(new Set(counts).size).toBe(30)
     for (const request of server.requests)
-      expect(request.headers).toMatchObject({ 'x-key': 'abc', 'user-agent': 'mcpmoor' })
+      expect(request.headers).toMatchObject({ 'x-key': 'abc', 'user-agent': 'mcpmoor', 'accept-encoding': 'identity' })
+  })
+
+  test('headers that are too large for Node are named', async () => {
+    const intercept = (_, res) => res.writeHead(200, { 'set-cookie': 'x'.repeat(20_000) }).end()
+    const server = await remoteServer({ type: 'http', intercept })
+    const error = await failure(connect({ ...server.entry, type }).initialize())
+    expect([error.message, error.hint]).toEqual([expect.stringContaining('headers'), expect.stringContaining('--max')])
   })
 
   test('hears what the server sends unasked, and nothing while paused', async () => {

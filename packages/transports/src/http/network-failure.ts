@@ -48,6 +48,10 @@ export function networkFailure(error: unknown, sent: boolean, proxied = false): 
   if (code === 'UND_ERR_INVALID_ARG' && unsent) {
     return new TransportError('unusable', `${code}: a header cannot be sent as it is written`, { unsent })
   }
+  if (code === 'UND_ERR_HEADERS_OVERFLOW') {
+    const hint = 'raise the limit with NODE_OPTIONS=--max-http-header-size=BYTES'
+    return new TransportError('unusable', "the response's headers are larger than Node allows", { hint, unsent })
+  }
   const words = WORDS[code] ?? (sent ? 'the connection broke' : 'no connection could be made')
   return new TransportError(
     sent ? 'dropped' : 'unreachable',

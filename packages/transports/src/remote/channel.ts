@@ -112,6 +112,8 @@ export class Channel {
       home &&= url.origin === this.url.origin
       const headers = {
         'user-agent': this.#client.userAgent,
+        // Without this, HTTP lets a server choose any compression, and `dispatch` undoes none.
+        'accept-encoding': 'identity',
         ...(home && grant.headers),
         ...(session?.origin === url.origin && { 'mcp-session-id': session.id }),
         ...request.headers,
