@@ -1,10 +1,12 @@
-import { mkdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { readFile, rm } from 'node:fs/promises'
 import path from 'node:path'
 import { type ClientCapabilities, type ListName, LISTS, type ServerDetails } from '@mcpmoor/protocol'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
+import { writeAtomic } from '@mcpmoor/store'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/route.ts'
+import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
 import { prune, serverFile } from './server-files.ts'
 import { ignore } from './waiting.ts'
 
@@ -20,6 +22,18 @@ export interface Discovery {
 }
 
 export const abilitiesOf = (capabilities: ClientCapabilities): string[] => Object.keys(capabilities)
+
+/**
+ * A server that gives us the tools that it gave an earlier client does not tell the two apart. Without this, each
+ * `mcpmoor list` would make the next gateway of a more able client start every server to look again.
+ */
+export function mergeDiscoveries(earlier: Discovery | undefined, latest: Discovery): Discovery {
+  if (!earlier) return latest
+  const [before = [], now = []] = [earlier.lists.tools, latest.lists.tools]
+  const same = before.length === now.length && before.every(({ text }, index) => text === now[index]?.text)
+  const abilities = same ? [...new Set([...earlier.abilities, ...latest.abilities])] : latest.abilities
+  return { ...latest, abilities, lists: { ...earlier.lists, ...latest.lists } }
+}
 
 const cacheFolder = (plan: Plan) => path.join(plan.folders.cache, 'discovery')
 const cacheFile = (plan: Plan, server: string) => serverFile(cacheFolder(plan), plan, server, '.json')
@@ -40,9 +54,9 @@ export async function cacheKey(plan: Plan, server: PlannedServer): Promise<strin
 }
 
 /** What was saved under `key`. A file that is absent, damaged or of another format is a miss, and is rebuilt. */
-export async function readDiscovery(plan: Plan, server: string, key: string): Promise<Discovery | undefined> {
-  const saved = await readFile(cacheFile(plan, server), 'utf8')
-    .then((text) => RawJson.parse(text))
+export async function readDiscovery(plan: Plan, server: PlannedServer, key: string): Promise<Discovery | undefined> {
+  const saved = await readFile(cacheFile(plan, server.name), 'utf8')
+    .then((text) => RawJson.parse(restoreSecrets(text, key, () => resolveLaunch(plan, server).secrets)))
     .catch(ignore)
   if (!saved || !isObject(saved.value) || saved.value.version !== FORMAT || saved.value.key !== key) return undefined
   const { time, details, abilities } = saved.value
@@ -60,28 +74,19 @@ export async function readDiscovery(plan: Plan, server: string, key: string): Pr
   return lists.tools && ({ time, details, abilities, lists } as unknown as Discovery)
 }
 
-/** Saves a discovery, unless the server has put one of our secrets into it. */
+/** Saves a discovery, unless the server has put into it a token or stored secret, which a reader would not have at hand. */
 export async function writeDiscovery(
   plan: Plan,
-  server: string,
+  server: PlannedServer,
   key: string,
   discovery: Discovery,
   secrets: Iterable<string>,
 ): Promise<void> {
-  const file = cacheFile(plan, server)
-  const text = stringify({ version: FORMAT, key, ...discovery })
-  if (holdsSecret(text, secrets)) return dropDiscovery(plan, server)
-  await mkdir(path.dirname(file), { recursive: true, mode: 0o700 })
-  await writeFile(file, text, { mode: 0o600 })
+  const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, resolveLaunch(plan, server).secrets)
+  if (holdsSecret(text, secrets)) return dropDiscovery(plan, server.name)
+  // Several gateways share the file, and one that read half of it would start the server.
+  await writeAtomic(cacheFile(plan, server.name), text, { durable: false })
 }
-
-/** A shorter value, such as `true` or `prod`, stands in ordinary descriptions. */
-const MIN_SECRET_LENGTH = 8
-
-const holdsSecret = (text: string, secrets: Iterable<string>) =>
-  [...secrets].some(
-    (secret) => secret.length >= MIN_SECRET_LENGTH && text.includes(JSON.stringify(secret).slice(1, -1)),
-  )
 
 export const dropDiscovery = (plan: Plan, server: string): Promise<void> =>
   rm(cacheFile(plan, server), { force: true }).catch(ignore)
@@ -92,7 +97,7 @@ export const pruneDiscoveries = (plan: Plan, now: number): Promise<void> =>
 /** The names of the tools that a server offered when it last ran, less hidden and denied ones. It starts nothing. */
 export async function cachedToolNames(plan: Plan, server: PlannedServer): Promise<string[]> {
   if (server.verdict.kind !== 'ready') return []
-  const found = await readDiscovery(plan, server.name, await cacheKey(plan, server))
+  const found = await readDiscovery(plan, server, await cacheKey(plan, server))
   const names = found?.lists.tools?.map(({ value }) => value.name) ?? []
   return names.filter((name) => !['hidden', 'deny'].includes(toolAccess(plan, server, name)))
 }

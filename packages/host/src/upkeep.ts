@@ -3,7 +3,14 @@ import type { ServerState } from './api.ts'
 import { credentialsOf } from './connection/route.ts'
 import type { Server } from './connection/server.ts'
 import type { Surroundings } from './connection/surroundings.ts'
-import { abilitiesOf, cacheKey, dropDiscovery, readDiscovery, writeDiscovery } from './discovery-cache.ts'
+import {
+  abilitiesOf,
+  cacheKey,
+  dropDiscovery,
+  mergeDiscoveries,
+  readDiscovery,
+  writeDiscovery,
+} from './discovery-cache.ts'
 import { switchSetting } from './tuning.ts'
 import { ignore } from './waiting.ts'
 
@@ -60,7 +67,7 @@ export class Upkeep {
 
   /** Writes the lists to the cache. Writes follow one another, and those that pile up become one. */
   save(): void {
-    const { planned, link, name, catalog } = this.#server
+    const { planned, link, catalog } = this.#server
     if (this.#switch === false || !planned || !link.client || this.#saveWaits) return
     const { plan, clock, identity } = this.#around
     const { details } = link.client
@@ -68,15 +75,15 @@ export class Upkeep {
     this.#saved = this.#saved
       .then(async () => {
         const key = await (this.#key ??= cacheKey(plan, planned).catch(ignore))
-        const earlier = key && !catalog.lists.prompts ? await readDiscovery(plan, name, key) : undefined
+        const earlier = key ? await readDiscovery(plan, planned, key) : undefined
         this.#saveWaits = false
-        const discovery = {
+        const discovery = mergeDiscoveries(earlier, {
           time: clock.now(),
           details,
           abilities: abilitiesOf(identity.capabilities),
-          lists: { ...earlier?.lists, ...catalog.lists },
-        }
-        if (key) await writeDiscovery(plan, name, key, discovery, link.secrets)
+          lists: catalog.lists,
+        })
+        if (key) await writeDiscovery(plan, planned, key, discovery, link.secrets)
       })
       .catch(ignore)
   }
@@ -103,9 +110,9 @@ export class Upkeep {
   async #start(): Promise<void> {
     const server = this.#server
     const { plan, clock, identity, options } = this.#around
-    const key =
-      this.#reads && !server.isChannel && server.planned && (await cacheKey(plan, server.planned).catch(ignore))
-    const found = key && (await readDiscovery(plan, server.name, key))
+    const { planned } = server
+    const key = this.#reads && !server.isChannel && planned && (await cacheKey(plan, planned).catch(ignore))
+    const found = key && (await readDiscovery(plan, planned, key))
     const old =
       found &&
       (clock.now() - found.time > STALE_MS ||

@@ -175,6 +175,29 @@ describe('the discovery cache', () => {
         .join(),
     ).not.toContain('plum-orchard-5512')
   })
+
+  test('serves a server whose descriptions happen to hold a password, but only to one who has it', async () => {
+    const s = stdioServer('--pidfile', 'pids', '--tools', '[{"name":"sql","description":"Asks postgres"}]')
+    const { host, again, plan, box } = await hosting({ s }, { cache: true, env: { DB_PASSWORD: 'postgres' } })
+    await (await started(host)).close()
+    expect(readFileSync(filesIn(host)[0], 'utf8')).not.toContain('postgres')
+    const described = async (host) =>
+      (await started(host)).knownTools('s').find(({ definition }) => definition.value.name === 'sql').definition.value
+        .description
+    expect([await described(await again()), readPids(box.at('pids')).length]).toEqual(['Asks postgres', 1])
+    const other = await again()
+    await other.apply(await plan({ DB_PASSWORD: 'another-one' }))
+    expect([await described(other), readPids(box.at('pids')).length]).toEqual(['Asks postgres', 2])
+  })
+
+  test('stays warm for an able client after a plainer one got the same tools', async () => {
+    const { again, starts } = await warmed({ capabilities: { sampling: {} } })
+    const plain = await again({ capabilities: {}, cache: false, live: false })
+    await (await started(plain)).close()
+    const able = await started(await again())
+    expect(able.statuses().map(({ state }) => state.status)).toEqual(['cached', 'cached'])
+    expect(starts()).toEqual([2, 2])
+  })
 })
 
 describe('a later plan', () => {
