@@ -6,6 +6,8 @@ export async function pack(folder, destination, env) {
     cwd: folder,
     env,
   })
-  const { filename, files } = JSON.parse(report)
-  return { tarball: filename, files: files.map(({ path }) => path) }
+  const tarball = JSON.parse(report).filename
+  // The report's own list leaves out the licence that pnpm adds from the root.
+  const listing = await run('tar', ['-tzf', tarball], { cwd: folder, env })
+  return { tarball, files: listing.trim().replace(/^package\//gm, '').split(/\r?\n/) }
 }
