@@ -27,9 +27,19 @@ const { outputFiles, metafile } = await build({
   write: false,
 })
 
+/**
+ * esbuild would make two getters of each export, which cost at start-up and on every use. Plain members do, since no
+ * module of ours exports a variable that changes.
+ */
+const withPlainExports = (source) =>
+  source.replace(
+    /^export \{\n([^}]*)\};$/m,
+    (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')} };`,
+  )
+
 /** esbuild splits only ES modules, but Node starts CommonJS faster: no module loader, and built-ins stay lazy. */
 async function toCommonJs(source) {
-  const { code } = await transform(source, {
+  const { code } = await transform(withPlainExports(source), {
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',

@@ -7,6 +7,11 @@ import { LAYERS } from './layers.js'
 const TESTS = ['**/*.test.*', '**/test/**']
 const ENTRY_POINTS = ['apps/cli/src/bin.ts']
 
+const CHANGING_EXPORT = {
+  selector: 'ExportNamedDeclaration > VariableDeclaration[kind="let"]',
+  message: "The CLI's bundle copies each export once, so a later change would not be seen.",
+}
+
 function importDirection([folder, allowed]) {
   const forbidden = `^@mcpmoor\\x2f(?!(${allowed.join('|')})($|\\x2f))|\\x2f(src|dist)\\x2f`
   const message = `${folder} may import only these packages, by name: ${allowed.join(', ') || 'none'}.`
@@ -15,7 +20,11 @@ function importDirection([folder, allowed]) {
     ignores: TESTS,
     rules: {
       'no-restricted-imports': ['error', { patterns: [{ regex: forbidden, message }] }],
-      'no-restricted-syntax': ['error', { selector: `ImportExpression[source.value=/${forbidden}/]`, message }],
+      'no-restricted-syntax': [
+        'error',
+        { selector: `ImportExpression[source.value=/${forbidden}/]`, message },
+        CHANGING_EXPORT,
+      ],
     },
   }
 }

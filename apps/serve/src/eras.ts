@@ -42,7 +42,8 @@ export function capabilitiesIn({ params }: Message): ClientCapabilities {
 
 /** What else a request holds, to be passed on as written; `undefined` when there is nothing, as is usual. */
 export function passedOn(params: RawJson<Message['params']>): RawJson | undefined {
-  const { _meta, ...members } = params.value ?? {}
+  const members = params.value ?? {}
+  const { _meta } = members
   const moreMeta = isObject(_meta) && Object.keys(_meta).some((key) => !OWN_META.includes(key))
   if (!moreMeta && Object.keys(members).every((key) => OWN_MEMBERS.includes(key))) return undefined
   const without = (keys: string[]) => Object.fromEntries(keys.map((key) => [key, undefined]))

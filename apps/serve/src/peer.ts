@@ -3,6 +3,7 @@ import type { Audience, HostEvent } from '@mcpmoor/host'
 import {
   type ClientCapabilities,
   errorText,
+  InFlight,
   type Message,
   notificationText,
   requestText,
@@ -41,7 +42,7 @@ export class Peer implements Line {
   readonly gateway: Gateway
   readonly account: Account
   /** The requests that await an answer, by the text of their id. */
-  readonly errands = new Map<string, Errand>()
+  readonly errands = new InFlight<string, Errand>()
   /** For each URI subscribed to, what ends the subscription. */
   readonly subscriptions = new Map<string, Promise<() => Promise<void>>>()
   readonly listListeners = new Set<(list: ListKind) => void>()
@@ -78,7 +79,7 @@ export class Peer implements Line {
       const wellFormed =
         typeof method === 'string' && (typeof id === 'string' || typeof id === 'number') && isObject(params ?? {})
       if (!wellFormed) throw new RpcError(RPC.invalidRequest, 'Invalid request')
-      if (this.errands.has(rawId.text)) throw new RpcError(RPC.invalidRequest, 'a request with this id is in flight')
+      if (this.errands.get(rawId.text)) throw new RpcError(RPC.invalidRequest, 'a request with this id is in flight')
       if (this.errands.size >= MAX_IN_FLIGHT)
         throw new RpcError(RPC.internalError, `${MAX_IN_FLIGHT} requests are in flight`)
       if (isModern(message.value)) checkEnvelope(message.value)

@@ -3,6 +3,7 @@ export { type Client, type ClientIdentity, discover, initialize, type ServerDeta
 export { type Clock, sleep, systemClock } from './clock.ts'
 export type { TimeLimits } from './deadline.ts'
 export { isTooDense, MAX_CONTAINERS } from './density.ts'
+export { InFlight } from './in-flight.ts'
 export { listAll, type ListItems, type ListName, LISTS } from './lists.ts'
 export type * from './messages.ts'
 export {

@@ -56,4 +56,4 @@ export const notificationText = (method: string, params?: unknown): string =>
   stringify({ jsonrpc: '2.0', method, params })
 
 export const requestText = (id: number, method: string, params: unknown): string =>
-  `{"jsonrpc":"2.0","id":${id},"method":${JSON.stringify(method)},"params":${stringify(params)}}`
+  `{"jsonrpc":"2.0","id":${id},"method":${stringify(method)},"params":${stringify(params)}}`

@@ -2,6 +2,7 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import type { Clock } from './clock.ts'
 import { Deadline, type TimeLimits } from './deadline.ts'
+import { InFlight } from './in-flight.ts'
 import type { Message, Progress, RequestId } from './messages.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
 import { type Transport, TransportError, type TransportEvents } from './transport.ts'
@@ -44,6 +45,7 @@ export interface SessionHandlers<Caller> {
 }
 
 interface Pending<Caller> {
+  id: number
   exchange: Exchange<Caller>
   deadline: Deadline
   resolve(result: RawJson): void
@@ -56,7 +58,7 @@ export class Session<Caller = unknown> {
   readonly transport: Transport
   readonly clock: Clock
   readonly handlers: SessionHandlers<Caller>
-  readonly #pending = new Map<number, Pending<Caller>>()
+  readonly #pending = new InFlight<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
   #nextId = 1
   #unsentReplies = 0
@@ -95,8 +97,7 @@ export class Session<Caller = unknown> {
       if (signal?.aborted) return reject(cancelled())
       if (this.#ended) return reject(new TransportError('dropped', this.#ended.message, { unsent: true }))
       const id = this.#nextId++
-      if (exchange.onProgress) params = { ...params, _meta: { ...params._meta, progressToken: id } }
-      const text = requestText(id, method, params)
+      const text = requestText(id, method, exchange.onProgress ? askingForProgress(params, id) : params)
       const http = this.transport.exchanges ? new AbortController() : undefined
       const abandon = (error: McpmoorError) => {
         if (!this.#take(id)) return
@@ -109,6 +110,7 @@ export class Session<Caller = unknown> {
       }
       const giveUp = () => abandon(cancelled())
       this.#pending.set(id, {
+        id,
         exchange,
         deadline: new Deadline(this.clock, exchange, abandon),
         resolve,
@@ -146,7 +148,7 @@ export class Session<Caller = unknown> {
 
   #end(error: McpmoorError): void {
     this.#ended ??= error
-    for (const id of this.#pending.keys()) this.#take(id)?.reject(error)
+    for (const { id } of this.#pending.values()) this.#take(id)?.reject(error)
     for (const question of this.#questions.values()) question.abort()
   }
 
@@ -197,7 +199,7 @@ export class Session<Caller = unknown> {
   }
 
   #concerned(during: RequestId | undefined): Pending<Caller>[] {
-    if (during === undefined) return [...this.#pending.values()]
+    if (during === undefined) return this.#pending.values()
     const pending = this.#pending.get(Number(during))
     return pending ? [pending] : []
   }
@@ -226,6 +228,12 @@ export class Session<Caller = unknown> {
     if (!question.signal.aborted) this.#reply(reply)
   }
 }
+
+/** Adding a member after a spread is many times slower than `Object.assign`. */
+const askingForProgress = (params: Params, progressToken: number): Params =>
+  params._meta
+    ? { ...params, _meta: { ...params._meta, progressToken } }
+    : Object.assign({}, params, { _meta: { progressToken } })
 
 /** Some servers send a numeric id back as a string. */
 const ownId = (id: unknown) => (typeof id === 'number' ? id : typeof id === 'string' ? Number(id) : NaN)

@@ -15,7 +15,8 @@ export class Cancellation implements Signal {
   }
 
   removeEventListener(_type: 'abort', listener: () => void): void {
-    this.#listeners = this.#listeners.filter((other) => other !== listener)
+    if (this.#listeners.at(-1) === listener) this.#listeners.pop()
+    else this.#listeners = this.#listeners.filter((other) => other !== listener)
   }
 
   abort(): void {

@@ -1,4 +1,11 @@
-import { itemTexts, memberTexts } from './scan.ts'
+import { itemTexts, memberText, memberTexts } from './scan.ts'
+
+/** A text this short is searched anew for each member, which is quicker than keeping a table of them. */
+const SHORT = 512
+/** A short string that JSON writes as it is. */
+const PLAIN = /^[ !#-[\]-~]{0,64}$/
+
+const quote = (text: string) => (PLAIN.test(text) ? `"${text}"` : JSON.stringify(text))
 
 /** A JSON value with its source text. Parts are taken and replaced as text, so the rest stays as it was written. */
 export class RawJson<T = unknown> {
@@ -28,7 +35,8 @@ export class RawJson<T = unknown> {
 
   /** A member of an object; `undefined` when it is absent or this is no object. */
   get<V = unknown>(key: string): RawJson<V> | undefined {
-    const text = (this.#members ??= memberTexts(this.text)).get(key)
+    const text =
+      this.text.length <= SHORT ? memberText(this.text, key) : (this.#members ??= memberTexts(this.text)).get(key)
     return text === undefined ? undefined : new RawJson(text, (this.#value as Record<string, V> | undefined)?.[key])
   }
 
@@ -51,7 +59,7 @@ export class RawJson<T = unknown> {
       else members.set(key, stringify(value))
     }
     let text = ''
-    for (const [key, member] of members) text += `${text && ','}${JSON.stringify(key)}:${member}`
+    for (const [key, member] of members) text += `${text && ','}${quote(key)}:${member}`
     return new RawJson(`{${text}}`)
   }
 
@@ -63,14 +71,16 @@ export class RawJson<T = unknown> {
 /** `JSON.stringify`, except that a `RawJson` is written as its text and a bigint as its digits. */
 export function stringify(value: unknown): string {
   if (value instanceof RawJson) return value.text
-  if (typeof value === 'bigint') return value.toString()
+  if (typeof value === 'string') return quote(value)
+  if (typeof value === 'bigint' || Number.isFinite(value)) return String(value)
   if (typeof value !== 'object' || value === null) return JSON.stringify(value) ?? 'null'
   if (Array.isArray(value)) return `[${Array.from(value, stringify).join(',')}]`
   if ('toJSON' in value && typeof value.toJSON === 'function') return JSON.stringify(value)
   let text = ''
-  for (const [key, member] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const member = (value as Record<string, unknown>)[key]
     if (member !== undefined && typeof member !== 'function') {
-      text += `${text && ','}${JSON.stringify(key)}:${stringify(member)}`
+      text += `${text && ','}${quote(key)}:${stringify(member)}`
     }
   }
   return `{${text}}`

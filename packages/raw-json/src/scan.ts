@@ -32,6 +32,11 @@ export function valueEnd(text: string, start: number): number {
   return text.length
 }
 
+function keyAt(text: string, start: number, end: number): string {
+  const key = text.slice(start + 1, end - 1)
+  return key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key
+}
+
 /** The text of each member of an object, by key. Of two equal keys the last wins, as in `JSON.parse`. */
 export function memberTexts(text: string): Map<string, string> {
   const members = new Map<string, string>()
@@ -39,13 +44,29 @@ export function memberTexts(text: string): Map<string, string> {
   if (text.charCodeAt(at) !== OPEN_BRACE) return members
   for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
     const keyEnd = stringEnd(text, at)
-    const key = text.slice(at + 1, keyEnd - 1)
     const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
     const end = valueEnd(text, start)
-    members.set(key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key, text.slice(start, end))
+    members.set(keyAt(text, at, keyEnd), text.slice(start, end))
     at = skipSpace(text, skipSpace(text, end) + 1)
   }
   return members
+}
+
+/** The text of one member, as `memberTexts` would give it, with nothing made for the others. */
+export function memberText(text: string, key: string): string | undefined {
+  let found: string | undefined
+  let at = skipSpace(text, 0)
+  if (text.charCodeAt(at) !== OPEN_BRACE) return undefined
+  for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
+    const keyEnd = stringEnd(text, at)
+    const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
+    const end = valueEnd(text, start)
+    const length = keyEnd - at - 2
+    // A key with escapes is longer than what it spells.
+    if (length >= key.length && keyAt(text, at, keyEnd) === key) found = text.slice(start, end)
+    at = skipSpace(text, skipSpace(text, end) + 1)
+  }
+  return found
 }
 
 /** The text of each item of an array. */
