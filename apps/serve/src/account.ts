@@ -1,4 +1,6 @@
 import type { Conversation } from '@mcpmoor/host/model'
+import { type CallToolResult, RpcError } from '@mcpmoor/protocol'
+import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Errand } from './errand.ts'
 
 const MAX_REMEMBERED = 1000
@@ -29,6 +31,24 @@ export class Account {
   constructor(conversation: Conversation, anonymous: boolean) {
     this.conversation = conversation
     this.anonymous = anonymous
+  }
+
+  /** Notes what a result gives the client to come back about. It is passed around alone, so it is bound. */
+  readonly noteResult = (server: string, { value: { task, content } }: RawJson<CallToolResult>): void => {
+    if (isObject(task) && typeof task.taskId === 'string') this.tasks.set(task.taskId, server)
+    if (!Array.isArray(content)) return
+    for (const block of content as unknown[]) {
+      if (isObject(block) && block.type === 'resource_link' && typeof block.uri === 'string')
+        this.links.set(block.uri, server)
+    }
+  }
+
+  /** Notes the URL elicitations that a server's error asks for. */
+  noteError(error: unknown): void {
+    if (!(error instanceof RpcError) || error.server === undefined) return
+    for (const item of error.data?.get('elicitations')?.items() ?? []) {
+      this.elicitations.set(scalarText(item.get('elicitationId')?.value), error.server)
+    }
   }
 
   close(): void {

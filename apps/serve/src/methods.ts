@@ -8,8 +8,7 @@ import {
   SESSION_REVISIONS,
   type Signal,
 } from '@mcpmoor/protocol'
-import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
-import type { Account } from './account.ts'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { capabilitiesIn, REVISIONS } from './eras.ts'
 import type { Errand } from './errand.ts'
 import type { Gateway } from './gateway.ts'
@@ -52,30 +51,9 @@ async function greeting({ client: { gateway, account }, modern }: Errand) {
   return { capabilities, instructions: account.conversation.instructions() || undefined }
 }
 
-/** Notes what a result gives the client to come back about. */
-function remember(account: Account, server: string, { task, content }: CallToolResult): void {
-  if (isObject(task) && typeof task.taskId === 'string') account.tasks.set(task.taskId, server)
-  if (!Array.isArray(content)) return
-  for (const block of content as unknown[]) {
-    if (isObject(block) && block.type === 'resource_link' && typeof block.uri === 'string')
-      account.links.set(block.uri, server)
-  }
-}
-
-async function callTool(errand: Errand) {
-  const { account } = errand.client
-  try {
-    return await account.conversation.call(text(errand.asked, 'name'), argumentsOf(errand), errand, (server, result) =>
-      remember(account, server, result.value),
-    )
-  } catch (error) {
-    if (error instanceof RpcError && error.server !== undefined) {
-      for (const item of error.data?.get('elicitations')?.items() ?? []) {
-        account.elicitations.set(scalarText(item.get('elicitationId')?.value), error.server)
-      }
-    }
-    throw error
-  }
+function callTool(errand: Errand) {
+  const { conversation, noteResult } = errand.client.account
+  return conversation.call(text(errand.asked, 'name'), argumentsOf(errand), errand, noteResult)
 }
 
 function relayTask(
@@ -195,9 +173,9 @@ const MODERN_ERA: Record<string, Method> = {
   'subscriptions/listen': listen,
 }
 
-/** The result of a client's request. */
-export async function handle(errand: Errand): Promise<unknown> {
+/** The result of a client's request, or a promise of it. */
+export function handle(errand: Errand): unknown {
   const methods = errand.modern ? MODERN_ERA : SESSION_ERA
   if (!Object.hasOwn(methods, errand.method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
-  return await methods[errand.method]?.(errand)
+  return methods[errand.method]?.(errand)
 }

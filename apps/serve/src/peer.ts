@@ -90,15 +90,7 @@ export class Peer implements Line {
     } catch (error) {
       return reply.end(errorText(rawId.text, error), (error as RpcError).rpcCode)
     }
-    const errand = new Errand(this, message, rawId, reply)
-    const fail = (error: unknown) => errand.finish({ error })
-    handle(errand).then((result) => {
-      try {
-        errand.finish({ result })
-      } catch (error) {
-        fail(error)
-      }
-    }, fail)
+    void this.#carryOut(new Errand(this, message, rawId, reply))
   }
 
   tell(method: string, params?: unknown): void {
@@ -156,6 +148,15 @@ export class Peer implements Line {
     for (const subscription of this.subscriptions.values()) subscription.then((end) => end()).catch(() => {})
     this.subscriptions.clear()
     if (!this.account.anonymous) this.account.close()
+  }
+
+  async #carryOut(errand: Errand): Promise<void> {
+    try {
+      errand.finish({ result: await handle(errand) })
+    } catch (error) {
+      this.account.noteError(error)
+      errand.finish({ error })
+    }
   }
 
   #notice(method: string, message: RawJson<Message>): void {

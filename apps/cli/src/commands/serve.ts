@@ -5,6 +5,7 @@ import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/ser
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
+import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 const HTTP_ONLY = ['allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwt-jwks']
@@ -67,6 +68,7 @@ export async function run(cli: Invocation): Promise<void> {
     onError: (error) => cli.out.warn(`a change to the configuration was not applied: ${messageOf(error)}`),
   })
   cli.onExit(() => watcher.close())
+  optimizeEarly()
 
   cli.signal.throwIfAborted()
   const interrupted = new Promise((resolve) => cli.signal.addEventListener('abort', resolve))
