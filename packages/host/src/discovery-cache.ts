@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readFile, rm } from 'node:fs/promises'
 import path from 'node:path'
 import { type ClientCapabilities, type ListName, LISTS, type ServerDetails } from '@mcpmoor/protocol'
@@ -38,6 +39,11 @@ export function mergeDiscoveries(earlier: Discovery | undefined, latest: Discove
 const cacheFolder = (plan: Plan) => path.join(plan.folders.cache, 'discovery')
 const cacheFile = (plan: Plan, server: string) => serverFile(cacheFolder(plan), plan, server, '.json')
 
+export const hasDiscovery = (plan: Plan, server: string): boolean => existsSync(cacheFile(plan, server))
+
+/** It takes some 5 ms to load, which is best spent while a server boots. */
+export const loadCrypto = () => process.getBuiltinModule('node:crypto')
+
 /** A digest of the expanded entry and the sign-in, so that a change to either is a miss. */
 export async function cacheKey(plan: Plan, server: PlannedServer): Promise<string> {
   const launch = resolveLaunch(plan, server)
@@ -47,8 +53,8 @@ export async function cacheKey(plan: Plan, server: PlannedServer): Promise<strin
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
   const stored = launch.type !== 'stdio' || launch.missing.length > 0
   const stamp = stored && (await (await credentialsOf(plan, server)).stamp())
-  const { createHash } = process.getBuiltinModule('node:crypto')
-  return createHash('sha256')
+  return loadCrypto()
+    .createHash('sha256')
     .update(JSON.stringify([reached, stamp]))
     .digest('hex')
 }

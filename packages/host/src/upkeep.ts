@@ -7,6 +7,8 @@ import {
   abilitiesOf,
   cacheKey,
   dropDiscovery,
+  hasDiscovery,
+  loadCrypto,
   mergeDiscoveries,
   readDiscovery,
   writeDiscovery,
@@ -53,8 +55,10 @@ export class Upkeep {
   changed(state: ServerState): void {
     const { live, idleStopMs } = this.#around.options
     this.#cancelTimer()
-    if (state.status === 'connecting') this.#key = undefined
-    else if (state.status === 'needs-auth') {
+    if (state.status === 'connecting') {
+      this.#key = undefined
+      setImmediate(loadCrypto)
+    } else if (state.status === 'needs-auth') {
       this.#refusedStamp = this.#stamp()
       if (live) this.#pollSignIn()
     } else if (state.status === 'connected') {
@@ -111,7 +115,8 @@ export class Upkeep {
     const server = this.#server
     const { plan, clock, identity, options } = this.#around
     const { planned } = server
-    const key = this.#reads && !server.isChannel && planned && (await cacheKey(plan, planned).catch(ignore))
+    const wanted = this.#reads && !server.isChannel && hasDiscovery(plan, server.name)
+    const key = wanted && planned && (await cacheKey(plan, planned).catch(ignore))
     const found = key && (await readDiscovery(plan, planned, key))
     const old =
       found &&

@@ -13,7 +13,7 @@ export const USAGE = `Usage: npm run bench -- [PART...] [options]
 Parts (default: all): ${Object.keys(PARTS).join(', ')}
 
   --peers LIST    Out of ${Object.keys(PEERS).join(',')}, or none (default: all that this Node can run)
-  --rounds N      Rounds of each part (default: 15 for a command, 7 for up, 3 for a gateway)
+  --rounds N      Rounds of each part (default: 15 for a command, 7 for up, 9 for a gateway, 3 for search)
   --calls N       Calls in a timed loop, which also ends after 3 s (default: 2000)
   --catalog FILE  Search these tools, as { "server": [tool] }; may repeat (default: 3,436 generated ones)
   --queries FILE  Search for these, as ["query"] (default: the opening words of descriptions)

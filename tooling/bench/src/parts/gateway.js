@@ -21,7 +21,7 @@ export async function medianCall(task, calls) {
 
 export const gateway = {
   needs: 'gateway',
-  rounds: 3,
+  rounds: 9,
   figures: {
     firstList: { label: 'gateway: first tool list', unit: 'ms', target: 2.5 },
     call: { label: 'gateway: median call', unit: 'ms', target: 3 },
@@ -43,7 +43,7 @@ export const gateway = {
 
 export const http = {
   needs: 'httpGateway',
-  rounds: 3,
+  rounds: 9,
   baseline: 'mcp-hub',
   figures: {
     firstList: { label: 'HTTP: first tool list', unit: 'ms' },
