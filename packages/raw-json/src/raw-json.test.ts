@@ -39,3 +39,20 @@ test('writing and laying out agree with JSON.stringify', () => {
     expect(singleLine(text)).not.toContain('\n')
   })
 })
+
+test('a member is the same in a short text and in a long one', () => {
+  const key = fc.constantFrom('a', 'ab', '"', '\\', '', '__proto__')
+  check(fc.array(fc.tuple(key, fc.jsonValue({ maxDepth: 1 })), { maxLength: 4 }), key, (members, wanted) => {
+    const text = `{${members.map((member) => member.map((part) => JSON.stringify(part)).join(' : ')).join()}}`
+    const last = members.findLast(([name]) => name === wanted)
+    for (const padding of ['', ' '.repeat(600)]) {
+      expect(RawJson.parse(text + padding).get(wanted)?.text).toBe(last && JSON.stringify(last[1]))
+    }
+  })
+})
+
+test('any string is written as JSON.stringify writes it', () => {
+  check(fc.oneof(fc.string({ unit: 'binary-ascii' }), fc.string({ unit: 'binary' })), (text) => {
+    expect(stringify({ [text]: text })).toBe(JSON.stringify({ [text]: text }))
+  })
+})

@@ -1,0 +1,20 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { InFlight } from './in-flight.ts'
+
+test('it holds what a Map would, whatever the ids', () => {
+  const step = fc.tuple(fc.constantFrom('1', '2', '"1"', '4294967295', '__proto__', 'constructor'), fc.boolean())
+  fc.assert(
+    fc.property(fc.array(step), (steps) => {
+      const [ours, map] = [new InFlight(), new Map()]
+      for (const [at, [id, adds]] of steps.entries()) {
+        for (const table of [ours, map]) table[adds ? 'set' : 'delete'](id, at)
+        expect([ours.size, ours.get(id), new Set(ours.values())]).toEqual([
+          map.size,
+          map.get(id),
+          new Set(map.values()),
+        ])
+      }
+    }),
+  )
+})
