@@ -3,7 +3,7 @@ import assert from 'node:assert/strict'
 import { readdirSync, statSync, truncateSync } from 'node:fs'
 import { text as readText } from 'node:stream/consumers'
 import { setTimeout as delay } from 'node:timers/promises'
-import { remoteServer, stdioServer } from '@mcpmoor/testkit/bare'
+import { remoteServer, stdioServer, until } from '@mcpmoor/testkit/bare'
 import { failed, httpClient, textOf } from '../clients.js'
 import { RESULT_CASES } from './growth-cases.js'
 import { faultyServer, MB } from './trial.js'
@@ -22,6 +22,12 @@ const served = (kind, entry, provoke, expected) => async (tools) => {
 }
 const calling = (tool, args, options) => async (client) => textOf(await client.call(tool, args, options))
 const refusals = (answers) => answers.filter(failed).map(textOf).join('\n')
+
+function storedMb(box, pattern) {
+  const files = readdirSync(box.home, { recursive: true }).filter((file) => pattern.test(file))
+  const sizeOf = (file) => statSync(box.at(`~/${file}`), { throwIfNoEntry: false })?.size ?? 0
+  return Math.ceil(files.reduce((sum, file) => sum + sizeOf(file), 0) / MB)
+}
 
 async function post(client, body) {
   const response = await client.open('POST', client.gateway.url, {}, body)
@@ -219,9 +225,27 @@ export const LIMIT_CASES = {
     faultyServer(),
     async (client, { box }) => {
       await client.call('s__flood', { kind: 'stderr', count: 240_000 })
-      const logs = readdirSync(box.home, { recursive: true }).filter((file) => file.endsWith('.jsonl'))
-      return `${Math.ceil(logs.reduce((sum, file) => sum + statSync(box.at(`~/${file}`)).size, 0) / MB)} MB of logs`
+      return `${storedMb(box, /\.jsonl$/)} MB of logs`
     },
     /^[1-3] MB/,
+  ),
+  '1.2 GB of saved results': served(
+    'stdio',
+    faultyServer(),
+    async (client, { box }) => {
+      for (let turn = 0; turn < 24; turn++) await client.call('s__big', { size: 50 * MB })
+      return `${storedMb(box, /results.*\.txt$/)} MB of results`
+    },
+    /^1000 MB/,
+  ),
+  'a discovery cache of 2 GB': served(
+    'stdio',
+    ({ box }) => {
+      for (let old = 0; old < 20; old++)
+        truncateSync(box.write(`~/.cache/mcpmoor/discovery/old/${old}.json`, ''), 99 * MB)
+      return stdioServer()
+    },
+    (_, { box }) => until(() => storedMb(box, /discovery.old./) === 495 && 'pruned'),
+    /pruned/,
   ),
 }
