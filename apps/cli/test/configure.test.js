@@ -203,3 +203,14 @@ test('a file option may start with ~ that no shell has expanded', async () => {
   writeFileSync(box.at('~/rules.json'), JSON.stringify({ allowedMcpServers: [] }))
   expect(await statuses(box, '--mcp-config=~/servers.json', '--settings=~/rules.json')).toEqual(['n flag blocked'])
 })
+
+test("the built program starts the servers of an agent file, of a plugin, and with an envFile's variables", async () => {
+  const box = sandbox()
+  const { command, args } = stdioServer()
+  const entry = [`command: ${JSON.stringify(command)}`, `args: ${JSON.stringify(args)}`, 'envFile: vars.env']
+  const agent = box.write('~/agent.md', `---\nmcpServers:\n  - own:\n      ${entry.join('\n      ')}\n---\n`)
+  box.write('vars.env', 'WORD=hello\n')
+  box.write('kit/.mcp.json', { db: stdioServer() })
+  expect((await box.run(['--agent', agent, 'call', 'own', 'env', 'name=WORD'])).stdout).toBe('hello')
+  expect(await statuses(box, '--plugin-dir', 'kit')).toEqual(['plugin:kit:db plugin connected'])
+})

@@ -3,7 +3,7 @@ import { documentOfValue, type NamedEntry, parseServers, valueAt } from '@mcpmoo
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'
 import { findCheckout, isInside, realPath } from '@mcpmoor/store'
-import type * as Yaml from 'yaml'
+import type Yaml from 'yaml'
 import type { Parsed, Reading } from './reading.ts'
 
 export interface AgentSearch {
@@ -33,8 +33,9 @@ function parseAgent(yaml: typeof Yaml, text: string, file: string): Parsed<Named
       'mcpServers',
     ])
   } catch (error) {
+    if (!(error instanceof yaml.YAMLError || error instanceof ReferenceError)) throw error
     // The parser's message quotes the text, which may hold a secret.
-    const { code = 'too many aliases', linePos } = error as Partial<Yaml.YAMLError>
+    const { code = 'bad alias', linePos } = error as Partial<Yaml.YAMLError>
     return refuse(
       `"mcpServers" is not valid YAML (${code.toLowerCase().replaceAll('_', ' ')})`,
       firstLine + (linePos?.[0].line ?? 1) - 1,
@@ -66,7 +67,8 @@ function originOf(
 
 /** The servers that an agent file defines in place. One from a project or an added folder needs that folder trusted. */
 export async function readAgentServers(reading: Reading, file: string, search: AgentSearch): Promise<Definition[]> {
-  const yaml = await import('yaml')
+  // The package is CommonJS, so a bundle gives it no named exports.
+  const { default: yaml } = await import('yaml')
   const parse = (text: string) => parseAgent(yaml, text, file)
   const servers = reading.read(file, { kind: 'agent', parse, required: true }) ?? []
   const { agentIn, folder } = originOf(file, search)
