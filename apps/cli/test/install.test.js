@@ -155,3 +155,23 @@ test('Claude Code gets no second copy of a server that it loads itself', async (
   await box.run(['uninstall', 'claude-code'])
   expect(existsSync(json.soleConfig)).toBe(false)
 })
+
+test.for(['cursor', 'codex', 'opencode', 'claude-code'])('installing in %s again keeps the choices', async (client) => {
+  const box = sandbox()
+  box.write('site/file', '')
+  await box.run(['install', client, '--project', 'site', '--', '--servers', 'a'])
+  expect((await box.run(['install', client, '--json'])).json).toMatchObject({ changed: false, project: box.at('site') })
+  const { command } = (await box.run(['install', client, '--json', '--', '--workspace'])).json
+  expect(command).toMatch(/ serve --project \S+site (--claude-code-servers omit )?--workspace$/)
+  rmSync(box.at('site'), { recursive: true })
+  expect((await box.run(['install', client, '--json'])).json.command).not.toContain('site')
+})
+
+test("installing from a second project keeps the first one's variables", async () => {
+  const box = sandbox()
+  for (const name of ['ONE', 'TWO']) {
+    await box.run(['add', '--replace', 'a', '-e', `KEY=\${${name}}`, 'x'])
+    await box.run(['install', 'vscode'])
+  }
+  expect(box.readJson(FILES.vscode.path).servers.mcpmoor.env).toMatchObject({ ONE: '${env:ONE}', TWO: '${env:TWO}' })
+})

@@ -24,7 +24,9 @@ export function gatewayEntry(client: Client, launch: GatewayLaunch, earlier?: un
   const spell = REFERENCES[client]
   const wasOurs = (name: string) => String(oldNames).split(' ').includes(name) && oldEnv[name] === spell?.(name)
   const kept = Object.fromEntries(Object.entries(oldEnv).filter(([name]) => !wasOurs(name)))
-  const names = forward.filter((name) => !Object.hasOwn(kept, name))
+  // The entry serves every project, and an earlier install may have been for the servers of another.
+  const wanted = new Set([...Object.keys(oldEnv).filter((name) => spell && wasOurs(name)), ...forward])
+  const names = [...wanted].filter((name) => !Object.hasOwn(kept, name)).sort()
   const references = spell &&
     names.length > 0 && {
       ...Object.fromEntries(names.map((name) => [name, spell(name)])),

@@ -4,33 +4,19 @@ import {
   canForward,
   type Client,
   CLIENT_TITLES,
-  clientFile,
   IMPORT_CLIENTS,
-  isGatewayEntry,
   launchIn,
   readClientServers,
 } from '@mcpmoor/config/clients'
-import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { stringify } from '@mcpmoor/raw-json'
 import type { Plan } from '@mcpmoor/scopes'
-import { readText } from '@mcpmoor/store'
 import { fileToInstallIn } from '@mcpmoor/store/clients'
 import { GATEWAY_NAME } from '../move-in/edit-client.ts'
 import { usedVariables } from '../move-in/forwarded.ts'
+import { installedIn } from '../move-in/installed-entry.ts'
 import { clientSources } from '../move-in/sources.ts'
 import type { PlanOptions } from '../plan/options.ts'
-
-function installedIn(client: Client, file: string): unknown {
-  const { text = '' } = readText(file)
-  try {
-    const entry = text.includes(GATEWAY_NAME) ? clientFile(client, text, GATEWAY_NAME).entry : undefined
-    return isGatewayEntry(entry) ? entry : undefined
-  } catch (error) {
-    // A client reports its own broken file.
-    if (error instanceof McpmoorError) return undefined
-    throw error
-  }
-}
 
 function* staleInstall(client: Client, plan: Plan, options: PlanOptions): Generator<Diagnostic> {
   const file = fileToInstallIn(client, options)

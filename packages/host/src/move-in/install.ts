@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { canForward, type Client, gatewayEntry, type GatewayLaunch } from '@mcpmoor/config/clients'
 import type { Plan } from '@mcpmoor/scopes'
@@ -9,6 +10,7 @@ import { findPlaces } from '../plan/snapshot.ts'
 import { GATEWAY_NAME, putGateway, takeGateway } from './edit-client.ts'
 import { ownSettings, placeVariables, type UsedVariable, usedVariables } from './forwarded.ts'
 import { installRecords } from './install-records.ts'
+import { choicesIn, installedIn } from './installed-entry.ts'
 import { lastingCommand, lastingPath, type Program } from './lasting-command.ts'
 
 /** These start a server of the user's in a folder that has nothing to do with the project. */
@@ -17,7 +19,7 @@ const WITHOUT_FOLDER: Client[] = ['claude-desktop', 'cursor', 'windsurf']
 export interface InstallRequest {
   client: Client
   program: Program
-  /** More words for `serve`. */
+  /** More words for `serve`. With none, those of an earlier install stay. */
   serveArgs?: string[]
   /** Ties the gateway to `options.cwd`, whichever client starts it. */
   pinProject?: boolean
@@ -55,12 +57,19 @@ async function unreachableIn(options: PlanOptions, plan: Plan): Promise<UsedVari
 
 /** Puts the gateway in a client's file for all projects, or brings its entry up to date. */
 export async function install(options: PlanOptions, request: InstallRequest): Promise<Installed> {
-  const { client, program, serveArgs = [], pinProject, dryRun } = request
+  const { client, program, pinProject, dryRun } = request
   const { cwd, env } = options
   const plan = await loadPlan(options)
   const { launch: here, home = here, state } = plan.folders
+  const file = fileToInstallIn(client, { cwd, env })
+  const chosen = choicesIn(client, installedIn(client, file))
+  const serveArgs = request.serveArgs?.length ? request.serveArgs : chosen.serveArgs
+  // A project that is no absolute path is the client's to fill in, as `${workspaceFolder}` is.
+  const isGone = chosen.project !== undefined && path.isAbsolute(chosen.project) && !existsSync(chosen.project)
+  const tiedTo = isGone ? undefined : chosen.project
   const hasOwnServers = plan.servers.some(({ scope }) => scope === 'local' || scope === 'project')
-  const project = pinProject ? here : WITHOUT_FOLDER.includes(client) ? (hasOwnServers ? here : home) : undefined
+  const needsFolder = WITHOUT_FOLDER.includes(client)
+  const project = pinProject || (needsFolder && hasOwnServers) ? here : (tiedTo ?? (needsFolder ? home : undefined))
   const { command, script, copy, keep } = lastingCommand(program, env.PATH, state)
 
   const places = placeVariables(options)
@@ -77,7 +86,6 @@ export async function install(options: PlanOptions, request: InstallRequest): Pr
 
   const soleConfig = client === 'claude-code' ? soleConfigIn(state) : undefined
   const launch = soleConfig ? launchWith('--claude-code-servers', 'omit') : launchWith()
-  const file = fileToInstallIn(client, { cwd, env })
   const unreachable = client === 'claude-desktop' ? await unreachableIn(options, plan) : []
   if (!dryRun) keep()
   const changed = await put(file, launch)
