@@ -184,3 +184,11 @@ test('a helper, a withheld variable and a server that Gemini has switched off ar
     /Off \(user scope, switched off\)[^]*Header helper: get-it[^]*NPM_TOKEN is never sent/,
   )
 })
+
+test('a mistyped --rename imports nothing, and a refused secret gets a flag that import has', async () => {
+  const box = sandbox()
+  const block = JSON.stringify({ docs: { command: 'x', env: { API_KEY: 'hunter2' } } })
+  const mistyped = await box.run(['import', block, '--rename', 'dosc=notes'])
+  expect(mistyped).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining('did you mean "docs"') })
+  expect((await box.run(['import', block, '-s', 'project'])).stdout).toContain('pass --allow-secrets')
+})

@@ -1,12 +1,15 @@
 import { redact, REDACTED } from '@mcpmoor/diagnostics'
+import { DOLLAR } from './literal-dollar.ts'
 import { mayBeSecret } from './plain-setting.ts'
 
 const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|(api|access|private|license)key)$|^(key|pass|pw|auth|authorization|bearer|cookie|pat|dsn|credentials?|signature|sig|jwt)$/
 /** A last word that makes the name say something about a secret, as `TOKEN_FILE` does. */
 const ABOUT_A_SECRET =
-  /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout)$/
-const HARMLESS_VALUE = /^(true|false|yes|no|on|off|none|null|\d)$|^(~|\.{1,2}|[a-z]:)[\\/]|^\/\S*\.\w{2,5}$/i
+  /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout|expiry|provider)$/
+const SWITCH = /^(true|false|yes|no|on|off|none|null|\d|required|optional|(en|dis)abled|oauth2?)$/i
+const FILE = /^(~|\.{1,2}|[a-z]:)[\\/]|^\/(home|users|etc|run|var)\/|^\/\S*\.\w{2,5}$|^[\w./-]+\.(json|pem)$/i
+const isHarmless = (value: string) => SWITCH.test(value) || FILE.test(value)
 /** A reference in the syntax of a shell or another client. It is a mistake to point out, not a secret. */
 const FOREIGN_REFERENCE = /^[$%](TOKEN|KEY|SECRET|PASSWORD|[A-Z]+_[A-Z_\d]+)%?$|^\{env:\w+\}$|^\$\{\{[ \w.]+\}\}$/
 const AUTH_SCHEME = /^(Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key)( +|$)/i
@@ -27,7 +30,7 @@ const wordsOf = (name: string) =>
 export function isSecretName(name: string): boolean {
   const words = wordsOf(name)
   if (words.includes('webhook') && words.at(-1) === 'url') return true
-  if (words[0] === 'no' || ABOUT_A_SECRET.test(words.at(-1) ?? '')) return false
+  if (/^(no|max|min)$/.test(words[0] ?? '') || ABOUT_A_SECRET.test(words.at(-1) ?? '')) return false
   return words.some((word, index) => SECRET_WORD.test(word) || (index > 0 && word === 'pwd'))
 }
 
@@ -59,7 +62,7 @@ function wholeValue(text: string): string[] {
   return parts
     .filter(({ part, isDefault }) => isDefault || !isFrame(part))
     .map(({ part }) => part.trim().replace(AUTH_SCHEME, ''))
-    .filter((part) => !HARMLESS_VALUE.test(part))
+    .filter((part) => !isHarmless(part))
 }
 
 /** What `redact` would mask, found by what it leaves. */
@@ -73,7 +76,7 @@ function knownShapes(text: string): string[] {
     found.push(text.slice(at, end))
     at = end + after.length
   }
-  return found.filter((secret) => !secret.includes('${') && !HARMLESS_VALUE.test(secret))
+  return found.filter((secret) => !secret.includes('${') && !isHarmless(secret))
 }
 
 /**
@@ -81,8 +84,10 @@ function knownShapes(text: string): string[] {
  * hexadecimal or lower-case code counts too, as it does in a variable or a URL but not on a command line.
  * `wary` adds the whole of a value that only may be a secret: right for masking, too much for refusing an entry.
  */
-export function secretsIn(text: string, { name = '', opaque = false, wary = false } = {}): string[] {
-  if (text.length > MAX_SEARCHED_LENGTH) return [text]
+export function secretsIn(written: string, { name = '', opaque = false, wary = false } = {}): string[] {
+  if (written.length > MAX_SEARCHED_LENGTH) return [written]
+  // A reference that the program fills is no more a secret than one of ours.
+  const text = written.replaceAll(`${DOLLAR}{`, '${')
   const found = isSecretName(name) || (wary && mayBeSecret(name, text)) ? wholeValue(text) : []
   const header = HEADER.exec(text)
   if (header?.[1] && header[2] && isSecretName(header[1])) found.push(...wholeValue(header[2]))

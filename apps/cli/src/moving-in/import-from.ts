@@ -28,9 +28,11 @@ function choicesOf(cli: Invocation, scope: WritableScope | undefined, mayAsk: bo
   }
 }
 
-function checkNamed(cli: Invocation, items: ImportItem[]): void {
+function checkNamed(cli: Invocation, items: ImportItem[], { rename }: ImportChoices): void {
   const names = items.map(({ original }) => original)
-  const unknown = [...cli.values('only'), ...cli.values('approve')].find((name) => !names.includes(name))
+  // Under --only, the other servers were not looked at.
+  const renamed = cli.flag('only') ? [] : (rename?.keys() ?? [])
+  const unknown = [...cli.values('only'), ...cli.values('approve'), ...renamed].find((name) => !names.includes(name))
   if (unknown === undefined) return
   throw new McpmoorError('unknown-server', `there is no server "${unknown}" to import`, {
     hint: didYouMean(unknown, names) ?? 'see what there is with "mcpmoor import --dry-run"',
@@ -56,7 +58,7 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
   const sources = await gatherSources(cli, words)
   const { items, problems } = await planImport(options, sources, choices)
   reportDiagnostics(cli, problems)
-  if (problems.length === 0) checkNamed(cli, items)
+  if (problems.length === 0) checkNamed(cli, items, choices)
 
   const fresh = items.filter(isNew)
   const asks = mayAsk && fresh.length > 0

@@ -21,8 +21,9 @@ function heading({ client, file, kind }: Source): Text {
 
 const aside = (text: string): Text => ['      ', styled('yellow', oneLine(text))]
 
-/** For a name that is refused, the flag that imports the server under the nearest valid one. */
+/** The hints of `add` name its flags, so these name those of `import`. */
 function hintOf({ original, hint, reason }: ImportItem & { action: 'refuse' }): string | undefined {
+  if (reason.includes('.mcp.json is shared')) return 'use "-s local", or pass --allow-secrets'
   if (!/valid name|is reserved/.test(reason)) return hint
   const mended = original.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '')
   return `add --rename ${shellWord(`${original}=${mended && mended !== original ? mended : 'NAME'}`)}`

@@ -29,6 +29,9 @@ test('on Windows, the home and %NAME% are its own', () => {
 test.for([
   ['cursor', { command: 'npx -y "my server"' }, { command: 'npx', args: ['-y', 'my server'] }],
   ['cursor', { command: '/Apps/My Tool/run' }, { command: '/Apps/My Tool/run' }],
+  ['cursor', { command: '/venv/bin/python /srv/main.py' }, { command: '/venv/bin/python', args: ['/srv/main.py'] }],
+  ['cursor', { command: '/usr/bin/npx @me/server' }, { command: '/usr/bin/npx', args: ['@me/server'] }],
+  ['cursor', { type: 'sse', url: 'https://a.example', command: 'npx' }, { type: 'sse', url: 'https://a.example' }],
   ['cursor', { url: 'https://a.example/sse' }, { type: 'sse' }],
   [
     'cursor',

@@ -30,10 +30,11 @@ function table(value: unknown, { text }: Translation, more: [string, string][]):
   return Object.fromEntries([...more, ...given.map(([key, item]) => [key, text(item)] as const)])
 }
 
-/** Cursor splits `"command": "npx -y server"` into words. A path may hold a space, so it needs an option next. */
+/** Cursor splits `"command": "npx -y server"` into words. A path may hold a space, so it needs an option, a package or a path next. */
 function wordsOf(command: unknown): unknown[] {
   if (Array.isArray(command)) return command
-  if (typeof command !== 'string' || !/^([\w.-]+ +\S|\S+ +--?\w)/.test(command)) return [command]
+  if (typeof command !== 'string' || !/^([\w.-]+ +\S|\S+ +(--?\w|@[\w-]+\/|[/~]|\.\.?\/|[A-Za-z]:\\))/.test(command))
+    return [command]
   const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? []
   return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
 }
@@ -108,8 +109,11 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   const text = (item: unknown) => (typeof item === 'string' ? translateText(item, dialect, note) : asText(item))
   const translation = { dialect, fields, text, note }
 
+  const type = fields.take('type', 'transport', 'transportType')
+  // An entry that has both a command and a URL goes by its type.
+  const isRemote = Boolean(value.url) && typeof type === 'string' && /http|sse|remote/i.test(type)
   // A settings form saves the field that was not filled in as empty text.
-  const command = fields.take('command') || undefined
+  const command = isRemote ? undefined : fields.take('command') || undefined
   const url = command === undefined ? fields.take('httpUrl', 'serverUrl', 'url') : undefined
   if (command === undefined && url === undefined && (dialect.client === 'zed' || 'settings' in value)) {
     const fault = { code: 'extension', path: [], message: 'belongs to an extension, and has no command to import' }
@@ -121,7 +125,7 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   // An empty list allows no tool, so it is not dropped as empty.
   const includeTools = fields.take('includeTools', 'enabled_tools')
   const ours = withoutEmpty({
-    type: typeOf(fields.take('type', 'transport', 'transportType'), url, !value.httpUrl && dialect.client !== 'codex'),
+    type: typeOf(type, url, !value.httpUrl && dialect.client !== 'codex'),
     ...(url === undefined ? localFields(translation, command) : remoteFields(translation, url)),
     timeout: timeoutOf(translation),
     alwaysLoad: fields.take('alwaysLoad'),

@@ -1,4 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
+import { DOLLAR } from '../literal-dollar.ts'
 import type { ImportClient } from './clients.ts'
 
 export interface Dialect {
@@ -18,9 +19,6 @@ const NAMED = /\$?\{(env|file):([^{}]{1,500})\}|\$\{(input|command|config|worksp
 const PREDEFINED = /\$\{(userHome|workspaceFolder|workspaceRoot|workspaceFolderBasename|pathSeparator|\/)\}/g
 
 export const reference = (name: string): string => `\${${name}}`
-
-/** Expansion has no escape. It runs once, so a default that gives `$` leaves what follows as text, in Claude Code too. */
-const DOLLAR = '${MCPMOOR_DOLLAR:-$}'
 
 /** `text` with the references to some variables guarded from expansion. */
 export function keptAsText(text: string, isKept: (name: string) => boolean, note: (message: string) => void): string {

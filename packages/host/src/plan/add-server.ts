@@ -82,7 +82,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
   if (secrets.length > 0) {
     throw new McpmoorError(
       'usage',
-      `${secrets.join(', ')} holds a secret, and .mcp.json is shared; nothing was saved`,
+      `${secrets.join(', ')} ${secrets.length > 1 ? 'hold secrets' : 'holds a secret'}, and .mcp.json is shared; nothing was saved`,
       {
         hint: 'write a reference such as ${API_TOKEN} in single quotes, use "-s local", or pass --store-secrets',
         server: name,
