@@ -65,7 +65,7 @@ test("a tool's own failure is printed, and exits with 1", async () => {
   const { box } = await boxWithServer()
   expect(await box.run(['call', 'srv', 'error', 'message=no such row'])).toMatchObject({
     code: 1,
-    stdout: 'no such row',
+    stdout: 'no such row\n',
   })
   expect(await box.run(['call', 'srv', 'error', '--json'])).toMatchObject({ code: 1, json: { isError: true } })
 })
@@ -135,4 +135,10 @@ test('prompts are listed, and filled in by key or in order', async () => {
     stderr: expect.stringContaining('name is required'),
   })
   expect((await box.run(['prompt', 'srv', 'gret'])).stderr).toContain('did you mean "greet"?')
+})
+
+test.for(['srv.echo', 'srv__echo', 'mcp__srv__echo'])('%s is not run, and gets the two words to type', async (word) => {
+  const { box } = await boxWithServer()
+  const stderr = expect.stringContaining('two words: srv echo')
+  expect(await box.run(['call', word, 'text=a'])).toMatchObject({ code: 2, stdout: '', stderr })
 })

@@ -31,6 +31,9 @@ test.each([
 
 test.each([
   [['n', `B=${SECRET}`, '--', 'x'], 'put -e before it'],
+  [['n', '\u2014', 'npx', 'pkg'], 'a long dash'],
+  [['n', '\u2013transport', 'http', ENDPOINT], 'a long dash'],
+  [['--', 'npx', '-y', 'pkg'], 'NAME -- COMMAND'],
   [['n', 'localhost:3000'], 'without its scheme'],
   [['n', `mcp.example.com/v1/mcp?key=${SECRET}`], 'without its scheme'],
   [['n', '-e', SECRET, 'x'], '-e takes KEY=VALUE'],
@@ -213,4 +216,20 @@ test("the built program starts the servers of an agent file, of a plugin, and wi
   box.write('kit/.mcp.json', { db: stdioServer() })
   expect((await box.run(['--agent', agent, 'call', 'own', 'env', 'name=WORD'])).stdout).toBe('hello')
   expect(await statuses(box, '--plugin-dir', 'kit')).toEqual(['plugin:kit:db plugin connected'])
+})
+
+test.each([
+  ['local', 'sub', 'server.js', 'args[0] is a path from this folder, but the server runs in'],
+  ['project', 'sub', '.', 'args[0] is a path from this folder, but the server runs in'],
+  ['user', 'sub', './server.js', 'the server runs in whichever folder'],
+  ['user', 'sub', '.', undefined],
+  ['local', 'sub', '@scope/package', undefined],
+  ['local', '.', 'sub/server.js', undefined],
+])('add -s %s in %s says whether %s will mean another place', async (scope, folder, word, warning) => {
+  const box = sandbox()
+  box.write('.git/HEAD', '')
+  box.write('sub/server.js', '')
+  const { stderr } = await box.run(['add', '--project', folder, '-s', scope, 'n', 'node', word])
+  if (warning) expect(stderr).toContain(warning)
+  else expect(stderr).not.toContain('warning')
 })

@@ -45,7 +45,7 @@ test('each server that does not start gets its cause and its fix, and nothing un
       issue: expect.stringContaining('DATABASE_URL is not set'),
       hint: expect.stringContaining('mcpmoor secret set dies DB'),
     },
-    off: { status: 'disabled' },
+    off: { status: 'disabled', hint: 'run "mcpmoor enable off"' },
     theirs: { status: 'pending', hint: 'run "mcpmoor approve theirs"' },
   })
   expect(result.stdout).not.toContain('hunter2')
@@ -88,8 +88,9 @@ test('misplaced servers, and a file that Claude Code would refuse, are warnings'
   box.write('.claude/.mcp.json', { mcpServers: servers })
   box.write('.claude/settings.json', { mcpServers: servers })
   box.write('.cursor/mcp.json', { mcpServers: servers })
+  box.write('mcp.json', { mcpServers: servers })
   const { code, json } = await box.run(['doctor', '--json'])
-  expect(codes(json)).toEqual(['claude-code-refuses', ...Array(3).fill('misplaced-servers'), 'not-imported'])
+  expect(codes(json)).toEqual(['claude-code-refuses', ...Array(4).fill('misplaced-servers'), 'not-imported'])
   expect(code).toBe(0)
   expect(await box.run(['doctor', 'a'])).toMatchObject({ code: 1, stdout: expect.stringContaining('rename the key') })
 })

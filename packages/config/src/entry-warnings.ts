@@ -1,3 +1,4 @@
+import { isObject } from '@mcpmoor/raw-json'
 import { REMOTE_FIELDS, STDIO_FIELDS } from './entry-fields.ts'
 import type { Entry } from './entry.ts'
 import { type EntryFault, fieldName } from './parse-entry.ts'
@@ -20,7 +21,13 @@ const MEANT = new Map([
 /** What comes along, unseen, with text copied from a web page or a terminal. */
 const INVISIBLE = /[\u00a0\u202f\u200b\u2060\ufeff]|[^\t\r\n -~\u00a0-\uffff]/
 
+/** What JSON makes of `C:\new` or `C:\tools`. */
+const ESCAPED_PATH = /^[A-Za-z]:[^]*[\t\r\n]/
+
 const fold = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '')
+const isEntry = (value: unknown) =>
+  isObject(value) &&
+  (typeof value.command === 'string' || (typeof value.url === 'string' && /^(http|sse|ws)$/.test(String(value.type))))
 const padded = (text: string) => text !== text.trim()
 
 /** The strings of an entry in which references are expanded, each with its path. */
@@ -45,6 +52,9 @@ function* ignoredFields(entry: Entry): Generator<EntryFault> {
       yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
     } else if (Object.hasOwn(other, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
       yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
+    } else if (key !== 'transport' && isEntry(Reflect.get(entry, key))) {
+      const message = `has the server ${JSON.stringify(key)} inside it, which is not loaded`
+      yield { code: 'misplaced-servers', path: [key], message, hint: 'close the braces of the first before it' }
     }
   }
 }
@@ -63,6 +73,15 @@ export function entryWarnings(entry: Entry): EntryFault[] {
   for (const [path] of entryStrings(entry).filter(([, text]) => INVISIBLE.test(text.trim()))) {
     const message = `has a no-break space or an invisible character in ${JSON.stringify(fieldName(path))}`
     warnings.push({ code: 'invisible-character', path, message, hint: 'it is used as written, so type that part anew' })
+  }
+  for (const [path] of entryStrings(entry).filter(([, text]) => ESCAPED_PATH.test(text.trim()))) {
+    const message = `has a backslash in ${JSON.stringify(fieldName(path))} that JSON reads as a tab or a line break`
+    warnings.push({ code: 'escaped-path', path, message, hint: 'write each backslash twice, or use forward slashes' })
+  }
+  for (const [name, value] of Object.entries(entry.type === 'stdio' ? {} : (entry.headers ?? {}))) {
+    if (!/^\s*Bearer\s*$/i.test(value)) continue
+    const hint = 'a shell drops a variable that is not set, so write ${VAR} in single quotes'
+    warnings.push({ code: 'missing-token', path: ['headers', name], message: 'has "Bearer" with no token', hint })
   }
   if (entry.type === 'stdio' && /^[\w.-]+ +\S/.test(entry.command)) {
     const hint = 'no shell splits it, so keep the program in "command" and move the rest to "args"'

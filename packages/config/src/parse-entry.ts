@@ -55,6 +55,13 @@ function kindFault(fields: Record<string, unknown>): EntryFault | undefined {
     const hint = command === undefined ? "add the server's address" : 'for a "command", use "type": "stdio"'
     return fault('missing-url', ['url'], 'has no "url"', hint)
   }
+  const wrapper = Object.keys(fields).find(
+    (key) => isObject(fields[key]) && ('command' in fields[key] || 'url' in fields[key]),
+  )
+  if (url === undefined && wrapper !== undefined) {
+    const message = `holds its "command" or "url" one level too deep, in ${JSON.stringify(wrapper)}`
+    return fault('missing-command', [wrapper], message, 'remove the extra wrapper')
+  }
   if (url === undefined) {
     const hint = 'add the program to run or, for a remote server, "type" and "url"'
     return fault('missing-command', ['command'], 'has no "command"', hint)

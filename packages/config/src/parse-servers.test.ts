@@ -78,6 +78,10 @@ test('whitespace is named by field, never shown and never trimmed', () => {
 
 test.each([
   [{ command: 'x', disabledTools: ['a'] }, 'excludeTools'],
+  [{ command: 'x', b: { command: 'y' } }, 'the server "b" inside it'],
+  [{ command: 'x', b: { type: 'http', url: 'https://x.test' } }, 'the server "b" inside it'],
+  [{ command: 'C:\new\node.exe' }, 'each backslash twice'],
+  [{ type: 'http', url: '', headers: { Authorization: 'Bearer' } }, 'no token'],
   [{ command: 'x', Env: {} }, '"env"'],
   [{ command: 'npx -y x' }, '"args"'],
   [{ type: 'http', url: '', headers: { A: 'Bearer\u00a0x' } }, 'no-break space'],
@@ -91,6 +95,7 @@ test.each([
   ['{"mcpservers": {"a": {"command": "x"}}}', 'rename the key'],
   ['{"a": {"command": "x"}}', 'wrap it'],
   ['{"command": "x"}', 'wrap it'],
+  ['{"mcpServers": {"mcpServers": {"a": {"command": "x"}}}}', 'extra wrapper'],
   ['{"mcpServers": []}', '"NAME"'],
   ['{"mcpServers": {}} // x', 'remove them'],
 ])('says how to mend %s', (text, fix) => {

@@ -42,19 +42,18 @@ function blocking({ definition, target }: Candidate, snapshot: Snapshot, layers:
 /** Whether a server may start. Of several reasons why not, it gives the one that is hardest to lift. */
 export function verdictOf(candidate: Candidate, snapshot: Snapshot, layers: Layers): Verdict {
   const { definition, target, unapproved, envFileProblem } = candidate
-  const { name, entry, file } = definition
+  const { name, scope, entry, file } = definition
   const blocked = blocking(candidate, snapshot, layers)
   if (blocked) return blocked
   if (unapproved?.kind === 'rejected') return unapproved
+  const enable = `run "mcpmoor enable ${asArgument(name)}"`
   if (entry.disabled) {
-    return {
-      kind: 'disabled',
-      reason: 'its entry switches it off',
-      hint: `remove "disabled" from it${file ? ` in ${file}` : ''}`,
-    }
+    const hint =
+      scope === 'local' || scope === 'user' ? enable : `remove "disabled" from it${file ? ` in ${file}` : ''}`
+    return { kind: 'disabled', reason: 'its entry switches it off', hint }
   }
   if (snapshot.record?.disabledMcpServers?.includes(name)) {
-    return { kind: 'disabled', reason: 'disabled for this project', hint: `run "mcpmoor enable ${asArgument(name)}"` }
+    return { kind: 'disabled', reason: 'disabled for this project', hint: enable }
   }
   if ('url' in target && target.url.trim() === '') {
     return { kind: 'not-configured', reason: 'no URL is configured for this server', hint: 'set its "url"' }

@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Invocation } from '../frame/context.ts'
 import { entryFromOptions } from '../servers/entry-from-options.ts'
+import { relativePathWarning } from '../servers/relative-paths.ts'
 import { saveServer } from '../servers/save-server.ts'
 
 const LATE_SCOPE = /(?<=^| )(?:-s |--scope[ =])(?:local|project|user)(?= |$)/
@@ -13,7 +14,8 @@ export async function run(cli: Invocation): Promise<void> {
     })
   }
   const entry = entryFromOptions(cli)
-  await saveServer(cli, cli.args[0] ?? '', entry)
+  const misplaced = relativePathWarning(await saveServer(cli, cli.args[0] ?? '', entry))
+  if (misplaced) cli.out.warn(misplaced)
 
   const words = entry.type === 'stdio' ? (entry.args ?? []).join(' ') : ''
   // A container's own command line takes `-e` too.

@@ -27,8 +27,11 @@ export function printResult(cli: Invocation, result: RawJson, save: SaveMedia, r
 
 /** Prints a tool's result, and returns the exit code for it. */
 export function printToolResult(cli: Invocation, result: RawJson<CallToolResult>, save: SaveMedia): number {
-  printResult(cli, result, save, (save) => resultText(result, save))
-  if (result.value.isError !== true) return EXIT.done
+  const failed = result.value.isError === true
+  // The text of a failure is a message, and in a script's log the next line would run into it.
+  const ended = (text: string) => (failed && text && !text.endsWith('\n') ? `${text}\n` : text)
+  printResult(cli, result, save, (save) => ended(resultText(result, save)))
+  if (!failed) return EXIT.done
   cli.out.note([styled('red', 'error: '), 'the tool reported a failure'])
   return EXIT.failed
 }

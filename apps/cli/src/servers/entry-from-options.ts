@@ -16,6 +16,12 @@ export function entryFromOptions(input: Input): Entry {
   if ([name, target].some((word) => /^[A-Za-z_]\w*=/.test(word))) {
     throw usage('a KEY=VALUE stands where the name or command belongs', 'put -e before it')
   }
+  if ([name, target].some((word) => /^[\u2010-\u2015\u2212]/.test(word))) {
+    throw usage('a long dash stands where hyphens belong', 'a web page or an editor replaced them; type -- anew')
+  }
+  if (target.startsWith('-')) {
+    throw usage('an option stands where the command belongs', 'write: mcpmoor add [options] NAME -- COMMAND [ARGS...]')
+  }
   const type = input.value('transport') ?? (!isUrl(target) ? 'stdio' : /^ws/i.test(target) ? 'ws' : 'http')
 
   if (type === 'stdio') {

@@ -62,8 +62,15 @@ export async function findServer(
   }
   const names = plan.servers.map(({ name }) => name)
   const others = names.length > MAX_NAMES_IN_HINT ? 'see "mcpmoor list"' : `there are: ${names.join(', ')}`
-  const hint = names.length === 0 ? 'add one with "mcpmoor add"' : (didYouMean(name, names) ?? others)
+  const hint =
+    names.length === 0 ? 'add one with "mcpmoor add"' : (asTwoWords(name, names) ?? didYouMean(name, names) ?? others)
   throw new McpmoorError('unknown-server', `there is no server named "${name}"`, { hint })
+}
+
+/** Agents and other programs join a server's name to its tool's, as in `files.read` or `mcp__files__read`. */
+function asTwoWords(word: string, names: string[]): string | undefined {
+  const [, server = '', tool = ''] = /^(?:mcp__)?(.+?)(?:__|[./])(.+)$/.exec(word) ?? []
+  return names.includes(server) ? `give the server and the tool as two words: ${server} ${tool}` : undefined
 }
 
 /** The URL of a configured server means that server, with its headers, sign-in and rules. Any other is used unsaved. */

@@ -5,12 +5,14 @@ import {
   type Client,
   CLIENT_TITLES,
   IMPORT_CLIENTS,
+  type ImportClient,
   launchIn,
   readClientServers,
 } from '@mcpmoor/config/clients'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { stringify } from '@mcpmoor/raw-json'
 import type { Plan } from '@mcpmoor/scopes'
+import { readText } from '@mcpmoor/store'
 import { fileToInstallIn } from '@mcpmoor/store/clients'
 import { GATEWAY_NAME } from '../move-in/edit-client.ts'
 import { usedVariables } from '../move-in/forwarded.ts'
@@ -44,15 +46,22 @@ function* staleInstall(client: Client, plan: Plan, options: PlanOptions): Genera
 /** A gateway entry that has gone stale in another client, and servers that a project keeps only for one. */
 export function clientFindings(plan: Plan, options: PlanOptions): Diagnostic[] {
   const known = new Set([GATEWAY_NAME, ...plan.servers.map(({ name }) => name)])
+  const holdsOthers = (text = '', client?: ImportClient) =>
+    readClientServers(text, { client }).servers.some(({ name, entry }) => entry && !known.has(name))
   const notImported = IMPORT_CLIENTS.flatMap((client) =>
-    clientSources(client, options).sources.flatMap(({ kind, file, text = '' }): Diagnostic[] => {
+    clientSources(client, options).sources.flatMap(({ kind, file, text }): Diagnostic[] => {
       if (kind !== 'repository' && plan.servers.length > 0) return []
-      const { servers } = readClientServers(text, { client })
-      if (!servers.some(({ name, entry }) => entry && !known.has(name))) return []
+      if (!holdsOthers(text, client)) return []
       const message = `servers are not loaded from this file of ${CLIENT_TITLES[client]}`
       return [{ severity: 'warning', code: 'not-imported', message, hint: `run "mcpmoor import ${client}"`, file }]
     }),
   )
+  // Other commands say nothing of this file, since it may be kept for --mcp-config.
+  const undotted = path.join(plan.folders.top, 'mcp.json')
+  if (holdsOthers(readText(undotted).text)) {
+    const [message, hint] = ['servers are not loaded from this file', 'rename it to .mcp.json']
+    notImported.push({ severity: 'warning', code: 'misplaced-servers', message, hint, file: undotted })
+  }
   const clients = Object.keys(CLIENT_TITLES) as Client[]
   return [...clients.flatMap((client) => [...staleInstall(client, plan, options)]), ...notImported]
 }

@@ -49,6 +49,8 @@ export interface Added {
   /** Whether it may start now. */
   verdict: PlannedServer['verdict']
   warnings: Diagnostic[]
+  /** The working folder now, and the one that a program runs in. That of a user's server follows the first. */
+  folders: { launch: string; base?: string }
 }
 
 /** The nearest `.mcp.json` inside the checkout, else a new one at its top. */
@@ -136,6 +138,10 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
     previous: parseEntry(old).entry,
     hiddenBy: used.scope === scope ? undefined : used.scope,
     verdict: used.scope === scope ? used.verdict : verdict,
+    folders: {
+      launch: snapshot.folders.launch,
+      base: { user: undefined, local: snapshot.folders.top, project: path.dirname(file) }[scope],
+    },
     warnings: [...typos, ...plan.diagnostics.filter(({ server }) => server === name)],
   }
 }
