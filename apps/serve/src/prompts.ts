@@ -1,7 +1,7 @@
 import { didYouMean } from '@mcpmoor/diagnostics'
 import type { Host, Listed } from '@mcpmoor/host'
 import { type Prompt, RPC, RpcError, type Signal } from '@mcpmoor/protocol'
-import { nameTools, type ToolNames } from '@mcpmoor/tool-schema'
+import { adaptPrompt, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
 
 interface NamedPrompt extends Listed<Prompt> {
   /** The first is the one that is listed. */
@@ -27,7 +27,7 @@ export function promptFinder(host: Host, bareNames: boolean) {
 
   return {
     list: async (signal?: Signal) =>
-      (await gather(signal)).map(({ definition, names }) => definition.with({ name: names[0] })),
+      (await gather(signal)).map(({ definition, names }) => adaptPrompt(definition).with({ name: names[0] })),
 
     async find(name: string, signal?: Signal): Promise<{ server: string; name: string }> {
       const matches = ({ names }: NamedPrompt) => names.includes(name)

@@ -2,6 +2,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Host, type Listed, type ListOptions, parseMention } from '@mcpmoor/host'
 import type { Resource, ResourceTemplate, Signal } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
+import { adaptResource } from '@mcpmoor/tool-schema'
 
 // A resource keeps its URI, since results link to it by that. Only one that two servers list is given a prefix.
 
@@ -24,7 +25,8 @@ export function distinguished(items: Item[], key: string): RawJson[] {
     const uri = uriOf(item)
     // A server must not be able to list a URI that leads to another.
     const plain = counts.get(uri) === 1 && !PREFIXED.test(uri) && !uri.startsWith('@')
-    return plain ? item.definition : item.definition.with({ [key]: prefixed(item.server, uri) })
+    const definition = adaptResource(item.definition)
+    return plain ? definition : definition.with({ [key]: prefixed(item.server, uri) })
   })
 }
 

@@ -183,3 +183,33 @@ test('a client that stops reading holds the servers back, and then gets every an
   client.reader.resume()
   expect((await Promise.all(calls)).map((result) => textOf(result).length)).toEqual(Array(30).fill(size))
 })
+
+test.each(CLIENT_KINDS)(
+  "one server's loosely written prompts and resources do not cost a %s client its lists",
+  async (kind) => {
+    const loose = { title: null, description: null, icons: null, _meta: null }
+    const annotations = { audience: ['user'], priority: 5, lastModified: '2030-01-02T03:04:05' }
+    const methods = {
+      'prompts/list': () => ({
+        prompts: [
+          { name: 'p', ...loose, arguments: [{ name: 'a', description: null, required: null }, {}] },
+          { name: 'q', arguments: null },
+        ],
+      }),
+      'resources/list': () => ({ resources: [{ uri: 'odd://a', ...loose, mimeType: null, size: '7', annotations }] }),
+      'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: 'odd://{x}', name: null, ...loose }] }),
+    }
+    const odd = await remoteServer({ type: 'ws', methods })
+    const client = await (await overHttp({ odd: odd.entry })).connect(kind)
+    expect((await client.listPrompts()).prompts).toEqual([
+      { name: 'odd__p', arguments: [{ name: 'a' }] },
+      { name: 'odd__q' },
+    ])
+    expect((await client.listResources()).resources).toEqual([
+      { uri: 'odd://a', name: 'odd://a', annotations: { audience: ['user'] } },
+    ])
+    expect((await client.listResourceTemplates()).resourceTemplates).toEqual([
+      { uriTemplate: 'odd://{x}', name: 'odd://{x}' },
+    ])
+  },
+)

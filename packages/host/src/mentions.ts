@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Prompt, Resource } from '@mcpmoor/protocol'
 import { scalarText } from '@mcpmoor/raw-json'
-import { qualifiedName } from '@mcpmoor/tool-schema'
+import { adaptPrompt, qualifiedName } from '@mcpmoor/tool-schema'
 import type { Listed } from './api.ts'
 
 /** Splits `@server:uri`. The known names settle where a name that holds colons ends, as a plugin's does. */
@@ -54,7 +54,7 @@ export function parsePromptCommand(
   )
   const prompt = prompts.find((candidate) => promptCommand(candidate) === command)
   if (!prompt) return undefined
-  const { name, arguments: declared = [] } = prompt.definition.value
+  const { name, arguments: declared = [] } = adaptPrompt(prompt.definition).value
   if (values.length > declared.length) {
     throw new McpmoorError('invalid-arguments', `${command} takes ${declared.length} arguments, not ${values.length}`, {
       hint: 'put quotes around an argument that holds spaces',

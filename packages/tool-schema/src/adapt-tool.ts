@@ -2,11 +2,11 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { formReader } from './forms.ts'
 import { flatSchema } from './input-schema.ts'
+import { fieldRepairs, TOOL_FIELDS } from './known-fields.ts'
 import { type SchemaProfile, SUBSETS } from './profiles.ts'
 import { EMBEDDED_JSON, type Place, renameBack, restore } from './restore-arguments.ts'
 import { placeUnder } from './schema-place.ts'
 import { OMITTED, OTHER_FIELDS, subsetSchema } from './subset-schema.ts'
-import { fieldRepairs } from './tool-fields.ts'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, truncate } from './truncate.ts'
 
 /** Arguments that hold none of these words, and no JSON in a string, need not be parsed. */
@@ -58,7 +58,7 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const { schema, untouched, sentence, renames } = flatSchema(definition.get('inputSchema'), profile)
   const subset = profile === 'claude' ? undefined : subsetSchema(schema, SUBSETS[profile])
 
-  const changes = fieldRepairs(definition, tool)
+  const changes = fieldRepairs(definition, TOOL_FIELDS)
   if (subset || !untouched) changes.inputSchema = subset?.schema ?? schema
   if ('outputSchema' in tool) changes.outputSchema = undefined
   const written = typeof tool.description === 'string' ? tool.description : ''

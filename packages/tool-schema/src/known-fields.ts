@@ -1,0 +1,88 @@
+// An SDK client refuses a whole list for one known field of the wrong type, such as a `null` hint.
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+
+type Check = (value: unknown) => boolean
+
+/** A field has a check, or is an object with fields of its own. */
+interface Fields {
+  [name: string]: Check | Fields
+}
+
+const isString: Check = (value) => typeof value === 'string'
+const isBoolean: Check = (value) => typeof value === 'boolean'
+function oneOf(...values: unknown[]): Check {
+  return (value) => values.includes(value)
+}
+function listOf(check: Check): Check {
+  return (value) => Array.isArray(value) && value.every(check)
+}
+
+const TIME_WITH_ZONE = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3])(:[0-5]\d){2}(\.\d+)?(Z|[+-]\d\d:\d\d)$/
+const isTime: Check = (value) => typeof value === 'string' && TIME_WITH_ZONE.test(value) && !isNaN(Date.parse(value))
+
+const ICON = { mimeType: isString, sizes: listOf(isString), theme: oneOf('light', 'dark') }
+const isIcon: Check = (icon) =>
+  isObject(icon) && isString(icon.src) && Object.entries(ICON).every(([name, ok]) => !(name in icon) || ok(icon[name]))
+
+const COMMON: Fields = { title: isString, description: isString, _meta: isObject, icons: listOf(isIcon) }
+export const TOOL_FIELDS: Fields = {
+  ...COMMON,
+  annotations: {
+    title: isString,
+    readOnlyHint: isBoolean,
+    destructiveHint: isBoolean,
+    idempotentHint: isBoolean,
+    openWorldHint: isBoolean,
+  },
+  execution: { taskSupport: oneOf('required', 'optional', 'forbidden') },
+}
+const RESOURCE_FIELDS: Fields = {
+  ...COMMON,
+  mimeType: isString,
+  size: Number.isFinite,
+  annotations: {
+    audience: listOf(oneOf('user', 'assistant')),
+    priority: (value) => typeof value === 'number' && value >= 0 && value <= 1,
+    lastModified: isTime,
+  },
+}
+const PROMPT_FIELDS: Fields = { ...COMMON, arguments: Array.isArray }
+const ARGUMENT_FIELDS: Fields = { title: isString, description: isString, required: isBoolean }
+
+/** The changes, for `RawJson.with`, that remove the known fields that have the wrong type. */
+export function fieldRepairs(json: RawJson, fields: Fields): Record<string, unknown> {
+  const object = json.value as Record<string, unknown>
+  const changes: Record<string, unknown> = {}
+  for (const [name, rule] of Object.entries(fields)) {
+    if (!(name in object)) continue
+    if (!(typeof rule === 'function' ? rule : isObject)(object[name])) changes[name] = undefined
+    else if (typeof rule !== 'function') {
+      const member = json.get(name) as RawJson
+      const repaired = changed(member, fieldRepairs(member, rule))
+      if (repaired !== member) changes[name] = repaired
+    }
+  }
+  return changes
+}
+
+const changed = <T>(json: RawJson<T>, changes: Record<string, unknown>): RawJson<T> =>
+  Object.keys(changes).length > 0 ? json.with(changes) : json
+
+/** Makes a resource or template safe to list to an SDK client. One without a name is named by its URI. */
+export function adaptResource<T extends Record<string, unknown>>(definition: RawJson<T>): RawJson<T> {
+  const { name, uri, uriTemplate } = definition.value
+  const changes = fieldRepairs(definition, RESOURCE_FIELDS)
+  if (!isString(name)) changes.name = [uri, uriTemplate].find(isString)
+  return changed(definition, changes)
+}
+
+/** Makes a prompt safe to list to an SDK client. An argument without a name cannot be given, and is left out. */
+export function adaptPrompt<T extends Record<string, unknown>>(definition: RawJson<T>): RawJson<T> {
+  const changes = fieldRepairs(definition, PROMPT_FIELDS)
+  const declared = definition.get('arguments')?.items() ?? []
+  const listed = declared
+    .filter(({ value }) => isObject(value) && isString(value.name))
+    .map((argument) => changed(argument, fieldRepairs(argument, ARGUMENT_FIELDS)))
+  if (declared.some((argument, index) => argument !== listed[index])) changes.arguments = listed
+  return changed(definition, changes)
+}
