@@ -50,6 +50,34 @@ describe('what is listed', () => {
     expect(await listed(client)).toContain('slow__late')
   })
 
+  test.each(['ENABLE_TOOL_SEARCH', 'MAX_MCP_OUTPUT_TOKENS'])(
+    'a slip in %s while running keeps the earlier settings, and new rules still apply',
+    async (name) => {
+      const warn = vi.fn()
+      const client = await overStdio({ a: offering(tool('one'), tool('two')) }, { warn, settings: { env: NO_SEARCH } })
+      await listed(client)
+      const env = { ...NO_SEARCH, [name]: 'tru' }
+      client.box.write('~/.claude/settings.json', { env, permissions: { deny: ['mcp__a__two'] } })
+      await client.gateway.apply(await client.plan())
+      await expect.poll(() => client.heard('notifications/tools/list_changed')).toHaveLength(1)
+      expect(await listed(client)).toEqual(['a__one', ...OWN])
+      expect(warn).toHaveBeenCalledWith(expect.stringContaining(`the earlier settings are kept: ${name}`))
+    },
+  )
+
+  test('a search stays within the limit of a result, and names the hits that had no room', async () => {
+    const inputSchema = { type: 'object', properties: { x: { description: 'long words '.repeat(2000) } } }
+    const servers = { a: offering(tool('note'), tool('note_vast', { inputSchema }), tool('note_small')) }
+    const client = await overStdio(servers, { env: { MAX_MCP_OUTPUT_TOKENS: '1000' } })
+    const search = async (query) => (await client.call('search_tools', { query })).structuredContent
+    const found = await search('note')
+    expect([namesOf(found), found.omitted]).toEqual([
+      ['a__note', 'a__note_small'],
+      expect.stringContaining('a__note_vast'),
+    ])
+    expect(namesOf(await search('a__note_vast'))).toEqual(['a__note_vast'])
+  })
+
   test('a tool with a schema beyond repair is left out alone, and the model is told why', async () => {
     const bad = tool('bad', { inputSchema: { type: 'object', properties: { x: { type: 'no-such-type' } } } })
     const client = await overStdio({ a: offering(bad, tool('good')) }, { env: NO_SEARCH })
@@ -95,6 +123,17 @@ describe('calls', () => {
     expect(textOf(await client.call('call_tool', { name: found.name, arguments: { [name]: '{"x":1}' } }))).toBe(
       '{"filter[name]":{"x":1}}',
     )
+  })
+
+  test.each([
+    [{ name: 's__counter', args: { only: 'mine' } }, '"args" is out of place'],
+    [{ name: 's__counter', arguments: {}, only: 'mine' }, '"only" is out of place'],
+    [{ name: 'read_result', arguments: { id: 'x' } }, 'call it directly'],
+  ])('call_tool with %j runs nothing, and says why', async (args, words) => {
+    const client = await overStdio({ s: stdioServer() })
+    const result = await client.call('call_tool', args)
+    expect([result.isError, textOf(result)]).toEqual([true, expect.stringContaining(words)])
+    expect(textOf(await client.call('call_tool', { name: 's__counter', arguments: null, args: null }))).toBe('1')
   })
 
   test('call_readonly_tool refuses a tool that may write', async () => {

@@ -20,7 +20,7 @@ export function countArgument(args: RawJson, key: string): number | undefined {
 }
 
 /** Models often send an object as JSON text. */
-export function objectArgument(args: RawJson, key: string): RawJson {
+function objectArgument(args: RawJson, key: string): RawJson {
   let found = args.get(key)
   if (!found || found.value === null || found.value === '') return RawJson.from({})
   try {
@@ -30,4 +30,16 @@ export function objectArgument(args: RawJson, key: string): RawJson {
   }
   if (!isObject(found.value)) throw invalid(key, 'a JSON object')
   return found
+}
+
+/** What `call_tool` is to pass on. Arguments in the wrong place are refused, or the tool would run without them. */
+export function innerArguments(args: RawJson): RawJson {
+  const given = args.value as Record<string, unknown>
+  for (const key in given) {
+    if (key === 'name' || key === 'arguments' || given[key] === null) continue
+    throw new McpmoorError('invalid-arguments', `the tool was not run, as "${key.slice(0, 100)}" is out of place`, {
+      hint: 'put all that the tool takes inside "arguments"',
+    })
+  }
+  return objectArgument(args, 'arguments')
 }

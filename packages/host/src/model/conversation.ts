@@ -3,7 +3,7 @@ import { limitResult } from '@mcpmoor/output-limits'
 import { RPC, RpcError, type Signal } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from '../api.ts'
-import { countArgument, objectArgument, textArgument } from './arguments.ts'
+import { countArgument, innerArguments, textArgument } from './arguments.ts'
 import { Background } from './background.ts'
 import { instructionsOf, opening, problems } from './briefing.ts'
 import type { ModelTool } from './directory.ts'
@@ -11,6 +11,7 @@ import { findTool } from './find-tool.ts'
 import { OWN_NAMES } from './own-tools.ts'
 import { failureResult, jsonResult, type Result, textResult } from './results.ts'
 import { readResult, searchResult } from './saved-results.ts'
+import { fitting } from './search.ts'
 import type { Shared } from './shared.ts'
 
 const SEARCH_LIMIT = 5
@@ -101,7 +102,7 @@ export class Conversation {
       return textResult([`${tools.length} tools are available.`, ...problems(host.statuses(), leftOut)].join('\n'))
     }
     const tool = await this.#chosen(textArgument(args, 'name'), name === 'call_readonly_tool', options.signal)
-    return this.#run(tool, objectArgument(args, 'arguments'), options, onResult)
+    return this.#run(tool, innerArguments(args), options, onResult)
   }
 
   async #chosen(name: string, readOnly: boolean, signal: Signal | undefined): Promise<ModelTool> {
@@ -121,7 +122,7 @@ export class Conversation {
     const { host, settings } = this.#shared
     const limit = Math.min(countArgument(args, 'limit') || SEARCH_LIMIT, MAX_SEARCH_LIMIT)
     const query = textArgument(args, 'query')
-    const tools = await this.#shared.find(query, limit, signal)
+    const { tools, omitted } = fitting(await this.#shared.find(query, limit, signal), settings.maxTokens)
     const untold = [...new Set(tools.map(({ server }) => server))].filter((server) => !this.#told.has(server))
     const instructions = untold.flatMap((server) => {
       const text = instructionsOf(host.status(server), settings.maxDescriptionLength)
@@ -140,6 +141,7 @@ export class Conversation {
     )
     return jsonResult({
       tools,
+      ...(omitted.length > 0 && { omitted: `No room for ${omitted.join(', ')}. Search for one by its name.` }),
       ...(instructions.length > 0 && { instructions: Object.fromEntries(instructions) }),
       ...(unavailable.length > 0 && { unavailable }),
     })

@@ -5,6 +5,7 @@ import { unavailable } from '../connection/failure.ts'
 import { refusal } from '../refusal.ts'
 import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
+import { OWN_NAMES } from './own-tools.ts'
 import type { Shared } from './shared.ts'
 
 /** How long a call waits for a server that is on its first attempt. */
@@ -13,6 +14,8 @@ const RELIST_WAIT_MS = 5000
 
 /** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
 export async function findTool(shared: Shared, name: string, signal: Signal | undefined): Promise<ModelTool> {
+  if (OWN_NAMES.includes(name))
+    throw new McpmoorError('unknown-tool', `${name} is no server's tool`, { hint: 'call it directly' })
   const { host } = shared
   const statuses = host.statuses()
   // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.

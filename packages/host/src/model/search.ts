@@ -1,4 +1,5 @@
-import type { RawJson } from '@mcpmoor/raw-json'
+import { estimateTokens } from '@mcpmoor/output-limits'
+import { type RawJson, stringify } from '@mcpmoor/raw-json'
 import type { Directory, ModelTool } from './directory.ts'
 
 export interface FoundTool {
@@ -28,4 +29,19 @@ export async function searchOver(directory: Directory): Promise<Search> {
     }),
   )
   return (query, limit) => index.search(query, limit).map(({ entry }) => found(entry))
+}
+
+/** The hits that fit in `room` tokens, and the names of the others. The best always stays, so any tool can be fetched. */
+export function fitting(hits: FoundTool[], room: number): { tools: FoundTool[]; omitted: string[] } {
+  const tools: FoundTool[] = []
+  const omitted: string[] = []
+  for (const hit of hits) {
+    const tokens = estimateTokens(stringify(hit))
+    if (tokens > room && tools.length > 0) omitted.push(hit.name)
+    else {
+      tools.push(hit)
+      room -= tokens
+    }
+  }
+  return { tools, omitted }
 }

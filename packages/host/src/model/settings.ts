@@ -1,6 +1,7 @@
 import { DEFAULT_MAX_OUTPUT_TOKENS } from '@mcpmoor/output-limits'
 import type { Plan } from '@mcpmoor/scopes'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, type SchemaProfile } from '@mcpmoor/tool-schema'
+import { shouldDefer } from '@mcpmoor/tool-search'
 import { numberSetting, switchSetting } from '../tuning.ts'
 
 const BACKGROUND_MS = 2 * 60_000
@@ -27,7 +28,9 @@ export interface ModelSettings {
   backgroundMs: number | undefined
 }
 
+/** Throws for a variable that is mistyped. */
 export function modelSettings({ variables, permissions }: Plan, options: ModelOptions): ModelSettings {
+  shouldDefer({ setting: variables.ENABLE_TOOL_SEARCH, denied: false, definitionTokens: () => 0 })
   const backgroundMs = numberSetting(variables, 'CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS') ?? BACKGROUND_MS
   return {
     search: variables.ENABLE_TOOL_SEARCH,

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { messageOf } from '@mcpmoor/diagnostics'
 import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
 import type { Signal } from '@mcpmoor/protocol'
 import { shouldDefer } from '@mcpmoor/tool-search'
@@ -29,8 +30,6 @@ export class Shared {
     this.results = createResultStore({ folder: path.join(host.plan.folders.cache, 'results') })
     const adapting = { profile: options.profile, maxDescriptionLength: this.settings.maxDescriptionLength }
     this.#makeDirectory = directoryMaker(host, adapting, options.bareNames ?? false, OWN_NAMES)
-    // A mistyped ENABLE_TOOL_SEARCH is an error now, not on the first list.
-    this.#defersWith([])
   }
 
   get directory(): Directory {
@@ -66,7 +65,11 @@ export class Shared {
     this.#current = undefined
     if (event.type === 'plan') {
       this.#latest = undefined
-      this.settings = modelSettings(event.plan, this.options)
+      try {
+        this.settings = modelSettings(event.plan, this.options)
+      } catch (error) {
+        this.options.warn?.(`the earlier settings are kept: ${messageOf(error)}`)
+      }
     } else this.#changed.add(event.server)
     return true
   }

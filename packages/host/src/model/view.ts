@@ -1,4 +1,3 @@
-import { messageOf } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Host, WaitOptions } from '../api.ts'
@@ -56,13 +55,9 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
   }
 
   const unsubscribe = host.on((event) => {
-    try {
-      if (!shared.observe(event) || !given) return
-      const settleMs = Math.max(SETTLE_MS, shared.size * SETTLE_MS_PER_TOOL)
-      cancelCheck ??= host.clock.after(settleMs, check, { background: true })
-    } catch (error) {
-      options.warn?.(`the earlier settings are kept: ${messageOf(error)}`)
-    }
+    if (!shared.observe(event) || !given) return
+    const settleMs = Math.max(SETTLE_MS, shared.size * SETTLE_MS_PER_TOOL)
+    cancelCheck ??= host.clock.after(settleMs, check, { background: true })
   })
   host.start()
   // What an earlier run saved has to expire even if this one saves nothing.
