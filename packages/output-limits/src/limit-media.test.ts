@@ -46,6 +46,26 @@ test('an image of too many bytes is compressed', async () => {
   expect(result.value.content[0]).toSatisfy(({ data, mimeType }) => data.length < 5e6 && mimeType === 'image/jpeg')
 })
 
+const asResource = ({ data, mimeType }) => ({ type: 'resource', resource: { uri: 'repo://a', mimeType, blob: data } })
+
+test.each([
+  ['typed image/jpg', (photo) => ({ ...photo, mimeType: 'image/jpg' })],
+  ['in a resource', asResource],
+])('a photograph %s counts by its pixels, and so stays', async (_, wrap) => {
+  const pixels = createHash('shake256', { outputLength: 400 * 400 * 3 }).digest()
+  const photo = await sharp(pixels, { raw: { width: 400, height: 400, channels: 3 } })
+    .jpeg()
+    .toBuffer()
+  const result = RawJson.from({ content: [wrap(block(photo, 'jpeg'))] })
+  expect(temporaryStore().limit(result)).toBe(result)
+})
+
+test('a wide image in a resource is scaled down in its place', async () => {
+  const { result } = await temporaryStore().limit({ content: [asResource(await image('png', 4000, 20))] })
+  const { uri, blob } = result.value.content[0].resource
+  expect([uri, (await decoded({ data: blob })).width]).toEqual(['repo://a', 2000])
+})
+
 test('no image is written when saving them is off', async () => {
   const { limit, files } = temporaryStore()
   const { result } = await limit({ content: [await image('png', 4000, 20)] }, { saveImages: false })

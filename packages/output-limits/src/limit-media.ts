@@ -4,6 +4,7 @@ import { messageOf } from '@mcpmoor/diagnostics'
 import { RawJson } from '@mcpmoor/raw-json'
 import {
   type BinaryPart,
+  imageBlock,
   type ImagePart,
   imageTokens,
   isOversized,
@@ -92,7 +93,7 @@ export async function limitMedia(parts: Part[], room: number, options: MediaOpti
     if (!size) return takeOut(part, 'it is too large, and its header cannot be read')
     try {
       const { width, height, ...scaled } = await scaleImage(Buffer.from(data, 'base64'), size, mimeType, allowed)
-      const block = part.block().with(scaled)
+      const block = imageBlock(part, scaled)
       const change = `from ${size.width}×${size.height} to ${width}×${height}`
       const copy = { ...part, ...scaled, tokens: imageTokens({ width, height }), block: () => block }
       return [copy, note(`[This image was reduced ${change}. ${await keep(part)}]`)]

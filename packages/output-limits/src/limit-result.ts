@@ -39,7 +39,7 @@ export function limitResult<T>(result: RawJson<T>, options: LimitOptions): RawJs
   const maxChars = typeof declared === 'number' && declared >= 1 ? Math.min(declared, MAX_RESULT_SIZE_CHARS) : undefined
   const surelyFits = Math.min(Math.min(maxTokens, WARNING_TOKENS) / MAX_TOKENS_PER_CHARACTER, maxChars ?? Infinity)
   // A few bytes can hold an image of any size.
-  if (result.text.length <= surelyFits && !result.text.includes('"image"')) return result
+  if (result.text.length <= surelyFits && !result.text.includes('"image')) return result
   if (!isObject(result.value)) return result
 
   const limits = { maxTokens, maxChars }
