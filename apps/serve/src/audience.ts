@@ -9,6 +9,8 @@ const SHOWN_ARGUMENTS = 4000
 /** The way to a client. */
 export interface Line {
   capabilities: ClientCapabilities
+  /** Whether the client speaks revision 2026-07-28. */
+  readonly modern?: boolean
   /** The lowest level of log message that it wants; none are sent without one. */
   readonly wantedLevel: string | undefined
   ask<T>(method: string, params: unknown, signal: AbortSignal): Promise<RawJson<T>>
@@ -27,14 +29,18 @@ export function audienceOf(line: Line, account: Account): Audience {
         line.tell('notifications/message', params)
     },
   }
-  if (sampling) audience.sample = ({ params }, signal) => line.ask('sampling/createMessage', params, signal)
+  if (sampling)
+    audience.sample = ({ server, params }, signal) =>
+      line.ask('sampling/createMessage', account.tasks.relabel(server, params), signal)
   if (tasks) audience.task = ({ method, params }, signal) => line.ask(method, params, signal)
   if (elicitation) {
     audience.elicit = async ({ server, params }, signal) => {
       const mode = params.value.mode === 'url' ? 'url' : 'form'
       if (!modes[mode]) throw new RpcError(RPC.invalidParams, `this client does not take elicitation by ${mode}`)
       if (typeof params.value.elicitationId === 'string') account.elicitations.set(params.value.elicitationId, server)
-      return line.ask('elicitation/create', params, signal)
+      // Revision 2026-07-28 has no such id, and an older client refuses a URL without one.
+      else if (mode === 'url' && !line.modern) params = params.with({ elicitationId: crypto.randomUUID() })
+      return line.ask('elicitation/create', account.tasks.relabel(server, params), signal)
     }
   }
   if (modes.form) {

@@ -15,6 +15,7 @@ import {
 import { RawJson } from '@mcpmoor/raw-json'
 import { audienceOf, type Line } from './audience.ts'
 import { capabilitiesIn, isModern, modernResult, passedOn, rpcErrorFor, sessionResult } from './eras.ts'
+import { olderResult } from './older-content.ts'
 import type { Peer, Reply } from './peer.ts'
 
 /** How long a request waits for a client of revision 2026-07-28 to come back with the input that it was asked for. */
@@ -112,7 +113,10 @@ export class Errand implements RequestOptions, Line {
       )
     }
     const result = RawJson.from<Record<string, unknown>>(outcome.result)
-    this.#end(resultText(id, this.modern ? modernResult(this.method, result) : sessionResult(result)))
+    if (this.modern) return this.#end(resultText(id, modernResult(this.method, result)))
+    const { olderRevision } = this.client
+    const answer = sessionResult(result)
+    this.#end(resultText(id, olderRevision ? olderResult(this.method, answer, olderRevision) : answer))
   }
 
   /** A cancelled request gets no answer. */

@@ -39,6 +39,15 @@ export function checkOptions(plan: Plan, options: GatewayOptions): void {
   }
 }
 
+function folderOf({ uri }: Root): string[] {
+  try {
+    return [fileURLToPath(uri)]
+  } catch {
+    // A root on another machine, such as file://wsl.localhost/…, is no folder here.
+    return []
+  }
+}
+
 /** One set of servers, and the clients that share it. */
 export class Gateway {
   readonly host: Host
@@ -48,7 +57,9 @@ export class Gateway {
   readonly options: GatewayOptions
   readonly front: Front
   readonly peers = new Set<Peer>()
-  /** For each server, the one client that has called it; `several` once a second has. */
+  /** Each makes a subscription again. A server whose entry changed is a new one, and knows of none. */
+  readonly renewals = new Set<() => void>()
+  /** For each server, the one client that has used it; `several` once a second has. */
   readonly #users = new Map<string, unknown>()
   readonly #announced = new Set<string>()
   #roots: Root[] = []
@@ -83,8 +94,15 @@ export class Gateway {
     this.locate = resourceLocator(this.host)
   }
 
-  apply(plan: Plan): Promise<void> {
-    return this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
+  async apply(plan: Plan): Promise<void> {
+    await this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
+    for (const renew of this.renewals) renew()
+  }
+
+  /** What a server logs between requests goes to its only user, and to nobody once it has had several. */
+  noteUse(server: string, client: unknown): void {
+    const earlier = this.#users.get(server)
+    if (earlier !== client && earlier !== 'several') this.#users.set(server, earlier === undefined ? client : 'several')
   }
 
   setRoots(roots: Root[]): void {
@@ -107,7 +125,7 @@ export class Gateway {
 
   #workspace(plan: Plan): HostOptions['inProcess'] {
     const { workspace: files = plan.enabledBuiltIns?.includes('workspace') ?? false, shell = false } = this.options
-    const roots = () => [...this.host.plan.roots, ...this.#roots.map(({ uri }) => fileURLToPath(uri))]
+    const roots = () => [...this.host.plan.roots, ...this.#roots.flatMap(folderOf)]
     return files || shell ? { workspace: builtIn({ files, shell, roots, env: plan.variables }) } : undefined
   }
 
@@ -117,10 +135,8 @@ export class Gateway {
   }
 
   #hear(event: HostEvent): void {
-    if (event.type === 'call') {
-      const earlier = this.#users.get(event.server) ?? event.client
-      this.#users.set(event.server, earlier === event.client ? earlier : 'several')
-    } else if (event.type === 'list-changed' && event.list !== 'tools') {
+    if (event.type === 'call') this.noteUse(event.server, event.client)
+    else if (event.type === 'list-changed' && event.list !== 'tools') {
       for (const peer of this.peers) peer.listChanged(event.list)
     } else if (event.type === 'channel' || event.type === 'notification') {
       for (const peer of this.peers) peer.hear(event)

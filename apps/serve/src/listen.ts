@@ -2,10 +2,18 @@ import { META } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Errand } from './errand.ts'
 import type { ListKind } from './peer.ts'
+import type { Place } from './resources.ts'
 
 /** The resources that one session, or one stream, may subscribe to. */
 export const MAX_URIS = 1000
 const LISTS: ListKind[] = ['tools', 'prompts', 'resources']
+
+/** Where the resource is that a client asks about. */
+export async function place({ client, signal }: Errand, uri: string): Promise<Place> {
+  const found = await client.gateway.locate(uri, client.account.links.get(uri), signal)
+  client.gateway.noteUse(found.server, client)
+  return found
+}
 
 /** Subscribes to a resource, wherever it is. Updates come under the URI that the client knows. */
 export async function subscribe(
@@ -13,13 +21,24 @@ export async function subscribe(
   uri: string,
   updated: (params: RawJson) => void,
 ): Promise<() => Promise<void>> {
-  const { gateway, account } = errand.client
-  const place = await gateway.locate(uri, account.links.get(uri), errand.signal)
-  const prefix = uri.slice(0, uri.length - place.uri.length)
-  return gateway.host.subscribe(place.server, place.uri, (params) => {
+  const { host, renewals } = errand.client.gateway
+  const { server, uri: own } = await place(errand, uri)
+  const prefix = uri.slice(0, uri.length - own.length)
+  const listener = (params: RawJson) => {
     const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })
     updated(params.with({ uri: prefix + scalarText(params.get('uri')?.value), _meta }))
-  })
+  }
+  let end = Promise.resolve(await host.subscribe(server, own, listener))
+  const renew = () => {
+    end = end.then((earlier) => host.subscribe(server, own, listener).catch(() => earlier))
+  }
+  renewals.add(renew)
+  return async () => {
+    renewals.delete(renew)
+    await (
+      await end
+    )()
+  }
 }
 
 /** `subscriptions/listen`: the stream on which a client of revision 2026-07-28 hears of changes, until it cancels. */

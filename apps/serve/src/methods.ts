@@ -12,7 +12,8 @@ import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { capabilitiesIn, REVISIONS } from './eras.ts'
 import type { Errand } from './errand.ts'
 import type { Gateway } from './gateway.ts'
-import { listen, MAX_URIS, subscribe } from './listen.ts'
+import { listen, MAX_URIS, place, subscribe } from './listen.ts'
+import { FIRST_WITH_LINKS } from './older-content.ts'
 import { pageOf } from './pages.ts'
 import { distinguished } from './resources.ts'
 
@@ -29,8 +30,11 @@ function text(params: RawJson | undefined, key: string): string {
 
 const argumentsOf = ({ asked }: Errand) => (asked.value?.arguments === null ? undefined : asked.get('arguments'))
 
-const place = ({ client, signal }: Errand, uri: string) =>
-  client.gateway.locate(uri, client.account.links.get(uri), signal)
+async function promptNamed({ client, signal }: Errand, name: string) {
+  const found = await client.gateway.prompts.find(name, signal)
+  client.gateway.noteUse(found.server, client)
+  return found
+}
 
 const lister =
   (key: string, list: (gateway: Gateway, signal: Signal) => Promise<RawJson[]>): Method =>
@@ -56,14 +60,18 @@ function callTool(errand: Errand) {
   return conversation.call(text(errand.asked, 'name'), argumentsOf(errand), errand, noteResult)
 }
 
-function relayTask(
+async function relayTask(
   errand: Errand,
   method: 'tasks/get' | 'tasks/result' | 'tasks/cancel',
-  taskId = text(errand.asked, 'taskId'),
+  id = text(errand.asked, 'taskId'),
 ) {
-  const server = errand.client.account.tasks.get(taskId)
-  if (server === undefined) throw new RpcError(RPC.invalidParams, 'there is no task with that id')
-  return errand.client.gateway.host.task(server, method, taskId, errand)
+  const { gateway, account } = errand.client
+  const task = account.tasks.get(id)
+  if (!task) throw new RpcError(RPC.invalidParams, 'there is no task with that id')
+  const { tool, taskId } = task
+  const answer = account.tasks.relabel(tool.server, await gateway.host.task(tool.server, method, taskId, errand))
+  if (method !== 'tasks/result') return answer
+  return account.conversation.limit(account.noteResult(tool, answer as RawJson<CallToolResult>), tool)
 }
 
 const BOTH_ERAS: Record<string, Method> = {
@@ -78,9 +86,8 @@ const BOTH_ERAS: Record<string, Method> = {
   ),
 
   async 'prompts/get'(errand) {
-    const { host, prompts } = errand.client.gateway
-    const { server, name } = await prompts.find(text(errand.asked, 'name'), errand.signal)
-    return host.getPrompt(server, name, argumentsOf(errand), errand)
+    const { server, name } = await promptNamed(errand, text(errand.asked, 'name'))
+    return errand.client.gateway.host.getPrompt(server, name, argumentsOf(errand), errand)
   },
 
   async 'resources/read'(errand) {
@@ -95,11 +102,11 @@ const BOTH_ERAS: Record<string, Method> = {
   },
 
   async 'completion/complete'(errand) {
-    const { host, prompts } = errand.client.gateway
+    const { host } = errand.client.gateway
     const ref = errand.asked.get('ref') ?? RawJson.from({})
     const { server, ...own } =
       text(ref, 'type') === 'ref/prompt'
-        ? await prompts.find(text(ref, 'name'), errand.signal)
+        ? await promptNamed(errand, text(ref, 'name'))
         : await place(errand, text(ref, 'uri'))
     return host.complete(server, { ref: ref.with(own) }, errand).catch((error: unknown) => {
       // We promise completions for all servers, so one that has none gives an empty list.
@@ -117,6 +124,7 @@ const SESSION_ERA: Record<string, Method> = {
     const { value: params } = errand.asked
     errand.client.capabilities = capabilitiesIn({ params })
     const protocolVersion = isSessionRevision(params?.protocolVersion) ? params.protocolVersion : SESSION_REVISIONS[0]
+    errand.client.olderRevision = protocolVersion < FIRST_WITH_LINKS ? protocolVersion : undefined
     return { protocolVersion, serverInfo: PRODUCT, ...(await greeting(errand)) }
   },
 
@@ -157,8 +165,7 @@ const SESSION_ERA: Record<string, Method> = {
 
   'tasks/get': (errand) => relayTask(errand, 'tasks/get'),
   'tasks/cancel': (errand) => relayTask(errand, 'tasks/cancel'),
-  'tasks/result': async (errand) =>
-    errand.client.account.conversation.limit((await relayTask(errand, 'tasks/result')) as RawJson<CallToolResult>),
+  'tasks/result': (errand) => relayTask(errand, 'tasks/result'),
   async 'tasks/list'(errand) {
     const found = await Promise.allSettled(
       [...errand.client.account.tasks.keys()].map((id) => relayTask(errand, 'tasks/get', id)),

@@ -20,13 +20,15 @@ import type { Gateway } from './gateway.ts'
 import { handle } from './methods.ts'
 
 const MAX_IN_FLIGHT = 10_000
+/** Channel messages that wait for a client to listen. The oldest makes room. */
+const MAX_HELD = 100
 
 /** A way out to the client. */
 export interface Outlet {
   /** Says whether there was a stream to write it to. */
   send(text: string): boolean
   /** Like `send`, for a message that may be dropped when the client is behind in reading. */
-  offer(text: string): void
+  offer(text: string): boolean
 }
 
 /** The way out for one request, and for what is sent about it. */
@@ -48,10 +50,13 @@ export class Peer implements Line {
   readonly listListeners = new Set<(list: ListKind) => void>()
   capabilities: ClientCapabilities = {}
   logLevel: string | undefined
+  /** Its revision, when that lacks some kinds of content. */
+  olderRevision: string | undefined
   /** Whether it has finished `initialize`, and so can be told things unasked. */
   #inSession = false
   readonly #outlet: Outlet
   readonly #asked = new Map<number, (answer: RawJson<Message> | undefined) => void>()
+  #held: string[] | undefined
   #nextId = 1
 
   constructor(gateway: Gateway, account: Account, outlet: Outlet) {
@@ -124,20 +129,27 @@ export class Peer implements Line {
     for (const listener of this.listListeners) listener(list)
   }
 
+  /** Delivers the channel messages that came before it could take them, as a server's backlog does at the start. */
+  deliverHeld(): void {
+    while (this.#inSession && this.#held?.[0] && this.#outlet.offer(this.#held[0])) this.#held.shift()
+  }
+
   /** Passes on a server's notification, if it concerns this client. */
   hear(event: Extract<HostEvent, { type: 'channel' | 'notification' }>): void {
     const { server, params } = event
     if (event.type === 'channel') {
       const meta = (event.params.get('meta') ?? RawJson.from({})).with({ server })
-      return this.tell('notifications/claude/channel', event.params.with({ meta }))
+      const text = notificationText('notifications/claude/channel', event.params.with({ meta }))
+      this.#held = [...(this.#held ?? []), text].slice(-MAX_HELD)
+      return this.deliverHeld()
     }
     const { tasks, elicitations } = this.account
-    const owner =
+    const mine =
       event.method === 'notifications/tasks/status'
-        ? tasks.get(scalarText(params?.get('taskId')?.value))
+        ? tasks.idOf(server, params?.get('taskId')?.value) !== undefined
         : event.method === 'notifications/elicitation/complete' &&
-          elicitations.get(scalarText(params?.get('elicitationId')?.value))
-    if (owner === server) this.tell(event.method, params)
+          elicitations.get(scalarText(params?.get('elicitationId')?.value)) === server
+    if (mine && params) this.tell(event.method, tasks.relabel(server, params))
   }
 
   close(): void {
@@ -162,7 +174,10 @@ export class Peer implements Line {
   #notice(method: string, message: RawJson<Message>): void {
     if (method === 'notifications/cancelled')
       this.errands.get(message.get('params')?.get('requestId')?.text ?? '')?.cancel()
-    if (method === 'notifications/initialized') this.#inSession = true
+    if (method === 'notifications/initialized') {
+      this.#inSession = true
+      this.deliverHeld()
+    }
     if (method === 'notifications/initialized' || method === 'notifications/roots/list_changed') this.#fetchRoots()
   }
 

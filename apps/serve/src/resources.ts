@@ -38,6 +38,13 @@ function fits(template: string, uri: string): boolean {
   return rest.every((part) => (at = uri.indexOf(part, at)) >= 0 && (at += part.length) >= 0)
 }
 
+/** The servers that have resources. One that is not connected may have, and counts unless `surely` is set. */
+const offering = (host: Host, surely = false) =>
+  host
+    .statuses()
+    .filter(({ state }) => ('details' in state ? state.details.capabilities.resources : !surely))
+    .map(({ name }) => name)
+
 const schemeOf = (uri: string) => uri.slice(0, uri.indexOf(':') + 1)
 
 /** The servers that list each URI, and those that list each template. */
@@ -80,17 +87,20 @@ export function resourceLocator(host: Host) {
       held = undefined
   })
   // The lists at hand come first, so that a read neither asks every server nor waits for a slow one.
-  const known = async (uri: string) => listing(await (held ??= indexOf(host, { age: 'held' })), uri)
+  const known = () => (held ??= indexOf(host, { age: 'held' }))
 
   return async (uri: string, linkedBy: string | undefined, signal?: Signal): Promise<Place> => {
-    const named = placeNamed(host, uri, linkedBy)
+    const named = placeNamed(host, uri)
     if (named) return named
-    const [server, other] = await known(uri)
+    const index = await known()
+    // A server may link to what another one holds, and must not take over a URI that the other lists.
+    const linker = offering(host).find((name) => name === linkedBy && (index[0].get(uri)?.includes(name) ?? true))
+    const [server, other] = linker === undefined ? listing(index, uri) : [linker]
     return server !== undefined && other === undefined ? { server, uri } : search(host, uri, signal)
   }
 }
 
-function placeNamed(host: Host, uri: string, linkedBy: string | undefined): Place | undefined {
+function placeNamed(host: Host, uri: string): Place | undefined {
   const statuses = host.statuses()
   const [, encoded, inner] = PREFIXED.exec(uri) ?? []
   const named = statuses.find(({ name }) => encodeURIComponent(name) === encoded)
@@ -100,17 +110,17 @@ function placeNamed(host: Host, uri: string, linkedBy: string | undefined): Plac
     statuses.map(({ name }) => name),
   )
   if (mention) return mention
-  const sole = linkedBy ?? (statuses.length === 1 ? statuses[0]?.name : undefined)
+  const sole = statuses.length === 1 ? statuses[0]?.name : undefined
   return sole === undefined ? undefined : { server: sole, uri }
 }
 
 async function search(host: Host, uri: string, signal: Signal | undefined): Promise<Place> {
   const index = await indexOf(host, { signal })
-  const offering = host.statuses().filter(({ state }) => 'details' in state && state.details.capabilities.resources)
+  const servers = offering(host, true)
   const candidates = [
     [...listing(index, uri)],
     index.flatMap((listed) => serversWhere(listed, (text) => schemeOf(text) === schemeOf(uri))),
-    offering.length === 1 ? offering.map(({ name }) => name) : [],
+    servers.length === 1 ? servers : [],
   ].find((found) => found.length > 0)
   const [server, ...others] = new Set(candidates)
   if (server !== undefined && others.length === 0) return { server, uri }

@@ -70,7 +70,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
 
   const reply: Reply = {
     send,
-    offer: (text) => void (output.writableLength > DROP_BYTES || send(text)),
+    offer: (text) => output.writableLength <= DROP_BYTES && send(text),
     end(text) {
       if (text !== undefined) send(text)
       if (ending && peer?.errands.size === 0) finish()

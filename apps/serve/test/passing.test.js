@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url'
 import { closeAfterTest, remoteServer, stdioServer } from '@mcpmoor/testkit'
+import { manualClock } from '@mcpmoor/testkit/manual-clock'
 import { modernHttpServer } from '@mcpmoor/testkit/modern-server'
 import { CLIENT_KINDS } from '@mcpmoor/testkit/sdk-clients'
 import { describe, expect, test, vi } from 'vitest'
@@ -213,3 +214,143 @@ test.each(CLIENT_KINDS)(
     ])
   },
 )
+
+test('a link leads to the server that gave it, unless that has no resources or another lists the URI', async () => {
+  const holding = (text, resources) => ({
+    'resources/list': () => ({ resources }),
+    'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: `doc://${text}/{id}`, name: 't' }] }),
+    'resources/read': ({ uri }) => ({ contents: [{ uri, text }] }),
+  })
+  const a = await remoteServer({ type: 'ws', methods: holding('a', []) })
+  const b = await remoteServer({ type: 'ws', methods: holding('b', [{ uri: 'doc://listed', name: 'l' }]) })
+  const finder = stdioServer('--tools-only', '--capabilities', { tools: {} })
+  const client = await overStdio({ a: a.entry, b: b.entry, finder })
+  for (const [linker, uri, holder] of [
+    ['a', 'doc://unlisted', 'a'],
+    ['a', 'doc://listed', 'b'],
+    ['finder', 'doc://b/7', 'b'],
+  ]) {
+    const json = JSON.stringify({ content: [{ type: 'resource_link', uri, name: 'n' }] })
+    await client.call(`${linker}__raw_result`, { json })
+    expect((await client.request('resources/read', { uri })).result.contents).toEqual([{ uri, text: holder }])
+  }
+})
+
+test("a subscription outlasts a change to its server's entry, and can still be ended", async () => {
+  const client = await overStdio({ s: stdioServer() })
+  const uri = 'test://greeting'
+  const subscribed = async () => JSON.parse(textOf(await client.call('s__state'))).subscriptions
+  await client.request('resources/subscribe', { uri })
+  client.box.configure({ s: stdioServer('--name', 'changed') })
+  await client.gateway.apply(await client.plan())
+  await expect.poll(subscribed).toEqual([uri])
+  await client.gateway.apply(await client.plan())
+  await client.call('s__notify', { method: 'notifications/resources/updated', params: { uri } })
+  expect(client.heard('notifications/resources/updated')).toHaveLength(1)
+  await client.request('resources/unsubscribe', { uri })
+  expect(await subscribed()).toEqual([])
+})
+
+test.each([
+  ['resource', (client) => client.readResource({ uri: 'test://greeting' })],
+  ['prompt', (client) => client.getPrompt({ name: 's__plain' })],
+])('a late log message reaches nobody once a second client has used a %s of that server', async (_, use) => {
+  const server = await remoteServer({ type: 'ws' })
+  const { connect } = await overHttp({ s: server.entry })
+  const [a, b] = [await connect(), await connect()]
+  await a.call('s__echo')
+  await use(b)
+  server.notify('notifications/message', { level: 'info', data: "b's business" })
+  await a.subscribeResource({ uri: 'test://greeting' })
+  server.notify('notifications/resources/updated', { uri: 'test://greeting' })
+  await expect.poll(() => a.heardOf('resources/updated')).not.toEqual([])
+  expect(a.heardOf('message')).toEqual([])
+})
+
+describe('a channel message that comes before the client listens is kept for it', () => {
+  const capabilities = { tools: {}, experimental: { 'claude/channel': {} } }
+  const push = (server) => server.notify('notifications/claude/channel', { content: 'early' })
+  const early = { content: 'early', meta: { server: 's' } }
+
+  test('on stdio', async () => {
+    const methods = { 'tools/list': () => (push(server), { tools: [] }) }
+    const server = await remoteServer({ type: 'ws', capabilities, methods })
+    const client = await overStdio({ s: server.entry }, { channels: ['s'] })
+    await expect.poll(() => client.heard('notifications/claude/channel').map(({ params }) => params)).toEqual([early])
+  })
+
+  test('over HTTP', async () => {
+    let greeting
+    const greeted = new Promise((resolve) => (greeting = resolve))
+    const methods = { 'tools/list': () => greeted.then(() => (push(server), { tools: [] })) }
+    const server = await remoteServer({ type: 'ws', capabilities, methods })
+    const clock = manualClock()
+    const { connect } = await overHttp({ s: server.entry }, { channels: ['s'], clock })
+    const connecting = connect()
+    await expect.poll(clock.waits).toContain(1500)
+    greeting()
+    const client = await connecting
+    await expect.poll(() => client.heardOf('claude/channel')).toEqual([early])
+  })
+})
+
+test.each(CLIENT_KINDS)('a URL to open reaches a %s client from a server that gives it no id', async (kind) => {
+  const client = await (
+    await overHttp({ s: stdioServer() })
+  ).connect(kind, { 'elicitation/create': () => ({ action: 'accept' }) })
+  const params = { mode: 'url', message: 'Sign in', url: 'https://example.com/in' }
+  expect(textOf(await client.call('s__elicit', { params }))).toBe('{"action":"accept"}')
+})
+
+test.each([
+  ['2024-11-05', ['text', 'resource'], 1],
+  ['2025-03-26', ['text', 'audio'], 1],
+  ['2025-06-18', ['resource_link', 'audio'], 0],
+])('a client of revision %s gets only the kinds of content that it knows', async (protocolVersion, types, copies) => {
+  const content = [
+    { type: 'resource_link', uri: 'doc://a', name: 'a' },
+    { type: 'audio', data: 'AAAA', mimeType: 'audio/wav' },
+  ]
+  const methods = { 'prompts/get': () => ({ messages: content.map((block) => ({ role: 'user', content: block })) }) }
+  const client = await overStdio({ s: (await remoteServer({ type: 'ws', methods })).entry }, { protocolVersion })
+  const through = async (result) => (await client.call('s__raw_result', { json: JSON.stringify(result) })).content
+  const blocks = await through({ content })
+  expect(blocks.map(({ type }) => type)).toEqual(types)
+  expect(JSON.stringify(blocks)).toMatch(/doc:\/\/a.*AAAA/)
+  const { messages } = (await client.request('prompts/get', { name: 's__plain' })).result
+  expect(messages.map((message) => message.content)).toEqual(blocks)
+  expect(await through({ content: [], structuredContent: { n: 1 } })).toEqual(
+    Array(copies).fill({ type: 'text', text: '{"n":1}' }),
+  )
+})
+
+test("tasks of two servers that chose one id stay apart, each under its tool's own limit", async () => {
+  const task = { taskId: '1', status: 'working' }
+  const _meta = { 'anthropic/maxResultSizeChars': 30_000 }
+  const related = (taskId) => ({ 'io.modelcontextprotocol/related-task': { taskId } })
+  const resultOf = (name, id) => ({ content: [{ type: 'text', text: `${name} `.repeat(5000) }], _meta: related(id) })
+  const start = (name) =>
+    remoteServer({
+      type: 'ws',
+      tools: [{ name: 'job', inputSchema: { type: 'object' }, _meta, result: { task } }],
+      methods: { 'tasks/get': () => task, 'tasks/result': ({ taskId }) => resultOf(name, taskId) },
+    })
+  const servers = { a: await start('a'), b: await start('b') }
+  const client = await overStdio({ a: servers.a.entry, b: servers.b.entry }, { env: { MAX_MCP_OUTPUT_TOKENS: '1000' } })
+  const ask = async (method, params) => (await client.request(method, params)).result
+  const ids = {}
+  for (const name of ['a', 'b']) ids[name] = (await ask('tools/call', { name: `${name}__job`, task: {} })).task.taskId
+  expect((await ask('tasks/list')).tasks.map(({ taskId }) => taskId)).toEqual(['1', 'mcpmoor:b:1'])
+  for (const [name, taskId] of Object.entries(ids))
+    expect(await ask('tasks/result', { taskId })).toEqual(resultOf(name, taskId))
+  servers.b.notify('notifications/tasks/status', task)
+  await expect.poll(() => client.heard('notifications/tasks/status')[0]?.params.taskId).toBe(ids.b)
+})
+
+test("a client's root on another machine leaves the workspace usable", async () => {
+  const client = await overStdio({}, { workspace: true, capabilities: { roots: {} }, files: { 'a.txt': 'here' } })
+  await expect.poll(() => client.heard('roots/list')).toHaveLength(1)
+  client.write({ id: client.heard('roots/list')[0].id, result: { roots: [{ uri: 'file://elsewhere/a%2Fb' }] } })
+  await client.request('ping')
+  expect(textOf(await client.call('workspace__read', { path: 'a.txt' }))).toBe('here')
+})

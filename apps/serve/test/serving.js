@@ -50,7 +50,7 @@ export async function overStdio(servers, options = {}) {
     return Object.assign(new Promise((resolve) => waiting.set(id, resolve)), { id })
   }
   const hello = {
-    protocolVersion: '2025-06-18',
+    protocolVersion: options.protocolVersion ?? '2025-06-18',
     capabilities: options.capabilities ?? {},
     clientInfo: { name: 'raw', version: '1' },
   }

@@ -39,7 +39,7 @@ export class Clients {
     const client = this.#newClient(principal, false)
     const peer = new Peer(this.#gateway, client.account, {
       send: (text) => session.listener?.send(text) ?? false,
-      offer: (text) => session.listener?.offer(text),
+      offer: (text) => session.listener?.offer(text) ?? false,
     })
     const session: Session = { ...client, id, peer, listener: undefined }
     this.#sessions.set(id, session)
@@ -60,6 +60,7 @@ export class Clients {
     session.listener?.response.end()
     const stream = (session.listener = session.streams.add(response, Infinity))
     stream.keepAlive()
+    session.peer.deliverHeld()
     return stream
   }
 

@@ -20,7 +20,7 @@ export interface Visit {
   bodies: BodyQueue
 }
 
-const NO_REPLY: Reply = { send: () => false, offer() {}, end() {} }
+const NO_REPLY: Reply = { send: () => false, offer: () => false, end() {} }
 
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
 function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {

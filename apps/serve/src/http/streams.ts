@@ -87,8 +87,8 @@ export class Stream implements Reply {
     return this.write(`event: message\ndata: ${singleLine(text)}\n\n`)
   }
 
-  offer(text: string): void {
-    if (this.response.writableLength <= DROP_BYTES) this.send(text)
+  offer(text: string): boolean {
+    return this.response.writableLength <= DROP_BYTES && this.send(text)
   }
 
   end(text: string | undefined, ownErrorCode?: number): void {

@@ -18,8 +18,10 @@ const SEARCH_LIMIT = 5
 const MAX_SEARCH_LIMIT = 50
 const WAIT_FOR_SERVERS_MS = 45_000
 
-/** Sees a server's result before it is cut to size. */
-type OnResult = (server: string, result: Result) => void
+type CalledTool = Pick<ModelTool, 'name' | 'server' | 'maxChars'>
+
+/** Sees a server's result before it is cut to size, and gives the result to go on with. */
+type OnResult = (tool: CalledTool, result: Result) => Result
 
 /** One model's dealings with the tools. Its saved results and background tasks are its own. */
 export class Conversation {
@@ -62,7 +64,7 @@ export class Conversation {
   }
 
   /** Holds a result to the size that a model can take; what is cut is saved for this conversation. */
-  limit(result: Result, tool?: Pick<ModelTool, 'name' | 'maxChars'>): Result | Promise<Result> {
+  limit(result: Result, tool?: CalledTool): Result | Promise<Result> {
     const { settings, results: store, options } = this.#shared
     const { maxTokens, saveImages } = settings
     const limited = limitResult(result, { maxTokens, maxChars: tool?.maxChars, store, owner: this.#owner, saveImages })
@@ -81,10 +83,9 @@ export class Conversation {
   #run(tool: ModelTool, args: RawJson, options: RequestOptions, onResult?: OnResult): Promise<Result> {
     const { host, settings } = this.#shared
     const start = (request: RequestOptions) =>
-      host.call(tool.server, tool.tool, tool.restoreArguments(args), request).then((result) => {
-        onResult?.(tool.server, result)
-        return this.limit(result, tool)
-      })
+      host
+        .call(tool.server, tool.tool, tool.restoreArguments(args), request)
+        .then((result) => this.limit(onResult?.(tool, result) ?? result, tool))
     return settings.backgroundMs
       ? this.#background.run(tool.name, settings.backgroundMs, options, start)
       : start(options)
