@@ -57,8 +57,8 @@ export class Gateway {
   readonly options: GatewayOptions
   readonly front: Front
   readonly peers = new Set<Peer>()
-  /** Each makes a subscription again. A server whose entry changed is a new one, and knows of none. */
-  readonly renewals = new Set<() => void>()
+  /** What makes each subscription again, with its server. One whose entry changed starts anew, and knows of none. */
+  readonly renewals = new Map<() => void, string>()
   /** For each server, the one client that has used it; `several` once a second has. */
   readonly #users = new Map<string, unknown>()
   readonly #announced = new Set<string>()
@@ -95,8 +95,10 @@ export class Gateway {
   }
 
   async apply(plan: Plan): Promise<void> {
+    const before = new Set(this.host.statuses().map(({ state }) => state))
     await this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
-    for (const renew of this.renewals) renew()
+    const changed = this.host.statuses().flatMap(({ name, state }) => (before.has(state) ? [] : name))
+    for (const [renew, server] of this.renewals) if (changed.includes(server)) renew()
   }
 
   /** What a server logs between requests goes to its only user, and to nobody once it has had several. */
@@ -126,7 +128,8 @@ export class Gateway {
   #workspace(plan: Plan): HostOptions['inProcess'] {
     const { workspace: files = plan.enabledBuiltIns?.includes('workspace') ?? false, shell = false } = this.options
     const roots = () => [...this.host.plan.roots, ...this.#roots.flatMap(folderOf)]
-    return files || shell ? { workspace: builtIn({ files, shell, roots, env: plan.variables }) } : undefined
+    const guarded = () => ({ files: this.host.plan.inputs, folders: [plan.folders.state, plan.folders.cache] })
+    return files || shell ? { workspace: builtIn({ files, shell, roots, guarded, env: plan.variables }) } : undefined
   }
 
   #userOf(server: string): Peer | undefined {

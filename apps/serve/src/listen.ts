@@ -32,7 +32,7 @@ export async function subscribe(
   const renew = () => {
     end = end.then((earlier) => host.subscribe(server, own, listener).catch(() => earlier))
   }
-  renewals.add(renew)
+  renewals.set(renew, server)
   return async () => {
     renewals.delete(renew)
     await (

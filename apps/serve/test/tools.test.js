@@ -1,5 +1,5 @@
-import { readFileSync, statSync } from 'node:fs'
-import { readPids, remoteServer, stdioServer } from '@mcpmoor/testkit'
+import { readFileSync, statSync, symlinkSync } from 'node:fs'
+import { needsPosix, readPids, remoteServer, stdioServer } from '@mcpmoor/testkit'
 import { manualClock } from '@mcpmoor/testkit/manual-clock'
 import { describe, expect, test, vi } from 'vitest'
 import { namesOf, NO_SEARCH, overHttp, overStdio, textOf } from './serving.js'
@@ -176,6 +176,24 @@ describe('calls', () => {
     expect(textOf(await client.call('repo__open'))).toContain('mcpmoor approve repo')
     expect(client.box.read('seen')).not.toContain('tools/call')
     expect(readPids(client.box.at('pids'))).toHaveLength(1)
+  })
+
+  test('the workspace tools cannot rewrite the rules, by any path', async () => {
+    needsPosix('symbolic links')
+    const rules = { permissions: { deny: ['mcp__s__counter'] } }
+    const client = await overStdio({ s: stdioServer() }, { workspace: true, files: { '.claude/settings.json': rules } })
+    const { box, call } = client
+    symlinkSync(box.at('.claude'), box.at('link'))
+    box.write('~/.claude/settings.json', { permissions: { additionalDirectories: [box.home] } })
+    const plan = await client.plan()
+    await client.gateway.apply(plan)
+    const own = ['.claude/settings.json', 'link/settings.json', '.claude/Settings.local.json', '.mcp.json']
+    for (const path of [...own, box.at('~/.claude.json'), `${plan.folders.state}/new.json`])
+      expect(textOf(await call('workspace__write', { path, content: '{}' })), path).toContain('configures this gateway')
+    await call('workspace__edit', { path: own[0], old_string: 'deny', new_string: 'allow' })
+    expect(JSON.parse(textOf(await call('workspace__read', { path: own[0] })))).toEqual(rules)
+    for (const path of ['.claude/notes.md', box.at('~/notes.md')])
+      expect(textOf(await call('workspace__write', { path, content: 'hi' }))).toContain('Wrote 2 bytes')
   })
 
   test.each(['v1', 'modern'])(

@@ -1,4 +1,4 @@
-import { confine } from './confine.ts'
+import { confineChange } from './confine.ts'
 import { isBinary, MAX_FILE_BYTES, readWhole, writeWhole } from './whole-file.ts'
 import { CHANGES, defineTool, reject } from './workspace-tool.ts'
 
@@ -27,10 +27,10 @@ export const write = defineTool(
     annotations: { ...CHANGES, idempotentHint: true },
     parameters: { path: PATH, content: { type: 'string', required: true, description: 'The whole new text.' } },
   },
-  async ({ path, content }, { roots, signal }) => {
-    const file = await confine(path, roots)
+  async ({ path, content }, context) => {
+    const file = await confineChange(path, context)
     const bytes = Buffer.from(content)
-    await inTurn(file, signal, () => writeWhole(file, bytes))
+    await inTurn(file, context.signal, () => writeWhole(file, bytes))
     return `Wrote ${bytes.length} bytes to ${file}`
   },
 )
@@ -50,10 +50,10 @@ export const edit = defineTool(
       replace_all: { type: 'boolean', description: 'Replace every occurrence.' },
     },
   },
-  async ({ path, old_string, new_string, replace_all }, { roots, signal }) => {
+  async ({ path, old_string, new_string, replace_all }, context) => {
     if (old_string === '') reject('"old_string" is empty', 'Use write to create a file.')
-    const file = await confine(path, roots)
-    return inTurn(file, signal, async () => {
+    const file = await confineChange(path, context)
+    return inTurn(file, context.signal, async () => {
       const bytes = await readWhole(file)
       if (isBinary(bytes)) reject(`${path} is not UTF-8 text`)
       const text = bytes.toString('latin1')

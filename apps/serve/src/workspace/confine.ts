@@ -1,7 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { reject } from './workspace-tool.ts'
+import { type CallContext, reject } from './workspace-tool.ts'
 
 /** As in Linux. */
 const MAX_LINKS = 40
@@ -36,5 +36,20 @@ export async function confine(given: string, roots: string[]): Promise<string> {
   if (realRoots.flat().some((root) => isInside(root, real))) return real
   throw new McpmoorError('denied', `${given} is outside the workspace`, {
     hint: `The workspace is ${roots.join(', ')}. The user can add a folder with --add-dir.`,
+  })
+}
+
+/** Like `confine`, for a file to change. Configuration applies at once, so a change to it could lift any rule. */
+export async function confineChange(given: string, { roots, guarded }: CallContext): Promise<string> {
+  const file = await confine(given, roots)
+  if (!guarded) return file
+  // A file that does not exist yet can be spelt in any case where the file system ignores it.
+  const wanted = file.toLowerCase()
+  const locate = (paths: string[]) =>
+    Promise.all(paths.map(async (one) => (await realLocation(one).catch(() => one)).toLowerCase()))
+  const [files, folders] = await Promise.all([locate(guarded.files), locate(guarded.folders)])
+  if (!files.includes(wanted) && !folders.some((folder) => isInside(folder, wanted))) return file
+  throw new McpmoorError('denied', `${given} configures this gateway, so these tools do not change it`, {
+    hint: 'Ask the user to make the change.',
   })
 }

@@ -5,10 +5,13 @@ import { edit, write } from './change.ts'
 import { glob, grep, list } from './find.ts'
 import { read } from './read.ts'
 import { shell } from './shell.ts'
+import type { Guarded } from './workspace-tool.ts'
 
 export interface WorkspaceOptions {
   /** Absolute folders, asked for on every call. Relative paths start from the first. */
   roots: () => string[]
+  /** What write and edit refuse, asked for on every call. */
+  guarded?: () => Guarded
   /** Offers read, write, edit, list, glob and grep, which stay inside the roots. */
   files: boolean
   /** Offers shell, which starts inside the roots and can reach whatever the user can. */
@@ -42,7 +45,13 @@ export function workspaceServer(options: WorkspaceOptions): WorkspaceServer {
       const tool = offered.find(({ definition }) => definition.name === name)
       if (!tool) throw new McpmoorError('unknown-tool', `The workspace has no tool "${name}"`, { server: 'workspace' })
       try {
-        const result = await tool.run(args?.value, { roots: options.roots(), env, clock, signal })
+        const result = await tool.run(args?.value, {
+          roots: options.roots(),
+          guarded: options.guarded?.(),
+          env,
+          clock,
+          signal,
+        })
         return typeof result === 'string' ? { content: [{ type: 'text', text: result }] } : result
       } catch (cause) {
         if (signal.aborted) throw new McpmoorError('cancelled', `${name} was cancelled`, { server: 'workspace', cause })

@@ -2,9 +2,16 @@ import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { CallToolResult, Clock, Tool } from '@mcpmoor/protocol'
 import { isObject } from '@mcpmoor/raw-json'
 
+/** What decides which servers run and which tools may be called. */
+export interface Guarded {
+  files: string[]
+  folders: string[]
+}
+
 export interface CallContext {
   /** Relative paths start from the first. */
   roots: string[]
+  guarded: Guarded | undefined
   env: Record<string, string | undefined>
   clock: Clock
   signal: AbortSignal
