@@ -3,7 +3,7 @@ import { createServer, request } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { closeAfterTest, stdioServer } from '@mcpmoor/testkit'
 import { exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from 'jose'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { overHttp, textOf } from './serving.js'
 
 const HELLO = {
@@ -45,6 +45,23 @@ test.each([
   expect(gateway.url).toMatch(/^http:\/\/127\.0\.0\.1:/)
   expect((await send(gateway, headers)).status).toBe(status)
 })
+
+test.each([
+  ['https://App.example:443/chat', 'https://app.example'],
+  ['chrome-extension://abcdef/', 'chrome-extension://abcdef'],
+])('the allowed origin %s admits %s', async (allowed, origin) => {
+  const { gateway } = await overHttp({}, { allowedOrigins: [allowed] })
+  expect([(await send(gateway, { origin })).status, (await send(gateway, { origin: 'null' })).status]).toEqual([
+    200, 403,
+  ])
+})
+
+test.each(['localhost:3000', 'app.example', '*', 'https://*.example'])(
+  '%s cannot be an allowed origin',
+  async (origin) => {
+    await expect(overHttp({}, { allowedOrigins: [origin] })).rejects.toThrow('is not an origin')
+  },
+)
 
 test('a session takes batches, and is gone once deleted', async () => {
   const { gateway } = await overHttp({})
@@ -113,6 +130,15 @@ describe('with an issuer', () => {
     ]
     expect((await send(await holder({}))).status).toBe(200)
     for (const client of refused) expect((await send(client)).status).toBe(401)
+  })
+
+  test('the user is told once when the issuer spells its name otherwise', async () => {
+    const { issuer, holder } = await withIssuer()
+    const warn = vi.fn()
+    const { gateway } = await overHttp({}, { jwt: { issuer: `${issuer}/` }, warn })
+    const client = { ...(await holder({})), url: gateway.url }
+    expect([(await send(client)).status, (await send(client)).status]).toEqual([503, 503])
+    expect(warn.mock.calls).toEqual([[expect.stringContaining(`spells it "${issuer}"`)]])
   })
 
   test("one subject cannot use another's session, and a stranger is shown the way to sign in", async () => {

@@ -1,5 +1,6 @@
 import { timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { Refusal } from './refusal.ts'
 
 export const isLoopback = (hostname: string): boolean => /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(hostname)
@@ -13,6 +14,13 @@ export interface Door {
   verifyJwt?: (token: string) => Promise<string | undefined>
   /** Where a client learns how to get a token. */
   metadataUrl?: string
+}
+
+/** An origin in the form of the `Origin` header. `URL.origin` would make an extension's scheme into "null". */
+export function asBrowsersSend(origin: string): string {
+  const url = URL.canParse(origin) ? new URL(origin) : undefined
+  if (url?.host && !url.host.includes('*')) return `${url.protocol}//${url.host}`
+  throw new McpmoorError('usage', `"${origin}" is not an origin`, { hint: 'give one such as https://app.example.com' })
 }
 
 /** A web page can reach loopback, under its own name by DNS rebinding or under ours by a plain request. */

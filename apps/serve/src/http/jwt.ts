@@ -1,5 +1,5 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
-import { isObject } from '@mcpmoor/raw-json'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { isObject, scalarText } from '@mcpmoor/raw-json'
 import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
 import { isLoopback } from './door.ts'
 import { Refusal } from './refusal.ts'
@@ -25,23 +25,31 @@ function trusted(url: string, what: string): URL {
 async function discoverKeys(issuer: string, get: typeof fetch): Promise<string> {
   const { origin, pathname } = new URL(issuer)
   const path = pathname.replace(/\/$/, '')
+  let problem = 'no metadata of this issuer names its keys'
   for (const url of [
     `${origin}${path}/.well-known/openid-configuration`,
     `${origin}/.well-known/oauth-authorization-server${path}`,
   ]) {
     const response = await get(url, { signal: AbortSignal.timeout(DISCOVERY_MS) })
     const metadata: unknown = await response.json().catch(() => undefined)
-    if (isObject(metadata) && metadata.issuer === issuer && typeof metadata.jwks_uri === 'string')
-      return metadata.jwks_uri
+    if (!isObject(metadata) || typeof metadata.jwks_uri !== 'string') continue
+    if (metadata.issuer === issuer) return metadata.jwks_uri
+    problem = `its metadata spells it "${scalarText(metadata.issuer).slice(0, 200)}", and the two must match exactly`
   }
-  throw new Error('no metadata of this issuer names its keys')
+  throw new Error(problem)
 }
 
 /** Gives a function that says whom a JWT stands for, or `undefined` when it is not good here. */
-export function jwtVerifier({ issuer, jwksUrl }: JwtOptions, audience: string, get: typeof fetch) {
+export function jwtVerifier(
+  { issuer, jwksUrl }: JwtOptions,
+  audience: string,
+  get: typeof fetch,
+  warn: (message: string) => void,
+) {
   trusted(issuer, 'the issuer')
   if (jwksUrl) trusted(jwksUrl, "the URL of the issuer's keys")
   let keys: Promise<JWTVerifyGetKey> | undefined
+  let told: string | undefined
 
   const getKey: JWTVerifyGetKey = async (header, token) => {
     keys ??= Promise.resolve(jwksUrl ?? discoverKeys(issuer, get)).then((url) =>
@@ -63,8 +71,10 @@ export function jwtVerifier({ issuer, jwksUrl }: JwtOptions, audience: string, g
     } catch (error) {
       const ourTrouble =
         !(error instanceof errors.JOSEError) || error instanceof errors.JWKSTimeout || error.code === 'ERR_JOSE_GENERIC'
-      if (ourTrouble) throw new Refusal(503, "the issuer's keys could not be fetched")
-      return undefined
+      if (!ourTrouble) return undefined
+      const message = `the keys of ${issuer} could not be fetched: ${messageOf(error)}`
+      if (message !== told) warn((told = message))
+      throw new Refusal(503, "the issuer's keys could not be fetched")
     }
   }
 }

@@ -7,7 +7,7 @@ import type { Plan } from '@mcpmoor/host'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import { bodyQueue } from './body.ts'
 import { Clients } from './clients.ts'
-import { authenticate, checkAddressing, type Door } from './door.ts'
+import { asBrowsersSend, authenticate, checkAddressing, type Door } from './door.ts'
 import type { JwtOptions } from './jwt.ts'
 import { Refusal, refuse, sendJson } from './refusal.ts'
 import { ROUTES } from './routes.ts'
@@ -68,6 +68,7 @@ export async function listen(plan: Plan, options: HttpOptions): Promise<HttpGate
   const token = options.token || (jwt ? undefined : randomBytes(32).toString('base64url'))
   if (token && !/^[\x21-\x7e]+$/.test(token))
     throw new McpmoorError('usage', 'the bearer token may hold only ASCII, and no spaces')
+  const origins = options.allowedOrigins?.map(asBrowsersSend) ?? []
   const verifying = jwt && (await Promise.all([import('./jwt.ts'), import('@mcpmoor/transports/remote')]))
   const http = verifying?.[1].createHttpClient(plan.variables)
 
@@ -78,13 +79,16 @@ export async function listen(plan: Plan, options: HttpOptions): Promise<HttpGate
   const resource = jwt?.audience && /^https?:/.test(jwt.audience) && URL.canParse(jwt.audience) ? jwt.audience : url
   const door: Door = {
     hosts: [hostname, ...(options.allowedHosts ?? [])].map((name) => name.replace(/:\d+$/, '').toLowerCase()),
-    origins: options.allowedOrigins?.map((origin) => origin.replace(/\/$/, '')) ?? [],
+    origins,
     token: token === undefined ? undefined : Buffer.from(token),
     metadataUrl: jwt && `${new URL(resource).origin}${METADATA_PATH}/mcp`,
   }
   let gateway: Gateway
   try {
-    if (jwt && http) door.verifyJwt = verifying?.[0].jwtVerifier(jwt, jwt.audience ?? url, http.fetch)
+    if (jwt && http)
+      door.verifyJwt = verifying?.[0].jwtVerifier(jwt, jwt.audience ?? url, http.fetch, (message) =>
+        options.warn?.(message),
+      )
     const capabilities = {
       elicitation: { form: {}, url: {} },
       sampling: {},
