@@ -27,14 +27,19 @@ export interface Front {
   port?: number
 }
 
+const hasFiles = (plan: Plan, { workspace }: GatewayOptions) =>
+  workspace ?? plan.enabledBuiltIns?.includes('workspace') ?? false
+
 /** Fails now, before anything listens, for options that cannot work with this plan. */
 export function checkOptions(plan: Plan, options: GatewayOptions): void {
   checkWanted(plan, options.servers)
   const served = servedPlan(plan, options.servers, undefined)
   ancestry(served)
-  if (options.bareNames && served.servers.length !== 1) {
+  const builtIns =
+    Number(hasFiles(plan, options) || options.shell === true) + Object.keys(options.inProcess ?? {}).length
+  if (options.bareNames && served.servers.length + builtIns !== 1) {
     throw new McpmoorError('usage', 'tools can go without a prefix only when one server is served', {
-      hint: 'add --servers NAME',
+      hint: builtIns > 0 ? 'the built-in tools count as a server' : 'add --servers NAME',
     })
   }
 }
@@ -126,7 +131,7 @@ export class Gateway {
   }
 
   #workspace(plan: Plan): HostOptions['inProcess'] {
-    const { workspace: files = plan.enabledBuiltIns?.includes('workspace') ?? false, shell = false } = this.options
+    const [files, shell] = [hasFiles(plan, this.options), this.options.shell ?? false]
     const roots = () => [...this.host.plan.roots, ...this.#roots.flatMap(folderOf)]
     const guarded = () => ({ files: this.host.plan.inputs, folders: [plan.folders.state, plan.folders.cache] })
     return files || shell ? { workspace: builtIn({ files, shell, roots, guarded, env: plan.variables }) } : undefined

@@ -27,6 +27,12 @@ describe('what is listed', () => {
     expect(await listed(await overStdio(servers, options))).toEqual(names)
   })
 
+  test('the built-in tools count as a server for going without a prefix', async () => {
+    const options = { env: NO_SEARCH, bareNames: true, shell: true }
+    expect(await listed(await overStdio({}, options))).toEqual(['shell', ...OWN])
+    await expect(overStdio({ a: servers.a }, options)).rejects.toThrow('only when one server is served')
+  })
+
   test('a silent server holds the first list for 5 s, and its tools are announced when it wakes', async () => {
     const clock = manualClock()
     let wake

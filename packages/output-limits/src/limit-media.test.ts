@@ -60,6 +60,21 @@ test.each([
   expect(temporaryStore().limit(result)).toBe(result)
 })
 
+test('an image that structured content repeats is given once, and not as text', async () => {
+  const pixels = createHash('shake256', { outputLength: 200 * 200 * 3 }).digest()
+  const content = [
+    block(
+      await sharp(pixels, { raw: { width: 200, height: 200, channels: 3 } })
+        .png()
+        .toBuffer(),
+      'png',
+    ),
+  ]
+  const { limit, files } = temporaryStore()
+  const { result } = await limit({ content, structuredContent: { content } })
+  expect([result.value, files()]).toEqual([{ content }, []])
+})
+
 test('a wide image in a resource is scaled down in its place', async () => {
   const { result } = await temporaryStore().limit({ content: [asResource(await image('png', 4000, 20))] })
   const { uri, blob } = result.value.content[0].resource

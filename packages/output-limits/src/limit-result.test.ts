@@ -58,6 +58,8 @@ const rows = NOTABLE.split('\n')
 test.each([
   ['its JSON', { rows }, [JSON.stringify({ rows }, null, 1)]],
   ['a wrapped string', { result: NOTABLE }, [NOTABLE]],
+  ['a string under any name', { content: NOTABLE }, [NOTABLE]],
+  ['a list under any name', { entities: rows }, [JSON.stringify(rows, null, 1)]],
   ['a wrapped list', { result: rows }, rows.map((row) => JSON.stringify(row))],
 ])('structured content that the text repeats as %s counts once', async (_, structuredContent, texts) => {
   const result = RawJson.from({ content: texts.map(text), structuredContent })

@@ -6,6 +6,7 @@ import { type Limits, load, type Measure, measure, WARNING_TOKENS } from './meas
 import { saveAndPreview } from './preview.ts'
 import { isOversized, sumTokens } from './result-parts.ts'
 import type { SavedResult } from './result-store.ts'
+import { repeatsBlocks } from './structured-copy.ts'
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 25_000
 export const MAX_RESULT_SIZE_CHARS = 500_000
@@ -49,7 +50,9 @@ export function limitResult<T>(result: RawJson<T>, options: LimitOptions): RawJs
   const warning = `the result has about ${tokens} tokens`
   const oversized = parts.some((part) => part.kind === 'image' && isOversized(part))
   if (oversized || mediaTokens > maxTokens || load(parts, uncopied, limits) > 1) {
-    return reduce(result, measured, limits, options, warning)
+    if (!repeatsBlocks(result.value)) return reduce(result, measured, limits, options, warning)
+    const single = limitResult(result.with({ structuredContent: undefined }), options)
+    return single instanceof Promise ? single : Promise.resolve({ result: single })
   }
   return tokens > WARNING_TOKENS ? Promise.resolve({ result, warning }) : result
 }

@@ -4,13 +4,29 @@ import { isObject, type RawJson } from '@mcpmoor/raw-json'
 /** Parsing rounds these, so two values that are equal once parsed could still differ in them. */
 const LONG_NUMBER = /\d{16,}/g
 
+/** `structuredContent` has had to be an object, so servers wrap anything else in a member such as `result`. */
+function unwrapped(value: unknown): unknown {
+  const members = isObject(value) ? Object.values(value) : []
+  return members.length === 1 ? members[0] : undefined
+}
+
+/** Whether `structuredContent` only wraps the result's own blocks, images and all. */
+export function repeatsBlocks({ content, structuredContent }: Record<string, unknown>): boolean {
+  try {
+    return isDeepStrictEqual([unwrapped(structuredContent)].flat(), content)
+  } catch {
+    // Too deep to compare.
+    return false
+  }
+}
+
 /**
  * Whether the text blocks already hold all of `structured`: as its JSON, as the protocol advises, or as the value of
- * a lone `result` member, a block for each item of a list, as the Python SDK writes it.
+ * its lone member, with a block for each item of a list as the Python SDK writes it.
  */
 export function isCopiedIn(structured: RawJson, texts: string[]): boolean {
   const { value } = structured
-  const wrapped = isObject(value) && Object.keys(value).join() === 'result' ? value.result : undefined
+  const wrapped = unwrapped(value)
   if (typeof wrapped === 'string' && texts.includes(wrapped)) return true
   const copied =
     texts.some((text) => holds(text, wrapped === undefined ? [value] : [value, wrapped])) ||
