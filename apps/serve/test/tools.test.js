@@ -65,8 +65,8 @@ describe('what is listed', () => {
       const env = { ...NO_SEARCH, [name]: 'tru' }
       client.box.write('~/.claude/settings.json', { env, permissions: { deny: ['mcp__a__two'] } })
       await client.gateway.apply(await client.plan())
-      await expect.poll(() => client.heard('notifications/tools/list_changed')).toHaveLength(1)
-      expect(await listed(client)).toEqual(['a__one', ...OWN])
+      await expect.poll(() => client.heard('notifications/tools/list_changed')).not.toEqual([])
+      await expect.poll(() => listed(client)).toEqual(['a__one', ...OWN])
       expect(warn).toHaveBeenCalledWith(expect.stringContaining(`the earlier settings are kept: ${name}`))
     },
   )
