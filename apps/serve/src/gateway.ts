@@ -62,8 +62,6 @@ export class Gateway {
   readonly options: GatewayOptions
   readonly front: Front
   readonly peers = new Set<Peer>()
-  /** What makes each subscription again, with its server. One whose entry changed starts anew, and knows of none. */
-  readonly renewals = new Map<() => void, string>()
   /** For each server, the one client that has used it; `several` once a second has. */
   readonly #users = new Map<string, unknown>()
   readonly #announced = new Set<string>()
@@ -99,11 +97,8 @@ export class Gateway {
     this.locate = resourceLocator(this.host)
   }
 
-  async apply(plan: Plan): Promise<void> {
-    const before = new Set(this.host.statuses().map(({ state }) => state))
-    await this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
-    const changed = this.host.statuses().flatMap(({ name, state }) => (before.has(state) ? [] : name))
-    for (const [renew, server] of this.renewals) if (changed.includes(server)) renew()
+  apply(plan: Plan): Promise<void> {
+    return this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
   }
 
   /** What a server logs between requests goes to its only user, and to nobody once it has had several. */

@@ -21,24 +21,12 @@ export async function subscribe(
   uri: string,
   updated: (params: RawJson) => void,
 ): Promise<() => Promise<void>> {
-  const { host, renewals } = errand.client.gateway
   const { server, uri: own } = await place(errand, uri)
   const prefix = uri.slice(0, uri.length - own.length)
-  const listener = (params: RawJson) => {
+  return errand.client.gateway.host.subscribe(server, own, (params) => {
     const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })
     updated(params.with({ uri: prefix + scalarText(params.get('uri')?.value), _meta }))
-  }
-  let end = Promise.resolve(await host.subscribe(server, own, listener))
-  const renew = () => {
-    end = end.then((earlier) => host.subscribe(server, own, listener).catch(() => earlier))
-  }
-  renewals.set(renew, server)
-  return async () => {
-    renewals.delete(renew)
-    await (
-      await end
-    )()
-  }
+  })
 }
 
 /** `subscriptions/listen`: the stream on which a client of revision 2026-07-28 hears of changes, until it cancels. */

@@ -88,6 +88,9 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
       around.emit({ type: 'plan', plan: next })
       // A changed server starts once its old process has let go of its ports and locks.
       await applied
+      eachServer(({ name, link, subscriptions }) => {
+        if (!subscriptions.empty && ['idle', 'cached'].includes(link.state.status)) host.connect(name).catch(ignore)
+      })
       if (started) host.start()
     },
 
@@ -158,23 +161,25 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
       serverNamed(name).request('completion/complete', Object.fromEntries(RawJson.from(params).entries()), request),
 
     async subscribe(name, uri, listener) {
-      const server = serverNamed(name)
-      const tell = (method: string) =>
+      const { link, subscriptions } = serverNamed(name)
+      const tell = (server: Server, method: string) =>
         server.use(async (client) => {
           if (client.details.revision === MODERN_REVISION)
-            await within(server.subscriptions.listen(client), clock, ACKNOWLEDGE_MS)
+            await within(subscriptions.listen(client), clock, ACKNOWLEDGE_MS)
           else await client.request(method, { uri }, { wallMs: server.tuning.startMs })
         })
-      await server.link.ready()
+      await link.ready()
       try {
-        if (server.subscriptions.add(uri, listener)) await tell('resources/subscribe')
+        if (subscriptions.add(uri, listener)) await tell(serverNamed(name), 'resources/subscribe')
       } catch (error) {
-        server.subscriptions.remove(uri, listener)
+        subscriptions.remove(uri, listener)
         throw error
       }
       return async () => {
-        if (server.subscriptions.remove(uri, listener) && server.link.client)
-          await tell('resources/unsubscribe').catch(ignore)
+        // A later plan may have replaced the server, or taken it away.
+        const server = roster.members.get(name)?.server
+        if (subscriptions.remove(uri, listener) && server?.link.client)
+          await tell(server, 'resources/unsubscribe').catch(ignore)
       }
     },
 

@@ -3,6 +3,7 @@ import { systemClock } from '@mcpmoor/protocol'
 import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { Server } from './connection/server.ts'
+import type { Subscriptions } from './connection/subscriptions.ts'
 import type { Surroundings } from './connection/surroundings.ts'
 import { refusal } from './refusal.ts'
 import { Upkeep } from './upkeep.ts'
@@ -27,6 +28,8 @@ export class Roster {
   readonly members = new Map<string, Member>()
   readonly #around: Surroundings
   readonly #leaving = new Set<Promise<unknown>>()
+  /** Those of a server that was stopped, for the next one of its name. */
+  readonly #orphaned = new Map<string, Subscriptions>()
   #planned = new Map<string, PlannedServer>()
   #closed = false
 
@@ -105,7 +108,8 @@ export class Roster {
     const { plan, options } = this.#around
     const admit = (name: string, planned?: PlannedServer) => {
       if (this.members.has(name)) return
-      const server = new Server(name, planned, this.#around)
+      const server = new Server(name, planned, this.#around, this.#orphaned.get(name))
+      this.#orphaned.delete(name)
       this.members.set(name, { server, upkeep: new Upkeep(server, this.#around) })
     }
     this.#planned = new Map(plan.servers.map((server) => [server.name, server]))
@@ -117,6 +121,7 @@ export class Roster {
     const { server, upkeep } = this.get(name)
     this.members.delete(name)
     server.subscriptions.stop()
+    if (!server.subscriptions.empty) this.#orphaned.set(name, server.subscriptions)
     const leaving = Promise.all([upkeep.close(), server.link.close(why)]).finally(() => this.#leaving.delete(leaving))
     this.#leaving.add(leaving)
   }

@@ -219,6 +219,18 @@ describe('a later plan', () => {
     await expect(host.call('removed', 'echo')).rejects.toMatchObject({ code: 'unknown-server' })
   })
 
+  test("a subscription moves to a changed entry's new process, and can still be ended", async () => {
+    const { host, box, plan } = await hosting({ s: stdioServer() })
+    const end = await host.subscribe('s', 'test://greeting', () => {})
+    const subscribed = async () => JSON.parse(await say(host, 's', 'state')).subscriptions
+    box.configure({ s: stdioServer('--banner') })
+    await host.apply(await plan())
+    await expect.poll(() => host.status('s').state.status).toBe('connected')
+    expect(await subscribed()).toEqual(['test://greeting'])
+    await end()
+    expect(await subscribed()).toEqual([])
+  })
+
   test('an idle server is stopped only when that is asked for, and comes back on use', async () => {
     const clock = manualClock()
     const { host } = await hosting({ s: stdioServer() }, { clock, idleStopMs: 60_000 })

@@ -56,12 +56,12 @@ export class Server {
   #table: ToolTable | undefined
   #tuning: Tuning | undefined
 
-  constructor(name: string, planned: PlannedServer | undefined, around: Surroundings) {
+  constructor(name: string, planned: PlannedServer | undefined, around: Surroundings, inherited?: Subscriptions) {
     this.name = name
     this.planned = planned
     this.#around = around
     this.callers = new Callers(around.clock)
-    this.subscriptions = new Subscriptions(around.clock, around.options.live ?? false)
+    this.subscriptions = inherited ?? new Subscriptions(around.clock, around.options.live ?? false)
     this.catalog = new Catalog(around.clock, (list) => this.listChanged(list))
     this.link = new Link(name, around, {
       tuning: () => this.tuning,
