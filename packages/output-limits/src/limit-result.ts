@@ -9,7 +9,7 @@ import type { SavedResult } from './result-store.ts'
 import { repeatsBlocks } from './structured-copy.ts'
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 25_000
-export const MAX_RESULT_SIZE_CHARS = 500_000
+const MAX_RESULT_SIZE_CHARS = 500_000
 
 /** `structuredContent` stays in a cut result while it takes no more than this share of the limit. */
 const STRUCTURED_SHARE = 0.25

@@ -4,9 +4,9 @@ import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { type Page, type PageRequest, readPage } from './read-page.ts'
 import { type Matches, searchFile } from './search-file.ts'
 
-export const DEFAULT_STORE_BYTES = 1024 ** 3
-export const DEFAULT_RESULT_TTL_MS = 24 * 60 * 60 * 1000
-export const MAX_SAVED_RESULTS = 2000
+const DEFAULT_STORE_BYTES = 1024 ** 3
+const DEFAULT_RESULT_TTL_MS = 24 * 60 * 60 * 1000
+const MAX_SAVED_RESULTS = 2000
 const SWEEP_INTERVAL_MS = 60 * 60 * 1000
 
 /** A saved result is the bare content, for any program to open, so its folder carries the format's version. */

@@ -1,7 +1,7 @@
 import { fingerprint } from './fingerprint.ts'
 
 /** Model APIs take 64 characters, and a client puts its own prefix before ours. */
-export const MAX_SHORT_NAME_LENGTH = 50
+const MAX_SHORT_NAME_LENGTH = 50
 
 /** How much of a server's name a shortened name keeps, when the tool's name could use all the room. */
 const MIN_SERVER_LENGTH = 12

@@ -102,6 +102,7 @@ test.each([
   ['remove x -s', '-s needs a value: local, project, user', expect.anything()],
   ['call a b --timeout --json', '--timeout needs a value: TIME', expect.anything()],
   ['remove x -s usr', '-s must be one of local, project, user, not "usr"', 'did you mean "user"?'],
+  ['remove x -s global', '-s must be one of local, project, user, not "global"', 'did you mean "user"?'],
   ['remove x -s user -s local', '--scope was given twice', expect.anything()],
   ['call a', 'TOOL is missing', 'usage: mcpmoor call [options] SERVER TOOL [KEY=VALUE...]'],
   ['get a b', 'too many arguments for "get"', 'usage: mcpmoor get NAME'],

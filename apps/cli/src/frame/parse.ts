@@ -108,7 +108,9 @@ function checkArguments(command: Command, args: string[]) {
 
 function checkChoice(what: string, value: string, choices: string[] | undefined) {
   if (!choices || choices.includes(value)) return
-  throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, didYouMean(value, choices))
+  // By its letters, other programs' word for the user scope is nearest to its opposite.
+  const meant = value === 'global' ? 'user' : value
+  throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, didYouMean(meant, choices))
 }
 
 const usage = (message: string, hint?: string) => new McpmoorError('usage', message, { hint })
