@@ -4,7 +4,8 @@ import type { Provider } from './provider-metadata.ts'
 import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
 import { type Client, type ClientAuthMethod, providerOf, type Registration, type SignInRecord } from './record.ts'
 
-const METHODS: ClientAuthMethod[] = ['none', 'client_secret_basic', 'client_secret_post']
+/** Best first. The MCP Python SDK lists Basic, but refuses it unless the form repeats the client's ID. */
+const METHODS: ClientAuthMethod[] = ['none', 'client_secret_post', 'client_secret_basic']
 /** Only an example for the hint: a client that is registered by hand needs some fixed port. */
 const SUGGESTED_PORT = 8080
 

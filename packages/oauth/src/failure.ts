@@ -23,7 +23,7 @@ const HINTS: Record<string, string> = {
   invalid_target: 'set "oauth.resource" in the entry to the value that the provider expects, or to false',
 }
 
-/** The provider said no, with an OAuth error code. Any other failure says nothing about the sign-in. */
+/** The provider said no; `reason` is its OAuth error code, if it gave one. Any other failure says nothing about the sign-in. */
 export class Refusal extends McpmoorError {
   readonly reason: string
 

@@ -31,6 +31,10 @@ export const listIn = (value: unknown) =>
 /** Trouble that may pass, and that says nothing about the request. */
 export const isOutage = ({ status }: Reply) => status >= 500 || status === 408 || status === 429
 
+/** A refusal that comes from something in front of the server. */
+export const isFirewall = ({ status, headers }: Reply) =>
+  status === 403 && /html/i.test(headers.get('content-type') ?? '') && !headers.has('www-authenticate')
+
 function isSecure(address: string): boolean {
   if (!URL.canParse(address)) return false
   const { protocol, hostname } = new URL(address)
@@ -106,10 +110,12 @@ async function readJson(response: Response): Promise<Record<string, unknown>> {
 }
 
 /** The status and, where there is one, the OAuth error of a reply. They may echo a secret. */
-export function wordsOf({ status, headers, json }: Reply): string {
+export function wordsOf(reply: Reply): string {
+  const { status, json } = reply
   const words = [textIn(json.error), textIn(json.error_description)].filter(Boolean).join(': ')
   if (words) return words
   if (status >= 300 && status < 400) return `HTTP ${status}, a redirect that credentials must not follow`
-  const page = headers.get('content-type')?.includes('html')
-  return status === 403 && page ? 'HTTP 403 with a web page, which is usually a firewall' : `HTTP ${status}`
+  if (isFirewall(reply)) return 'HTTP 403 with a web page, which is usually a firewall'
+  const own = textIn(isObject(json.error) ? json.error.message : (json.message ?? json.detail))
+  return `HTTP ${status}${own ? `: ${own}` : ''}`
 }

@@ -47,7 +47,8 @@ async function afterFailure(account: Account, stale: Session | undefined, error:
   }
   if (!(error instanceof Refusal)) throw error
   const { hint, message } = error
-  const clientGone = isRefusal(error, 'invalid_client') && stale?.client.source === 'registered'
+  // The MCP Python SDK says `unauthorized_client` of a client that it does not know.
+  const clientGone = isRefusal(error, 'invalid_client', 'unauthorized_client') && stale?.client.source === 'registered'
   if (stale?.grant !== 'authorization_code' || !(clientGone || isRefusal(error, 'invalid_grant'))) {
     throw failure(account, message, hint ?? `run: ${loginCommand(account)}`, 'needs-auth')
   }

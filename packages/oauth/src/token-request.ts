@@ -1,7 +1,7 @@
 import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
 import { failure, loginCommand, quoted, Refusal } from './failure.ts'
-import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
+import { isFirewall, isOutage, type Reply, request, textIn, wordsOf } from './provider-request.ts'
 import { providerOf, type Route, type Session, type SignInRecord, type Tokens } from './record.ts'
 
 /** A token is renewed in the last tenth of its life, but no earlier than this before its end. */
@@ -39,6 +39,16 @@ export async function postAsClient(account: Account, endpoint: string, { route, 
   return { reply, words: () => quoted(account, wordsOf(reply), secrets) }
 }
 
+/** Why the provider said no. Undefined for trouble that may pass. */
+function refusalIn(reply: Reply): string | undefined {
+  // GitHub and Slack send their errors with status 200.
+  const code = textIn(reply.json.error)
+  if (isOutage(reply) || isFirewall(reply) || code === 'temporarily_unavailable' || code === 'server_error') {
+    return undefined
+  }
+  return code ?? (reply.status >= 400 ? `HTTP ${reply.status}` : undefined)
+}
+
 /** `scopes` are taken as granted when the reply names none (RFC 6749, section 5.1). */
 export async function requestTokens(account: Account, exchange: Exchange, scopes: string[]): Promise<Tokens> {
   const { route, params } = exchange
@@ -49,9 +59,8 @@ export async function requestTokens(account: Account, exchange: Exchange, scopes
   })
   const accessToken = reply.ok ? textIn(reply.json.access_token) : undefined
   if (accessToken === undefined) {
-    // GitHub and Slack send their errors with status 200.
-    const reason = isOutage(reply) ? undefined : textIn(reply.json.error)
-    if (reason === undefined || reason === 'temporarily_unavailable' || reason === 'server_error') {
+    const reason = refusalIn(reply)
+    if (reason === undefined) {
       const message = `The provider of "${account.name}" gave no token: ${words()}`
       throw failure(account, message, 'try again later', 'connection-failed')
     }

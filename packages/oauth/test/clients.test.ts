@@ -48,6 +48,24 @@ describe('a registration', () => {
     expect([await tokens.token(), await record()]).toEqual([undefined, {}])
   })
 
+  test('sends its secret in the form where it may, and is made anew when a restart forgets it', async () => {
+    const methods = ['client_secret_post', 'client_secret_basic']
+    const { provider, signIn, tokens } = await scripted({
+      metadata: { token_endpoint_auth_methods_supported: methods },
+    })
+    let known
+    provider.on.register = (params) => {
+      known = `client-${provider.seen.register.length}`
+      return [201, { ...params, client_id: known, client_secret: 'hush-hush' }]
+    }
+    provider.on.token = ({ client_id }) => (client_id === known ? undefined : [401, { error: 'unauthorized_client' }])
+    await signIn()
+    known = 'nobody'
+    expect(await tokens.refused({ status: 401, token: 'access-1' })).toBe(false)
+    await signIn()
+    expect(clientsUsed(provider)).toEqual(['client-1', 'client-2'])
+  })
+
   test('does not go to another provider', async () => {
     const { provider, signIn } = await signedIn()
     const other = await scriptedProvider()

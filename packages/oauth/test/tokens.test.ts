@@ -43,6 +43,8 @@ test.each([
   ['answers with a portal page', (_, res) => res.writeHead(200).end('<html>'), 'connection-failed'],
   ['answers with too much', () => [200, { access_token: 'x'.repeat(2 ** 20) }], 'connection-failed'],
   ['has an error of its own, with status 200', () => [200, { error: 'bad_refresh_token' }], 'needs-auth'],
+  ['refuses with no OAuth code', () => [401, { error: { message: 'expired' } }], 'needs-auth'],
+  ['has moved its token endpoint', (_, res) => res.writeHead(404).end(), 'needs-auth'],
   ['gives a token with a line break', () => [200, { access_token: 'a\r\nb: c' }], 'sign-in-failed'],
 ])('a provider that %s signs nobody out', async (_, token, code) => {
   const { provider, tokens, clock } = await signedIn()
@@ -54,6 +56,18 @@ test.each([
   provider.on.token = undefined
   expect(await tokens.token()).toBe('access-4')
 })
+
+test.each([{ detail: 'too old' }, { message: 'too old' }, { error: { message: 'too old' } }])(
+  'a refusal as %j is quoted, with the command to run',
+  async (body) => {
+    const { provider, tokens } = await signedIn()
+    provider.on.token = () => [400, body]
+    expect(await failureOf(tokens.refused({ status: 401, token: 'access-1' }))).toMatchObject({
+      message: expect.stringMatching(/HTTP 400: too old$/),
+      hint: 'run: mcpmoor login notes',
+    })
+  },
+)
 
 test('a rejected refresh token is deleted', async () => {
   const { provider, tokens, record } = await signedIn()
