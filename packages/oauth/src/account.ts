@@ -24,6 +24,8 @@ export interface SignInSettings {
   authorizeParams?: Record<string, string>
 }
 
+type HeaderValues = Readonly<Record<string, string>>
+
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>
 
 /** One sign-in to one server. Two names for one URL are two accounts. */
@@ -35,7 +37,7 @@ export interface Account {
   /** Reads the PEM or JWK text of the key for `private_key_jwt`. */
   privateKey?: () => Promise<string>
   /** Sent with requests to the server's own origin only, for a server behind an access proxy. */
-  headers?: Readonly<Record<string, string>>
+  headers?: HeaderValues | (() => Promise<HeaderValues>)
   /** Values to mask in error text. */
   secrets?: readonly string[]
   fetch?: Fetch
@@ -46,8 +48,16 @@ export interface Account {
 export const timeOf = (account: Account): number => (account.now ?? Date.now)()
 
 /** Whether new tokens come from the client's own credentials. */
-export const isMachine = ({ settings }: Account, session?: Session): boolean =>
-  (settings?.grant ?? session?.grant) === 'client_credentials'
+export function isMachine({ settings = {} }: Account, session?: Session): boolean {
+  const grant = settings.grant ?? (session?.client.id === settings.clientId ? session?.grant : undefined)
+  return grant === 'client_credentials'
+}
+
+/** Whether a machine finds the tokens of a person or of another client, from before its entry was changed. */
+export function isAnothers({ settings = {} }: Account, { grant, client }: Session): boolean {
+  const own = grant === 'client_credentials' && client.id === (settings.clientId ?? settings.clientMetadataUrl)
+  return settings.grant === 'client_credentials' && !own
+}
 
 export const readRecord = (account: Account): Promise<SignInRecord> => account.storage.read(accountKey(account))
 

@@ -3,10 +3,11 @@ import { type Account, changeRecord } from './account.ts'
 import { authorizationEndpoint, codeIn, startAuthorization } from './authorization.ts'
 import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit.ts'
 import { knownClient, register, stillFits } from './clients.ts'
-import { type Discovery, routeTo } from './discovery.ts'
+import type { Discovery } from './discovery.ts'
 import { isRefusal } from './failure.ts'
+import { firstTokens } from './first-tokens.ts'
 import { type Client, providerOf, type Session, type SignInRecord } from './record.ts'
-import { requestTokens, signedIn } from './token-request.ts'
+import { signedIn } from './token-request.ts'
 
 const OFFLINE = 'offline_access'
 
@@ -78,13 +79,12 @@ async function attempt(login: Login, client: Client, scopes: string[]): Promise<
   const { redirectUri } = visit
   const authorization = startAuthorization(account, discovery, { clientId: client.id, redirectUri, scopes })
   const code = codeIn(account, discovery.provider, authorization, await visit.authorize(authorization))
-  const route = routeTo(discovery, client)
   const params = {
     grant_type: 'authorization_code',
     code,
     code_verifier: authorization.verifier,
     redirect_uri: redirectUri,
   }
-  const tokens = await requestTokens(account, { route, record, params, signal: options.signal }, scopes)
-  return { ...route, ...tokens, loginId, grant: 'authorization_code' }
+  const tokens = await firstTokens(account, discovery, { client, record, params, signal: options.signal }, scopes)
+  return { ...tokens, loginId, grant: 'authorization_code' }
 }

@@ -15,6 +15,8 @@ export interface LoginOptions {
   pasted?(signal: AbortSignal): Promise<string | undefined>
   /** Something that the person should know, fit to print. */
   note?(text: string): void
+  /** The secret of `settings.clientId`. It replaces one that a provider has accepted only if this login succeeds. */
+  clientSecret?: string
   /** How long the person may take: ten minutes by default. */
   timeoutMs?: number
   signal?: AbortSignal
@@ -86,7 +88,7 @@ async function pastedRedirect(options: LoginOptions, signal: AbortSignal): Promi
     const text = await options.pasted?.(signal)
     if (text === undefined || signal.aborted) return undefined
     // Address bars leave out the scheme, and people add quotes.
-    const params = new URLSearchParams(/\?([^\s#"'>]*)/.exec(text)?.[1])
+    const params = new URLSearchParams(/\?([^\s#"'`>\p{Cc}]*)/u.exec(text)?.[1])
     if (params.has('code') || params.has('error')) return params
     if (text.trim()) options.note?.('That address holds no code. Paste the whole address that the browser ended at.')
   }

@@ -1,7 +1,7 @@
 import { type Account, timeOf } from './account.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
-import { isOutage, request, textIn, wordsOf } from './provider-request.ts'
+import { isOutage, request, textIn, unavailable, wordsOf } from './provider-request.ts'
 import { type Client, type ClientAuthMethod, providerOf, type Registration, type SignInRecord } from './record.ts'
 
 /** Best first. The MCP Python SDK lists Basic, but refuses it unless the form repeats the client's ID. */
@@ -81,10 +81,8 @@ export async function register(
 
   const id = textIn(reply.json.client_id)
   if (!reply.ok || id === undefined) {
-    const words = quoted(account, wordsOf(reply))
-    if (!isOutage(reply)) throw registerByHand(account, wanted, `refused to register a client (${words})`)
-    const message = `The provider of "${account.name}" is not available: ${words}`
-    throw failure(account, message, 'try again later', 'connection-failed')
+    if (isOutage(reply)) throw unavailable(account, reply)
+    throw registerByHand(account, wanted, `refused to register a client (${quoted(account, wordsOf(reply))})`)
   }
   const secret = textIn(reply.json.client_secret)
   const given = METHODS.find((method) => method === reply.json.token_endpoint_auth_method)

@@ -1,14 +1,16 @@
 import { type Account, changeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
 import type { Demand } from './record.ts'
+import { wellKnownResource } from './well-known-resource.ts'
 
 /** Bounds what a server can make us store. */
 const MAX_SCOPES = 200
 
-function merged(demand: Demand = {}, { error, scopes, resourceMetadata }: Challenge): Demand {
+function merged({ url }: Account, demand: Demand = {}, { error, scopes, resourceMetadata }: Challenge): Demand {
   const field = error === 'insufficient_scope' ? 'missingScopes' : 'scopes'
   // A login looks at the well-known address anyway, and that one repeats the server's path, which may be secret.
-  const unusual = resourceMetadata !== undefined && !resourceMetadata.includes('/.well-known/oauth-protected-resource')
+  const unusual =
+    resourceMetadata !== undefined && !wellKnownResource(url).includes(resourceMetadata.replace(/\/?(\?.*)?$/, ''))
   return {
     ...demand,
     ...(unusual && { resourceMetadata }),
@@ -18,6 +20,6 @@ function merged(demand: Demand = {}, { error, scopes, resourceMetadata }: Challe
 
 /** Keeps what a refusal asked for. A server that guards only its calls tells nobody else, not even a login. */
 export async function noteDemand(account: Account, known: Demand | undefined, challenge: Challenge): Promise<void> {
-  if (JSON.stringify(merged(known, challenge)) === JSON.stringify(known ?? {})) return
-  await changeRecord(account, (record) => ({ ...record, demand: merged(record.demand, challenge) }))
+  if (JSON.stringify(merged(account, known, challenge)) === JSON.stringify(known ?? {})) return
+  await changeRecord(account, (record) => ({ ...record, demand: merged(account, record.demand, challenge) }))
 }

@@ -9,9 +9,9 @@ import {
   readProvider,
   sameIssuer,
 } from './provider-metadata.ts'
-import { secureUrl } from './provider-request.ts'
-import type { Client, Demand, Route } from './record.ts'
-import { askForChallenge, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
+import { isFirewall, type Reply, secureUrl, unavailable, wordsOf } from './provider-request.ts'
+import type { Demand } from './record.ts'
+import { askUnsigned, challengeIn, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
 
 export interface Discovery {
   provider: Provider
@@ -26,7 +26,8 @@ export async function discover(
   { demand = {}, heard, signal }: { demand?: Demand; heard?: Challenge; signal?: AbortSignal },
 ): Promise<Discovery> {
   const { settings = {} } = account
-  const challenge = heard ?? (await askForChallenge(account, signal))
+  const answer = heard ? undefined : await askUnsigned(account, signal)
+  const challenge = answer ? challengeIn(answer) : heard
   const metadata = await findResourceMetadata(account, challenge?.resourceMetadata ?? demand.resourceMetadata, signal)
   const resource = resourceIndicator(account, metadata?.resource)
   const issuers = metadata?.issuers ?? []
@@ -35,7 +36,7 @@ export async function discover(
     ? await configuredProvider(account, settings.authServerMetadataUrl, signal)
     : issuer
       ? await namedProvider(account, issuer, signal)
-      : await ownProvider(account, challenge !== undefined, signal)
+      : await ownProvider(account, challenge ? undefined : answer, signal)
 
   if (settings.scopes !== undefined) return { provider, resource, scopes: splitScopes(settings.scopes) }
   // A discovered provider's list is its whole catalogue, with scopes that only administrators get.
@@ -47,13 +48,11 @@ export async function discover(
   return { provider, resource, scopes: splitScopes([...(base ?? []), ...(demand.missingScopes ?? [])].join(' ')) }
 }
 
-export function routeTo({ provider, resource }: Discovery, client: Client): Route {
-  const { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms } = provider
-  return { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms, resource, client }
-}
-
 async function configuredProvider(account: Account, url: string, signal?: AbortSignal): Promise<Provider> {
-  const provider = await findProvider(account, [secureUrl(account, '"oauth.authServerMetadataUrl"', url)], signal)
+  const provider = await findProvider(account, [secureUrl(account, '"oauth.authServerMetadataUrl"', url)], {
+    named: true,
+    signal,
+  })
   if (!provider) {
     const message = `There is no provider metadata at ${quoted(account, url)}`
     throw failure(account, message, `check "oauth.authServerMetadataUrl" of "${account.name}"`)
@@ -63,7 +62,10 @@ async function configuredProvider(account: Account, url: string, signal?: AbortS
 }
 
 async function namedProvider(account: Account, issuer: string, signal?: AbortSignal): Promise<Provider> {
-  const provider = await findProvider(account, metadataPlaces(secureUrl(account, 'provider', issuer)), signal)
+  const provider = await findProvider(account, metadataPlaces(secureUrl(account, 'provider', issuer)), {
+    named: true,
+    signal,
+  })
   if (!provider) {
     const message = `The provider of "${account.name}", ${quoted(account, issuer)}, publishes no metadata`
     throw failure(account, message, 'set "oauth.authServerMetadataUrl" in the entry')
@@ -72,8 +74,11 @@ async function namedProvider(account: Account, issuer: string, signal?: AbortSig
   return provider
 }
 
-/** In revision 2025-03-26 a server is its own provider, with fixed paths when it publishes no metadata. */
-async function ownProvider(account: Account, refuses: boolean, signal?: AbortSignal): Promise<Provider> {
+/**
+ * In revision 2025-03-26 a server is its own provider, with fixed paths when it publishes no metadata.
+ * `answer` is what it said in place of asking for a sign-in.
+ */
+async function ownProvider(account: Account, answer: Reply | undefined, signal?: AbortSignal): Promise<Provider> {
   const { origin } = new URL(account.url)
   const fixedPaths = {
     issuer: origin,
@@ -82,12 +87,18 @@ async function ownProvider(account: Account, refuses: boolean, signal?: AbortSig
     registration_endpoint: `${origin}/register`,
   }
   const provider =
-    (await findProvider(account, metadataPlaces(origin), signal)) ?? (refuses && readProvider(account, fixedPaths))
-  if (!provider) {
-    const message = `"${account.name}" neither asks for a sign-in nor names a provider`
-    throw failure(account, message, 'if it needs one, set "oauth.authServerMetadataUrl" in the entry')
-  }
+    (await findProvider(account, metadataPlaces(origin), { signal })) ??
+    (answer ? undefined : readProvider(account, fixedPaths))
+  if (!provider) throw noProvider(account, answer)
   // The server named no issuer, so any on its own origin is the server's own.
   checkIssuer(account, provider, provider.issuer.startsWith(`${origin}/`) ? provider.issuer : origin)
   return provider
+}
+
+function noProvider(account: Account, answer?: Reply) {
+  if (answer && isFirewall(answer)) return unavailable(account, answer, `"${account.name}"`)
+  const message = `"${account.name}" neither asks for a sign-in nor names a provider`
+  const hint = 'if it needs one, set "oauth.authServerMetadataUrl" in the entry'
+  if (answer?.status !== 403 && answer?.status !== 404) return failure(account, message, hint)
+  return failure(account, `${message}; it answers ${wordsOf(answer)}`, `check its "url"; ${hint}`)
 }

@@ -6,7 +6,8 @@ const MAX_QUOTED_LENGTH = 400
 /** Words from a server or provider, made fit to show: masked, on one line, and short. */
 export function quoted(account: Account, text: string, secrets: (string | undefined)[] = []): string {
   const known = [...(account.secrets ?? []), ...secrets.filter((secret) => secret !== undefined)]
-  const line = redact(oneLine(text), known)
+  // A secret with a line break in it is recognised only before the lines are joined.
+  const line = redact(oneLine(redact(text, known)), known)
   return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line
 }
 

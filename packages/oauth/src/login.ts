@@ -1,4 +1,4 @@
-import { type Account, changeRecord, readRecord } from './account.ts'
+import { type Account, changeRecord, readRecord, setClientSecret } from './account.ts'
 import type { LoginOptions } from './browser-visit.ts'
 import { failure } from './failure.ts'
 import { accountKey, type Session } from './record.ts'
@@ -16,10 +16,23 @@ export interface LoginResult {
 /** Signs in, through a browser or by the client's own credentials, and stores the tokens. */
 export function login(account: Account, options: LoginOptions = {}): Promise<LoginResult> {
   return account.storage.exclusive(accountKey(account), 'login', async () => {
-    const { issuer, scopes, lifetime, grant, refreshToken } = await newSession(account, options)
+    const { issuer, scopes, lifetime, grant, refreshToken } = await withClientSecret(account, options)
     const renews = grant === 'client_credentials' || refreshToken !== undefined
     return { issuer, scopes, expiresAt: lifetime?.expiresAt, renews }
   })
+}
+
+/** A provider shows a client's secret only once, so a mistyped one must not cost the one that works. */
+async function withClientSecret(account: Account, options: LoginOptions): Promise<Session> {
+  if (options.clientSecret === undefined) return newSession(account, options)
+  const { clientSecret } = await readRecord(account)
+  await setClientSecret(account, options.clientSecret)
+  try {
+    return await newSession(account, options)
+  } catch (error) {
+    if (clientSecret?.provider !== undefined) await changeRecord(account, (record) => ({ ...record, clientSecret }))
+    throw error
+  }
 }
 
 async function newSession(account: Account, options: LoginOptions): Promise<Session> {

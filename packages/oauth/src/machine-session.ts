@@ -1,10 +1,10 @@
 import type { Account } from './account.ts'
 import { knownClient } from './clients.ts'
-import { type Discovery, routeTo } from './discovery.ts'
+import type { Discovery } from './discovery.ts'
 import { failure, loginCommand } from './failure.ts'
+import { firstTokens } from './first-tokens.ts'
 import type { Provider } from './provider-metadata.ts'
 import type { Session, SignInRecord } from './record.ts'
-import { requestTokens } from './token-request.ts'
 
 /** The entry says so, or names a client at a provider where no person can sign in. */
 export function isForMachines({ settings = {} }: Account, { authorizationEndpoint, grants }: Provider): boolean {
@@ -30,9 +30,9 @@ export async function machineSession(
     const hint = `run: ${loginCommand(account)} --client-secret, or set "oauth.privateKeyFile" in the entry`
     throw failure(account, message, hint, 'needs-auth')
   }
-  const route = routeTo(discovery, client)
   const scopes = discovery.scopes.filter((scope) => scope !== 'offline_access')
   const params = { grant_type: 'client_credentials', scope: scopes.join(' ') }
-  const tokens = await requestTokens(account, { route, record, params, signal }, scopes)
-  return { ...route, ...tokens, grant: 'client_credentials' }
+  const tokens = await firstTokens(account, discovery, { client, record, params, signal }, scopes)
+  // A machine renews by its credentials, so a refresh token would only outlive them.
+  return { ...tokens, refreshToken: undefined, grant: 'client_credentials' }
 }

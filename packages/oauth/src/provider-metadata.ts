@@ -1,6 +1,15 @@
 import type { Account } from './account.ts'
 import { failure, quoted } from './failure.ts'
-import { isOutage, listIn, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+import {
+  isFirewall,
+  isOutage,
+  listIn,
+  type Reply,
+  request,
+  secureUrl,
+  textIn,
+  unavailable,
+} from './provider-request.ts'
 
 /** An authorization server (RFC 8414, OpenID Connect Discovery). Every endpoint is https or loopback. */
 export interface Provider {
@@ -55,21 +64,22 @@ export function metadataPlaces(issuer: string): string[] {
   ]
 }
 
+/** `named`: somebody said that the metadata is there, so a firewall at every place is what hides it. */
 export async function findProvider(
   account: Account,
   places: string[],
-  signal?: AbortSignal,
+  { named = false, signal }: { named?: boolean; signal?: AbortSignal },
 ): Promise<Provider | undefined> {
-  let outage: string | undefined
+  const replies: Reply[] = []
   for (const place of places) {
     const reply = await request(account, place, { signal })
     const provider = reply.ok ? readProvider(account, reply.json) : undefined
     if (provider) return provider
-    if (isOutage(reply)) outage = wordsOf(reply)
+    replies.push(reply)
   }
-  if (outage === undefined) return undefined
-  const message = `The provider of "${account.name}" is not available: ${quoted(account, outage)}`
-  throw failure(account, message, 'try again later', 'connection-failed')
+  const trouble = named && replies.every(isFirewall) ? replies[0] : replies.find(isOutage)
+  if (trouble) throw unavailable(account, trouble)
+  return undefined
 }
 
 /** Servers often write their provider's address through a URL type, which adds a final slash. */

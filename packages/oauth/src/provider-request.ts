@@ -1,4 +1,4 @@
-import { messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
 import { failure, quoted } from './failure.ts'
@@ -57,7 +57,7 @@ export async function request(account: Account, address: string, options: Reques
   try {
     signal?.throwIfAborted()
     for (let redirects = 0; ; redirects++) {
-      const headers = new Headers(account.headers && url.origin === new URL(account.url).origin ? account.headers : {})
+      const headers = new Headers(await ownHeaders(account, url))
       for (const [name, value] of Object.entries({ accept: 'application/json', ...options.headers })) {
         headers.set(name, value)
       }
@@ -79,12 +79,24 @@ export async function request(account: Account, address: string, options: Reques
   } catch (error) {
     if (signal?.aborted) throw failure(account, 'The sign-in was cancelled', undefined, 'cancelled')
     const cause = error instanceof Error && error.cause !== undefined ? error.cause : error
-    const words = quoted(account, `${url.host}: ${systemCode(cause) ?? messageOf(cause)}`)
-    throw failure(account, `A sign-in request for "${account.name}" failed at ${words}`, undefined, 'connection-failed')
+    const known = cause instanceof McpmoorError ? cause : undefined
+    const why = known?.message ?? systemCode(cause) ?? (messageOf(cause) || messageOf(error))
+    const words = quoted(account, `${url.host}: ${why}`)
+    throw failure(
+      account,
+      `A sign-in request for "${account.name}" failed at ${words}`,
+      known?.hint,
+      'connection-failed',
+    )
   } finally {
     clearTimeout(timer)
     signal?.removeEventListener('abort', cancel)
   }
+}
+
+function ownHeaders({ headers, url }: Account, to: URL) {
+  if (!headers || to.origin !== new URL(url).origin) return undefined
+  return typeof headers === 'function' ? headers() : headers
 }
 
 function redirectOf({ status, headers }: Response, from: URL, post: boolean): URL | undefined {
@@ -118,4 +130,10 @@ export function wordsOf(reply: Reply): string {
   if (isFirewall(reply)) return 'HTTP 403 with a web page, which is usually a firewall'
   const own = textIn(isObject(json.error) ? json.error.message : (json.message ?? json.detail))
   return `HTTP ${status}${own ? `: ${own}` : ''}`
+}
+
+/** The error for an outage or a firewall. */
+export function unavailable(account: Account, reply: Reply, who = `The provider of "${account.name}"`) {
+  const hint = isFirewall(reply) ? 'check your network, VPN or proxy' : 'try again later'
+  return failure(account, `${who} is not available: ${quoted(account, wordsOf(reply))}`, hint, 'connection-failed')
 }

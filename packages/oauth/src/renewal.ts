@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Account, isMachine, readRecord, withRecord, writeRecord } from './account.ts'
+import { type Account, isAnothers, isMachine, readRecord, withRecord, writeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
 import { discover } from './discovery.ts'
 import { failure, isRefusal, loginCommand, Refusal } from './failure.ts'
@@ -33,7 +33,8 @@ async function nextSession(account: Account, record: SignInRecord, heard?: Chall
   const { session } = record
   if (isMachine(account, session)) {
     const discovery = await discover(account, { demand: record.demand, heard })
-    return { ...(await machineSession(account, record, discovery)), loginId: session?.loginId }
+    const loginId = session && isAnothers(account, session) ? crypto.randomUUID() : session?.loginId
+    return { ...(await machineSession(account, record, discovery)), loginId }
   }
   if (session?.refreshToken === undefined) return undefined
   const params = { grant_type: 'refresh_token', refresh_token: session.refreshToken }
@@ -49,7 +50,7 @@ async function afterFailure(account: Account, stale: Session | undefined, error:
   const { hint, message } = error
   // The MCP Python SDK says `unauthorized_client` of a client that it does not know.
   const clientGone = isRefusal(error, 'invalid_client', 'unauthorized_client') && stale?.client.source === 'registered'
-  if (stale?.grant !== 'authorization_code' || !(clientGone || isRefusal(error, 'invalid_grant'))) {
+  if (!stale || isMachine(account, stale) || !(clientGone || isRefusal(error, 'invalid_grant'))) {
     throw failure(account, message, hint ?? `run: ${loginCommand(account)}`, 'needs-auth')
   }
   // A process that was suspended can lose its lock, so the rejected token may no longer be the stored one.

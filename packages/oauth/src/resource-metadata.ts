@@ -1,7 +1,9 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Account } from './account.ts'
 import { type Challenge, parseChallenge } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
-import { isOutage, listIn, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+import { isFirewall, isOutage, listIn, type Reply, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+import { wellKnownResource } from './well-known-resource.ts'
 
 /** RFC 9728. */
 export interface ResourceMetadata {
@@ -10,20 +12,21 @@ export interface ResourceMetadata {
   scopes: string[]
 }
 
-const WELL_KNOWN_RESOURCE = '/.well-known/oauth-protected-resource'
-
-/** Asks with no token. `ping` opens no session and changes nothing. Undefined when the server does not refuse. */
-export async function askForChallenge(account: Account, signal?: AbortSignal): Promise<Challenge | undefined> {
+/** Asks with no token. `ping` opens no session and changes nothing. */
+export async function askUnsigned(account: Account, signal?: AbortSignal): Promise<Reply> {
   const accept = 'application/json, text/event-stream'
   const body = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' })
   const headers = { accept, 'content-type': 'application/json' }
-  let reply = await request(account, account.url, { headers, body, headOnly: true, signal })
+  const reply = await request(account, account.url, { headers, body, headOnly: true, signal })
   // The endpoint of the older SSE transport takes only GET.
-  if (reply.status === 404 || reply.status === 405) {
-    reply = await request(account, account.url, { headers: { accept }, headOnly: true, signal })
-  }
-  const header = reply.headers.get('www-authenticate') ?? undefined
-  return reply.status === 401 || (reply.status === 403 && header) ? parseChallenge(header) : undefined
+  if (reply.status !== 404 && reply.status !== 405) return reply
+  return request(account, account.url, { headers: { accept }, headOnly: true, signal })
+}
+
+/** Undefined when the server does not ask for a sign-in. */
+export function challengeIn({ status, headers }: Reply): Challenge | undefined {
+  const header = headers.get('www-authenticate') ?? undefined
+  return status === 401 || (status === 403 && header) ? parseChallenge(header) : undefined
 }
 
 export async function findResourceMetadata(
@@ -31,24 +34,34 @@ export async function findResourceMetadata(
   named: string | undefined,
   signal?: AbortSignal,
 ): Promise<ResourceMetadata | undefined> {
-  const { origin, pathname } = new URL(account.url)
-  const places = [origin + WELL_KNOWN_RESOURCE + pathname.replace(/\/$/, ''), origin + WELL_KNOWN_RESOURCE]
-  if (named !== undefined && URL.canParse(named, origin)) {
-    const url = new URL(named, origin)
-    places.unshift(url.origin === origin ? url.href : secureUrl(account, 'resource metadata URL', url.href))
-  }
-  let outage: string | undefined
-  for (const place of new Set(places)) {
-    const reply = await request(account, place, { signal })
-    const { resource, authorization_servers: issuers, scopes_supported: scopes } = reply.json
-    if (reply.ok && (resource !== undefined || issuers !== undefined)) {
-      return { resource: textIn(resource), issuers: listIn(issuers) ?? [], scopes: listIn(scopes) ?? [] }
+  const { origin } = new URL(account.url)
+  const first = named !== undefined && URL.canParse(named, origin) ? [new URL(named, origin).href] : []
+  let trouble: McpmoorError | undefined
+  for (const place of new Set([...first, ...wellKnownResource(account.url)])) {
+    try {
+      const metadata = await metadataAt(account, place, first.includes(place), signal)
+      if (metadata) return metadata
+    } catch (error) {
+      // A server behind a reverse proxy may name an address that is good only on the inside.
+      if (!(error instanceof McpmoorError) || error.code === 'cancelled') throw error
+      trouble ??= error
     }
-    if (isOutage(reply)) outage = wordsOf(reply)
   }
-  // An entry that names its provider can do without a server whose well-known addresses are broken.
-  if (outage === undefined || account.settings?.authServerMetadataUrl) return undefined
-  const message = `"${account.name}" did not say where to sign in: ${quoted(account, outage)}`
+  // An entry that names its provider can do without a server whose metadata is out of reach.
+  if (trouble && !account.settings?.authServerMetadataUrl) throw trouble
+  return undefined
+}
+
+async function metadataAt(account: Account, place: string, named: boolean, signal?: AbortSignal) {
+  if (new URL(place).origin !== new URL(account.url).origin) secureUrl(account, 'resource metadata URL', place)
+  const reply = await request(account, place, { signal })
+  const { resource, authorization_servers: issuers, scopes_supported: scopes } = reply.json
+  if (reply.ok && (resource !== undefined || issuers !== undefined)) {
+    return { resource: textIn(resource), issuers: listIn(issuers) ?? [], scopes: listIn(scopes) ?? [] }
+  }
+  // Some web servers answer 403 for any path that they do not have.
+  if (!isOutage(reply) && !(named && isFirewall(reply))) return undefined
+  const message = `"${account.name}" did not say where to sign in: ${quoted(account, wordsOf(reply))}`
   throw failure(account, message, 'try again, or set "oauth.authServerMetadataUrl" in the entry', 'connection-failed')
 }
 

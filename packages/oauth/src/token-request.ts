@@ -8,7 +8,7 @@ import { providerOf, type Route, type Session, type SignInRecord, type Tokens } 
 const MAX_RENEW_AHEAD_MS = 60_000
 const SECRET_PARAMS = ['code', 'code_verifier', 'refresh_token', 'token', 'client_assertion']
 
-interface Exchange {
+export interface Exchange {
   route: Route
   record: SignInRecord
   params: Record<string, string | undefined>

@@ -1,4 +1,4 @@
-import { type Account, isMachine, readRecord, timeOf } from './account.ts'
+import { type Account, isAnothers, isMachine, readRecord, timeOf } from './account.ts'
 import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
@@ -27,6 +27,7 @@ export function tokenSource(account: Account): TokenSource {
   return {
     async token(signal) {
       const { session } = await readRecord(account)
+      if (session && isAnothers(account, session)) return (await renewed(session, signal))?.accessToken
       const lifetime = session?.lifetime
       if (!lifetime || timeOf(account) < lifetime.renewAt) return session?.accessToken
       // With nothing to renew it by, the server is the better judge of the time.

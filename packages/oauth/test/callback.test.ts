@@ -101,6 +101,8 @@ test('the page reports a code that the provider would not redeem, and does not r
 test.each([
   ['as it is', (url) => url],
   ['with quotes, spaces and a line end', (url) => `  "${url}" \r`],
+  ['in backticks', (url) => `\`${url}\``],
+  ["with a terminal's paste marks", (url) => `\u001b[200~${url}\u001b[201~`],
   ['with no scheme and a fragment', (url) => `${url.replace('http://', '')}#_=_`],
 ])('a redirect can be pasted %s, after a mistake', async (_, mangle) => {
   const { signIn, notes, tokens } = await scripted()

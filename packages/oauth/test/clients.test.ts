@@ -122,6 +122,49 @@ describe('a client secret', () => {
     expect({ authorization, client_id, client_secret }).toEqual(expected)
   })
 
+  test.each([
+    ['abcd', 'client_secret', 'unauthorized_client'],
+    ['a+b', 'authorization', 'invalid_client'],
+  ])('%j is sent the other way, as %s, after %s', async (secret, wanted, error) => {
+    const { provider, signIn, tokens, clock } = await withSecret(secret, {
+      metadata: { token_endpoint_auth_methods_supported: both },
+      on: { token: (params) => (params[wanted] ? undefined : [401, { error }]) },
+    })
+    await signIn()
+    clock.now += HOUR
+    expect([await tokens.token(), provider.seen.authorize.length]).toEqual(['access-3', 1])
+  })
+
+  test('that works outlasts a login with a mistyped one', async () => {
+    const { provider, signIn, tokens, clock } = await withSecret('hush-hush')
+    await signIn()
+    const right = provider.seen.token[0].authorization
+    provider.on.token = ({ authorization }) =>
+      authorization === right ? undefined : [401, { error: 'invalid_client' }]
+    await failureOf(signIn({ clientSecret: 'hush-hsuh' }))
+    clock.now += HOUR
+    expect(await tokens.token()).toBe('access-3')
+  })
+
+  test.each([{}, { grant: 'client_credentials' }])('of a machine takes over at once from %j', async (settings) => {
+    const { provider, account, signIn, tokens, record } = await withSecret('hush-hush', {}, settings)
+    await signIn()
+    account.settings = { clientId: 'robot', grant: 'client_credentials' }
+    await setClientSecret(account, 'beep-beep')
+    provider.on.token = () => [400, { error: 'invalid_grant' }]
+    expect((await failureOf(tokens.token())).code).toBe('needs-auth')
+    expect((await record()).session.accessToken).toBe('access-1')
+    provider.on.token = undefined
+    expect([await tokens.token(), await tokens.token()]).toEqual(['access-3', 'access-3'])
+  })
+
+  test('of a machine that the entry no longer names leads to a login', async () => {
+    const { account, signIn, tokens } = await withSecret('hush-hush', {}, { grant: 'client_credentials' })
+    await signIn()
+    account.settings = {}
+    expect(await tokens.refused({ status: 401, token: 'access-1' })).toBe(false)
+  })
+
   test('goes to no other provider than the one that first took it', async () => {
     const { provider, account, signIn } = await withSecret('hush-hush')
     await signIn()

@@ -158,13 +158,52 @@ describe('the provider', () => {
     expect(await tokens.token()).toBe('access-1')
   })
 
-  test('is found at an address that only a refused call named', async () => {
-    const { provider, signIn, tokens } = await scripted()
-    Object.assign(provider.mcp, { guards: () => false, metadataPath: '/elsewhere.json' })
-    expect((await failureOf(signIn())).message).toContain('neither asks for a sign-in nor names a provider')
-    const challenge = `Bearer resource_metadata="${provider.mcp.origin}/elsewhere.json", scope="calls"`
-    await tokens.refused({ status: 401, challenge })
-    expect((await signIn()).scopes).toEqual(['calls'])
+  test.each(['/elsewhere.json', '/mcp/.well-known/oauth-protected-resource'])(
+    'is found by %s, which only a refused call named',
+    async (metadataPath) => {
+      const { provider, signIn, tokens } = await scripted()
+      Object.assign(provider.mcp, { guards: () => false, metadataPath })
+      expect((await failureOf(signIn())).message).toContain('neither asks for a sign-in nor names a provider')
+      const challenge = `Bearer resource_metadata="${provider.mcp.origin}${metadataPath}", scope="calls"`
+      await tokens.refused({ status: 401, challenge })
+      expect((await signIn()).scopes).toEqual(['calls'])
+    },
+  )
+
+  test.each(['http://127.0.0.1:2/metadata', 'http://inside.invalid/metadata'])(
+    'is found although the server names %s, which is good only behind its proxy',
+    async (address) => {
+      const { provider, account, signIn } = await scripted()
+      provider.mcp.challenge = `Bearer resource_metadata="${address}"`
+      await signIn()
+      provider.mcp.metadata = undefined
+      expect((await failureOf(signIn())).message).toContain(new URL(address).host)
+      account.settings.authServerMetadataUrl = provider.issuer + provider.metadataPath
+      await signIn()
+    },
+  )
+
+  test.each([
+    ['the server', ({ mcp }) => mcp.origin],
+    ["the server's metadata", ({ mcp }) => `${mcp.origin}/.well-known`],
+    ['the provider', ({ issuer }) => issuer],
+  ])('is not blamed for a firewall in front of %s', async (_, blocked) => {
+    const { provider, account, signIn } = await scripted()
+    const page = () => new Response('<p>Blocked', { status: 403, headers: { 'content-type': 'text/html' } })
+    account.fetch = async (url, init) => (url.startsWith(blocked(provider)) ? page() : fetch(url, init))
+    expect(await failureOf(signIn())).toMatchObject({
+      code: 'connection-failed',
+      message: expect.stringContaining('firewall'),
+    })
+  })
+
+  test('is not blamed for a mistyped URL', async () => {
+    const { provider, signIn } = await scripted()
+    provider.mcp.intercept = (_, res) => res.writeHead(404).end()
+    expect(await failureOf(signIn())).toMatchObject({
+      message: expect.stringContaining('HTTP 404'),
+      hint: expect.stringContaining('check its "url"'),
+    })
   })
 
   test("never gets the server's own headers", async () => {
@@ -174,4 +213,10 @@ describe('the provider', () => {
     await signIn()
     expect(new Set(sent.map(String))).toEqual(new Set([`${provider.mcp.origin},pass`, `${provider.issuer},`]))
   })
+})
+
+test('a header that cannot be sent is not quoted', async () => {
+  const key = 'first-half\nsecond-half'
+  const { signIn } = await scripted({}, {}, { headers: { 'X-Key': key }, secrets: [key] })
+  expect((await failureOf(signIn())).message).not.toContain('half')
 })

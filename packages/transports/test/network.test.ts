@@ -138,6 +138,14 @@ describe('fetch', () => {
     expect(await response.text()).toBe('mine/1 a=1')
   })
 
+  test('explains an unknown authority, and a proxy that wants a login', async () => {
+    const server = await remoteServer({ tls })
+    const proxy = await proxyTo(server, { onConnect: (socket) => socket.end('HTTP/1.1 407 Who\r\n\r\n') })
+    const hintOf = async (env, url) => (await failure(closeAfterTest(createHttpClient(env)).fetch(url))).cause.hint
+    expect(await hintOf({}, server.url)).toContain('NODE_EXTRA_CA_CERTS')
+    expect(await hintOf(proxy.env, named(server).url)).toContain('user:password')
+  })
+
   test('follows a redirect only with nothing to leak', async () => {
     const other = await remoteServer({ intercept: (_, res) => res.end() })
     const { url } = await remoteServer({ intercept: (_, res) => res.writeHead(307, { location: other.url }).end() })

@@ -17,10 +17,14 @@ export interface Parted {
 
 /** Other clients keep the client secret in the entry. Here it never reaches a configuration file. */
 function withoutClientSecret(entry: Entry): { entry: Entry; clientSecret?: string } {
-  if (entry.type === 'stdio' || entry.oauth?.clientId === undefined) return { entry }
+  if (entry.type === 'stdio' || !entry.oauth) return { entry }
   const { clientSecret, ...oauth } = entry.oauth as typeof entry.oauth & { clientSecret?: unknown }
   const isLiteral = typeof clientSecret === 'string' && clientSecret !== '' && !clientSecret.includes('${')
-  return isLiteral ? { entry: { ...entry, oauth }, clientSecret } : { entry }
+  if (!isLiteral) return { entry }
+  if (oauth.clientId !== undefined) return { entry: { ...entry, oauth }, clientSecret }
+  throw new McpmoorError('usage', 'The entry has an "oauth.clientSecret" but no "oauth.clientId"', {
+    hint: 'add the ID of the client that the secret belongs to',
+  })
 }
 
 async function askAboutLiterals(cli: Invocation, entry: Entry, shared: boolean): Promise<'store' | 'write'> {

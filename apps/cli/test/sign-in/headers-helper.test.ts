@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { isAlive, readPids, remoteServer } from '@mcpmoor/testkit'
+import { scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { expect, test } from 'vitest'
 import { person } from './person.ts'
 
@@ -48,4 +49,25 @@ test("a project's helper runs only in a trusted folder, and gets no credentials"
   expect(from()).toBe('helper')
   expect(me.box.readJson('env')).toMatchObject({ REGION: 'eu', CLAUDE_CODE_MCP_SERVER_NAME: 'api' })
   expect(me.box.read('env')).not.toContain('hush-')
+})
+
+test("a login and a refresh pass an access proxy with the helper's headers, which no other origin gets", async () => {
+  const provider = await scriptedProvider()
+  const { mcp } = provider
+  provider.metadata.token_endpoint = `${mcp.origin}/token`
+  const guarded = mcp.intercept
+  mcp.intercept = (req, res) => {
+    if (req.headers['x-gate'] !== 'pass-7c41') return res.writeHead(403, { 'content-type': 'text/html' }).end('<p>')
+    return req.url === '/token' ? res.end(JSON.stringify(provider.issue({}))) : guarded(req, res)
+  }
+  const seen = []
+  provider.on.register = (_, res) => void seen.push(res.req.headers['x-gate'])
+  const me = person()
+  const helper = me.box.write('helper.cjs', `console.log(JSON.stringify({ 'X-Gate': 'pass-' + '7c41' }))`)
+  me.box.configure({
+    api: { ...mcp.entry, headers: { 'x-GATE': 'old' }, headersHelper: `"${process.execPath}" "${helper}"` },
+  })
+  expect((await me.login('api')).code).toBe(0)
+  provider.expireAccessTokens()
+  expect([await me.whoami('api'), seen, me.leaked(['pass-7c41'])]).toEqual(['alice', [undefined], []])
 })

@@ -84,3 +84,17 @@ test('a client secret inside a pasted entry is stored, and not written', async (
   await me.run(['add-json', 'jobs', '-'], { input: JSON.stringify({ ...provider.mcp.entry, oauth }) })
   expect([await me.whoami('jobs'), me.leaked([secret])]).toEqual([id, []])
 })
+
+test('a client secret with no client ID is refused, and not written', async () => {
+  const me = person()
+  const entry = { type: 'http', url: 'http://127.0.0.1:1/mcp', oauth: { client_id: 'app', clientSecret: VALUE } }
+  const { code } = await me.run(['add-json', 'jobs', JSON.stringify(entry)])
+  expect([code, me.leaked([VALUE])]).toEqual([2, []])
+})
+
+test("login does not ask for the variable of another client's oauth.clientSecret", async () => {
+  const provider = await oidcServer()
+  const me = person({ MCP_CLIENT_SECRET: CLIENTS.app.secret })
+  me.box.configure({ notes: { ...provider.mcp.entry, oauth: { clientId: CLIENTS.app.id, clientSecret: '${UNSET}' } } })
+  expect((await me.login('notes', { args: ['--client-secret'] })).code).toBe(0)
+})

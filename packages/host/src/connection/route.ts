@@ -39,7 +39,7 @@ export async function routeTo(
     around.http(),
     credentialsOf(plan, server),
   ])
-  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http.fetch), secrets)
+  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), secrets)
   const remote = { tokens, firstByteMs: tuning.firstByteMs, clock }
   return {
     open: (events) => openRemote(launch, http, events, remote),

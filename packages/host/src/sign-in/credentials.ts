@@ -1,6 +1,7 @@
-import { type Fetch, type TokenSource, tokenSource } from '@mcpmoor/oauth'
+import { type TokenSource, tokenSource } from '@mcpmoor/oauth'
 import type { Definition, Plan, RemoteLaunch } from '@mcpmoor/scopes'
 import type { Shelf } from '@mcpmoor/store/credentials'
+import type { HttpClient } from '@mcpmoor/transports/remote'
 import { readSecrets } from './secrets.ts'
 import { accountOf } from './server-account.ts'
 import { shelfOf } from './server-shelf.ts'
@@ -10,7 +11,7 @@ export interface Credentials {
   /** The stored values of those variables that have one. */
   secrets(names: string[]): Promise<Record<string, string>>
   /** It follows a login or logout by another process, and keeps a refused scope for the next login. */
-  tokens(launch: RemoteLaunch, fetch: Fetch): TokenSource
+  tokens(launch: RemoteLaunch, http?: HttpClient): TokenSource
   /** Differs after a login, a logout or a change of secret, but not after a refresh. It opens no keychain. */
   stamp(): Promise<string>
 }
@@ -33,7 +34,7 @@ export function credentialsFor(plan: Plan, server: Definition): Credentials {
   const shelf = () => (opened ??= shelfOf(plan, server))
   return {
     secrets: (names) => (names.length === 0 ? Promise.resolve({}) : readSecrets(plan, server, shelf(), names)),
-    tokens: (launch, fetch) => tokenSource(accountOf(server.name, shelf(), launch, fetch)),
+    tokens: (launch, http) => tokenSource(accountOf(server.name, shelf(), launch, http)),
     stamp: () => Promise.resolve(stampOf(shelf())),
   }
 }

@@ -8,13 +8,19 @@ import { explained } from './server-shelf.ts'
 
 export const SIGN_IN_PREFIX = 'sign-in-'
 
+const isWhole = ({ session, registration }: SignInRecord) =>
+  (!session || (typeof session.client.id === 'string' && URL.canParse(session.tokenEndpoint))) &&
+  (!registration || URL.canParse(registration.redirectUri))
+
 function recordIn(item: Item | undefined): SignInRecord {
   const demand = item?.label.demand as SignInRecord['demand']
   try {
-    return { ...(JSON.parse(item?.secret ?? '{}') as SignInRecord), demand }
+    const record = JSON.parse(item?.secret ?? '{}') as SignInRecord
+    if (isWhole(record)) return { ...record, demand }
   } catch {
-    throw new McpmoorError('damaged-state', 'its sign-in is damaged', { hint: 'restore it' })
+    // The parser's message quotes the text.
   }
+  throw new McpmoorError('damaged-state', 'its sign-in is damaged', { hint: 'restore it' })
 }
 
 /** What differs after a login, a logout or a new client secret, and not after a refresh. */

@@ -1,18 +1,16 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import * as oauth from '@mcpmoor/oauth'
 import { type Definition, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import type { HttpClient } from '@mcpmoor/transports/remote'
 import { refusal } from '../refusal.ts'
 import { openHttpClient } from './http-client.ts'
 import { readSecrets } from './secrets.ts'
 import { accountOf } from './server-account.ts'
 import { shelfOf } from './server-shelf.ts'
 
-export interface LoginOptions extends oauth.LoginOptions {
-  /** Stored first, as the secret of the entry's `oauth.clientId`. */
-  clientSecret?: string
-}
+export type LoginOptions = oauth.LoginOptions
 
-async function signInAccount(plan: Plan, server: Definition, fetch?: oauth.Fetch): Promise<oauth.Account> {
+async function signInAccount(plan: Plan, server: Definition, http?: HttpClient) {
   const { name } = server
   const shelf = shelfOf(plan, server)
   const launch = resolveLaunch(
@@ -27,13 +25,14 @@ async function signInAccount(plan: Plan, server: Definition, fetch?: oauth.Fetch
       hint,
     })
   }
-  const needed = JSON.stringify([launch.url, launch.oauth])
+  // Other clients read a `clientSecret` in the entry; here it is only ever stored.
+  const needed = JSON.stringify([launch.url, { ...launch.oauth, clientSecret: undefined }])
   const unset = launch.missing.filter((variable) => needed.includes(`\${${variable}}`))
   if (unset.length > 0 || !/^https?:/i.test(launch.url.trim()) || !URL.canParse(launch.url)) {
     const why = unset.length > 0 ? `needs ${unset.join(', ')} to be set` : 'has a "url" that is no http or https URL'
     throw new McpmoorError('invalid-config', `"${name}" ${why}`, { server: name })
   }
-  return accountOf(name, shelf, launch, fetch)
+  return accountOf(name, shelf, launch, http)
 }
 
 /** Keeps the secret of the entry's `oauth.clientId`. It contacts nobody. */
@@ -46,17 +45,21 @@ export async function login(plan: Plan, server: PlannedServer, options: LoginOpt
   const { name, verdict } = server
   if (verdict.kind !== 'ready') throw refusal(name, server, [])
   const http = await openHttpClient(plan)
+  // A helper heeds no signal but that of its client.
+  const close = () => void http.close()
+  options.signal?.addEventListener('abort', close)
   try {
-    const account = await signInAccount(plan, server, http.fetch)
-    if (Object.keys(account.headers ?? {}).some((header) => header.trim().toLowerCase() === 'authorization')) {
+    const account = await signInAccount(plan, server, http)
+    const { username, password } = new URL(account.url)
+    if (username || password || 'authorization' in ((await account.headers?.()) ?? {})) {
       throw new McpmoorError('usage', `"${name}" sets its own Authorization header, so a sign-in would not be used`, {
         server: name,
-        hint: 'remove that header from the entry to sign in with OAuth',
+        hint: 'to sign in with OAuth, remove it from "headers" or the headersHelper, or the user from "url"',
       })
     }
-    if (options.clientSecret !== undefined) await oauth.setClientSecret(account, options.clientSecret)
     return await oauth.login(account, options)
   } finally {
+    options.signal?.removeEventListener('abort', close)
     await http.close()
   }
 }

@@ -65,7 +65,8 @@ async function endSignIn(
   const http = await openHttpClient(plan)
   try {
     // The item may be of an earlier expansion of the URL; it names its own provider.
-    const account = accountOf(server.name, shelf, launch, http.fetch)
+    // Nor need the entry be approved, so its helper does not run.
+    const account = accountOf(server.name, shelf, { ...launch, helper: undefined }, http)
     const headers = launch.missing.length === 0 && URL.canParse(launch.url) ? account.headers : undefined
     const ended = await oauth.logout(
       { ...account, headers, storage: itemStorage(server.name, shelf, id, warn) },

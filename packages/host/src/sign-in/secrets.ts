@@ -69,8 +69,11 @@ export function checkSecretName(name: string): void {
 /** Keeps a value for `${name}` in this server's entry, for as long as its endpoint stays the same. */
 export async function setSecret(plan: Plan, server: Definition, name: string, secret: string): Promise<SecretUse> {
   checkSecretName(name)
-  if (secret === '' || secret.includes('\0')) {
-    throw new McpmoorError('usage', `The value for ${name} ${secret ? 'holds a NUL' : 'is empty'}; nothing was stored`)
+  if (secret.trim() === '' || secret.includes('\0')) {
+    throw new McpmoorError(
+      'usage',
+      `The value for ${name} ${secret.includes('\0') ? 'holds a NUL' : 'is empty'}; nothing was stored`,
+    )
   }
   if (Buffer.byteLength(secret) > MAX_SECRET_BYTES) {
     throw new McpmoorError('limit-exceeded', `The value for ${name} is larger than 64 KiB; nothing was stored`)

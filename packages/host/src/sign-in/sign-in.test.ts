@@ -39,7 +39,7 @@ function setUp(servers = {}, baseEnv = {}) {
     const plan = await loadPlan(options(where))
     const server = plan.servers.find((one) => one.name === name)
     const credentials = credentialsFor(plan, server)
-    const tokens = () => credentials.tokens(resolveLaunch(plan, server), fetch)
+    const tokens = () => credentials.tokens(resolveLaunch(plan, server))
     return { plan, server, ...credentials, tokens, signIn: (more) => login(plan, server, { visit: browse, ...more }) }
   }
   const folder = box.at('~/.local/state/mcpmoor/credentials')
@@ -171,9 +171,32 @@ test('a damaged sign-in is reported and kept, until logout discards it', async (
   expect(await tokens().token()).toBe('access-2')
 })
 
+test.each(['null', '{"session":{"accessToken":"a"}}', '{"registration":{}}'])(
+  'the sign-in %s is damaged',
+  async (secret) => {
+    const { open, files } = setUp({ notes: remote((await scriptedProvider()).url) })
+    const { signIn, tokens } = await open('notes')
+    await signIn()
+    writeFileSync(files()[0], JSON.stringify({ version: 1, label: {}, secret }))
+    await expect(tokens().token()).rejects.toMatchObject({ code: 'damaged-state' })
+  },
+)
+
+test('a secret of nothing but spaces is refused', async () => {
+  const { plan, server } = await setUp({ notes: { command: 'node' } }).open('notes')
+  await expect(setSecret(plan, server, 'KEY', ' \t')).rejects.toThrow('is empty')
+})
+
 test.each([
   [{ command: 'node' }, 'usage'],
   [remote('http://127.0.0.1:1/mcp', { headers: { authorization: 'Bearer x' } }), 'usage'],
+  [
+    remote('http://127.0.0.1:1/mcp', {
+      headersHelper: `"${process.execPath}" -p "JSON.stringify({ Authorization: 'x' })"`,
+    }),
+    'usage',
+  ],
+  [remote('http://me:word@127.0.0.1:1/mcp'), 'usage'],
   [remote('${UNSET}/mcp'), 'invalid-config'],
   [remote('http://127.0.0.1:1/mcp', { disabled: true }), 'disabled'],
 ])('login to %j is refused with %s', async (entry, code) => {
