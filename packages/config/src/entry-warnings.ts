@@ -83,6 +83,11 @@ export function entryWarnings(entry: Entry): EntryFault[] {
     const hint = 'a shell drops a variable that is not set, so write ${VAR} in single quotes'
     warnings.push({ code: 'missing-token', path: ['headers', name], message: 'has "Bearer" with no token', hint })
   }
+  if (entry.type !== 'stdio' && 'oauth' in entry && isObject(entry.oauth) && 'clientSecret' in entry.oauth) {
+    const message = 'has "oauth.clientSecret", which is never read from a file'
+    const hint = 'remove it, and give it with "mcpmoor login NAME --client-secret"'
+    warnings.push({ code: 'ignored-field', path: ['oauth', 'clientSecret'], message, hint })
+  }
   if (entry.type === 'stdio' && /^[\w.-]+ +\S/.test(entry.command)) {
     const hint = 'no shell splits it, so keep the program in "command" and move the rest to "args"'
     warnings.push({ code: 'command-with-arguments', path: ['command'], message: 'has a space in "command"', hint })

@@ -1,6 +1,6 @@
 import { closeAfterTest, until } from '@mcpmoor/testkit'
 
-export const INITIALIZE = {
+const INITIALIZE = {
   protocolVersion: '2025-11-25',
   capabilities: {},
   clientInfo: { name: 'test', version: '1' },

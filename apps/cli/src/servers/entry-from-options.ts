@@ -1,6 +1,7 @@
 import type { Entry } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Input } from '../frame/context.ts'
+import { secretAsArgument } from '../sign-in/client-secret.ts'
 import { isUrl } from '../table/words.ts'
 
 const REMOTE_OPTIONS = ['header', 'client-id', 'callback-port']
@@ -22,6 +23,7 @@ export function entryFromOptions(input: Input): Entry {
   if (target.startsWith('-')) {
     throw usage('an option stands where the command belongs', 'write: mcpmoor add [options] NAME -- COMMAND [ARGS...]')
   }
+  if (input.flag('client-secret') && args.length > 0 && input.args.some(isUrl)) throw secretAsArgument()
   const type = input.value('transport') ?? (!isUrl(target) ? 'stdio' : /^ws/i.test(target) ? 'ws' : 'http')
 
   if (type === 'stdio') {

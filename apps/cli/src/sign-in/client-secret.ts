@@ -2,6 +2,11 @@ import type { Entry } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { canAsk, type Invocation } from '../frame/context.ts'
 
+export const secretAsArgument = (): McpmoorError =>
+  new McpmoorError('usage', '--client-secret takes no value', {
+    hint: 'leave the secret out: it is asked for, or read from MCP_CLIENT_SECRET',
+  })
+
 /** The secret that `--client-secret` promises. It is never an argument, which others on the machine could read. */
 export async function readClientSecret(cli: Invocation, entry: Entry): Promise<string> {
   if (entry.type === 'stdio' || entry.type === 'ws' || entry.oauth?.clientId === undefined) {
@@ -14,6 +19,8 @@ export async function readClientSecret(cli: Invocation, entry: Entry): Promise<s
     const { questions } = await import('../terminal/questions.ts')
     secret = (await questions(cli).password('OAuth client secret')).trim()
   }
+  // It would be saved as the server's name.
+  if (secret && secret === cli.args[0]) throw secretAsArgument()
   if (secret) return secret
   throw new McpmoorError('usage', '--client-secret got no secret', {
     hint: 'type it on a terminal, or set MCP_CLIENT_SECRET',

@@ -51,6 +51,17 @@ test.each([
   expect([me.storeFiles(), me.leaked([VALUE]), me.box.read('~/.claude.json')]).toEqual([[], [], before])
 })
 
+test.each([
+  ['--client-secret', VALUE, 'new', 'https://example.com/mcp'],
+  ['new', 'https://example.com/mcp', '--client-secret', VALUE],
+  ['--client-secret', VALUE, 'https://example.com/mcp'],
+])('a secret typed after its flag, as in %s %s %s, is refused and not repeated', async (...words) => {
+  const me = person()
+  const refused = await me.run(['add', '--client-id', 'a', ...words], { env: { MCP_CLIENT_SECRET: VALUE } })
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('takes no value') })
+  expect([me.storeFiles(), me.leaked([VALUE])]).toEqual([[], []])
+})
+
 test('add --store-secrets writes a reference to the shared file, for a header', async () => {
   const server = await remoteServer()
   const me = person()

@@ -9,7 +9,7 @@ import type { Secrets } from './secrets.ts'
 const [MAX_BODY_BYTES, BODY_WAIT_MS] = [1024 * 1024, 2000]
 
 export const isSuccess = ({ status }: Reply) => status >= 200 && status < 300
-export const isWebPage = (reply: Reply) => /html/i.test(reply.header('content-type') ?? '')
+const isWebPage = (reply: Reply) => /html/i.test(reply.header('content-type') ?? '')
 export const isFirewall = (reply: Reply) =>
   reply.status === 403 && isWebPage(reply) && reply.header('www-authenticate') === undefined
 
