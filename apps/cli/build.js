@@ -37,6 +37,9 @@ const withPlainExports = (source) =>
     (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')} };`,
   )
 
+/** Tools that guess a file's format, as publint does, would take the words `mcpmoor import"` in a hint for a statement. */
+const PREAMBLE = '"use strict";module.exports={};'
+
 /** esbuild splits only ES modules, but Node starts CommonJS faster: no module loader, and built-ins stay lazy. */
 async function toCommonJs(source) {
   const { code } = await transform(withPlainExports(source), {
@@ -46,8 +49,8 @@ async function toCommonJs(source) {
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'MODULE_URL', 'import.meta.dirname': '__dirname' },
     banner: source.includes('import.meta.url')
-      ? '"use strict";const MODULE_URL=require("url").pathToFileURL(__filename).href;'
-      : '"use strict";',
+      ? `${PREAMBLE}const MODULE_URL=require("url").pathToFileURL(__filename).href;`
+      : PREAMBLE,
     legalComments: 'none',
     minify: true,
   })

@@ -9,5 +9,11 @@ export async function pack(folder, destination, env) {
   const tarball = JSON.parse(report).filename
   // The report's own list leaves out the licence that pnpm adds from the root.
   const listing = await run('tar', ['-tzf', tarball], { cwd: folder, env })
-  return { tarball, files: listing.trim().replace(/^package\//gm, '').split(/\r?\n/) }
+  return {
+    tarball,
+    files: listing
+      .trim()
+      .replace(/^package\//gm, '')
+      .split(/\r?\n/),
+  }
 }

@@ -31,12 +31,16 @@ const options = Object.fromEntries(
 const LINGER_MS = 120_000
 
 if (options.ignoreSigterm) process.on('SIGTERM', () => {})
+if (options.pidfile) appendFileSync(options.pidfile, `${process.pid}\n`)
 if (options.grandchild) {
   const program = `${options.ignoreSigterm ? 'process.on("SIGTERM", () => {});' : ''}
-    fs.appendFileSync(process.argv[1], process.pid + "\\n"); setTimeout(() => {}, ${LINGER_MS})`
-  spawn(process.execPath, ['-e', program, options.grandchild], { stdio: ['ignore', 'inherit', 'inherit'] }).unref()
+    fs.appendFileSync(process.argv[1], process.pid + "\\n"); process.disconnect(); setTimeout(() => {}, ${LINGER_MS})`
+  const stdio = ['ignore', 'inherit', 'inherit', 'ipc']
+  const child = spawn(process.execPath, ['-e', program, options.grandchild], { stdio })
+  // A test may end us as soon as we answer, and then looks for both process ids.
+  await new Promise((resolve) => child.once('disconnect', resolve))
+  child.unref()
 }
-if (options.pidfile) appendFileSync(options.pidfile, `${process.pid}\n`)
 if (options.fail) {
   console.error(options.fail)
   process.exit(1)
