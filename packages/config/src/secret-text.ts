@@ -16,6 +16,8 @@ const AUTH_SCHEME = /^(Bearer|Basic|Token|Bot|ApiKey|Api-Key|Key)( +|$)/i
 const REFERENCE = /\$\{[\w.]+(:-|\})|\$\{\w+:\w[\w.-]*\}/
 /** A header on a command line. Its value is one word, or cookies: more could be a command that a mask would hide. */
 const HEADER = /^([\w-]{1,60}): ?(?!\/\/)((?:[A-Za-z-]+ )?[^\s;|&`(]+|[\w.-]+=[^\s;|&`(]+(?:; [\w.-]+=[^\s;|&`(]+)+)$/
+/** Too short and plain for any secret's shape. Most arguments are, and each pattern takes time to compile. */
+const SHORT_WORD = /^[\w./@-]{0,15}$/
 /** A longer text is taken for a secret as a whole, which keeps the search quick. */
 const MAX_SEARCHED_LENGTH = 16_384
 
@@ -88,7 +90,9 @@ export function secretsIn(written: string, { name = '', opaque = false, wary = f
   if (written.length > MAX_SEARCHED_LENGTH) return [written]
   // A reference that the program fills is no more a secret than one of ours.
   const text = written.replaceAll(`${DOLLAR}{`, '${')
-  const found = isSecretName(name) || (wary && mayBeSecret(name, text)) ? wholeValue(text) : []
+  const isNamed = name !== '' && isSecretName(name)
+  const found = isNamed || (wary && mayBeSecret(name, text)) ? wholeValue(text) : []
+  if (found.length === 0 && SHORT_WORD.test(text)) return []
   const header = HEADER.exec(text)
   if (header?.[1] && header[2] && isSecretName(header[1])) found.push(...wholeValue(header[2]))
   const pairs = /(?<![\w.-])([\w.-]{1,60})(?:=(?=["']?([^\s&;"']{1,4096}))|"\s?:\s?"(?=([^"]{1,4096})))/g
