@@ -121,6 +121,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../../packages/raw-json
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../../packages/store
       '@mcpmoor/tool-schema':
         specifier: workspace:^
         version: link:../../packages/tool-schema

@@ -56,7 +56,7 @@ export class Peer implements Line {
   #inSession = false
   readonly #outlet: Outlet
   readonly #asked = new Map<number, (answer: RawJson<Message> | undefined) => void>()
-  #held: string[] | undefined
+  readonly #held: string[] = []
   #nextId = 1
 
   constructor(gateway: Gateway, account: Account, outlet: Outlet) {
@@ -131,7 +131,7 @@ export class Peer implements Line {
 
   /** Delivers the channel messages that came before it could take them, as a server's backlog does at the start. */
   deliverHeld(): void {
-    while (this.#inSession && this.#held?.[0] && this.#outlet.offer(this.#held[0])) this.#held.shift()
+    while (this.#inSession && this.#held[0] && this.#outlet.offer(this.#held[0])) this.#held.shift()
   }
 
   /** Passes on a server's notification, if it concerns this client. */
@@ -140,7 +140,7 @@ export class Peer implements Line {
     if (event.type === 'channel') {
       const meta = (event.params.get('meta') ?? RawJson.from({})).with({ server })
       const text = notificationText('notifications/claude/channel', event.params.with({ meta }))
-      this.#held = [...(this.#held ?? []), text].slice(-MAX_HELD)
+      if (this.#held.push(text) > MAX_HELD) this.#held.shift()
       return this.deliverHeld()
     }
     const { tasks, elicitations } = this.account

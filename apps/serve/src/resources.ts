@@ -7,7 +7,8 @@ import { adaptResource } from '@mcpmoor/tool-schema'
 // A resource keeps its URI, since results link to it by that. Only one that two servers list is given a prefix.
 
 const PREFIXED = /^mcpmoor:([^:]+):(.+)$/s
-const prefixed = (server: string, uri: string) => `mcpmoor:${encodeURIComponent(server)}:${uri}`
+/** A URI or task id with its server before it, for when two servers use the same one. */
+export const prefixed = (server: string, own: string): string => `mcpmoor:${encodeURIComponent(server)}:${own}`
 
 export interface Place {
   server: string

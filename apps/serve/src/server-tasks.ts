@@ -2,6 +2,7 @@ import type { Conversation } from '@mcpmoor/host/model'
 import { META } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { Recent } from './recent.ts'
+import { prefixed } from './resources.ts'
 
 export type CalledTool = NonNullable<Parameters<Conversation['limit']>[1]>
 
@@ -10,8 +11,6 @@ interface ServerTask {
   /** The server's own id for it. */
   taskId: string
 }
-
-const prefixed = (server: string, taskId: string) => `mcpmoor:${encodeURIComponent(server)}:${taskId}`
 
 /** The tasks that one client started, by the id that it knows. That is the server's own, unless another server used it. */
 export class ServerTasks extends Recent<ServerTask> {

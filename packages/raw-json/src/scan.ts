@@ -37,35 +37,33 @@ function keyAt(text: string, start: number, end: number): string {
   return key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key
 }
 
+/** Tells where each member of an object has its key, with the quotes, and its value. */
+function eachMember(text: string, visit: (keyStart: number, keyEnd: number, start: number, end: number) => void): void {
+  let at = skipSpace(text, 0)
+  if (text.charCodeAt(at) !== OPEN_BRACE) return
+  for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
+    const keyEnd = stringEnd(text, at)
+    const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
+    const end = valueEnd(text, start)
+    visit(at, keyEnd, start, end)
+    at = skipSpace(text, skipSpace(text, end) + 1)
+  }
+}
+
 /** The text of each member of an object, by key. Of two equal keys the last wins, as in `JSON.parse`. */
 export function memberTexts(text: string): Map<string, string> {
   const members = new Map<string, string>()
-  let at = skipSpace(text, 0)
-  if (text.charCodeAt(at) !== OPEN_BRACE) return members
-  for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
-    const keyEnd = stringEnd(text, at)
-    const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
-    const end = valueEnd(text, start)
-    members.set(keyAt(text, at, keyEnd), text.slice(start, end))
-    at = skipSpace(text, skipSpace(text, end) + 1)
-  }
+  eachMember(text, (keyStart, keyEnd, start, end) => members.set(keyAt(text, keyStart, keyEnd), text.slice(start, end)))
   return members
 }
 
-/** The text of one member, as `memberTexts` would give it, with nothing made for the others. */
+/** The text of one member, as `memberTexts` would give it, with no table made of the others. */
 export function memberText(text: string, key: string): string | undefined {
   let found: string | undefined
-  let at = skipSpace(text, 0)
-  if (text.charCodeAt(at) !== OPEN_BRACE) return undefined
-  for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
-    const keyEnd = stringEnd(text, at)
-    const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
-    const end = valueEnd(text, start)
-    const length = keyEnd - at - 2
+  eachMember(text, (keyStart, keyEnd, start, end) => {
     // A key with escapes is longer than what it spells.
-    if (length >= key.length && keyAt(text, at, keyEnd) === key) found = text.slice(start, end)
-    at = skipSpace(text, skipSpace(text, end) + 1)
-  }
+    if (keyEnd - keyStart - 2 >= key.length && keyAt(text, keyStart, keyEnd) === key) found = text.slice(start, end)
+  })
   return found
 }
 

@@ -44,3 +44,5 @@ export function reportFailure(thrown: unknown, out: Output): number {
   if (!expected && thrown instanceof Error) out.debug(redact(thrown.stack ?? ''))
   return EXIT_CODES[code]
 }
+
+export const usage = (message: string, hint?: string): McpmoorError => new McpmoorError('usage', message, { hint })

@@ -1,7 +1,8 @@
-import { didYouMean, McpmoorError, nearest } from '@mcpmoor/diagnostics'
+import { didYouMean, nearest } from '@mcpmoor/diagnostics'
 import { parseArgs } from 'node:util'
 import type { Command, OptionSpec } from './command.ts'
 import type { Input } from './context.ts'
+import { usage } from './failure.ts'
 import { usageLine } from './help.ts'
 
 /** Sorts words into options and others, and judges none: every refusal is ours, with a hint. */
@@ -112,5 +113,3 @@ function checkChoice(what: string, value: string, choices: string[] | undefined)
   const meant = value === 'global' ? 'user' : value
   throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, didYouMean(meant, choices))
 }
-
-const usage = (message: string, hint?: string) => new McpmoorError('usage', message, { hint })

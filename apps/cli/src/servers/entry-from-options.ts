@@ -1,6 +1,6 @@
 import type { Entry } from '@mcpmoor/config'
-import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Input } from '../frame/context.ts'
+import { usage } from '../frame/failure.ts'
 import { secretAsArgument } from '../sign-in/client-secret.ts'
 import { isUrl } from '../table/words.ts'
 
@@ -73,5 +73,3 @@ function port(text: string | undefined): number | undefined {
   if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= 65535) return Number(text)
   throw usage('--callback-port must be a number from 1 to 65535')
 }
-
-const usage = (message: string, hint?: string) => new McpmoorError('usage', message, { hint })

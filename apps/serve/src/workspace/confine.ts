@@ -1,6 +1,7 @@
 import { readlink, realpath } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isInside } from '@mcpmoor/store'
 import { type CallContext, reject } from './workspace-tool.ts'
 
 /** As in Linux. */
@@ -17,11 +18,6 @@ async function realLocation(file: string, links = { left: MAX_LINKS }): Promise<
   if (target === undefined) return here
   if (links.left-- === 0) reject('The path leads through too many symbolic links')
   return realLocation(path.resolve(parent, target), links)
-}
-
-function isInside(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file)
-  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative)
 }
 
 /** The real path of `given`, which holds no link. Throws unless it is inside one of the roots. */
