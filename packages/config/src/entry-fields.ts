@@ -38,6 +38,8 @@ const COMMON: Fields = {
   disabled: 'flag',
   includeTools: 'list',
   excludeTools: 'list',
+  roots: 'list',
+  shared: 'flag',
 }
 
 export const STDIO_FIELDS: Fields = {

@@ -4,6 +4,10 @@ interface CommonFields {
   disabled?: boolean
   includeTools?: string[]
   excludeTools?: string[]
+  /** The folders that `roots/list` answers with, in place of those that would be chosen for it. */
+  roots?: string[]
+  /** All users of a gateway use one connection, and so share what the server holds. */
+  shared?: boolean
 }
 
 export interface StdioEntry extends CommonFields {
