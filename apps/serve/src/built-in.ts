@@ -1,12 +1,42 @@
-import type { HostOptions } from '@mcpmoor/host'
-import { errorText, type Message, resultText, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
+import { fileURLToPath } from 'node:url'
+import type { HostOptions, Plan } from '@mcpmoor/host'
+import { errorText, type Message, resultText, type Root, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { workspaceServer } from './workspace/index.ts'
 
 type Open = NonNullable<HostOptions['inProcess']>[string]
 
+interface Switches {
+  workspace?: boolean
+  shell?: boolean
+}
+
+export const hasFiles = (plan: Plan, { workspace }: Switches): boolean =>
+  workspace ?? plan.enabledBuiltIns?.includes('workspace') ?? false
+
+function folderOf({ uri }: Root): string[] {
+  try {
+    return [fileURLToPath(uri)]
+  } catch {
+    // A root on another machine, such as file://wsl.localhost/…, is no folder here.
+    return []
+  }
+}
+
+/** The built-in servers that are switched on. `current` gives the latest plan, and the roots of the client. */
+export function builtInServers(
+  plan: Plan,
+  options: Switches,
+  current: () => { plan: Plan; roots: Root[] },
+): HostOptions['inProcess'] {
+  const [files, shell] = [hasFiles(plan, options), options.shell ?? false]
+  const roots = () => [...current().plan.roots, ...current().roots.flatMap(folderOf)]
+  const guarded = () => ({ files: current().plan.inputs, folders: [plan.folders.state, plan.folders.cache] })
+  return files || shell ? { workspace: builtIn({ files, shell, roots, guarded, env: plan.variables }) } : undefined
+}
+
 /** The workspace tools as a server in this process, so that their calls take the same path as any other. */
-export function builtIn(options: Parameters<typeof workspaceServer>[0]): Open {
+function builtIn(options: Parameters<typeof workspaceServer>[0]): Open {
   return (events) => {
     const server = import('./workspace/index.ts').then((loaded) => loaded.workspaceServer(options))
     const running = new Map<unknown, { stop: AbortController; done: Promise<unknown> }>()

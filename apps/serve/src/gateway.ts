@@ -1,9 +1,8 @@
-import { fileURLToPath } from 'node:url'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { createHost, type Host, type HostEvent, type HostOptions, type Plan } from '@mcpmoor/host'
 import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
 import { type ClientCapabilities, LOG_LEVELS, type Root } from '@mcpmoor/protocol'
-import { builtIn } from './built-in.ts'
+import { builtInServers, hasFiles } from './built-in.ts'
 import type { Peer } from './peer.ts'
 import { promptFinder } from './prompts.ts'
 import { resourceLocator } from './resources.ts'
@@ -27,9 +26,6 @@ export interface Front {
   port?: number
 }
 
-const hasFiles = (plan: Plan, { workspace }: GatewayOptions) =>
-  workspace ?? plan.enabledBuiltIns?.includes('workspace') ?? false
-
 /** Fails now, before anything listens, for options that cannot work with this plan. */
 export function checkOptions(plan: Plan, options: GatewayOptions): void {
   checkWanted(plan, options.servers)
@@ -41,15 +37,6 @@ export function checkOptions(plan: Plan, options: GatewayOptions): void {
     throw new McpmoorError('usage', 'tools can go without a prefix only when one server is served', {
       hint: builtIns > 0 ? 'the built-in tools count as a server' : 'add --servers NAME',
     })
-  }
-}
-
-function folderOf({ uri }: Root): string[] {
-  try {
-    return [fileURLToPath(uri)]
-  } catch {
-    // A root on another machine, such as file://wsl.localhost/…, is no folder here.
-    return []
   }
 }
 
@@ -77,7 +64,10 @@ export class Gateway {
       live: true,
       capabilities: front.capabilities,
       childEnv: ancestry(served),
-      inProcess: { ...options.inProcess, ...this.#workspace(plan) },
+      inProcess: {
+        ...options.inProcess,
+        ...builtInServers(plan, options, () => ({ plan: this.host.plan, roots: this.#roots })),
+      },
       audience: {
         log: (note) => this.#userOf(note.server)?.audience.log?.(note),
         // With no call in flight, only a sole client can be the one that is meant.
@@ -123,13 +113,6 @@ export class Gateway {
     for (const peer of this.peers) peer.close()
     this.view.close()
     await this.host.close()
-  }
-
-  #workspace(plan: Plan): HostOptions['inProcess'] {
-    const [files, shell] = [hasFiles(plan, this.options), this.options.shell ?? false]
-    const roots = () => [...this.host.plan.roots, ...this.#roots.flatMap(folderOf)]
-    const guarded = () => ({ files: this.host.plan.inputs, folders: [plan.folders.state, plan.folders.cache] })
-    return files || shell ? { workspace: builtIn({ files, shell, roots, guarded, env: plan.variables }) } : undefined
   }
 
   #userOf(server: string): Peer | undefined {
