@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type ClientCapabilities, type ListName, MODERN_REVISION, systemClock } from '@mcpmoor/protocol'
+import { type ClientCapabilities, dateOf, type ListName, MODERN_REVISION, systemClock } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HttpClient } from '@mcpmoor/transports/remote'
@@ -95,7 +95,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     },
 
     start() {
-      if (!started && options.cache) void pruneDiscoveries(around.plan, clock.now())
+      if (!started && options.cache) void pruneDiscoveries(around.plan, dateOf(clock))
       started = true
       for (const { upkeep } of roster.members.values()) upkeep.start()
     },

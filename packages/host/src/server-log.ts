@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import path from 'node:path'
-import type { Clock } from '@mcpmoor/protocol'
+import { type Clock, dateOf } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HostEvent } from './api.ts'
 import { prune, serverFile } from './server-files.ts'
@@ -56,7 +56,8 @@ export function openLog(plan: Plan, clock: Clock) {
     else if (size > MAX_FILE_BYTES) renameSync(current, earlier)
     appendFileSync(current, text, { mode: 0o600 })
     if ((size === undefined || size > MAX_FILE_BYTES) && clock.now() - prunedAt >= PRUNE_MS) {
-      void prune(logFolder(plan), MAX_TOTAL_BYTES, (prunedAt = clock.now()))
+      prunedAt = clock.now()
+      void prune(logFolder(plan), MAX_TOTAL_BYTES, dateOf(clock))
     }
   }
 
@@ -83,7 +84,7 @@ export function openLog(plan: Plan, clock: Clock) {
     if (!isLogged(event) || !event.server) return
     let batch = batches.get(event.server)
     if (!batch) batches.set(event.server, (batch = { skipped: 0, records: [] }))
-    if (batch.records.push([clock.now(), event]) >= 2 * MAX_BATCH)
+    if (batch.records.push([dateOf(clock), event]) >= 2 * MAX_BATCH)
       batch.skipped += batch.records.splice(0, MAX_BATCH).length
     cancel ??= clock.after(FLUSH_MS, flush, { background: true })
   }

@@ -1,4 +1,4 @@
-import { type ListName, LISTS } from '@mcpmoor/protocol'
+import { dateOf, type ListName, LISTS } from '@mcpmoor/protocol'
 import type { ServerState } from './api.ts'
 import { credentialsOf } from './connection/route.ts'
 import type { Server } from './connection/server.ts'
@@ -82,7 +82,7 @@ export class Upkeep {
         const earlier = key ? await readDiscovery(plan, planned, key) : undefined
         this.#saveWaits = false
         const discovery = mergeDiscoveries(earlier, {
-          time: clock.now(),
+          time: dateOf(clock),
           details,
           abilities: abilitiesOf(identity.capabilities),
           lists: catalog.lists,
@@ -120,7 +120,7 @@ export class Upkeep {
     const found = key && (await readDiscovery(plan, planned, key))
     const old =
       found &&
-      (clock.now() - found.time > STALE_MS ||
+      (dateOf(clock) - found.time > STALE_MS ||
         abilitiesOf(identity.capabilities).some((ability) => !found.abilities.includes(ability)))
     // A short-lived host would end before a renewal behind the scenes did.
     const usable = found && (!old || options.live) && !this.#closed && server.link.state.status === 'idle'
@@ -150,7 +150,7 @@ export class Upkeep {
   async #rest(): Promise<void> {
     const { link } = this.#server
     if (link.client)
-      await link.rest({ status: 'cached', since: this.#around.clock.now(), details: link.client.details })
+      await link.rest({ status: 'cached', since: dateOf(this.#around.clock), details: link.client.details })
   }
 
   #later(ms: number, task: () => void): void {

@@ -1,6 +1,6 @@
 export { RawJson } from '@mcpmoor/raw-json'
 export { type Client, type ClientIdentity, discover, initialize, type ServerDetails } from './client.ts'
-export { type Clock, sleep, systemClock } from './clock.ts'
+export { type Clock, dateOf, sleep, systemClock } from './clock.ts'
 export type { TimeLimits } from './deadline.ts'
 export { isTooDense, MAX_CONTAINERS } from './density.ts'
 export { InFlight } from './in-flight.ts'

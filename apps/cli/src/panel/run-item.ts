@@ -25,7 +25,7 @@ async function run(
   work: (options: RequestOptions) => Promise<{ body: string; failed?: boolean }>,
 ) {
   const left = new AbortController()
-  const began = Date.now()
+  const began = performance.now()
   let content: Text[] = [styled('cyan', '… Running'), styled('dim', 'Going back cancels it.')]
   panel.open(page(panel, { path, content: () => content, onClose: () => left.abort() }))
   try {
@@ -38,7 +38,7 @@ async function run(
       },
     })
     const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
-    content = [[verdict, styled('dim', ` · ${Date.now() - began} ms`)], '', body]
+    content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], '', body]
   } catch (error) {
     content = [[styled('red', '✘ '), failureText(error)]]
   }
