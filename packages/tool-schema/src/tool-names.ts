@@ -44,7 +44,6 @@ export function nameTools(tools: readonly ToolId[], options: NamingOptions = {})
   const { servers = [], history = new Map<string, ToolNames>() } = options
   const prefixes = serverPrefixes(new Set([...servers, ...tools.map(({ server }) => server)]))
   const allPrefixes = new Set(prefixes.values())
-  const taken = new Set([...history.values()].flatMap(({ short, qualified }) => [short, qualified]))
 
   const fresh = new Map(tools.map((id) => [keyOf(id), id] as const).filter(([key]) => !history.has(key)))
   const claims = [...fresh].map(([key, { server, tool }]) => {
@@ -57,16 +56,19 @@ export function nameTools(tools: readonly ToolId[], options: NamingOptions = {})
   for (const { key, prefix, tool, plain, exact } of claims) {
     const contested =
       (!exact && claimants.get(`${prefix}/${tool}`) !== 1) || readsAsAnothers(plain, prefix, allPrefixes)
+    const names = { short: '', qualified: '' }
+    // The history holds the names under each name too, so what is taken is known without reading all of it.
     const claim = (preferred: string | undefined, marked: (mark: string) => string) => {
       let name = preferred ?? marked(fingerprint(key))
-      for (let attempt = 0; taken.has(name); attempt++) name = marked(fingerprint(attempt ? key + attempt : key))
-      taken.add(name)
+      for (let attempt = 0; history.has(name); attempt++) name = marked(fingerprint(attempt ? key + attempt : key))
+      history.set(name, names)
       return name
     }
-    const qualified = claim(contested ? undefined : `mcp__${plain}`, (mark) => `mcp__${plain}_${mark}`)
+    names.qualified = claim(contested ? undefined : `mcp__${plain}`, (mark) => `mcp__${plain}_${mark}`)
     // The tool `a__b` of a server called `mcp` would read as the qualified name of another server's tool.
     const fits = !contested && plain.length <= MAX_SHORT_NAME_LENGTH && !/^mcp__.*__/.test(plain)
-    history.set(key, { short: claim(fits ? plain : undefined, (mark) => shorten(prefix, tool, mark)), qualified })
+    names.short = claim(fits ? plain : undefined, (mark) => shorten(prefix, tool, mark))
+    history.set(key, names)
   }
   return tools.map((id) => history.get(keyOf(id)) as ToolNames)
 }

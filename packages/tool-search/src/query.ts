@@ -1,4 +1,4 @@
-import type { Corpus } from './postings.ts'
+import type { Corpus } from './corpus.ts'
 import { stem } from './stem.ts'
 import { synonymsOf } from './synonyms.ts'
 import { termReader } from './terms.ts'
@@ -52,15 +52,13 @@ export function conceptsOf(query: string, corpus: Corpus): Concept[] {
 }
 
 /** Words of names that begin with `term`, or that are one slip away from a `term` that no tool uses. */
-function similarWords(term: string, { nameWords, postings }: Corpus): string[] {
+function similarWords(term: string, corpus: Corpus): string[] {
   if (term.length < MIN_PREFIX_LENGTH) return []
-  const misspelt = term.length >= MIN_MISSPELT_LENGTH && !postings.has(term)
-  const found: string[] = []
-  for (const word of nameWords.get(term.charAt(0)) ?? []) {
-    const similar = (word.length > term.length && word.startsWith(term)) || (misspelt && oneSlipApart(term, word))
-    if (similar && found.push(word) === MAX_SIMILAR_WORDS) break
-  }
-  return found
+  const misspelt = term.length >= MIN_MISSPELT_LENGTH && !corpus.has(term)
+  return [...(corpus.nameWords.get(term.charAt(0))?.keys() ?? [])]
+    .filter((word) => (word.length > term.length && word.startsWith(term)) || (misspelt && oneSlipApart(term, word)))
+    .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
+    .slice(0, MAX_SIMILAR_WORDS)
 }
 
 /** One character added, dropped or changed, or two swapped. */

@@ -1,5 +1,6 @@
-import { type Corpus, summarise } from './postings.ts'
+import type { Corpus } from './corpus.ts'
 import type { Concept } from './query.ts'
+import type { SearchableTool } from './tool-fields.ts'
 
 /** A related word, against the word that was typed. */
 const RELATED_WEIGHT = 0.5
@@ -48,9 +49,10 @@ class Tally {
   }
 }
 
-/** Returns a function that gives the numbers of the best tools for some concepts, best first. */
-export function ranker(corpus: Corpus): (concepts: Concept[], limit: number) => number[] {
-  const { postings, serverOf, serverSizes, nameLengths } = corpus
+/** Returns a function that gives the best tools for some concepts, best first. It holds until the corpus changes. */
+export function ranker<T extends SearchableTool>(corpus: Corpus<T>) {
+  const { serverOf, serverSizes, nameLengths } = corpus
+  const toolAt = (number: number) => corpus.tools[number] as T
   const [tools, names, servers] = [
     new Tally(serverOf.length),
     new Tally(serverOf.length),
@@ -62,19 +64,19 @@ export function ranker(corpus: Corpus): (concepts: Concept[], limit: number) => 
     // A rare synonym must not outweigh the common word that was typed.
     let ceiling = Infinity
     for (const each of [term, ...related]) {
-      const posting = postings.get(each)
-      if (!posting) continue
-      const summary = summarise(posting, corpus)
-      if (each === term) ceiling = summary.rarity
+      const evidence = corpus.evidence(each)
+      if (!evidence) continue
+      if (each === term) ceiling = evidence.rarity
       const share = each === term ? 1 : RELATED_WEIGHT
-      const factor = weight * share * Math.min(summary.rarity, ceiling)
-      tools.offer(concept, posting.tools, factor, posting.strengths)
-      servers.offer(concept, summary.servers, factor, summary.strengths)
-      names.offer(concept, posting.named, Math.min(weight, 1) * share)
+      const factor = weight * share * Math.min(evidence.rarity, ceiling)
+      tools.offer(concept, evidence.tools, factor, evidence.toolStrengths)
+      servers.offer(concept, evidence.servers, factor, evidence.serverStrengths)
+      names.offer(concept, evidence.named, Math.min(weight, 1) * share)
     }
   }
 
-  return (concepts, limit) => {
+  return (concepts: Concept[], limit: number, filter?: (tool: T) => boolean): T[] => {
+    for (const tally of [tools, names, servers]) tally.clear()
     concepts.forEach((concept, index) => credit(concept, index + 1))
     const { sums: scores, touched } = tools
     for (const tool of touched) {
@@ -82,16 +84,16 @@ export function ranker(corpus: Corpus): (concepts: Concept[], limit: number) => 
       const own = (scores[tool] ?? 0) * (1 + NAME_COVERED_GAIN * covered)
       scores[tool] = (own + (servers.sums[serverOf[tool] ?? 0] ?? 0)) * (priors[tool] ?? 1)
     }
-    const best = takeBest(touched, scores, serverOf, limit)
-    for (const tally of [tools, names, servers]) tally.clear()
-    return best
+    const candidates = filter ? touched.filter((tool) => filter(toolAt(tool))) : touched
+    return takeBest(candidates, scores, corpus, limit).map(toolAt)
   }
 }
 
 /** Past this many results the order no longer matters enough to spread them over servers. */
 const MAX_SPREAD_RESULTS = 50
 
-function takeBest(candidates: number[], scores: Float64Array, serverOf: number[], limit: number): number[] {
+function takeBest(candidates: number[], scores: Float64Array, { serverOf, order }: Corpus, limit: number): number[] {
+  const byName = (a: number, b: number) => (order[a] ?? 0) - (order[b] ?? 0)
   const taken: number[] = []
   let lastServer = -1
   while (taken.length < Math.min(limit, candidates.length, MAX_SPREAD_RESULTS)) {
@@ -99,7 +101,7 @@ function takeBest(candidates: number[], scores: Float64Array, serverOf: number[]
     for (const tool of candidates) {
       let score = scores[tool] ?? 0
       if (serverOf[tool] === lastServer) scores[tool] = score *= SAME_SERVER_FACTOR
-      if (score > bestScore || (score === bestScore && tool < best)) {
+      if (score > bestScore || (score === bestScore && byName(tool, best) < 0)) {
         best = tool
         bestScore = score
       }
@@ -110,5 +112,5 @@ function takeBest(candidates: number[], scores: Float64Array, serverOf: number[]
   }
   if (taken.length >= limit) return taken
   const rest = candidates.filter((tool) => scores[tool] !== -Infinity)
-  return [...taken, ...rest.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || a - b)].slice(0, limit)
+  return [...taken, ...rest.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || byName(a, b))].slice(0, limit)
 }

@@ -10,6 +10,8 @@ export interface SearchableTool {
   inputSchema?: unknown
 }
 
+export const byName = (a: SearchableTool, b: SearchableTool) => (a.name < b.name ? -1 : Number(a.name > b.name))
+
 /** Of each field, so that one verbose tool costs no more than a few ordinary ones. */
 const MAX_FIELD_LENGTH = 4096
 const MAX_ENUM_VALUES = 20

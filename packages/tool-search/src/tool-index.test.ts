@@ -103,3 +103,42 @@ test('results depend neither on the order of the tools nor on earlier searches',
   )
   fc.assert(property, { seed: 1, numRuns: 200 })
 })
+
+test('after any changes the results are those of a new index', () => {
+  const word = fc.constantFrom(
+    ...'file files filed list issue issues put read remove folder mail mailbox 天气'.split(' '),
+  )
+  const text = (separator) => fc.array(word, { minLength: 1, maxLength: 4 }).map((words) => words.join(separator))
+  const made = fc
+    .tuple(fc.constantFrom('disk', 'mail', 'file_box'), text('_'), text(' '))
+    .map((parts) => tool(...parts))
+  const step = fc.record({ added: fc.array(made), dropEvery: fc.integer({ min: 1, max: 9 }), query: text(' ') })
+  const property = fc.property(fc.array(step, { minLength: 2 }), (steps) => {
+    let tools = []
+    const changing = createIndex(tools)
+    for (const { added, dropEvery, query } of steps) {
+      const kept = tools.filter((_, at) => at % dropEvery > 0)
+      tools = [...new Map([...kept, ...added].map((each) => [each.name, each])).values()]
+      changing.update(tools)
+      for (const asked of [query, query.slice(0, 4), `${query}x`, query.replaceAll(' ', '_')]) {
+        expect(changing.search(asked, 60)).toEqual(createIndex(tools.toReversed()).search(asked, 60))
+      }
+    }
+  })
+  fc.assert(property, { seed: 2, numRuns: 150 })
+})
+
+test('a change reads no tool that stays', () => {
+  let reads = 0
+  const staying = Object.defineProperty(tool('disk', 'copy'), 'description', { get: () => `Read ${++reads} times.` })
+  const changing = createIndex([staying, TOOLS[0]])
+  changing.search('file', 5)
+  changing.update([staying, TOOLS[1]])
+  expect(changing.search('file', 5)).toEqual([TOOLS[1]])
+  expect(reads).toBe(1)
+})
+
+test.each(['issues', 'forge__list_issues', 'list_issues', 'select:forge/list_issues'])(
+  'a filter leaves tools out of the search for %s before the limit counts',
+  (query) => expect(index.search(query, 1, ({ server }) => server !== 'forge')).toEqual([TOOLS[6]]),
+)

@@ -1,10 +1,10 @@
 import type { Tool } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
-import { type AdaptedTool, type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
-import type { Host } from '../api.ts'
+import { RawJson } from '@mcpmoor/raw-json'
+import { type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
+import type { Host, Listed } from '../api.ts'
 
 /** The names of tools that are gone stay reserved, up to this many: a server may invent new ones without end. */
-const MAX_FORMER_TOOLS = 100_000
+const MAX_FORMER_NAMES = 300_000
 
 /** A tool as a model meets it. */
 export interface ModelTool {
@@ -13,6 +13,9 @@ export interface ModelTool {
   server: string
   /** The server's own name for it. */
   tool: string
+  title: string | undefined
+  description: string | undefined
+  inputSchema: unknown
   /** Adapted, and still under the server's own name. */
   definition: RawJson<Tool>
   restoreArguments: (args: RawJson) => RawJson
@@ -28,7 +31,27 @@ export interface Directory {
   leftOut: { name: string; server: string; reason: string }[]
 }
 
-/** Gives a function that makes the directory of the tools known at that moment. Names stay the same from call to call. */
+/** What was made of one definition: a tool, or the reason why there is none. */
+interface Row {
+  text: string
+  names: ToolNames
+  /** Every name by which it can be called. */
+  callable: string[]
+  made: ModelTool | Directory['leftOut'][number]
+}
+
+/** One server's part of the directory. */
+interface Section extends Pick<Directory, 'tools' | 'leftOut'> {
+  listed: readonly Listed<Tool>[]
+  alwaysLoad: boolean
+  sole: boolean
+  rows: Map<string, Row>
+}
+
+/**
+ * Gives a function that makes the directory of the tools known at that moment. Names stay the same from call to call,
+ * and so does the object of a tool that has not changed. All the directories share one `byName`.
+ */
 export function directoryMaker(
   host: Host,
   options: AdaptOptions,
@@ -36,47 +59,91 @@ export function directoryMaker(
   reserved: string[],
 ): () => Directory {
   const history = new Map<string, ToolNames>()
-  const adapted = new WeakMap<RawJson<Tool>, AdaptedTool<Tool>>()
+  const byName = new Map<string, ModelTool>()
+  let sections = new Map<string, Section>()
+
+  function makeRow({ server, definition }: Listed<Tool>, names: ToolNames, { alwaysLoad, sole }: Section): Row {
+    const { text } = definition
+    const adapted = adaptTool(definition, options)
+    if (!adapted.ok) return { text, names, callable: [], made: { name: names.short, server, reason: adapted.reason } }
+    const { name: tool, _meta, annotations } = definition.value
+    const { title, description, inputSchema } = adapted.definition.value
+    // With one server, a tool's own name can mean nothing else.
+    const bare = sole && !reserved.includes(tool) && !tool.includes('__')
+    const made: ModelTool = {
+      name: bare && bareNames && /^[\w-]{1,64}$/.test(tool) ? tool : names.short,
+      qualified: names.qualified,
+      server,
+      tool,
+      title,
+      description,
+      inputSchema,
+      definition: adapted.definition,
+      restoreArguments: adapted.restoreArguments,
+      readOnly: annotations?.readOnlyHint === true,
+      alwaysLoad: alwaysLoad || _meta?.['anthropic/alwaysLoad'] === true,
+      maxChars: _meta?.['anthropic/maxResultSizeChars'],
+    }
+    return { text, names, callable: [names.short, names.qualified, ...(bare ? [tool] : [])], made }
+  }
+
+  /** Fills a new section, taking over the rows of `before` whose definitions are the same. */
+  function fill(section: Section, before: Section | undefined, servers: string[]): Section {
+    const { listed, rows } = section
+    const unchanged = ({ definition }: Listed<Tool>) => {
+      const row = before?.rows.get(definition.value.name)
+      return row?.text === definition.text ? row : undefined
+    }
+    const kept = listed.map(unchanged)
+    const ids = listed
+      .filter((_, at) => !kept[at])
+      .map(({ server, definition }) => ({ server, tool: definition.value.name }))
+    const names = (ids.length > 0 ? nameTools(ids, { servers, history }) : []).values()
+    listed.forEach(({ server, definition }, at) => {
+      let row = kept[at]
+      if (!row) {
+        // The text is a slice of the whole list's. Without a copy, each change would keep one more list in memory.
+        const own = before ? RawJson.parse<Tool>(structuredClone(definition.text)) : definition
+        row = makeRow({ server, definition: own }, names.next().value as ToolNames, section)
+        for (const name of row.callable) byName.set(name, row.made as ModelTool)
+      }
+      rows.set(definition.value.name, row)
+      if ('reason' in row.made) section.leftOut.push(row.made)
+      else section.tools.push(row.made)
+    })
+    return section
+  }
 
   return () => {
     const statuses = host.statuses()
     const servers = statuses.map(({ name }) => name)
-    const known = statuses.flatMap(({ name, planned }) =>
-      host
-        .knownTools(name)
-        .map(({ definition }) => ({ server: name, tool: definition.value.name, definition, planned })),
-    )
-    const names = nameTools(known, { servers, history })
-    if (history.size > known.length + MAX_FORMER_TOOLS) {
-      const current = new Set(names)
-      for (const [key, former] of history) if (!current.has(former)) history.delete(key)
+    const former = sections
+    sections = new Map()
+    for (const { name, planned } of statuses) {
+      const [listed, alwaysLoad, sole] = [
+        host.knownTools(name),
+        planned?.entry.alwaysLoad === true,
+        servers.length === 1,
+      ]
+      let before = former.get(name)
+      if (before?.alwaysLoad !== alwaysLoad || before.sole !== sole) before = undefined
+      const section: Section = { listed, alwaysLoad, sole, rows: new Map(), tools: [], leftOut: [] }
+      sections.set(name, before?.listed === listed ? before : fill(section, before, servers))
     }
-    const directory: Directory = { tools: [], byName: new Map(), leftOut: [] }
-
-    known.forEach(({ server, tool, definition, planned }, index) => {
-      const { short, qualified } = names[index] as ToolNames
-      const result = adapted.get(definition) ?? adaptTool(definition, options)
-      adapted.set(definition, result)
-      if (!result.ok) return void directory.leftOut.push({ name: short, server, reason: result.reason })
-
-      const { _meta, annotations } = definition.value
-      // With one server, a tool's own name can mean nothing else.
-      const bare = servers.length === 1 && !reserved.includes(tool) && !tool.includes('__')
-      const entry: ModelTool = {
-        name: bare && bareNames && /^[\w-]{1,64}$/.test(tool) ? tool : short,
-        qualified,
-        server,
-        tool,
-        definition: result.definition,
-        restoreArguments: result.restoreArguments,
-        readOnly: annotations?.readOnlyHint === true,
-        alwaysLoad: planned?.entry.alwaysLoad === true || _meta?.['anthropic/alwaysLoad'] === true,
-        maxChars: _meta?.['anthropic/maxResultSizeChars'],
+    for (const [server, { rows }] of former) {
+      const now = sections.get(server)?.rows
+      if (now === rows) continue
+      for (const [tool, row] of rows) {
+        if (now?.get(tool) !== row)
+          for (const name of row.callable) if (byName.get(name) === row.made) byName.delete(name)
       }
-      directory.tools.push(entry)
-      directory.byName.set(short, entry).set(qualified, entry)
-      if (bare) directory.byName.set(tool, entry)
-    })
-    return directory
+    }
+    const all = [...sections.values()]
+    if (history.size > 2 * byName.size + MAX_FORMER_NAMES) {
+      const current = new Set(all.flatMap(({ rows }) => [...rows.values()].map(({ names }) => names)))
+      for (const [key, names] of history) if (!current.has(names)) history.delete(key)
+    }
+    const tools = ([] as ModelTool[]).concat(...all.map((section) => section.tools))
+    return { tools, byName, leftOut: all.flatMap(({ leftOut }) => leftOut) }
   }
 }

@@ -2,12 +2,12 @@ import path from 'node:path'
 import { messageOf } from '@mcpmoor/diagnostics'
 import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
 import type { Signal } from '@mcpmoor/protocol'
-import { shouldDefer } from '@mcpmoor/tool-search'
+import { createIndex, shouldDefer } from '@mcpmoor/tool-search'
 import type { Host, HostEvent } from '../api.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { FIRST_ATTEMPT_MS } from './find-tool.ts'
 import { OWN_NAMES } from './own-tools.ts'
-import { type FoundTool, type Search, searchOver } from './search.ts'
+import { found, type FoundTool } from './search.ts'
 import { type ModelOptions, type ModelSettings, modelSettings } from './settings.ts'
 
 /** What all conversations with one host share. Each part is made when first needed, and again after a change. */
@@ -17,8 +17,9 @@ export class Shared {
   readonly results: ResultStore
   settings: ModelSettings
   readonly #makeDirectory: () => Directory
+  readonly #index = createIndex<ModelTool>([])
   readonly #warned = new Set<string>()
-  #current: { directory: Directory; search?: Promise<Search>; defers?: boolean } | undefined
+  #current: { directory: Directory; indexed?: true; defers?: boolean } | undefined
   /** The directory that was made last, and the servers whose tools have changed since. */
   #latest: Directory | undefined
   readonly #changed = new Set<string>()
@@ -52,11 +53,19 @@ export class Shared {
     return (this.#now.defers ??= this.#defersWith(this.directory.tools))
   }
 
-  /** Searches the tools, having waited for the servers that are on their first attempt. */
-  async find(query: string, limit: number, signal?: Signal): Promise<FoundTool[]> {
+  /** Searches the tools, having waited for the servers that are on their first attempt. `filter` applies before `limit`. */
+  async find(
+    query: string,
+    limit: number,
+    signal?: Signal,
+    filter?: (tool: ModelTool) => boolean,
+  ): Promise<FoundTool[]> {
     this.host.start()
     await this.host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
-    return (await (this.#now.search ??= searchOver(this.directory)))(query, limit)
+    const now = this.#now
+    if (!now.indexed) this.#index.update(now.directory.tools)
+    now.indexed = true
+    return this.#index.search(query, limit, filter).map(found)
   }
 
   /** Takes note of an event, and says whether the tools may have changed. */
