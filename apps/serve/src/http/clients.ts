@@ -1,14 +1,20 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
+import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { RawJson } from '@mcpmoor/raw-json'
 import { Account } from '../account.ts'
 import type { Gateway } from '../gateway.ts'
-import { Peer } from '../peer.ts'
+import { Peer, type Reply } from '../peer.ts'
 import { Refusal } from './refusal.ts'
-import { type Stream, Streams } from './streams.ts'
+import { ResponseBudget } from './response-budget.ts'
+import type { Stream, StreamOptions } from './stream.ts'
+import { Streams } from './streams.ts'
 
 const MAX_CLIENTS = 2000
 /** Many clients leave without ending their session. */
 const IDLE_MS = 24 * 60 * 60_000
+
+export const NO_REPLY: Reply = { send: () => false, offer: () => false, end() {} }
 
 export interface Client {
   principal: string
@@ -22,6 +28,16 @@ export interface Session extends Client {
   peer: Peer
   /** The stream for what concerns no request. */
   listener: Stream | undefined
+  /** What holds for all its streams. */
+  streamOptions: StreamOptions
+}
+
+/** Answers a question that never reached the client, so that the server which asked does not wait for ever. */
+function failQuestion(peer: Peer, text: string): boolean {
+  const id = RawJson.parse(text).get('id')
+  const error = new RpcError(RPC.internalError, 'the client has lost its connection')
+  if (id) peer.receive(RawJson.parse<Message>(errorText(id.text, error)), NO_REPLY)
+  return id !== undefined
 }
 
 /** The gateway's HTTP clients: sessions, and the holders of a token who come without one. */
@@ -29,19 +45,21 @@ export class Clients {
   readonly #gateway: Gateway
   readonly #sessions = new Map<string, Session>()
   readonly #stateless = new Map<string, Client>()
+  readonly #budget = new ResponseBudget()
 
   constructor(gateway: Gateway) {
     this.#gateway = gateway
   }
 
-  openSession(principal: string): Session {
+  openSession(principal: string, options: Pick<StreamOptions, 'resumable' | 'primed'> = {}): Session {
     const id = randomUUID()
     const client = this.#newClient(principal, false)
     const peer = new Peer(this.#gateway, client.account, {
       send: (text) => session.listener?.send(text) ?? false,
       offer: (text) => session.listener?.offer(text) ?? false,
     })
-    const session: Session = { ...client, id, peer, listener: undefined }
+    const streamOptions = { ...options, onMissed: (text: string) => failQuestion(peer, text) }
+    const session: Session = { ...client, id, peer, listener: undefined, streamOptions }
     this.#sessions.set(id, session)
     return session
   }
@@ -55,13 +73,17 @@ export class Clients {
     return session
   }
 
-  /** A later stream takes the place of an earlier one, whose connection may be dead without our knowing. */
+  /** A later connection takes the place of an earlier one, which may be dead without our knowing. */
   listen(session: Session, response: ServerResponse): Stream {
-    session.listener?.response.end()
-    const stream = (session.listener = session.streams.add(response, Infinity))
+    session.listener?.resume(response)
+    const stream = (session.listener ??= session.streams.add(response, session.streamOptions))
     stream.keepAlive()
     session.peer.deliverHeld()
     return stream
+  }
+
+  resume(session: Session, eventId: string, response: ServerResponse): void {
+    if (session.streams.resume(eventId, response) === session.listener) session.peer.deliverHeld()
   }
 
   stateless(principal: string): Client {
@@ -79,14 +101,14 @@ export class Clients {
       this.#stateless.delete(client.principal)
       client.account.close()
     }
-    for (const { response } of client.streams.open) response.end()
+    client.streams.close()
   }
 
   /** Keeps open streams alive, and lets go of clients that have long been away. */
   tend(): void {
     const now = this.#gateway.host.clock.now()
     for (const client of this.#all) {
-      for (const stream of client.streams.open) stream.keepAlive()
+      client.streams.tend()
       if (client.streams.open.size > 0) client.lastSeen = now
       else if (now - client.lastSeen > IDLE_MS) this.end(client)
     }
@@ -109,6 +131,6 @@ export class Clients {
       this.end(oldest)
     }
     const account = new Account(this.#gateway.view.conversation({ anonymous }), anonymous)
-    return { principal, account, streams: new Streams(), lastSeen: this.#gateway.host.clock.now() }
+    return { principal, account, streams: new Streams(this.#budget), lastSeen: this.#gateway.host.clock.now() }
   }
 }

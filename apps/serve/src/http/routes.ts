@@ -1,12 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { isSessionRevision, type Message, MODERN_REVISION } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isModern } from '../eras.ts'
 import type { Gateway } from '../gateway.ts'
-import { Peer, type Reply } from '../peer.ts'
+import { Peer } from '../peer.ts'
 import type { BodyQueue } from './body-queue.ts'
 import { isRequest, readMessages } from './body.ts'
-import type { Clients } from './clients.ts'
+import { type Clients, NO_REPLY } from './clients.ts'
 import { Refusal } from './refusal.ts'
 import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
 
@@ -20,7 +20,10 @@ export interface Visit {
   bodies: BodyQueue
 }
 
-const NO_REPLY: Reply = { send: () => false, offer: () => false, end() {} }
+/** Clients of earlier revisions fail on an event that holds no message. */
+const FIRST_PRIMED_REVISION = '2025-11-25'
+
+const idText = (request: RawJson<Message>): string => request.get('id')?.text ?? 'null'
 
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
 function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {
@@ -31,7 +34,7 @@ function postAlone({ request, response, principal, gateway, clients }: Visit, me
   streams.checkKeepingUp()
   const peer = new Peer(gateway, account, NO_REPLY)
   response.on('close', () => peer.close())
-  peer.receive(message, streams.add(response, 1, true))
+  peer.receive(message, streams.add(response, { requests: [idText(message)], modern: true }))
 }
 
 async function post(visit: Visit): Promise<void> {
@@ -44,11 +47,16 @@ async function post(visit: Visit): Promise<void> {
   if (!opens && revision !== undefined && !isSessionRevision(revision))
     throw new Refusal(400, 'the MCP-Protocol-Version is not supported')
 
-  const session = opens ? clients.openSession(principal) : clients.session(request.headers['mcp-session-id'], principal)
+  const primed = opens && scalarText(first.value.params?.protocolVersion) >= FIRST_PRIMED_REVISION
+  const session = opens
+    ? clients.openSession(principal, { resumable: true, primed })
+    : clients.session(request.headers['mcp-session-id'], principal)
   if (opens) response.setHeader('mcp-session-id', session.id)
-  const answers = messages.filter(isRequest).length
-  if (answers > 0) session.streams.checkKeepingUp()
-  const stream = answers > 0 ? session.streams.add(response, answers) : undefined
+  const requests = messages.filter(isRequest).map(idText)
+  if (requests.length > 0) session.streams.checkKeepingUp()
+  // A client whose `initialize` breaks simply begins again.
+  const options = opens ? { requests } : { ...session.streamOptions, requests }
+  const stream = requests.length > 0 ? session.streams.add(response, options) : undefined
   if (!stream) response.writeHead(202).end()
   else if (batch) stream.keepAlive()
   for (const message of messages) session.peer.receive(message, stream ?? NO_REPLY)
@@ -62,7 +70,10 @@ export const ROUTES: Record<string, (visit: Visit) => unknown> = {
     const id = request.headers['mcp-session-id']
     if (id === undefined)
       throw new Refusal(405, 'begin with a POST; an SSE client connects to /sse', { headers: { allow: 'POST' } })
-    clients.listen(clients.session(id, principal), response)
+    const session = clients.session(id, principal)
+    const eventId = request.headers['last-event-id']
+    if (eventId) clients.resume(session, String(eventId), response)
+    else clients.listen(session, response)
   },
 
   'DELETE /mcp'({ request, response, principal, clients }) {
