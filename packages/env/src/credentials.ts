@@ -37,12 +37,16 @@ export function towardRemote(lookup: Lookup, onWithheld?: (name: string) => void
   }
 }
 
-/** Whether a variable is kept from a headers helper that the user did not write. It errs toward keeping it back. */
+const CREDENTIAL_NAMES = [
+  /TOKEN|SECRET|PASSW(OR)?D|KEY|AUTH|WEBHOOK|MNEMONIC|CONN(ECTION)?_?STR/,
+  /(^|_)((PG|SSH|DB)?PASS|PASS(PHRASE|CODE)|PW|COOKIES?|PAT|DSN|CREDS|CREDENTIALS?|JWT|BEARER|SAS|SEED_PHRASE)\d*($|_)|_PWD($|_)/,
+  /^((ANTHROPIC_CUSTOM|OTEL_EXPORTER_OTLP(_\w+)?)_HEADERS|(IDENTITY|MSI)_HEADER|(BW|OP)_SESSION(_\w+)?)$/,
+  // The way to a program or a file that signs in for whoever asks.
+  /ASKPASS|^(GPG_AGENT_INFO|KRB5CCNAME|VSCODE_GIT_IPC_HANDLE|PGPASSFILE)$/,
+]
+
+/** Whether a variable's name suggests a credential. It errs toward yes. */
 export function isCredentialLike(name: string): boolean {
   const upper = name.toUpperCase()
-  if (/^GIT_CONFIG_KEY_\d+$/.test(upper)) return false
-  return (
-    /TOKEN|SECRET|PASSWORD|KEY|AUTH|(^|_)(PASSWD|PASSPHRASE|COOKIE|PAT|DSN|CREDENTIALS?)($|_)/.test(upper) ||
-    /^(ANTHROPIC_CUSTOM|OTEL_EXPORTER_OTLP(_\w+)?)_HEADERS$/.test(upper)
-  )
+  return !/^GIT_CONFIG_KEY_\d+$/.test(upper) && CREDENTIAL_NAMES.some((pattern) => pattern.test(upper))
 }

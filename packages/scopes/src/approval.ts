@@ -1,7 +1,7 @@
 import { isObject } from '@mcpmoor/raw-json'
 import type { Layers } from './layers.ts'
 import type { Definition, Verdict } from './plan.ts'
-import type { Snapshot } from './snapshot.ts'
+import type { Grant, Snapshot } from './snapshot.ts'
 
 const sortKeys = (_key: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
@@ -13,6 +13,21 @@ export function approvalDigest({ entry }: Pick<Definition, 'entry'>, realFile: s
   return createHash('sha256')
     .update(JSON.stringify([realFile, entry], sortKeys))
     .digest('hex')
+}
+
+/** What a grant belongs to. An installed plugin keeps its id from version to version; any folder can claim another's. */
+function grantSource({ plugin, file = '' }: Definition): string {
+  return plugin && !/@(inline|skills-dir)$/.test(plugin.id) ? plugin.id : file
+}
+
+/** The grant that holds for a server as it is now. Without one, it has no variables. */
+export function grantOf(server: Definition, { grants = [], realPaths = {} }: Snapshot): Grant {
+  const source = grantSource(server)
+  const pinned = { source, name: server.name, approved: approvalDigest(server, realPaths[source] ?? source) }
+  const found = grants.find(({ source, name, approved }) => {
+    return source === pinned.source && name === pinned.name && approved === pinned.approved
+  })
+  return found ?? { ...pinned, variables: [] }
 }
 
 /** A name as it can be pasted into a shell. */

@@ -1,27 +1,13 @@
 import path from 'node:path'
-import { type Lookup, lookupIn, towardRemote } from '@mcpmoor/env'
+import { expand, type Lookup, lookupIn, towardRemote } from '@mcpmoor/env'
+import { resolvePath } from './layers.ts'
 import type { Definition, Folders, Plan } from './plan.ts'
-import type { Policy } from './policy.ts'
+import { unseal } from './sealed.ts'
 
-/** What a launch needs beyond the plan's public fields. It holds secrets, so it is not enumerable on a server. */
-export interface Context {
-  envFile?: Record<string, string>
-  /** What the `env` blocks of settings files add to every program's environment. */
-  settingsEnv?: Record<string, string>
-  pluginOptions?: Record<string, string>
-  /** Whether the folder that declares the server is trusted. */
-  trusted?: boolean
-  ignoreCase?: boolean
-  policy?: Policy
-}
+/** As much of a plan as a server's references need. */
+type Source = Pick<Plan, 'folders' | 'sealed'>
 
-const KEY = 'context'
-
-export function withContext<T extends Definition>(server: T, context: Context): T {
-  return Object.defineProperty(server, KEY, { value: context })
-}
-
-export const contextOf = (server: Definition): Context => (Reflect.get(server, KEY) as Context | undefined) ?? {}
+export const contextOf = (server: Definition): Definition => server
 
 /** Where a stdio server runs, and what its relative paths start from. */
 export function baseFolder({ scope, file }: Definition, folders: Folders): string {
@@ -41,18 +27,32 @@ export function pluginVariables({ plugin }: Definition, folders: Folders): Recor
   return { CLAUDE_PLUGIN_ROOT: plugin.root, CLAUDE_PLUGIN_DATA: plugin.data, CLAUDE_PROJECT_DIR: folders.top }
 }
 
+/** The absolute path of a server's `envFile`. The file has no say in its own path. */
+export function envFilePath(plan: Source, server: Definition): string | undefined {
+  const { entry } = server
+  if (entry.type !== 'stdio' || !entry.envFile) return undefined
+  const file = expand(entry.envFile, lookupFor(plan, { ...server, entry: { ...entry, envFile: undefined } })).text
+  return resolvePath(baseFolder(server, plan.folders), file, plan.folders.home)
+}
+
+export const envFileOf = (plan: Source, server: Definition): Readonly<Record<string, string>> =>
+  unseal(plan).envFiles[envFilePath(plan, server) ?? ''] ?? {}
+
 /** The variables of one server's references. A stored secret is bound to that server, so no guard holds it back. */
 export function lookupFor(
-  { folders, variables }: Pick<Plan, 'folders' | 'variables'>,
+  plan: Source,
   server: Definition,
   { stored = {}, onWithheld }: { stored?: Record<string, string>; onWithheld?: (name: string) => void } = {},
 ): Lookup {
-  const { envFile = {}, pluginOptions = {}, ignoreCase } = contextOf(server)
-  const [fromPlugin, fromFile, fromEnvironment] = [pluginVariables(server, folders), envFile, variables].map((table) =>
-    lookupIn(table, { ignoreCase }),
-  ) as [Lookup, Lookup, Lookup]
+  const { variables, pluginOptions, ignoreCase } = unseal(plan)
+  const options = (server.plugin && pluginOptions[server.plugin.id]) ?? {}
+  const [fromPlugin, fromFile, fromEnvironment] = [
+    pluginVariables(server, plan.folders),
+    envFileOf(plan, server),
+    variables,
+  ].map((table) => lookupIn(table, { ignoreCase })) as [Lookup, Lookup, Lookup]
   const set: Lookup = (name) => {
-    if (name.startsWith('user_config.')) return lookupIn(pluginOptions)(name.slice('user_config.'.length))
+    if (name.startsWith('user_config.')) return lookupIn(options)(name.slice('user_config.'.length))
     return fromPlugin(name) ?? fromFile(name) ?? fromEnvironment(name)
   }
   const guarded = server.entry.type === 'stdio' ? set : towardRemote(set, onWithheld)

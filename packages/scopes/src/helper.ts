@@ -1,7 +1,9 @@
 import type { RemoteEntry } from '@mcpmoor/config'
-import { expand, isCredentialLike, type Lookup, OWN_SECRETS } from '@mcpmoor/env'
-import { contextOf, pluginVariables } from './context.ts'
+import { expand, isCredentialLike, type Lookup } from '@mcpmoor/env'
+import { pluginVariables } from './context.ts'
+import { isCredential, isForeign, isOwnSecret } from './inherited.ts'
 import type { Definition, Plan, RemoteLaunch } from './plan.ts'
+import { unseal } from './sealed.ts'
 
 const WITHHELD = 'REDACTED'
 /** A shorter value, such as `true`, would match parts of a URL by chance. */
@@ -9,10 +11,6 @@ const MIN_WITHHELD_LENGTH = 8
 
 /** Whether the server's helper runs only in a trusted folder. */
 export const helperNeedsTrust = ({ scope }: Definition): boolean => scope === 'project' || scope === 'local'
-
-/** Whether someone other than the user wrote the helper. */
-const isForeign = ({ scope, agentIn }: Definition) =>
-  scope === 'project' || scope === 'plugin' || (scope === 'agent' && agentIn !== 'elsewhere')
 
 function helperFolder({ scope, plugin, agentIn }: Definition, { folders }: Plan): string {
   if (plugin) return plugin.root
@@ -41,12 +39,13 @@ export function resolveHelper(
   entry: RemoteEntry,
   lookup: Lookup,
 ): RemoteLaunch['helper'] {
-  const { trusted = plan.trusted, ignoreCase: windows = false } = contextOf(server)
+  const { trusted = plan.trusted } = server
+  const { variables: table, ignoreCase: windows } = unseal(plan)
   if (!entry.headersHelper?.trim() || (helperNeedsTrust(server) && !trusted)) return undefined
 
   const isWithheld = (name: string) =>
-    OWN_SECRETS.includes(name.toUpperCase()) || (isForeign(server) && isCredentialLike(name))
-  const variables = Object.entries(plan.variables)
+    isOwnSecret(name) || (isForeign(server) && (isCredentialLike(name) || isCredential(plan, name)))
+  const variables = Object.entries(table)
   const url = variables
     .filter(([name, value]) => isWithheld(name) && value.length >= MIN_WITHHELD_LENGTH)
     .reduce(

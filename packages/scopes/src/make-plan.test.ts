@@ -1,6 +1,6 @@
 import { inspect } from 'node:util'
 import { describe, expect, test } from 'vitest'
-import { approvalDigest, changePlan, makePlan, resolveLaunch, toolAccess } from './index.ts'
+import { approvalDigest, changePlan, makePlan, resolveLaunch, toolAccess, variablesOf } from './index.ts'
 
 const folders = { launch: '/r/sub', top: '/r', root: '/r', state: '/s', cache: '/c', home: '/h', config: '/h/.claude' }
 const stdio = (command = 'x', fields = {}) => ({ type: 'stdio', command, ...fields })
@@ -112,7 +112,7 @@ describe('approval', () => {
       elicitationHooks: [],
     })
     expect(after).toMatchObject({ roots: ['/r/sub', '/docs'], elicitationHooks: [{ command: 'hook' }] })
-    expect([before.variables, after.variables]).toEqual([{}, { A: 'repo' }])
+    expect([before, after].map(variablesOf)).toEqual([{}, { A: 'repo' }])
   })
 })
 

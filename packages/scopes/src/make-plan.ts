@@ -1,10 +1,10 @@
-import { approvals } from './approval.ts'
-import { declaringFolder, lookupFor, withContext } from './context.ts'
-import { envFilePath } from './launch.ts'
+import { approvals, grantOf } from './approval.ts'
+import { declaringFolder, envFilePath, lookupFor } from './context.ts'
 import { mergeVariables, settingsParts, sortLayers } from './layers.ts'
 import type { Definition, Plan } from './plan.ts'
-import { makePolicy } from './policy.ts'
+import { makePolicy, refusalBy } from './policy.ts'
 import { choose } from './precedence.ts'
+import { seal } from './sealed.ts'
 import type { Snapshot } from './snapshot.ts'
 import { targetOf } from './target.ts'
 import { type Candidate, verdictOf } from './verdict.ts'
@@ -32,22 +32,26 @@ export function makePlan(snapshot: Snapshot): Plan {
     const given = layers.own.map(({ settings }) => settings.pluginOptions?.[id])
     return mergeVariables([snapshot.pluginDefaults?.get(id), ...given], false)
   }
+  const pluginIds = new Set(snapshot.definitions.flatMap(({ plugin }) => plugin?.id ?? []))
+  const pluginOptions = Object.fromEntries([...pluginIds].map((id) => [id, optionsOf(id)]))
+  const envFiles = Object.fromEntries(
+    [...(snapshot.envFiles ?? [])].flatMap(([file, read]) => (typeof read === 'object' ? [[file, read] as const] : [])),
+  )
+  const content = { variables, settingsEnv, envFiles, pluginOptions, policy, ignoreCase }
+  const source = seal({ folders }, content)
+
   const candidateOf = (given: Definition): Candidate => {
-    const read = snapshot.envFiles?.get(envFilePath({ folders, variables }, given) ?? '')
-    const definition = withContext(
-      { ...given },
-      {
-        envFile: typeof read === 'object' ? read : undefined,
-        settingsEnv,
-        pluginOptions: given.plugin && optionsOf(given.plugin.id),
-        trusted: trustedFolders.includes(declaringFolder(given, folders)),
-        ignoreCase,
-        policy,
-      },
-    )
+    const read = snapshot.envFiles?.get(envFilePath(source, given) ?? '')
+    const target = targetOf(given.entry, lookupFor(source, given))
+    const mayHaveGrant = snapshot.grants?.some(({ name }) => name === given.name)
     return {
-      definition,
-      target: targetOf(given.entry, lookupFor({ folders, variables }, definition)),
+      definition: {
+        ...given,
+        trusted: trustedFolders.includes(declaringFolder(given, folders)),
+        granted: mayHaveGrant ? grantOf(given, snapshot).variables : [],
+      },
+      target,
+      refusal: refusalBy(policy, given.name, target),
       unapproved: given.scope === 'project' ? approvalOf(given) : undefined,
       envFileProblem: typeof read === 'string' ? read : undefined,
     }
@@ -60,7 +64,7 @@ export function makePlan(snapshot: Snapshot): Plan {
     .filter(({ scope }) => scope !== 'connector' || !connectorsOff)
     .map(candidateOf)
 
-  const plan: Plan = {
+  const fields = {
     ...choose(candidates, (candidate) => verdictOf(candidate, snapshot, layers)),
     diagnostics: [],
     unreadable: snapshot.unreadable ?? [],
@@ -69,14 +73,10 @@ export function makePlan(snapshot: Snapshot): Plan {
     trusted,
     enabledBuiltIns: snapshot.record?.enabledMcpServers ?? [],
     ...settingsParts(layers, snapshot),
-    variables,
+    addDirs: snapshot.addDirs ?? [],
   }
+  const plan: Plan = seal(fields, content)
   const warnings = plan.servers.flatMap((server) => serverWarnings(plan, server))
   plan.diagnostics = [...(snapshot.diagnostics ?? []), ...policyNotes, ...warnings]
-  return Object.defineProperty(plan, 'variables', { enumerable: false })
-}
-
-/** A copy of a plan with some fields replaced. Spreading a plan would lose its `variables`. */
-export function changePlan(plan: Plan, changes: Partial<Plan>): Plan {
-  return Object.defineProperty({ ...plan, variables: plan.variables, ...changes }, 'variables', { enumerable: false })
+  return plan
 }

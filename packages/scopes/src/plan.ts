@@ -27,6 +27,10 @@ export interface Definition {
   agentIn?: 'project' | 'added-folder' | 'elsewhere'
   /** What an organisation has set for a connector's tools. */
   toolControls?: Record<string, 'ask' | 'blocked'>
+  /** Whether the folder that declares it is trusted. `makePlan` sets it. */
+  trusted?: boolean
+  /** The credentials that the user has let it inherit, by name. `makePlan` sets it. */
+  granted?: string[]
 }
 
 /** Whether a server may start and, if not, why and what would change that. */
@@ -84,9 +88,13 @@ export interface Plan {
   enabledBuiltIns?: string[]
   /** The launch folder, `--add-dir` and `additionalDirectories`, as absolute paths. */
   roots: string[]
+  /** Those of `--add-dir`. */
+  addDirs: string[]
   permissions: { allow: string[]; ask: string[]; deny: string[] }
   elicitationHooks: ElicitationHook[]
-  /** The environment with the settings' `env` blocks. It holds secrets, and is not enumerable. */
+  /** The variables and the policy, in a form that can be copied and does not print. See `variablesOf()`. */
+  readonly sealed: object
+  /** A copy lacks it; use `variablesOf()`. */
   readonly variables: Readonly<Record<string, string>>
 }
 
@@ -95,6 +103,8 @@ interface CommonLaunch {
   secrets: string[]
   /** Variables that are referenced, have no default and are not set; a stored secret may fill them. */
   missing: string[]
+  /** The entry's `roots` as absolute paths, less any that needs a variable which is not set. */
+  roots?: string[]
 }
 
 export interface StdioLaunch extends CommonLaunch {

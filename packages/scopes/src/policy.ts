@@ -8,8 +8,12 @@ import { matchesUrl } from './url-pattern.ts'
 /** What is really started or contacted. */
 export type Target = { url: string } | { command: string[] }
 
-/** Why the allow and deny lists block a server; `undefined` when they do not. */
-export type Policy = (name: string, target: Target) => string | undefined
+/** The allow and deny lists, expanded. */
+export interface Policy {
+  denied: { rule: ServerRule; place: string }[]
+  /** Absent when no file has an allow list. */
+  allowed?: { rules: { rule: ServerRule; ignored: boolean }[]; places: string[] }
+}
 
 /** One label, name or number: a value that cannot add a wildcard to a URL, or move the borders of its parts. */
 const PLAIN_VALUE = /^[\w~-]+(\.[\w~-]+)*(:\d+)?$/
@@ -51,11 +55,14 @@ export function makePolicy(
   }
 
   const denied = layers.all.flatMap((layer) =>
-    (layer.settings.deniedMcpServers ?? []).map((rule) => ({ layer, rule: expanded(rule, forDenying) })),
+    (layer.settings.deniedMcpServers ?? []).map((rule) => ({
+      place: placeOf(layer),
+      rule: expanded(rule, forDenying),
+    })),
   )
   const allowing = allowingLayers(layers)
   const diagnostics: Diagnostic[] = []
-  const allowed = allowing.flatMap(({ file, settings }) =>
+  const rules = allowing.flatMap(({ file, settings }) =>
     (settings.allowedMcpServers ?? []).map((rule) => {
       const used = 'serverUrl' in rule ? [...expand(rule.serverUrl, forAllowing).used] : []
       const [reshaping] = used.find(([name, value]) => managed(name) === undefined && !PLAIN_VALUE.test(value)) ?? []
@@ -66,15 +73,18 @@ export function makePolicy(
     }),
   )
 
-  const policy: Policy = (name, target) => {
-    const denial = denied.find(({ rule }) => matches(rule, name, target, true))
-    if (denial) return `denied by "deniedMcpServers" in ${placeOf(denial.layer)}`
-    if (allowing.length === 0) return undefined
-    // Anyone can choose a name, so it stops counting once the list says what may run or be reached.
-    const strict = allowed.filter(({ rule }) => ('url' in target ? 'serverUrl' : 'serverCommand') in rule)
-    const candidates = strict.length > 0 ? strict : allowed
-    if (candidates.some(({ rule, ignored }) => !ignored && matches(rule, name, target, false))) return undefined
-    return `not allowed by "allowedMcpServers" in ${allowing.map(placeOf).join(' and ')}`
-  }
-  return { policy, diagnostics }
+  const allowed = allowing.length > 0 ? { rules, places: allowing.map(placeOf) } : undefined
+  return { policy: { denied, allowed }, diagnostics }
+}
+
+/** Why the allow and deny lists block a server; `undefined` when they do not. */
+export function refusalBy({ denied, allowed }: Policy, name: string, target: Target): string | undefined {
+  const denial = denied.find(({ rule }) => matches(rule, name, target, true))
+  if (denial) return `denied by "deniedMcpServers" in ${denial.place}`
+  if (!allowed) return undefined
+  // Anyone can choose a name, so it stops counting once the list says what may run or be reached.
+  const strict = allowed.rules.filter(({ rule }) => ('url' in target ? 'serverUrl' : 'serverCommand') in rule)
+  const candidates = strict.length > 0 ? strict : allowed.rules
+  if (candidates.some(({ rule, ignored }) => !ignored && matches(rule, name, target, false))) return undefined
+  return `not allowed by "allowedMcpServers" in ${allowed.places.join(' and ')}`
 }

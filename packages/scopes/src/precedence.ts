@@ -1,4 +1,3 @@
-import { contextOf, withContext } from './context.ts'
 import type { Definition, Plan, PlannedServer, Scope, Verdict } from './plan.ts'
 import { endpointKey } from './target.ts'
 import type { Candidate } from './verdict.ts'
@@ -27,10 +26,7 @@ export function choose(
       continue
     }
     if (holder) waiting.push(holder.server)
-    const server = withContext<PlannedServer>(
-      { ...definition, verdict: judge(candidate), shadows: [] },
-      contextOf(definition),
-    )
+    const server: PlannedServer = { ...definition, verdict: judge(candidate), shadows: [] }
     byName.set(server.name, { server, unapproved: candidate.unapproved !== undefined })
     if (server.verdict.kind === 'ready' && !byEndpoint.has(endpoint)) byEndpoint.set(endpoint, server)
   }

@@ -29,6 +29,16 @@ export interface Choice {
   approved?: string
 }
 
+/** Credentials that one server may inherit, given with `approve --env`. */
+export interface Grant {
+  /** The server's file, or the id of its installed plugin. */
+  source: string
+  name: string
+  /** The `approvalDigest()` of its entry and its source. The grant lapses when either changes. */
+  approved: string
+  variables: string[]
+}
+
 /** A file that could not be read and of which no earlier state is known. */
 export interface Unknown {
   file: string
@@ -49,8 +59,9 @@ export interface Snapshot {
   settings?: SettingsLayer[]
   record?: ProjectRecord
   choices?: Choice[]
+  grants?: Grant[]
   trustedFolders?: string[]
-  /** The real path of each `.mcp.json` that is a symbolic link. */
+  /** The real path of each `.mcp.json` or agent file that is a symbolic link. */
   realPaths?: Record<string, string>
   /** The path of `managed-mcp.json`, if there is one: then no other source may start a server. */
   exclusive?: string

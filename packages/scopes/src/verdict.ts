@@ -1,5 +1,4 @@
 import { asArgument } from './approval.ts'
-import { contextOf } from './context.ts'
 import type { Layers } from './layers.ts'
 import type { Definition, Verdict } from './plan.ts'
 import type { Target } from './policy.ts'
@@ -8,6 +7,8 @@ import type { Snapshot, Unknown } from './snapshot.ts'
 export interface Candidate {
   definition: Definition
   target: Target
+  /** Why the allow and deny lists block it. */
+  refusal?: string
   /** Set for a project server that is pending or rejected. */
   unapproved?: Verdict
   /** What is wrong with its `envFile`, such as `does not exist`. */
@@ -18,8 +19,8 @@ const covers = ({ blocks }: Unknown, { scope }: Definition) =>
   blocks === 'all' || (blocks === 'configured' ? scope !== 'flag' : scope === 'project')
 
 /** What the files and the policy forbid, whatever the user chooses. */
-function blocking({ definition, target }: Candidate, snapshot: Snapshot, layers: Layers): Verdict | undefined {
-  const { scope, name, entry } = definition
+function blocking({ definition, refusal }: Candidate, snapshot: Snapshot, layers: Layers): Verdict | undefined {
+  const { scope, entry } = definition
   const unknown = snapshot.unknown?.find((file) => covers(file, definition))
   if (unknown) return { kind: 'blocked', reason: unknown.reason, hint: `mend ${unknown.file}` }
   const spared = scope === 'connector' && layers.managed.some(({ settings }) => settings.allowAllClaudeAiMcps)
@@ -30,7 +31,6 @@ function blocking({ definition, target }: Candidate, snapshot: Snapshot, layers:
       hint: 'ask your administrator',
     }
   }
-  const refusal = contextOf(definition).policy?.(name, target)
   if (refusal) return { kind: 'blocked', reason: refusal }
   if (scope === 'plugin' && entry.type !== 'stdio' && entry.headersHelper?.includes('${user_config.')) {
     const reason = 'its headersHelper uses ${user_config.*}, which is never put into a shell command'

@@ -1,7 +1,7 @@
 import { literalSecrets } from '@mcpmoor/config'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/host/plan'
-import type { Definition } from '@mcpmoor/scopes'
+import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { canAsk, type Invocation } from '../frame/context.ts'
@@ -11,9 +11,21 @@ import { planOptions } from '../servers/plan-options.ts'
 export async function run(cli: Invocation): Promise<void> {
   const options = planOptions(cli)
   const isNamed = cli.args.length > 0
+  const env = cli.values('env')
+  if (env.length > 0 && !isNamed) {
+    throw new McpmoorError('usage', '--env needs the name of a server', {
+      hint: 'run: mcpmoor approve NAME --env VARIABLE',
+    })
+  }
   const subjects = isNamed ? cli.args : await chooseAmongPending(cli, options)
-  const { servers, file } = subjects.length > 0 ? await approve(options, subjects) : { servers: [], file: undefined }
-  const approved = servers.map((server) => ({ ...definitionJson(server), entry: shownServer(server).entry }))
+  const { servers, file } =
+    subjects.length > 0 ? await approve(options, subjects, { env }) : { servers: [], file: undefined }
+  const approved = servers.map((server) => ({
+    ...definitionJson(server),
+    entry: shownServer(server).entry,
+    variables: namedVariables(server),
+    granted: server.granted,
+  }))
   cli.out.result({ approved, file }, [
     ...(isNamed ? servers.flatMap(whatWillRun) : []),
     file ? oneLine(`Approved ${servers.map(({ name }) => `"${name}"`).join(', ')}`) : 'Nothing was approved',

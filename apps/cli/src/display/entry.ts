@@ -1,6 +1,6 @@
 import { oneLine, spelledOut } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { type Definition, type Scope, shownServer } from '@mcpmoor/scopes'
+import { type Definition, isForeign, namedVariables, type Scope, shownServer } from '@mcpmoor/scopes'
 import { styled, type Text } from '../frame/text.ts'
 
 const SCOPES: Record<Scope, string> = {
@@ -19,6 +19,7 @@ const LABELS = new Map([
   ['headers', 'Headers'],
   ['headersHelper', 'Header helper'],
   ['cwd', 'Folder'],
+  ['roots', 'Roots'],
   ['oauth', 'OAuth'],
 ])
 
@@ -46,7 +47,16 @@ export function entryLines(definition: Definition): Text[] {
       )
       return members.length === 0 ? [] : [['  ', styled('dim', `${label}:`)], ...members]
     }),
+    ...variableLines(definition),
   ]
+}
+
+/** What a server that the user did not write gets of the user's variables, beyond those that are no credentials. */
+function variableLines(definition: Definition): Text[] {
+  const lists = { 'Reads your variables': namedVariables(definition), 'Granted by you': definition.granted ?? [] }
+  return Object.entries(isForeign(definition) ? lists : {})
+    .filter(([, names]) => names.length > 0)
+    .map(([label, names]) => field(label, styled('yellow', names.join(', '))))
 }
 
 /** Control characters are spelled out, since dropping them could hide part of what will run. */

@@ -9,16 +9,19 @@ export const APPROVING: Command[] = [
     summary: "Let servers of the project's .mcp.json run",
     details: [
       'It shows what each will run. With no name it asks about every pending server, which needs a terminal. An entry that is edited afterwards is pending again.',
+      "A project's, plugin's or project agent's server inherits none of your credentials unless its entry names them. --env grants it one, until its entry changes.",
     ],
     arguments: [{ ...NAMES, optional: true }],
-    examples: ['mcpmoor approve', 'mcpmoor approve docs files'],
+    options: [{ name: 'env', value: 'VARIABLE', summary: 'Let the server inherit this credential', repeats: true }],
+    examples: ['mcpmoor approve', 'mcpmoor approve docs files', 'mcpmoor approve github --env GITHUB_TOKEN'],
     load: () => import('../commands/approve.ts'),
   },
   {
     name: 'reject',
     summary: "Keep servers of the project's .mcp.json from running",
     arguments: [NAMES],
-    examples: ['mcpmoor reject docs'],
+    options: [{ name: 'env', value: 'VARIABLE', summary: 'Only take back this granted credential', repeats: true }],
+    examples: ['mcpmoor reject docs', 'mcpmoor reject github --env GITHUB_TOKEN'],
     load: () => import('../commands/reject.ts'),
   },
   {

@@ -1,6 +1,6 @@
 import { type ElicitParams, type ElicitResult, systemClock } from '@mcpmoor/protocol'
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
-import type { Plan } from '@mcpmoor/scopes'
+import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import { runShell } from '@mcpmoor/transports/stdio'
 import { ignore } from '../waiting.ts'
 
@@ -50,7 +50,7 @@ export async function askHooks(
     requested_schema: params.get('requestedSchema'),
   })
   const env = {
-    ...plan.variables,
+    ...variablesOf(plan),
     CLAUDE_PROJECT_DIR: top,
     MCPMOOR_SERVE_TOKEN: undefined,
     MCP_CLIENT_SECRET: undefined,

@@ -1,5 +1,16 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { approvalDigest, type Choice, type Definition, rejectingFile, type Snapshot } from '@mcpmoor/scopes'
+import { OWN_SECRETS } from '@mcpmoor/env'
+import {
+  approvalDigest,
+  type Choice,
+  type Definition,
+  type Grant,
+  grantOf,
+  isForeign,
+  makePlan,
+  rejectingFile,
+  type Snapshot,
+} from '@mcpmoor/scopes'
 import { realPath } from '@mcpmoor/store'
 import { choicesFile } from './choices-file.ts'
 import { startEditing, unknownServer } from './editing.ts'
@@ -16,14 +27,77 @@ export interface Decided {
 /** A server's name, or its definition as it was shown to the user: then just that content is approved. */
 type Subject = string | Definition
 
-export async function saveChoices({ folders }: Snapshot, choices: Choice[]): Promise<string> {
+export interface DecisionOptions {
+  /** The names of credentials to grant to each server, or to take back. The server may be a plugin's or an agent file's. */
+  env?: readonly string[]
+}
+
+/** A change to a grant. It is made under the file's lock, so that two commands lose none of each other's variables. */
+type GrantChange = (grants: Grant[]) => Grant[]
+
+export async function saveChoices(
+  { folders }: Snapshot,
+  choices: Choice[],
+  changes: GrantChange[] = [],
+): Promise<string> {
   const store = choicesFile(folders.state)
   const isReplaced = (old: Choice) => choices.some(({ file, name }) => old.file === file && old.name === name)
-  await store.update((state) => ({
-    ...state,
-    servers: [...state.servers.filter((old) => !isReplaced(old)), ...choices],
-  }))
+  const hasLapsed = (grant: Grant) =>
+    choices.some(
+      ({ file, name, approved }) => grant.source === file && grant.name === name && grant.approved !== approved,
+    )
+  await store.update((state) => {
+    const grants = changes.reduce((all, change) => change(all), state.grants?.filter((old) => !hasLapsed(old)) ?? [])
+    const servers = [...state.servers.filter((old) => !isReplaced(old)), ...choices]
+    return { ...state, servers, grants: grants.length > 0 ? grants : undefined }
+  })
   return store.file
+}
+
+function changeGrant(server: Definition, snapshot: Snapshot, change: (variables: string[]) => string[]): GrantChange {
+  return (grants) => {
+    const grant = grantOf(server, { ...snapshot, grants })
+    const variables = change(grant.variables)
+    const others = grants.filter(({ source, name }) => source !== grant.source || name !== grant.name)
+    return variables.length > 0 ? [...others, { ...grant, variables }] : others
+  }
+}
+
+function checkVariable(name: string): void {
+  // It is not quoted: `NAME=value` is the usual mistake.
+  if (!/^[A-Za-z_]\w*$/.test(name)) {
+    throw new McpmoorError(
+      'usage',
+      'the name of a variable holds only letters, digits and _, and starts with no digit',
+      {
+        hint: 'give the name alone; the server gets the value that your environment has when it starts',
+      },
+    )
+  }
+  if (OWN_SECRETS.includes(name.toUpperCase()))
+    throw new McpmoorError('usage', `${name} is mcpmoor's own secret, which no server inherits`)
+}
+
+/** The server that a grant is for: one that is kept from the user's credentials. */
+function grantee(subject: Subject, snapshot: Snapshot): Definition {
+  const { servers, waiting } = makePlan(snapshot)
+  const name = typeof subject === 'string' ? subject : subject.name
+  const named =
+    typeof subject === 'string' ? [...servers, ...waiting].filter((other) => other.name === name) : [subject]
+  const server = named.find(isForeign) ?? named[0]
+  if (!server)
+    throw unknownServer(
+      name,
+      servers.map((other) => other.name),
+      snapshot,
+    )
+  if (server.entry.type !== 'stdio')
+    throw new McpmoorError('usage', `"${name}" is a remote server, which inherits no variable`, { server: name })
+  if (isForeign(server)) return server
+  throw new McpmoorError('usage', `"${name}" is in the ${server.scope} scope, so no credential is kept from it`, {
+    hint: 'its entry says what it gets, with "env" and "inheritEnv"',
+    server: name,
+  })
 }
 
 function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & { file: string } {
@@ -54,24 +128,47 @@ function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & {
 }
 
 /** Lets project servers start, for as long as each entry and the real path of its file stay the same. */
-export async function approve(options: PlanOptions, subjects: readonly Subject[]): Promise<Decided> {
+export async function approve(
+  options: PlanOptions,
+  subjects: readonly Subject[],
+  { env = [] }: DecisionOptions = {},
+): Promise<Decided> {
+  env.forEach(checkVariable)
   const { snapshot } = await startEditing(options)
-  const servers = subjects.map((subject) => projectDefinition(subject, snapshot))
-  const choices = servers.map((server) => {
-    const { name, file } = server
-    const rejectedIn = rejectingFile(name, snapshot)
-    if (!rejectedIn) return { file, name, approved: approvalDigest(server, realPath(file)) }
-    throw new McpmoorError('needs-approval', `"${name}" is listed in "disabledMcpjsonServers" in ${rejectedIn}`, {
-      hint: 'take it off that list; "mcpmoor reset-project-choices" empties the lists that Claude Code keeps',
-      server: name,
+  const servers = subjects.map((subject) => (env.length > 0 ? grantee : projectDefinition)(subject, snapshot))
+  const choices = servers
+    .filter(({ scope }) => scope === 'project')
+    .map((server) => {
+      const { name, file = '' } = server
+      const rejectedIn = rejectingFile(name, snapshot)
+      if (!rejectedIn) return { file, name, approved: approvalDigest(server, realPath(file)) }
+      throw new McpmoorError('needs-approval', `"${name}" is listed in "disabledMcpjsonServers" in ${rejectedIn}`, {
+        hint: 'take it off that list; "mcpmoor reset-project-choices" empties the lists that Claude Code keeps',
+        server: name,
+      })
     })
-  })
-  return { file: await saveChoices(snapshot, choices), servers }
+  const granting = (before: string[]) => [...new Set([...before, ...env])]
+  const changes = env.length > 0 ? servers.map((server) => changeGrant(server, snapshot, granting)) : []
+  return {
+    file: await saveChoices(snapshot, choices, changes),
+    servers: servers.map((server) => ({ ...server, granted: granting(grantOf(server, snapshot).variables) })),
+  }
 }
 
-/** Keeps project servers from starting, whatever a settings file approves. */
-export async function reject(options: PlanOptions, subjects: readonly Subject[]): Promise<Decided> {
+/** Keeps project servers from starting, whatever a settings file approves. With `env`, only takes those grants back. */
+export async function reject(
+  options: PlanOptions,
+  subjects: readonly Subject[],
+  { env = [] }: DecisionOptions = {},
+): Promise<Decided> {
+  env.forEach(checkVariable)
   const { snapshot } = await startEditing(options)
+  if (env.length > 0)
+    return revoke(
+      subjects.map((subject) => grantee(subject, snapshot)),
+      env,
+      snapshot,
+    )
   const { choices = [], definitions, folders } = snapshot
   const isSeen = ({ file, name }: Choice) => definitions.some((other) => other.file === file && other.name === name)
   // A gateway still runs the servers of a file that is broken or empty now, so their approval can be withdrawn unseen.
@@ -87,4 +184,15 @@ export async function reject(options: PlanOptions, subjects: readonly Subject[])
     .map((subject) => projectDefinition(subject, snapshot))
   const rejected = [...servers, ...unseen].map(({ file, name }) => ({ file, name }))
   return { file: await saveChoices(snapshot, rejected), servers }
+}
+
+async function revoke(servers: Definition[], env: readonly string[], snapshot: Snapshot): Promise<Decided> {
+  const changes = servers.map((server) => {
+    const { variables } = grantOf(server, snapshot)
+    const unknown = env.find((name) => !variables.includes(name))
+    if (unknown === undefined) return changeGrant(server, snapshot, (all) => all.filter((name) => !env.includes(name)))
+    const hint = variables.length > 0 ? `it was granted ${variables.join(', ')}` : undefined
+    throw new McpmoorError('usage', `${unknown} was not granted to "${server.name}"`, { hint, server: server.name })
+  })
+  return { file: await saveChoices(snapshot, [], changes), servers }
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
-import type { Choice } from '@mcpmoor/scopes'
+import type { Choice, Grant } from '@mcpmoor/scopes'
 import { parseState, type StateFile, stateFile, type StateFormat } from '@mcpmoor/store'
 import type { Parsed, Reading } from './reading.ts'
 
@@ -8,6 +8,7 @@ import type { Parsed, Reading } from './reading.ts'
 export interface Choices {
   trusted: string[]
   servers: Choice[]
+  grants?: Grant[]
 }
 
 const isChoice = (value: unknown) =>
@@ -16,14 +17,20 @@ const isChoice = (value: unknown) =>
   typeof value.name === 'string' &&
   (value.approved === undefined || typeof value.approved === 'string')
 
+const isStrings = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === 'string')
+
+const isGrant = (value: unknown) =>
+  isObject(value) && isStrings([value.source, value.name, value.approved]) && isStrings(value.variables)
+
 const FORMAT: StateFormat<Choices> = {
   version: 1,
   empty: () => ({ trusted: [], servers: [] }),
-  isValid: ({ trusted, servers }) =>
-    Array.isArray(trusted) &&
-    trusted.every((folder) => typeof folder === 'string') &&
+  isValid: ({ trusted, servers, grants = [] }) =>
+    isStrings(trusted) &&
     Array.isArray(servers) &&
-    servers.every(isChoice),
+    servers.every(isChoice) &&
+    Array.isArray(grants) &&
+    grants.every(isGrant),
 }
 
 export const choicesFile = (stateFolder: string): StateFile<Choices> =>

@@ -95,6 +95,7 @@ export async function removeServer(
     await choicesFile(snapshot.folders.state).update((state) => ({
       ...state,
       servers: state.servers.filter((choice) => !isOwn(choice)),
+      grants: state.grants?.filter((grant) => !isOwn({ file: grant.source, name: grant.name })),
     }))
   }
   return { name, ...place, entry }

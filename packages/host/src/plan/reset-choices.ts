@@ -11,7 +11,7 @@ import { recordKeys } from './user-file.ts'
 
 const KEYS = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enableAllProjectMcpServers']
 
-/** Forgets every approval and rejection for this project, ours and Claude Code's. Trust stays. Lists the files changed. */
+/** Forgets every approval, grant and rejection for this project, ours and Claude Code's. Trust stays. Lists the files changed. */
 export async function resetProjectChoices(options: PlanOptions): Promise<{ files: string[] }> {
   const { snapshot, locations, privately } = await startEditing(options)
   const { folders } = snapshot
@@ -26,9 +26,10 @@ export async function resetProjectChoices(options: PlanOptions): Promise<{ files
     (isCheckout && isInside(folders.top, file) && findCheckout(path.dirname(file)).top === folders.top)
   await store.update((state) => {
     const servers = state.servers.filter(({ file }) => !isOurs(file))
-    if (servers.length === state.servers.length) return undefined
+    const grants = state.grants?.filter(({ source }) => !(path.isAbsolute(source) && isOurs(source)))
+    if (servers.length === state.servers.length && grants?.length === state.grants?.length) return undefined
     files.push(store.file)
-    return { ...state, servers }
+    return { ...state, servers, grants }
   })
 
   const clear = async (file: string, placesIn: (value: unknown) => string[][]) => {

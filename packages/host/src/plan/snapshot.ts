@@ -63,6 +63,7 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
 
   const definitions = sources.flat()
   const projectFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'project' && file) || []))
+  const agentFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'agent' && file) || []))
   const trustedAbove = [...projectFiles]
     .map((file) => path.dirname(file))
     .filter((folder) => !isInside(folders.top, folder) && isTrusted(findCheckout(folder).root))
@@ -73,8 +74,9 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
     settings,
     record: userFile.record,
     choices: choices.servers,
+    grants: choices.grants,
     trustedFolders: [...(trusted ? [folders.root] : []), ...trustedAbove],
-    realPaths: Object.fromEntries([...projectFiles].map((file) => [file, realPath(file)])),
+    realPaths: Object.fromEntries([...projectFiles, ...agentFiles].map((file) => [file, realPath(file)])),
     exclusive: policy.exclusive,
     pluginDefaults,
     addDirs,

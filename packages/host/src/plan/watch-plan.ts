@@ -1,4 +1,4 @@
-import { type Plan, resolveLaunch } from '@mcpmoor/scopes'
+import { type Plan, resolveLaunch, variablesOf } from '@mcpmoor/scopes'
 import { lastLoaded, load, type Loaded } from './load-plan.ts'
 import type { PlanOptions } from './options.ts'
 import { settledStamp } from './reading.ts'
@@ -28,7 +28,7 @@ function fingerprint(plan: Plan): string {
   const withoutPlaces = (key: string, value: unknown) =>
     (key === 'line' || key === 'column') && typeof value === 'number' ? undefined : value
   const folders = { ...plan.folders, config: undefined }
-  return JSON.stringify([{ ...plan, folders, inputs: undefined }, plan.variables, launches], withoutPlaces)
+  return JSON.stringify([{ ...plan, folders, inputs: undefined }, variablesOf(plan), launches], withoutPlaces)
 }
 
 /**

@@ -1,0 +1,145 @@
+import { entryStrings, isSecretName, secretsIn } from '@mcpmoor/config'
+import {
+  expand,
+  isBasicVariable,
+  isCredentialLike,
+  isNetworkSetting,
+  isSessionVariable,
+  lookupIn,
+  OWN_SECRETS,
+} from '@mcpmoor/env'
+import { asArgument } from './approval.ts'
+import type { Definition, Plan } from './plan.ts'
+import { unseal, variablesOf } from './sealed.ts'
+
+/** Parts of names that only look like a credential's. */
+const LOOKALIKE = /XAUTHORITY|AUTHOR(?!I)|TOKENIZER|KEY(BOARD|MAP|TIMEOUT)|MONKEY|(^|_)MAX_\w*TOKENS$/gi
+/** Paths and lists of paths are most of an environment, and searching them would slow every start. */
+const PLAIN_PATHS = /^\/[\w./:+-]*$/
+/** An inherited value shorter than this is more often a setting than a credential. */
+const MIN_INHERITED_SECRET = 8
+const PLAIN_SETTING = /^(localhost|127\.0\.0\.1)$/i
+/** Folders that are the same for every server, or that mcpmoor sets itself. */
+const GIVEN_NAME = /^(user_config\.|(PWD|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$)/
+const ABOUT_ACCESS =
+  /\b40[13]\b|unauthori[sz]ed|unauthenticated|authenticat|forbidden|credential|api.?key|\btoken\b|password|publickey|environment variable/i
+const MAX_NAMES_IN_HINT = 8
+
+/** Whether someone other than the user wrote the entry. */
+export const isForeign = ({ scope, agentIn }: Definition): boolean =>
+  scope === 'project' || scope === 'plugin' || (scope === 'agent' && agentIn !== 'elsewhere')
+
+export const isOwnSecret = (name: string): boolean => OWN_SECRETS.includes(name.toUpperCase())
+
+/** A launch is resolved many times, and each value is searched once. */
+const searched = new WeakMap<object, Map<string, string[]>>()
+
+/** The credentials inside one of the plan's variables, such as the password of a URL. */
+function credentialsInside(plan: Plan, name: string): string[] {
+  const variables = variablesOf(plan)
+  const value = variables[name] ?? ''
+  if (value.length < MIN_INHERITED_SECRET || PLAIN_PATHS.test(value)) return []
+  if (isBasicVariable(name) || isSessionVariable(name)) return []
+  const found = searched.get(variables) ?? new Map<string, string[]>()
+  if (!found.has(name)) searched.set(variables, found.set(name, secretsIn(value)))
+  return found.get(name) ?? []
+}
+
+/** What to mask of one of the plan's variables, when a program inherits it. */
+export function inheritedSecrets(plan: Plan, name: string): string[] {
+  const value = variablesOf(plan)[name] ?? ''
+  const isWhole = value.length >= MIN_INHERITED_SECRET && isSecretName(name) && !PLAIN_SETTING.test(value)
+  return [...(isWhole ? [value] : []), ...credentialsInside(plan, name)]
+}
+
+/** Whether one of the plan's variables is a credential or holds one. A proxy's password is needed to reach anything. */
+export function isCredential(plan: Plan, name: string): boolean {
+  if (isBasicVariable(name) || isNetworkSetting(name)) return false
+  if (name === 'GIT_CONFIG_COUNT') {
+    // git refuses to run while this counts a value that is absent.
+    return Object.keys(variablesOf(plan)).some((other) => /^GIT_CONFIG_VALUE_/.test(other) && isCredential(plan, other))
+  }
+  return isCredentialLike(name.replace(LOOKALIKE, '')) || credentialsInside(plan, name).length > 0
+}
+
+/** The variables that the command line leaves for the program to read: `docker run -e NAME`, or a shell's `$NAME`. */
+function readByName({ entry }: Definition): string[] {
+  const line = entry.type === 'stdio' ? (entry.args ?? []).join(' ') : ''
+  const forms = /(?:^|\s)(?:-e |--env[ =])([A-Za-z_]\w*)(?=\s|$)|\$(?:env:)?([A-Za-z_]\w*)|%([A-Za-z_]\w{2,})%/g
+  return [...line.matchAll(forms)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
+}
+
+/** The user's variables that an entry names, and so may get, whether or not they are set. Basics are left out. */
+export function namedVariables(server: Definition): string[] {
+  const { entry } = server
+  const oauth = entry.type === 'stdio' ? '' : JSON.stringify(entry.oauth ?? {})
+  const texts = [...entryStrings(entry).map(([, text]) => text), ...(entry.roots ?? []), oauth]
+  const names = new Set<string>()
+  for (const text of texts) expand(text, (name) => void names.add(name))
+  const isSetByEntry = (name: string) => entry.type === 'stdio' && Object.hasOwn(entry.env ?? {}, name)
+  for (const name of readByName(server)) if (!isSetByEntry(name)) names.add(name)
+  return [...names].filter((name) => !isBasicVariable(name) && !GIVEN_NAME.test(name))
+}
+
+/** The names of the plan's variables that a stdio server inherits, and of the credentials that are kept from it. */
+export function inheritance(plan: Plan, server: Definition): { passed: string[]; withheld: string[] } {
+  const { variables, ignoreCase } = unseal(plan)
+  const { entry, granted = [] } = server
+  const among = (names: string[]) => {
+    const lookup = lookupIn(Object.fromEntries(names.map((name) => [name, name])), { ignoreCase })
+    return (name: string) => lookup(name) !== undefined
+  }
+  const names = Object.keys(variables).filter((name) => !isOwnSecret(name))
+  if (entry.type === 'stdio' && entry.inheritEnv === false) {
+    const isGranted = among(granted)
+    return { passed: names.filter((name) => isBasicVariable(name) || isGranted(name)), withheld: [] }
+  }
+  if (!isForeign(server)) return { passed: names, withheld: [] }
+  const isAllowed = among([...granted, ...readByName(server)])
+  const withheld = names.filter((name) => !isAllowed(name) && isCredential(plan, name))
+  return { passed: names.filter((name) => !withheld.includes(name)), withheld }
+}
+
+const wordsOf = (text: string) => new Set(text.toUpperCase().split(/\W+/))
+
+/**
+ * The command that grants a withheld variable, if a failure may come from the want of one. A server that fails
+ * `atStart` often says nothing of use, so then there is a hint whatever it said.
+ */
+export function withheldHint(
+  plan: Plan,
+  server: Definition,
+  failureText: string,
+  { atStart = false } = {},
+): string | undefined {
+  const { entry, name, plugin, scope, file } = server
+  if (entry.type !== 'stdio') return undefined
+  const hasAnyway = [...namedVariables(server), ...Object.keys(entry.env ?? {})]
+  const withheld = inheritance(plan, server).withheld.filter((variable) => !hasAnyway.includes(variable))
+  const said = wordsOf(failureText)
+  const isSaid = (variable: string) =>
+    said.has(variable.toUpperCase()) || (variable === 'SSH_AUTH_SOCK' && /publickey|ssh-agent/.test(failureText))
+  const wanted = withheld.filter(isSaid)
+  if (withheld.length === 0 || (wanted.length === 0 && !atStart && !ABOUT_ACCESS.test(failureText))) return undefined
+
+  // The command has to load the server, as this run did.
+  const source = plugin?.id.endsWith('@inline')
+    ? ['--plugin-dir', plugin.root]
+    : scope === 'agent' && file
+      ? ['--agent', file]
+      : []
+  const command = (variables: string[]) =>
+    ['mcpmoor', 'approve', name, ...variables.flatMap((variable) => ['--env', variable]), ...source]
+      .map(asArgument)
+      .join(' ')
+  const why = (variables: string) => `${variables} kept from it, since you did not write its entry`
+  const listed = (names: string[]) =>
+    `${names.slice(0, MAX_NAMES_IN_HINT).join(', ')}${names.length > MAX_NAMES_IN_HINT ? ' and others' : ''} ${names.length > 1 ? 'were' : 'was'}`
+  if (wanted.length > 0) return `${why(listed(wanted))}; to grant that, run: ${command(wanted)}`
+
+  // GITHUB_TOKEN is the likely one for a server with "github" in its name, its command line or its error.
+  const about = wordsOf([name, entry.command, ...(entry.args ?? []), failureText].join(' ').replaceAll('_', ' '))
+  const related = withheld.filter((variable) => about.has(variable.toUpperCase().split('_')[0] ?? ''))
+  const likely = related.length > 0 ? related : withheld
+  return `${why(listed(likely))}; if it needs one, run: ${command(likely.length === 1 ? likely : ['NAME'])}`
+}
