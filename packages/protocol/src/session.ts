@@ -6,7 +6,7 @@ import { InFlight } from './in-flight.ts'
 import type { Message, Progress, RequestId } from './messages.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
 import { type Transport, TransportError, type TransportEvents } from './transport.ts'
-import type { Signal } from './signal.ts'
+import { Cancellation, type Signal } from './signal.ts'
 
 /** A server that floods us with requests gets errors past this many unanswered ones. */
 const MAX_OPEN_QUESTIONS = 256
@@ -58,6 +58,8 @@ export class Session<Caller = unknown> {
   readonly transport: Transport
   readonly clock: Clock
   readonly handlers: SessionHandlers<Caller>
+  /** Aborts when the session ends. */
+  readonly life = new Cancellation()
   readonly #pending = new InFlight<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
   #nextId = 1
@@ -148,6 +150,7 @@ export class Session<Caller = unknown> {
 
   #end(error: McpmoorError): void {
     this.#ended ??= error
+    this.life.abort()
     for (const { id } of this.#pending.values()) this.#take(id)?.reject(error)
     for (const question of this.#questions.values()) question.abort()
   }

@@ -70,6 +70,8 @@ export interface TransportErrorDetails {
   ownAuthorization?: 'entry' | 'helper'
   /** With `unauthorized`: the `WWW-Authenticate` header. */
   challenge?: string
+  /** The wait that a 429 or 5xx asked for with `Retry-After`. */
+  retryAfterMs?: number
   hint?: string
 }
 

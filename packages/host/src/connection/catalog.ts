@@ -12,7 +12,7 @@ import {
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { ignore } from '../waiting.ts'
-import { isTransient } from './failure.ts'
+import { isTransient, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a page. */
 const RETRY_MS = [100, 200, 400]
@@ -75,13 +75,14 @@ export class Catalog {
   }
 
   async #fetch<Caller>(name: ListName, client: Client<Caller>, wallMs: number): Promise<void> {
+    const until = this.#clock.now() + wallMs
     const page = async (method: string, params: { cursor?: RawJson }, attempt = 0): Promise<RawJson> => {
       try {
         return await client.request(method, params, { wallMs })
       } catch (error) {
-        const pause = RETRY_MS[attempt]
+        const pause = retryPause(error, RETRY_MS[attempt], until - this.#clock.now())
         if (pause === undefined || client.session.ended || !worthRetrying(error)) throw error
-        await sleep(this.#clock, pause)
+        await sleep(this.#clock, pause, client.session.life)
         return page(method, params, attempt + 1)
       }
     }

@@ -14,7 +14,7 @@ import {
   type TransportEvents,
 } from '@mcpmoor/protocol'
 import type { Tuning } from '../tuning.ts'
-import { isTransient } from './failure.ts'
+import { isTransient, retryAfter, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a first connection. */
 const RETRY_MS = [200, 400, 800]
@@ -49,14 +49,16 @@ export interface Dialling<Caller> {
 
 /** Connects and settles the revision, with the retries and fallbacks of a first connection. */
 export async function dial<Caller>(dialling: Dialling<Caller>): Promise<Client<Caller>> {
-  const { route, clock, signal } = dialling
+  const { route, clock, signal, tuning } = dialling
+  const until = clock.now() + tuning.startMs
   for (let attempt = 1; ; attempt++) {
     try {
-      return await dialOnce(dialling)
+      return await dialOnce(dialling, attempt)
     } catch (error) {
-      const pause = RETRY_MS[attempt - 1]
+      const pause = retryPause(error, RETRY_MS[attempt - 1], until - clock.now())
       const helperRefused = error instanceof TransportError && error.details.ownAuthorization === 'helper'
-      if (!route.retries || pause === undefined || !(isTransient(error) || helperRefused)) throw error
+      const mayPass = retryAfter(error) !== undefined || (route.retries && (isTransient(error) || helperRefused))
+      if (pause === undefined || !mayPass) throw error
       dialling.onRetry(attempt + 1)
       await sleep(clock, pause, signal)
       if (signal.aborted) throw error
@@ -64,20 +66,27 @@ export async function dial<Caller>(dialling: Dialling<Caller>): Promise<Client<C
   }
 }
 
-async function dialOnce<Caller>(dialling: Dialling<Caller>): Promise<Client<Caller>> {
+async function dialOnce<Caller>(dialling: Dialling<Caller>, attempt: number): Promise<Client<Caller>> {
   const { route, tuning } = dialling
   try {
-    return await handshake(dialling, route.open, tuning.askModern)
+    return await handshake(dialling, route.open, tuning.askModern, attempt)
   } catch (error) {
     if (!route.fallback || !(error instanceof TransportError) || !SSE_ONLY.includes(error.details.status ?? 0))
       throw error
-    return handshake(dialling, route.fallback, false).catch((second: unknown) => {
-      throw second instanceof TransportError && second.failure === 'unauthorized' ? second : error
+    return handshake(dialling, route.fallback, false, attempt).catch((second: unknown) => {
+      throw second instanceof TransportError && (second.failure === 'unauthorized' || retryAfter(second) !== undefined)
+        ? second
+        : error
     })
   }
 }
 
-async function handshake<Caller>(dialling: Dialling<Caller>, open: Open, askModern: boolean): Promise<Client<Caller>> {
+async function handshake<Caller>(
+  dialling: Dialling<Caller>,
+  open: Open,
+  askModern: boolean,
+  attempt: number,
+): Promise<Client<Caller>> {
   const { identity, tuning, clock, signal } = dialling
   if (signal.aborted) throw new McpmoorError('cancelled', 'connecting was cancelled')
   const session: Session<Caller> = new Session(
@@ -89,10 +98,15 @@ async function handshake<Caller>(dialling: Dialling<Caller>, open: Open, askMode
   try {
     if (!askModern) return await initialize(session, identity)
     let silent = false
+    let unauthorized: TransportError | undefined
     const modern = await discover(session, identity, Math.min(PROBE_MS, tuning.startMs / 3)).catch((error: unknown) => {
-      const failure = error instanceof TransportError ? error.failure : undefined
-      if (failure === 'unreachable' || failure === 'unauthorized' || failure === 'unusable') throw error
       silent = error instanceof McpmoorError && error.code === 'timeout'
+      if (!(error instanceof TransportError)) return
+      const { failure, details } = error
+      // A gateway may answer 401 or 403 to any method that it does not know, so `initialize` has the last word.
+      if (failure === 'unauthorized' && details.status) unauthorized = error
+      else if (failure === 'unreachable' || failure === 'unauthorized' || failure === 'unusable') throw error
+      if (attempt === 1 && details.retryAfterMs !== undefined) throw error
     })
     if (modern) return modern
     if (!session.ended) {
@@ -103,7 +117,7 @@ async function handshake<Caller>(dialling: Dialling<Caller>, open: Open, askMode
           error instanceof RpcError &&
           (await discover(session, identity, tuning.startMs).catch(() => undefined))
         if (late) return late
-        throw error
+        throw error instanceof RpcError ? (unauthorized ?? error) : error
       })
     }
   } catch (error) {
@@ -112,5 +126,5 @@ async function handshake<Caller>(dialling: Dialling<Caller>, open: Open, askMode
   }
   // Some servers exit on a method that they do not know.
   await dialling.discard(session)
-  return handshake(dialling, open, false)
+  return handshake(dialling, open, false, attempt)
 }

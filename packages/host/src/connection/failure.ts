@@ -18,7 +18,18 @@ function masked(text: string, secrets: Iterable<string>, maxLength: number): str
 /** Whether trying again soon may help. */
 export function isTransient(error: unknown): boolean {
   if (!(error instanceof TransportError)) return false
-  return error.failure === 'unreachable' || error.failure === 'dropped' || (error.details.status ?? 0) >= 500
+  const { status = 0 } = error.details
+  return error.failure === 'unreachable' || error.failure === 'dropped' || status === 429 || status >= 500
+}
+
+export const retryAfter = (error: unknown): number | undefined =>
+  error instanceof TransportError ? error.details.retryAfterMs : undefined
+
+/** The pause before another try: `usualMs`, or longer if the server asks. There is none if that would outlast `leftMs`. */
+export function retryPause(error: unknown, usualMs: number | undefined, leftMs: number): number | undefined {
+  const asked = retryAfter(error)
+  if (usualMs === undefined || asked === undefined) return usualMs
+  return asked < leftMs ? Math.max(asked, usualMs) : undefined
 }
 
 const wantsSignIn = (error: unknown): error is TransportError =>

@@ -49,12 +49,24 @@ export function statusLine({ status }: Reply, body: string, secrets: Secrets): s
   return `${`HTTP ${status} ${name}`.trim()}${words && words !== name ? `: ${words}` : ''}`
 }
 
+/** The wait that a busy server asks for. A date is read against the server's own clock, where it gives that. */
+export function retryAfterMs(reply: Reply): number | undefined {
+  const value = reply.status === 429 || reply.status >= 500 ? reply.header('retry-after')?.trim() : undefined
+  if (!value) return undefined
+  if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000
+  const wait = Date.parse(value) - (Date.parse(reply.header('date') ?? '') || Date.now())
+  return Number.isNaN(wait) ? undefined : Math.max(wait, 0)
+}
+
 /** The error for a response that is not what was asked for. */
 export function refusal(reply: Reply, body: string, secrets: Secrets, home: URL): TransportError {
   const { status } = reply
-  const details: TransportErrorDetails = { status }
+  const details: TransportErrorDetails = { status, retryAfterMs: retryAfterMs(reply) }
   let message = statusLine(reply, body, secrets)
-  if (isFirewall(reply)) {
+  if (details.retryAfterMs !== undefined) {
+    message += ` (its Retry-After asks for a wait of ${Math.ceil(details.retryAfterMs / 1000)} s)`
+    details.hint = 'try again after that time'
+  } else if (isFirewall(reply)) {
     message += ' (a web page, which usually comes from a firewall or proxy and not from the server)'
     details.hint = 'check your network, VPN or proxy; signing in will not help'
   } else if (reply.url.origin !== home.origin) {

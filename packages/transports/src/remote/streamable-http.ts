@@ -17,7 +17,7 @@ import type { Channel, ChannelRequest } from './channel.ts'
 import { type Cursor, EVENT_STREAM, isEventStream, streamHeaders } from './event-stream.ts'
 import { checkedHeaders } from './headers.ts'
 import { listen } from './notification-stream.ts'
-import { excerpt, isSuccess } from './refusal.ts'
+import { excerpt, isSuccess, retryAfterMs } from './refusal.ts'
 import { sessionExpiry } from './session-expiry.ts'
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` }
@@ -106,7 +106,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     const answer = errorAnswer(body, id)
     const expiry = inSession && sessionExpiry(reply, body, secrets, answer?.value.error)
     if (expiry) throw expiry
-    if (!answer) throw await channel.refusal(reply, body)
+    if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
     const error = answer.get('error')?.with({ message: secrets.mask(scalarText(answer.value.error?.message)) })
     emit(answer.with({ id, error }), id)
   }
