@@ -1,6 +1,13 @@
 export { RawJson } from '@mcpmoor/raw-json'
 export { estimateTokens } from './estimate-tokens.ts'
-export { DEFAULT_MAX_OUTPUT_TOKENS, type LimitedResult, type LimitOptions, limitResult } from './limit-result.ts'
+export {
+  DEFAULT_MAX_OUTPUT_TOKENS,
+  type LimitedResult,
+  type LimitOptions,
+  limitPrompt,
+  limitResult,
+} from './limit-result.ts'
+export { mendCompletion, mendResource } from './mend-result.ts'
 export type { Page, PageRequest } from './read-page.ts'
 export { createResultStore, type ResultStore, type ResultStoreOptions, type SavedResult } from './result-store.ts'
 export type { Match, Matches } from './search-file.ts'

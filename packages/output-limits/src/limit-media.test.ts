@@ -4,7 +4,7 @@ import { RawJson } from '@mcpmoor/raw-json'
 import sharp from 'sharp'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { log, temporaryStore, text } from '../test/temporary-store.ts'
-import { imageSize } from './image-size.ts'
+import { readMedia } from './media.ts'
 
 const block = (bytes, format) => ({ type: 'image', mimeType: `image/${format}`, data: bytes.toString('base64') })
 async function image(format, width, height, { channels = 3, ...options } = {}) {
@@ -23,7 +23,7 @@ test.each([
   ['webp', { channels: 4 }],
 ])('the size of a %s %j is read from its header, and a small one passes unchanged', async (format, options) => {
   const small = await image(format, 301, 17, options)
-  expect(imageSize(small.data)).toEqual({ width: 301, height: 17 })
+  expect(readMedia(small.data).size).toEqual({ width: 301, height: 17 })
   const result = RawJson.from({ content: [small] })
   expect(temporaryStore().limit(result)).toBe(result)
 })
@@ -49,7 +49,7 @@ test('an image of too many bytes is compressed', async () => {
 const asResource = ({ data, mimeType }) => ({ type: 'resource', resource: { uri: 'repo://a', mimeType, blob: data } })
 
 test.each([
-  ['typed image/jpg', (photo) => ({ ...photo, mimeType: 'image/jpg' })],
+  ['in a block', (photo) => photo],
   ['in a resource', asResource],
 ])('a photograph %s counts by its pixels, and so stays', async (_, wrap) => {
   const pixels = createHash('shake256', { outputLength: 400 * 400 * 3 }).digest()

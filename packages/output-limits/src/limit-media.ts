@@ -1,19 +1,21 @@
 // Brings the images, audio and blobs of a result within a number of tokens. What is taken out is saved, and a note
 // takes its place.
 import { messageOf } from '@mcpmoor/diagnostics'
-import { RawJson } from '@mcpmoor/raw-json'
+import type { RawJson } from '@mcpmoor/raw-json'
+import type { SchemaProfile } from '@mcpmoor/tool-schema'
+import { textBlock } from './mend-result.ts'
 import {
   type BinaryPart,
-  imageBlock,
   type ImagePart,
   imageTokens,
-  isOversized,
+  longestEdge,
+  mustChange,
   type Part,
   sumTokens,
   textPart,
 } from './result-parts.ts'
 import type { ResultStore } from './result-store.ts'
-import { LARGE_IMAGE_TOKENS, MAX_IMAGE_BASE64, scaleImage } from './scale-image.ts'
+import { LARGE_IMAGE_TOKENS, MAX_IMAGE_BASE64, NoDecoder, scaleImage } from './scale-image.ts'
 
 /** An image scaled to less would show nothing. */
 const MIN_IMAGE_TOKENS = 64
@@ -24,17 +26,22 @@ const HARD_IMAGE_EDGE = 8000
 /** Files for one result. Further blocks are kept as JSON, with the text. */
 const MAX_FILES = 50
 
-/** A server's word for a type never chooses an extension, which could make the file a program. */
-const EXTENSIONS =
-  /^(?:image\/(png|jpeg|gif|webp|bmp|tiff)|audio\/(?:x-)?(wav|mp3|mpeg|ogg|flac|webm)|\w+\/(pdf|zip|gzip|mp4))$/
-
 export interface MediaOptions {
   store: ResultStore
   owner: string
   saveImages?: boolean | undefined
+  /** Whose model gets the result, which decides the image formats. */
+  profile?: SchemaProfile | undefined
 }
 
-const note = (text: string) => textPart(text, () => RawJson.from({ type: 'text', text }), true)
+const note = (text: string) => textPart(text, () => textBlock(text), true)
+
+/** The image's block with other bytes in it. */
+function imageBlock({ block, embedded }: ImagePart, data: string, mimeType: string): RawJson {
+  return block().with(
+    embedded ? { resource: block().get('resource')?.with({ blob: data, mimeType }) } : { data, mimeType },
+  )
+}
 
 /** The largest cost that each of these may keep, so that together they stay within `room`. */
 function fairShare(costs: number[], room: number): number {
@@ -63,12 +70,15 @@ export async function limitMedia(parts: Part[], room: number, options: MediaOpti
   let binaryRoom = room - Math.min(room, sumTokens(images))
   let files = 0
 
-  async function keep({ data, mimeType }: ImagePart | BinaryPart): Promise<string> {
-    if (!saveImages && mimeType.startsWith('image/')) return 'The original was not saved: saving images is turned off.'
-    const extension = EXTENSIONS.exec(mimeType)?.slice(1).find(Boolean) ?? 'bin'
+  const maySave = ({ kind, media }: ImagePart | BinaryPart) =>
+    saveImages || (kind !== 'image' && !media.mimeType.startsWith('image/'))
+
+  async function keep(part: ImagePart | BinaryPart): Promise<string> {
+    if (part.media.bytes.length === 0) return 'There is nothing to save.'
+    if (!maySave(part)) return 'The original was not saved: saving images is turned off.'
     try {
       files++
-      const { id, path, size } = await store.save(owner, { bytes: Buffer.from(data, 'base64'), extension })
+      const { id, path, size } = await store.save(owner, part.media)
       return `The original (${size} bytes) is saved at ${path}; read_result {"id":"${id}"} gives it as base64.`
     } catch (error) {
       problems.add(`a file of the result was not saved: ${messageOf(error)}`)
@@ -77,30 +87,34 @@ export async function limitMedia(parts: Part[], room: number, options: MediaOpti
   }
 
   async function takeOut(part: ImagePart | BinaryPart, why: string): Promise<Part[]> {
-    if (files >= MAX_FILES && (saveImages || !part.mimeType.startsWith('image/'))) {
-      return [textPart(part.block().text, part.block)]
-    }
-    const name = part.kind === 'binary' && part.uri ? `${part.uri} (${part.mimeType})` : part.mimeType
+    if (files >= MAX_FILES && maySave(part)) return [note(part.block().text)]
+    const type = part.kind === 'image' && part.media.damage ? 'An image' : part.media.mimeType
+    const name = part.kind === 'binary' && part.uri ? `${part.uri} (${type})` : type
     return [note(`[${name} is not shown: ${why}. ${await keep(part)}]`)]
   }
 
   async function fitImage(part: ImagePart): Promise<Part[]> {
-    const { size, data, mimeType } = part
+    const { media, refused } = part
+    if (media.damage) return takeOut(part, media.damage)
     const allowed = Math.min(part.tokens, share)
     if (Math.floor(allowed) > imageRoom) return takeOut(part, 'the result has too many images')
     imageRoom -= Math.floor(allowed)
-    if (part.tokens <= share && !isOversized(part)) return [part]
-    if (!size) return takeOut(part, 'it is too large, and its header cannot be read')
+    if (part.tokens <= share && !mustChange(part)) return [part]
     try {
-      const { width, height, ...scaled } = await scaleImage(Buffer.from(data, 'base64'), size, mimeType, allowed)
-      const block = imageBlock(part, scaled)
-      const change = `from ${size.width}×${size.height} to ${width}×${height}`
-      const copy = { ...part, ...scaled, tokens: imageTokens({ width, height }), block: () => block }
-      return [copy, note(`[This image was reduced ${change}. ${await keep(part)}]`)]
+      const { data, mimeType, from, to } = await scaleImage(media, allowed)
+      const block = imageBlock(part, data, mimeType)
+      const change = refused
+        ? `converted from ${media.mimeType}`
+        : `reduced from ${from.width}×${from.height} to ${to.width}×${to.height}`
+      return [
+        { ...part, tokens: imageTokens(to), block: () => block },
+        note(`[This image was ${change}. ${await keep(part)}]`),
+      ]
     } catch (error) {
+      if (refused) return takeOut(part, `${refused}, and it was not converted (${messageOf(error)})`)
       // The model API scales an image down itself, if it takes it at all.
-      const taken = data.length <= MAX_IMAGE_BASE64 && Math.max(size.width, size.height) <= HARD_IMAGE_EDGE
-      if (taken && Math.min(part.tokens, LARGE_IMAGE_TOKENS) <= share) return [part]
+      const taken = media.data.length <= MAX_IMAGE_BASE64 && longestEdge(media) <= HARD_IMAGE_EDGE
+      if (taken && error instanceof NoDecoder && Math.min(part.tokens, LARGE_IMAGE_TOKENS) <= share) return [part]
       return takeOut(part, `it is too large, and was not scaled down (${messageOf(error)})`)
     }
   }

@@ -85,9 +85,11 @@ test('structured content alone is saved as JSON, and a small one stays beside cu
 
 test('embedded text, links and unknown blocks count, and are saved', async () => {
   const resource = { type: 'resource', resource: { uri: 'log://1', text: HUGE } }
-  const { saved } = await temporaryStore().limit({ content: [{ type: 'resource_link', uri: 'a://b' }, resource, null] })
+  const { saved } = await temporaryStore().limit({
+    content: [{ type: 'resource_link', uri: 'a://b', name: 'b' }, resource, { type: 'video' }],
+  })
   expect(readFileSync(saved.path, 'utf8')).toBe(
-    `{"type":"resource_link","uri":"a://b"}\n\n--- resource log://1 ---\n${HUGE}\n\nnull`,
+    `{"type":"resource_link","uri":"a://b","name":"b"}\n\n--- resource log://1 ---\n${HUGE}\n\n{"type":"video"}`,
   )
 })
 

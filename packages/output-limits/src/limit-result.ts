@@ -1,12 +1,11 @@
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
-import { MAX_TOKENS_PER_CHARACTER } from './estimate-tokens.ts'
-import { MAX_CHARACTERS_PER_TOKEN } from './excerpt.ts'
+import { messageOf } from '@mcpmoor/diagnostics'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { estimateTokens, excerpt, MAX_CHARACTERS_PER_TOKEN, MAX_TOKENS_PER_CHARACTER } from './estimate-tokens.ts'
 import { limitMedia, type MediaOptions } from './limit-media.ts'
-import { type Limits, load, type Measure, measure, WARNING_TOKENS } from './measure-result.ts'
-import { saveAndPreview } from './preview.ts'
-import { isOversized, sumTokens } from './result-parts.ts'
-import type { SavedResult } from './result-store.ts'
-import { repeatsBlocks } from './structured-copy.ts'
+import { type Limits, load, type Measure, measure, repeatsBlocks, WARNING_TOKENS } from './measure-result.ts'
+import { mendPrompt, mendToolResult } from './mend-result.ts'
+import { mayHoldImage, mustChange, partOf, partsOf, sumTokens } from './result-parts.ts'
+import type { ResultStore, SavedResult } from './result-store.ts'
 
 export const DEFAULT_MAX_OUTPUT_TOKENS = 25_000
 const MAX_RESULT_SIZE_CHARS = 500_000
@@ -32,29 +31,48 @@ export interface LimitedResult<T> {
 }
 
 /**
- * Keeps a tool's result within a model's limits. One that needs neither a change nor a warning comes back at once, as
- * the same object; any other as a promise, which does not reject when a file cannot be saved.
+ * Mends a tool's result, and keeps it within a model's limits. One that needs neither a change nor a warning comes back
+ * at once, as the same object; any other as a promise, which does not reject when a file cannot be saved.
  */
-export function limitResult<T>(result: RawJson<T>, options: LimitOptions): RawJson<T> | Promise<LimitedResult<T>> {
+export function limitResult<T>(given: RawJson<T>, options: LimitOptions): RawJson<T> | Promise<LimitedResult<T>> {
   const { maxTokens = DEFAULT_MAX_OUTPUT_TOKENS, maxChars: declared } = options
   const maxChars = typeof declared === 'number' && declared >= 1 ? Math.min(declared, MAX_RESULT_SIZE_CHARS) : undefined
   const surelyFits = Math.min(Math.min(maxTokens, WARNING_TOKENS) / MAX_TOKENS_PER_CHARACTER, maxChars ?? Infinity)
+  const result = mendToolResult(given) as RawJson<T>
   // A few bytes can hold an image of any size.
-  if (result.text.length <= surelyFits && !result.text.includes('"image')) return result
-  if (!isObject(result.value)) return result
+  if (result === given && given.text.length <= surelyFits && !mayHoldImage(given)) return given
 
   const limits = { maxTokens, maxChars }
-  const measured = measure(result, result.value, limits)
+  const measured = measure(result, partsOf(result, options.profile), limits)
   const { parts, uncopied, textTokens, mediaTokens } = measured
   const tokens = textTokens + mediaTokens
   const warning = `the result has about ${tokens} tokens`
-  const oversized = parts.some((part) => part.kind === 'image' && isOversized(part))
-  if (oversized || mediaTokens > maxTokens || load(parts, uncopied, limits) > 1) {
-    if (!repeatsBlocks(result.value)) return reduce(result, measured, limits, options, warning)
+  const unfit = parts.some((part) => part.kind === 'image' && mustChange(part))
+  if (unfit || mediaTokens > maxTokens || load(parts, uncopied, limits) > 1) {
+    if (!repeatsBlocks(result.value as Record<string, unknown>))
+      return reduce(result, measured, limits, options, warning)
     const single = limitResult(result.with({ structuredContent: undefined }), options)
     return single instanceof Promise ? single : Promise.resolve({ result: single })
   }
-  return tokens > WARNING_TOKENS ? Promise.resolve({ result, warning }) : result
+  if (tokens > WARNING_TOKENS) return Promise.resolve({ result, warning })
+  return result === given ? given : Promise.resolve({ result })
+}
+
+/** Mends the result of `prompts/get`, and treats its images as those of a tool's result. Its text is never cut. */
+export async function limitPrompt<T>(given: RawJson<T>, options: MediaOptions): Promise<RawJson<T>> {
+  const result = mendPrompt(given) as RawJson<T>
+  const messages: RawJson[] = []
+  let changed = false
+  for (const message of result.get('messages')?.items() ?? []) {
+    const content = message.get('content') as RawJson
+    const part = partOf(content.value, () => content, options.profile)
+    if (part.kind === 'image' && mustChange(part)) {
+      const { parts } = await limitMedia([part], Infinity, options)
+      messages.push(...parts.map(({ block }) => message.with({ content: block() })))
+      changed = true
+    } else messages.push(message)
+  }
+  return changed ? result.with({ messages }) : result
 }
 
 async function reduce<T>(
@@ -92,4 +110,48 @@ async function reduce<T>(
     warning: [size, ...media.problems, problem ?? `it is over the limit, and was saved at ${saved?.path}`].join('; '),
     ...(saved && { saved }),
   }
+}
+
+const PREVIEW_TOKENS = 1500
+
+/** Of a preview, the part taken from the end, where a log has its error and a list its total. */
+const END_SHARE = 0.2
+
+interface Preview {
+  /** What the model is given in place of the text. */
+  text: string
+  saved?: SavedResult
+  problem?: string
+}
+
+/** Saves `text`, and describes it in about `room` tokens at most. The notice itself is never cut. */
+async function saveAndPreview(text: string, room: number, store: ResultStore, owner: string): Promise<Preview> {
+  const size = `${text.length} characters, about ${estimateTokens(text)} tokens`
+  try {
+    const saved = await store.save(owner, text)
+    const notice =
+      `[This result is too large to show whole (${size}). All of it is saved at ${saved.path}\n` +
+      `Page through it with read_result {"id":"${saved.id}"}, or find text in it with ` +
+      `search_result {"id":"${saved.id}","query":"…"}. Its start and end follow.]`
+    return { text: withEnds(notice, text, Math.min(PREVIEW_TOKENS, room - estimateTokens(notice))), saved }
+  } catch (error) {
+    const notice =
+      `[The tool ran, but its result is too large to show whole (${size}) and could NOT be saved: ` +
+      `${messageOf(error)}. Only its start and end follow, and the rest is lost. If the tool is safe to repeat, ` +
+      'ask it for less.]'
+    // This is all that the model will ever see, so it gets all the room there is.
+    const problem = `the result was cut, and the rest was not saved: ${messageOf(error)}`
+    return { text: withEnds(notice, text, room - estimateTokens(notice)), problem }
+  }
+}
+
+/** The marker between the two ends, and the error of the estimate. */
+const SLACK = { tokens: 20, share: 0.9 }
+
+function withEnds(notice: string, text: string, room: number): string {
+  const tokens = Math.max(0, room - SLACK.tokens) * SLACK.share
+  const start = excerpt(text, tokens * (1 - END_SHARE), 'start')
+  const end = excerpt(text.slice(start.length), tokens * END_SHARE, 'end')
+  const gap = start.length + end.length < text.length ? `\n[… cut at offset ${Buffer.byteLength(start)} …]\n` : ''
+  return `${notice}\n\n${start}${gap}${end}`
 }

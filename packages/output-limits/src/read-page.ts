@@ -1,5 +1,5 @@
 import type { FileHandle } from 'node:fs/promises'
-import { excerpt } from './excerpt.ts'
+import { excerpt } from './estimate-tokens.ts'
 
 const DEFAULT_PAGE_BYTES = 40_000
 const MAX_PAGE_BYTES = 500_000

@@ -1,11 +1,10 @@
-// Sorts the blocks of a tool result by how they reach a model. A server may have sent anything.
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+// Sorts the blocks of a mended result by how they reach a model.
+import type { RawJson } from '@mcpmoor/raw-json'
+import type { SchemaProfile } from '@mcpmoor/tool-schema'
 import { estimateTokens } from './estimate-tokens.ts'
-import { imageSize, type Size } from './image-size.ts'
+import type { Media, Size } from './media.ts'
+import { mediaIn } from './mend-result.ts'
 import { LARGE_IMAGE_TOKENS, MAX_IMAGE_BASE64, MAX_IMAGE_EDGE, PIXELS_PER_TOKEN } from './scale-image.ts'
-
-/** `image/jpg` is no registered type, but servers make it from a file's extension. */
-const INLINE_IMAGE = /^image\/(png|jpe?g|gif|webp)$/
 
 interface Common {
   tokens: number
@@ -13,73 +12,66 @@ interface Common {
   block: () => RawJson
 }
 export type TextPart = Common & { kind: 'text'; text: string; plain: boolean }
-/** `embedded` says that it is the blob of a resource. */
-export type ImagePart = Common & {
-  kind: 'image'
-  data: string
-  mimeType: string
-  size: Size | undefined
-  embedded: boolean
-}
-/** Audio, a blob, or an image of a kind that models do not take. */
-export type BinaryPart = Common & { kind: 'binary'; data: string; mimeType: string; uri: string | undefined }
+/** `embedded` says that it is the blob of a resource, and `refused` why a model API would not take it at any size. */
+export type ImagePart = Common & { kind: 'image'; media: Media; embedded: boolean; refused?: string | undefined }
+/** Audio, or a blob that is no image for a model. */
+export type BinaryPart = Common & { kind: 'binary'; media: Media; uri?: string | undefined }
 export type Part = TextPart | ImagePart | BinaryPart
+
+interface Block {
+  type: string
+  text: string
+  data?: string
+  mimeType?: string
+  resource: { uri: string; text?: string; blob?: string; mimeType?: string }
+}
 
 export const sumTokens = (parts: Part[]): number => parts.reduce((sum, { tokens }) => sum + tokens, 0)
 
-export const isOversized = ({ data, size }: ImagePart): boolean =>
-  data.length > MAX_IMAGE_BASE64 || (size !== undefined && Math.max(size.width, size.height) > MAX_IMAGE_EDGE)
+export const longestEdge = ({ size }: Media): number => Math.max(size?.width ?? 0, size?.height ?? 0)
+
+export const mustChange = ({ media, refused }: ImagePart): boolean =>
+  refused !== undefined || media.data.length > MAX_IMAGE_BASE64 || longestEdge(media) > MAX_IMAGE_EDGE
 
 export const imageTokens = ({ width, height }: Size): number => Math.ceil((width * height) / PIXELS_PER_TOKEN)
-
-/** The image's block with other bytes in it. */
-export function imageBlock(
-  { block, embedded }: ImagePart,
-  { data, mimeType }: { data: string; mimeType: string },
-): RawJson {
-  return block().with(
-    embedded ? { resource: block().get('resource')?.with({ blob: data, mimeType }) } : { data, mimeType },
-  )
-}
 
 export function textPart(text: string, block: () => RawJson, plain = false): TextPart {
   return { kind: 'text', text, plain, tokens: estimateTokens(text), block }
 }
 
-export function partsOf(result: RawJson, content: unknown): Part[] {
-  if (content === undefined || content === null) return []
-  if (!Array.isArray(content)) return [partOf(content, () => result.get('content') as RawJson)]
+const blocksOf = (result: RawJson) => (result.value as { content?: Block[] }).content ?? []
+
+export const mayHoldImage = (result: RawJson): boolean =>
+  blocksOf(result).some(({ type }) => type === 'image' || type === 'resource')
+
+export function partsOf(result: RawJson, profile?: SchemaProfile): Part[] {
   let blocks: RawJson[] | undefined
-  return content.map((value, at) =>
-    partOf(value, () => (blocks ??= result.get('content')?.items() ?? [])[at] as RawJson),
+  return blocksOf(result).map((value, at) =>
+    partOf(value, () => (blocks ??= result.get('content')?.items() ?? [])[at] as RawJson, profile),
   )
 }
 
-const stringOf = (value: unknown) => (typeof value === 'string' ? value : undefined)
-
-function partOf(value: unknown, block: () => RawJson): Part {
-  const { type, text, data, mimeType, resource } = isObject(value) ? value : ({} as Record<string, unknown>)
-  const binary = (base64: string, kind: unknown, uri?: unknown): Part => {
-    const described = { mimeType: stringOf(kind) ?? 'application/octet-stream', uri: stringOf(uri) }
-    return { kind: 'binary', data: base64, ...described, tokens: estimateTokens(base64), block }
-  }
-  const image = (base64: string, kind: unknown, embedded: boolean): Part | undefined => {
-    if (typeof kind !== 'string' || !INLINE_IMAGE.test(kind)) return undefined
-    const size = imageSize(base64)
-    if (embedded && !size) return undefined
-    const tokens = size ? imageTokens(size) : Math.min(LARGE_IMAGE_TOKENS, base64.length)
-    return { kind: 'image', data: base64, mimeType: kind.replace('jpg', 'jpeg'), size, embedded, tokens, block }
-  }
-  if (type === 'text' && typeof text === 'string') return textPart(text, block, true)
-  if (type === 'image' && typeof data === 'string') return image(data, mimeType, false) ?? binary(data, mimeType)
-  if (type === 'audio' && typeof data === 'string') return binary(data, mimeType)
-  if (type === 'resource' && isObject(resource)) {
-    if (typeof resource.text === 'string') {
-      return textPart(`--- resource ${stringOf(resource.uri) ?? ''} ---\n${resource.text}`, block)
-    }
-    if (typeof resource.blob === 'string') {
-      return image(resource.blob, resource.mimeType, true) ?? binary(resource.blob, resource.mimeType, resource.uri)
+export function partOf(value: unknown, block: () => RawJson, profile: SchemaProfile = 'claude'): Part {
+  const { type, text, data, resource } = value as Block
+  if (type === 'text') return textPart(text, block, true)
+  const embedded = type === 'resource'
+  if (embedded && resource.text !== undefined)
+    return textPart(`--- resource ${resource.uri} ---\n${resource.text}`, block)
+  const holder = embedded ? resource : (value as Record<string, unknown>)
+  const media = type !== 'resource_link' && mediaIn(holder, embedded ? resource.blob : data, holder.mimeType)
+  if (!media) return textPart(block().text, block)
+  if (type === 'audio' || (embedded && !(media.size && resource.mimeType === media.mimeType))) {
+    return {
+      kind: 'binary',
+      media,
+      uri: embedded ? resource.uri : undefined,
+      tokens: estimateTokens(media.data),
+      block,
     }
   }
-  return textPart(block().text, block)
+  // Gemini takes no GIF, and OpenAI none that moves.
+  const taken = media.size && (profile === 'claude' || media.mimeType !== 'image/gif')
+  const refused = media.damage ?? (taken ? undefined : 'the model does not take this format')
+  const tokens = media.size ? imageTokens(media.size) : media.damage ? 0 : LARGE_IMAGE_TOKENS
+  return { kind: 'image', media, embedded, refused, tokens, block }
 }

@@ -1,4 +1,4 @@
-import type { Size } from './image-size.ts'
+import type { Media, Size } from './media.ts'
 
 /** The strictest limits of the model APIs: Claude's, for a request with many images. */
 export const MAX_IMAGE_EDGE = 2000
@@ -14,16 +14,21 @@ const MAX_DECODED_PIXELS = 100_000_000
 const MAX_SCALING_SECONDS = 20
 const JPEG_QUALITIES = [80, 55, 30]
 
-export interface ScaledImage extends Size {
+export class NoDecoder extends Error {}
+
+export interface ScaledImage {
   data: string
   mimeType: string
+  from: Size
+  to: Size
 }
 
-/** A copy within the limits and about `maxTokens`. Throws when `sharp` is missing or cannot decode the image. */
-export async function scaleImage(bytes: Buffer, size: Size, mimeType: string, maxTokens: number): Promise<ScaledImage> {
+/** A copy that every model takes, in about `maxTokens`. Throws when `sharp` is missing or cannot decode the image. */
+export async function scaleImage({ bytes, mimeType, size: known }: Media, maxTokens: number): Promise<ScaledImage> {
   const { default: sharp } = await import('sharp').catch((cause: unknown) => {
-    throw new Error('the optional package sharp is not installed', { cause })
+    throw new NoDecoder('the optional package sharp is not installed', { cause })
   })
+  const size = known ?? (await sharp(bytes).metadata())
   const longest = Math.max(size.width, size.height)
   const byTokens = longest * Math.sqrt((maxTokens * PIXELS_PER_TOKEN) / (size.width * size.height))
   const edge = Math.max(1, Math.floor(Math.min(longest, MAX_IMAGE_EDGE, byTokens)))
@@ -39,7 +44,7 @@ export async function scaleImage(bytes: Buffer, size: Size, mimeType: string, ma
     const { data, info } = await attempt.toBuffer({ resolveWithObject: true })
     const base64 = data.toString('base64')
     if (base64.length > MAX_IMAGE_BASE64) continue
-    return { data: base64, mimeType: `image/${info.format}`, width: info.width, height: info.height }
+    return { data: base64, mimeType: `image/${info.format}`, from: size, to: info }
   }
   throw new Error('it is too detailed to compress')
 }

@@ -95,3 +95,20 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 export function scalarText(value: unknown): string {
   return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean' ? String(value) : ''
 }
+
+/** Whether a flag of any type says yes. `"false"` and `"0"` do not. */
+export function isTrue(value: unknown): boolean {
+  return typeof value === 'string' ? !/^\s*(false|no|0|)\s*$/i.test(value) : Boolean(value)
+}
+
+const SURROGATE_ESCAPE = /\\u[dD][89a-fA-F]/
+/** An escaped backslash or a whole pair, which are passed over, or half a pair. */
+const HALF_PAIR = /\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)/gi
+
+/** `json` with U+FFFD for each half of a surrogate pair in its strings and keys; the same object when there is none. */
+export function wellFormed<T>(json: RawJson<T>): RawJson<T> {
+  let text = json.text.isWellFormed() ? json.text : json.text.toWellFormed()
+  if (text.includes('\\') && SURROGATE_ESCAPE.test(text))
+    text = text.replace(HALF_PAIR, (found, half) => (half ? '\ufffd' : found))
+  return text === json.text ? json : RawJson.parse(text)
+}

@@ -191,3 +191,14 @@ describe('arguments', () => {
     expect(restore({ rows }).value).toEqual({ rows: [{ tags: ['a'], note: '[1]' }, { tags: '[oops' }] })
   })
 })
+
+test('no half of a surrogate pair is listed', () => {
+  const inputSchema = { type: 'object', properties: { a: { enum: ['\udc00'], description: '😀\ud83d' } } }
+  const { definition } = adaptTool(RawJson.from({ name: 't', title: '\ud83d', description: 'a\ud83d', inputSchema }))
+  expect(definition.value).toEqual({
+    name: 't',
+    title: '\ufffd',
+    description: 'a\ufffd',
+    inputSchema: { type: 'object', properties: { a: { enum: ['\ufffd'], description: '😀\ufffd' } } },
+  })
+})

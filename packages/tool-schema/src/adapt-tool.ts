@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { isObject, type RawJson, wellFormed } from '@mcpmoor/raw-json'
 import { formReader } from './forms.ts'
 import { flatSchema } from './input-schema.ts'
 import { fieldRepairs, TOOL_FIELDS } from './known-fields.ts'
@@ -73,7 +73,7 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const mayNeedWork = (text: string) => EMBEDDED_JSON.test(text) || signs.some((sign) => text.includes(sign))
   return {
     ok: true,
-    definition: Object.keys(changes).length > 0 ? definition.with(changes) : definition,
+    definition: wellFormed(Object.keys(changes).length > 0 ? definition.with(changes) : definition),
     restoreArguments<A>(args: RawJson<A>) {
       const restored = mayNeedWork(args.text)
         ? restore(args, (place ??= placeUnder([schema], formReader(schema))))

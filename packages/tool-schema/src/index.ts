@@ -1,6 +1,6 @@
 export { RawJson } from '@mcpmoor/raw-json'
 export { type AdaptedTool, type AdaptOptions, adaptTool } from './adapt-tool.ts'
-export { adaptPrompt, adaptResource } from './known-fields.ts'
+export { adaptFields, adaptPrompt, adaptResource } from './known-fields.ts'
 export { MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH } from './limits.ts'
 export { SCHEMA_PROFILES, type SchemaProfile } from './profiles.ts'
 export { nameTools, type NamingOptions, qualifiedName, type ToolId, type ToolNames } from './tool-names.ts'

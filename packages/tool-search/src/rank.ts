@@ -93,17 +93,17 @@ export function ranker<T extends SearchableTool>(corpus: Corpus<T>) {
 const MAX_SPREAD_RESULTS = 50
 
 function takeBest(candidates: number[], scores: Float64Array, { serverOf, order }: Corpus, limit: number): number[] {
-  const byName = (a: number, b: number) => (order[a] ?? 0) - (order[b] ?? 0)
   const taken: number[] = []
   let lastServer = -1
   while (taken.length < Math.min(limit, candidates.length, MAX_SPREAD_RESULTS)) {
-    let [best, bestScore] = [-1, -1]
+    let [best, bestScore, bestPlace] = [-1, -1, 0]
     for (const tool of candidates) {
       let score = scores[tool] ?? 0
       if (serverOf[tool] === lastServer) scores[tool] = score *= SAME_SERVER_FACTOR
-      if (score > bestScore || (score === bestScore && byName(tool, best) < 0)) {
+      if (score > bestScore || (score === bestScore && (order[tool] ?? 0) < bestPlace)) {
         best = tool
         bestScore = score
+        bestPlace = order[tool] ?? 0
       }
     }
     taken.push(best)
@@ -112,5 +112,8 @@ function takeBest(candidates: number[], scores: Float64Array, { serverOf, order 
   }
   if (taken.length >= limit) return taken
   const rest = candidates.filter((tool) => scores[tool] !== -Infinity)
-  return [...taken, ...rest.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || byName(a, b))].slice(0, limit)
+  return [
+    ...taken,
+    ...rest.sort((a, b) => (scores[b] ?? 0) - (scores[a] ?? 0) || (order[a] ?? 0) - (order[b] ?? 0)),
+  ].slice(0, limit)
 }

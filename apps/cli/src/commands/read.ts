@@ -1,6 +1,7 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { parseMention } from '@mcpmoor/host'
 import { loadPlan } from '@mcpmoor/host/plan'
+import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'
 import { contentsText, joinParts } from '../display/result-text.ts'
@@ -34,8 +35,15 @@ export async function run(cli: Invocation): Promise<void> {
   const contents = result.get('contents')?.items() ?? []
   const only = contents.length === 1 ? contents[0]?.value : undefined
   const wantsBytes = !cli.stdout.isTTY && !cli.flag('json') && !cli.flag('save-images')
-  if (wantsBytes && isObject(only) && typeof only.blob === 'string') cli.stdout.write(Buffer.from(only.blob, 'base64'))
-  else printResult(cli, result, save, (save) => joinParts(contents.map((part) => contentsText(part, save))))
+  if (!wantsBytes || !isObject(only) || typeof only.blob !== 'string') {
+    return printResult(cli, result, save, (save) => joinParts(contents.map((part) => contentsText(part, save))))
+  }
+  const media = readMedia(only.blob, only.mimeType)
+  if (!media) {
+    throw new McpmoorError('server-error', `the data of ${uri} is not base64`, { hint: 'see it with --json', server })
+  }
+  if (media.damage) cli.out.warn(`${uri} is not a usable image: ${media.damage}`)
+  cli.stdout.write(media.bytes)
 }
 
 /** A URI need not be listed to be readable, so the list is consulted only once the server has refused. */

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { isTrue, type RawJson } from '@mcpmoor/raw-json'
 import type { Invocation } from '../frame/context.ts'
 import { EXIT } from '../frame/failure.ts'
 import { pathOf } from '../frame/path-of.ts'
@@ -10,7 +10,7 @@ import { resultText } from './result-text.ts'
 /** Saves into the folder of `--save-images`, or else a temporary one. */
 export function mediaSaverFor(cli: Invocation, stem: string): SaveMedia {
   const folder = cli.value('save-images')
-  return mediaSaver(stem, folder === undefined ? undefined : pathOf(cli, folder))
+  return mediaSaver(stem, folder === undefined ? undefined : pathOf(cli, folder), (message) => cli.out.warn(message))
 }
 
 /** Prints `result` itself under `--json`, else its text. JSON holds the media, so it is saved only on request. */
@@ -20,14 +20,14 @@ export function printResult(cli: Invocation, result: RawJson, save: SaveMedia, r
   if (cli.value('save-images') === undefined) return
   render((data, mimeType) => {
     const file = save(data, mimeType)
-    cli.out.note(`Saved ${file}`)
+    if (file) cli.out.note(`Saved ${file}`)
     return file
   })
 }
 
 /** Prints a tool's result, and returns the exit code for it. */
 export function printToolResult(cli: Invocation, result: RawJson<CallToolResult>, save: SaveMedia): number {
-  const failed = result.value.isError === true
+  const failed = isTrue(result.value.isError)
   // The text of a failure is a message, and in a script's log the next line would run into it.
   const ended = (text: string) => (failed && text && !text.endsWith('\n') ? `${text}\n` : text)
   printResult(cli, result, save, (save) => ended(resultText(result, save)))

@@ -25,7 +25,8 @@ export function resultText(result: RawJson<CallToolResult>, save: SaveMedia): st
 export function blockText(block: RawJson, save: SaveMedia): string {
   const { type, text, data, mimeType, uri } = isObject(block.value) ? block.value : {}
   if (type === 'text' && typeof text === 'string') return text
-  if ((type === 'image' || type === 'audio') && typeof data === 'string') return `${save(data, mimeType)}\n`
+  if ((type === 'image' || type === 'audio') && typeof data === 'string')
+    return `${save(data, mimeType) ?? pretty(block.text)}\n`
   if (type === 'resource_link' && typeof uri === 'string') return `${uri}\n`
   return contentsText((type === 'resource' && block.get('resource')) || block, save)
 }
@@ -33,8 +34,8 @@ export function blockText(block: RawJson, save: SaveMedia): string {
 /** The body of a resource, or the path of the file that holds a binary one. */
 export function contentsText(contents: RawJson, save: SaveMedia): string {
   const { uri, text, blob, mimeType } = isObject(contents.value) ? contents.value : {}
-  if (uri !== undefined && typeof text === 'string') return text
-  return `${typeof blob === 'string' ? save(blob, mimeType) : pretty(contents.text)}\n`
+  if (uri !== undefined && typeof text === 'string' && (text || !blob)) return text
+  return `${(typeof blob === 'string' && save(blob, mimeType)) || pretty(contents.text)}\n`
 }
 
 /** Each part starts on a line of its own. A single part gains nothing, so a file that was read comes out exact. */

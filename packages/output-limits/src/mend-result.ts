@@ -1,0 +1,197 @@
+// An SDK client refuses a whole result for one bad field. A model API refuses the request that holds it, and so every
+// later one. Each function here gives back the same object when there is nothing to mend.
+import { isUtf8 } from 'node:buffer'
+import { isObject, isTrue, RawJson, scalarText, wellFormed } from '@mcpmoor/raw-json'
+import { adaptFields } from '@mcpmoor/tool-schema'
+import { type Media, readMedia } from './media.ts'
+
+const MAX_COMPLETIONS = 100
+/** For a resource that a server sent without one. */
+const NO_URI = 'mcpmoor:unnamed'
+const EMPTY = '[The result is empty.]'
+
+type Members = Record<string, unknown>
+
+export const textBlock = (text: string): RawJson => RawJson.from({ type: 'text', text })
+
+const textOf = ({ value, text }: RawJson) => (typeof value === 'string' ? value : text)
+const isAbsent = (value: unknown) => value === undefined || value === null
+const isBlank = (text: string) => !/\S/.test(text)
+
+/** The items of a list, or a lone value as one item. A `null` is no item. */
+function listOf(json: RawJson | undefined): RawJson[] {
+  return (Array.isArray(json?.value) ? json.items() : json ? [json] : []).filter(({ value }) => value !== null)
+}
+
+/** `json` with those of the members that differ from its own. */
+function withChanged(json: RawJson, members: Members): RawJson {
+  const changes = Object.entries(members).filter(([key, value]) => (json.value as Members)[key] !== value)
+  return changes.length > 0 ? json.with(Object.fromEntries(changes)) : json
+}
+
+/** `json` with `items` as its member `key`. They are compared by value: an item that was left alone shares its own. */
+function withList(json: RawJson, key: string, items: RawJson[]): RawJson {
+  const old = (json.value as Members)[key]
+  const same = Array.isArray(old) && old.length === items.length && items.every(({ value }, at) => value === old[at])
+  return same ? json : json.with({ [key]: items })
+}
+
+const decoded = new WeakMap<object, Media | undefined>()
+
+/** The media of a block or a resource. Mending and measuring both ask, and it is decoded once. */
+export function mediaIn(holder: Members, data: unknown, mimeType: unknown): Media | undefined {
+  if (!decoded.has(holder)) decoded.set(holder, typeof data === 'string' ? readMedia(data, mimeType) : undefined)
+  return decoded.get(holder)
+}
+
+const isPlainBlock = (block: unknown) =>
+  isObject(block) &&
+  block.type === 'text' &&
+  typeof block.text === 'string' &&
+  block.annotations === undefined &&
+  block._meta === undefined &&
+  !isBlank(block.text)
+
+/** Whether a tool's result has text blocks only, and nothing wrong in its shape. It reads no JSON text. */
+function isPlainResult(result: unknown): boolean {
+  if (!isObject(result)) return false
+  const { content, isError = false, structuredContent, _meta } = result
+  if (typeof isError !== 'boolean' || structuredContent === null || _meta !== undefined) return false
+  return Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)
+}
+
+/** Mends the shape and text of a tool's result. Images that models do not take are left to `limitMedia`. */
+export function mendToolResult(given: RawJson): RawJson {
+  const json = wellFormed(given)
+  if (isPlainResult(json.value)) return json
+  if (!isObject(json.value)) return mendToolResult(RawJson.from({ content: json }))
+  const { content, isError, structuredContent, task } = json.value
+  // The answer to a call that started a task has no content.
+  if (content === undefined && isObject(task)) return json
+
+  const result = withChanged(adaptFields(json, 'result'), {
+    isError: isAbsent(isError) ? undefined : isTrue(isError),
+    structuredContent: structuredContent ?? undefined,
+  })
+  if (Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)) return result
+  const written = isAbsent(content) ? standIn(result) : listOf(result.get('content'))
+  const blocks = written.flatMap((block) => mendBlock(block) ?? [])
+  // Claude's API refuses a failure that says nothing.
+  if (blocks.length === 0 && (written.length > 0 || isTrue(isError))) {
+    blocks.push(textBlock(result.get('structuredContent')?.text ?? EMPTY))
+  }
+  return withList(result, 'content', blocks)
+}
+
+/** What a result without `content` has to say, which a client would show to no model. */
+function standIn(result: RawJson): RawJson[] {
+  const others = result.entries().filter(([key]) => !['content', 'isError', '_meta', 'resultType'].includes(key))
+  const said = result.get('structuredContent') ?? (others.length > 0 && RawJson.from(Object.fromEntries(others)))
+  return said ? [textBlock(said.text)] : []
+}
+
+/** Gives `undefined` for a block that says nothing. One that cannot be understood becomes its JSON, as text. */
+function mendBlock(block: RawJson): RawJson | undefined {
+  const { value } = block
+  if (!isObject(value)) return mendBlock(textBlock(textOf(block)))
+  const mended = mendKnownBlock(block, value) ?? textBlock(block.text)
+  const { type, text = '' } = mended.value as { type: string; text?: string }
+  if (type === 'text' && text === '') return undefined
+  const shown = type === 'text' && isBlank(text) ? `[Only white space: ${JSON.stringify(text)}]` : undefined
+  return adaptFields(shown ? mended.with({ text: shown }) : mended, type === 'resource_link' ? 'link' : 'block')
+}
+
+function mendKnownBlock(block: RawJson, value: Members): RawJson | undefined {
+  const { type = 'text', text, uri, name, resource } = value
+  if (type === 'text') {
+    if (!isAbsent(text)) return withChanged(block, { type, text: textOf(block.get('text') as RawJson) })
+    const saysNothing = Object.entries(value).every(([key, member]) => key === 'type' || member === null)
+    return saysNothing ? textBlock('') : undefined
+  }
+  if (type === 'image' || type === 'audio') return mendMedia(block, value)
+  if (type === 'resource_link' && typeof uri === 'string') {
+    return typeof name === 'string' ? block : block.with({ name: isAbsent(name) ? uri : block.get('name')?.text })
+  }
+  const contents = type === 'resource' && isObject(resource) && mendContents(block.get('resource') as RawJson, NO_URI)
+  if (!contents) return undefined
+  return contents.value === resource ? block : block.with({ resource: contents })
+}
+
+function mendMedia(block: RawJson, value: Members): RawJson | undefined {
+  // Some servers write the block as Claude's API or the Python SDK's objects have it.
+  const source = isAbsent(value.data) && isObject(value.source) ? value.source : undefined
+  const declared = value.mimeType ?? value.mime_type ?? source?.media_type
+  const media = mediaIn(value, (source ?? value).data, declared)
+  if (!media) return undefined
+  if (media.extension === 'svg' && media.bytes.length > 0 && isUtf8(media.bytes)) {
+    return block.with({
+      type: 'text',
+      text: media.bytes.toString(),
+      data: undefined,
+      mimeType: undefined,
+      source: undefined,
+    })
+  }
+  // A damaged image keeps its label, for the note that takes its place.
+  const mimeType = media.damage && typeof declared === 'string' ? declared : media.mimeType
+  return withChanged(block, { data: media.data, mimeType, ...(source && { source: undefined }) })
+}
+
+/** One part of a resource, or `undefined` when it has neither text nor bytes. */
+function mendContents(json: RawJson, ownUri: string): RawJson | undefined {
+  if (!isObject(json.value)) return undefined
+  const { uri, text, blob, mimeType } = json.value
+  const named = { uri: typeof uri === 'string' ? uri : ownUri }
+  // An empty text beside bytes is a field that was left at its default.
+  if (!isAbsent(text) && !(text === '' && blob)) {
+    const body = { text: textOf(json.get('text') as RawJson), blob: blob ?? undefined }
+    return adaptFields(withChanged(json, { ...named, ...body }), 'contents')
+  }
+  const media = mediaIn(json.value, blob, mimeType)
+  if (!media) return undefined
+  // Clients show a blob to a model when its type says that it is an image, so only that claim has to be true.
+  const type = /^\s*image\//i.test(scalarText(mimeType)) ? media.mimeType : (mimeType ?? undefined)
+  return adaptFields(withChanged(json, { ...named, text: undefined, blob: media.data, mimeType: type }), 'contents')
+}
+
+/** A result as an object. Anything else is taken for its member `key`. */
+function resultWith(key: string, given: RawJson): RawJson {
+  const json = wellFormed(given)
+  return adaptFields(isObject(json.value) ? json : RawJson.parse(`{"${key}":${json.text}}`), 'result')
+}
+
+/** Mends the result of `resources/read` for `uri`. */
+export function mendResource<T>(given: RawJson<T>, uri: string): RawJson<T> {
+  const result = resultWith('contents', given)
+  const contents = listOf(result.get('contents')).map(
+    (part) => mendContents(part, uri) ?? RawJson.from({ uri, text: textOf(part) }),
+  )
+  return withList(result, 'contents', contents) as RawJson<T>
+}
+
+/** Mends the shape and text of the result of `prompts/get`. */
+export function mendPrompt(given: RawJson): RawJson {
+  const result = adaptFields(resultWith('messages', given), 'prompt')
+  const messages = listOf(result.get('messages')).flatMap((written) => {
+    const isMessage = isObject(written.value) && 'content' in written.value
+    const message = isMessage ? written : RawJson.parse(`{"content":${written.text}}`)
+    const { role, content } = message.value as Members
+    const known = withChanged(message, { role: role === 'assistant' ? role : 'user' })
+    const blocks = listOf(message.get('content')).flatMap((block) => mendBlock(block) ?? [])
+    return blocks.map((block) => (block.value === content ? known : known.with({ content: block })))
+  })
+  return withList(result, 'messages', messages)
+}
+
+/** Mends the result of `completion/complete`. Values past the protocol's 100 are counted in `total`. */
+export function mendCompletion<T>(given: RawJson<T>): RawJson<T> {
+  const result = resultWith('completion', given)
+  const written = result.get('completion')
+  const completion = isObject(written?.value) ? adaptFields(written, 'completion') : RawJson.from({ values: written })
+  const values = listOf(completion.get('values')).map((value) => RawJson.from(textOf(value)))
+  let mended = withList(completion, 'values', values.slice(0, MAX_COMPLETIONS))
+  if (values.length > MAX_COMPLETIONS) {
+    mended = mended.with({ hasMore: true, total: completion.get('total') ?? values.length })
+  }
+  return (mended === written ? result : result.with({ completion: mended })) as RawJson<T>
+}
