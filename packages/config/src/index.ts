@@ -22,6 +22,7 @@ export {
   parseServers,
 } from './parse-servers.ts'
 export { runsGateway } from './runs-gateway.ts'
-export { isSecretName, secretsIn } from './secret-text.ts'
+export { inheritedSecrets, secretsIn } from './secrets/in-text.ts'
+export { isSecretName } from './secrets/values.ts'
 export { type ParsedSettings, parseSettings, type ServerRule, type Settings } from './settings.ts'
 export { findLiteralSecrets, literalSecrets, shownEndpoint, shownEntry, type ShowOptions } from './shown-entry.ts'

@@ -2,7 +2,8 @@ import { oneLine, REDACTED, spelledOut } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Entry } from './entry.ts'
 import { fieldName } from './parse-entry.ts'
-import { secretsIn } from './secret-text.ts'
+import { readArguments } from './secrets/command-line.ts'
+import { secretsIn, secretsInArgument } from './secrets/in-text.ts'
 
 export interface ShowOptions {
   /** Shows no more of a remote server than its host, as for one that an organisation provides. */
@@ -16,7 +17,7 @@ export interface SecretOptions {
 
 type Path = (string | number)[]
 
-const NEVER_SECRET = new Set(['type', 'includeTools', 'excludeTools', 'cwd', 'envFile'])
+const NEVER_SECRET = new Set(['type', 'includeTools', 'excludeTools', 'cwd', 'envFile', 'roots'])
 const PUBLIC_OAUTH = /^(clientId|scopes|issuer|resource|grant|callbackHost|authServerMetadataUrl|clientMetadataUrl)$/
 
 /** A copy of the entry in which `replace` has seen each string that holds secrets, in unknown fields too. */
@@ -25,35 +26,43 @@ function mapSecrets(
   { wary }: SecretOptions,
   replace: (text: string, secrets: string[], path: Path) => string,
 ): Entry {
+  const replaced = (text: string, secrets: string[], path: Path) =>
+    secrets.length > 0 ? replace(text, [...new Set(secrets)], path) : text
   const walk = (value: unknown, path: Path, name: string): unknown => {
     if (NEVER_SECRET.has(String(path[0])) || (path[0] === 'oauth' && PUBLIC_OAUTH.test(String(path[1])))) return value
     if (isObject(value)) {
       return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, walk(inner, [...path, key], key)]))
     }
     if (Array.isArray(value)) {
-      return value.map((item: unknown, index) => {
-        const before: unknown = value[index - 1]
-        const afterFlag = typeof before === 'string' && /^--?[\w-]+$/.test(before) && !/^--?[a-z]/.test(String(item))
-        return walk(item, [...path, index], afterFlag ? before : name)
+      if (!value.every((item) => typeof item === 'string'))
+        return value.map((item, at) => walk(item, [...path, at], name))
+      const program = entry.type === 'stdio' && path[0] === 'args' ? entry.command : ''
+      const [, ...read] = readArguments([program, ...value])
+      return read.map((argument, at) => {
+        const word = value[at] ?? ''
+        return replaced(word, secretsInArgument(word, { name, ...argument }, { wary }), [...path, at])
       })
     }
     if (typeof value !== 'string') return value
     const inTable = path[0] === 'env' || path[0] === 'headers'
-    const secrets = secretsIn(value, { name, opaque: inTable || path[0] === 'url', wary: wary && inTable })
-    return secrets.length > 0 ? replace(value, secrets, path) : value
+    const code = path[0] === 'headersHelper'
+    return replaced(
+      value,
+      secretsIn(value, { name, opaque: inTable || path[0] === 'url', wary: wary && inTable, code }),
+      path,
+    )
   }
   return walk(entry, [], '') as Entry
 }
 
-/** The literal secrets of an entry, each with the field that holds it. Never print `value`. */
+/** The literal secrets of an entry, each with the field that holds it. One may be a part of another. Never print `value`. */
 export function findLiteralSecrets(
   entry: Entry,
   options: SecretOptions = {},
 ): { field: string; path: Path; value: string }[] {
   const found: { field: string; path: Path; value: string }[] = []
   mapSecrets(entry, options, (text, secrets, path) => {
-    const whole = secrets.filter((secret) => !secrets.some((other) => other !== secret && other.includes(secret)))
-    found.push(...whole.map((value) => ({ field: fieldName(path), path, value })))
+    found.push(...secrets.map((value) => ({ field: fieldName(path), path, value })))
     return text
   })
   return found

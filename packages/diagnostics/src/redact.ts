@@ -1,43 +1,57 @@
+import { credentialSpans } from './credential-shapes.ts'
+import { readingsOf, type Span } from './escapes.ts'
+import { secretFinder } from './known-secrets.ts'
+
 export const REDACTED = '[REDACTED]'
 
-/** A shorter value, such as `1` or `dev`, stands in ordinary text too often to be masked. */
-const MIN_SECRET_LENGTH = 4
+type Finder = (text: string) => Span[]
 
-const CREDENTIAL_WORD = 'token|secret|passw(?:or)?d|passphrase|api[-_]?key|access[-_]?key|credentials?|cookie|signature'
+/** Kept for as long as the caller keeps its list or set, which it may change between calls. */
+const finders = new WeakMap<object, { secrets: string[]; find: Finder }>()
 
-// Every repeat is bounded or cannot restart inside itself, so hostile text costs linear time.
-const PATTERNS: [RegExp, string][] = [
-  [/-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----[\w\s+/=:,\\]*(?:-----END [A-Z ]{0,30}PRIVATE KEY-----)?/g, REDACTED],
-  [/\b(Bearer|Basic) +(?=[a-z]{0,40}[A-Z\d._~+/-])(?![A-Z][a-z]+\b)[\w.~+/-]{8,}=*/g, `$1 ${REDACTED}`],
-  [/(:\/\/[^\s/:@]{0,200}:)(?!\$\{)[^\s/]{1,500}@/g, `$1${REDACTED}@`],
-  [new RegExp(`((?:${CREDENTIAL_WORD})=|[?&](?:key|auth|sig|code)=)(?!\\$\\{)["']?[^\\s"'&]+`, 'gi'), `$1${REDACTED}`],
-  [new RegExp(`((?:${CREDENTIAL_WORD})["'] ?: ?["'])(?!\\$\\{)[^"']+`, 'gi'), `$1${REDACTED}`],
-  [new RegExp(`((?:${CREDENTIAL_WORD}): )(?=[\\w.~+/-]{0,40}\\d)[\\w.~+/=-]{8,}`, 'gi'), `$1${REDACTED}`],
-  [/(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g, REDACTED],
-  [
-    /(?<![\w-])(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_(?=[a-zA-Z\d]{30})|AIza)[\w-]{16,}/g,
-    REDACTED,
-  ],
-  [/\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g, REDACTED],
-]
-
-/**
- * Masks the given secrets, also in their URL, JSON and base64 spellings, and whatever looks like a credential.
- * A `${VAR}` reference is no secret, and stays.
- */
-export function redact(text: string, secrets: Iterable<string> = []): string {
-  const spellings = [...secrets]
-    .map((secret) => secret.trim())
-    .filter((secret) => secret.length >= MIN_SECRET_LENGTH)
-    .flatMap(spellingsOf)
-    .sort((a, b) => b.length - a.length)
-  const masked = spellings.reduce((rest, secret) => rest.replaceAll(secret, REDACTED), text)
-  return PATTERNS.reduce((rest, [pattern, mask]) => rest.replace(pattern, mask), masked)
+function finderOf(given: Iterable<string>): Finder | undefined {
+  const secrets = [...given]
+  if (secrets.length === 0) return undefined
+  const kept = finders.get(given)
+  if (kept?.secrets.length === secrets.length && kept.secrets.every((secret, at) => secret === secrets[at])) {
+    return kept.find
+  }
+  const find = secretFinder(secrets)
+  finders.set(given, { secrets, find })
+  return find
 }
 
-function spellingsOf(secret: string): string[] {
-  const inForm = new URLSearchParams({ '': secret }).toString().slice(1)
-  const inUrl = [inForm, inForm.replaceAll('+', '%20'), encodeURIComponent(secret.toWellFormed())]
-  const base64 = Buffer.from(secret).toString('base64').replaceAll('=', '')
-  return [...new Set([secret, ...inUrl, JSON.stringify(secret).slice(1, -1), base64])]
+/** What is to be masked, in order. Spans that touch are joined. */
+function secretSpans(original: string, findKnown?: Finder): Span[] {
+  const found: Span[] = []
+  for (const { text, offsets } of readingsOf(original)) {
+    for (const [start, end] of credentialSpans(text).concat(findKnown?.(text) ?? [])) {
+      found.push([offsets?.[start] ?? start, offsets?.[end] ?? end])
+    }
+  }
+  const joined: Span[] = []
+  for (const span of found.sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1)
+    if (last && span[0] <= last[1]) last[1] = Math.max(last[1], span[1])
+    else joined.push(span)
+  }
+  return joined
+}
+
+/**
+ * Masks the given secrets, however they are escaped, encoded, coloured or cut short, and whatever looks like a
+ * credential. A `${VAR}` reference is no secret, and stays. Pass the same list or set each time: it is compiled once.
+ */
+export function redact(text: string, secrets: Iterable<string> = []): string {
+  let [masked, copied] = ['', 0]
+  for (const [start, end] of secretSpans(text, finderOf(secrets))) {
+    masked += text.slice(copied, start) + REDACTED
+    copied = end
+  }
+  return masked + text.slice(copied)
+}
+
+/** The parts of a text that look like a credential, as they are written there. */
+export function findCredentials(text: string): string[] {
+  return secretSpans(text).map(([start, end]) => text.slice(start, end))
 }

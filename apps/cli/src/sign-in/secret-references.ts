@@ -3,8 +3,14 @@ import { type Entry, findLiteralSecrets } from '@mcpmoor/config'
 /** The fields in which a reference is expanded. */
 const EXPANDED = ['command', 'args', 'env', 'url', 'headers']
 
-export const storableSecrets = (entry: Entry) =>
-  findLiteralSecrets(entry).filter(({ path }) => EXPANDED.includes(String(path[0])))
+/** The secrets that a reference can stand for. One that is part of another goes with that one. */
+export function storableSecrets(entry: Entry) {
+  const found = findLiteralSecrets(entry).filter(({ path }) => EXPANDED.includes(String(path[0])))
+  return found.filter(
+    ({ field, value }) =>
+      !found.some((other) => other.field === field && other.value !== value && other.value.includes(value)),
+  )
+}
 
 /**
  * The entry with a reference in place of each literal secret. The variables carry the server's name: the environment

@@ -1,4 +1,3 @@
-import { unescape } from 'node:querystring'
 import { oneLine, redact } from '@mcpmoor/diagnostics'
 
 /** Tokens rotate for as long as a gateway runs; a server echoes only recent ones. */
@@ -8,26 +7,37 @@ const MIN_PART_LENGTH = 12
 const [MAX_MASKED_LENGTH, MAX_QUOTED_LENGTH] = [16 * 1024, 300]
 
 const isLong = (part: string) => part.length >= MIN_PART_LENGTH
+/** A token may be echoed without its scheme, and one cookie without the others. */
+const withParts = (value: string) => [
+  value,
+  value.slice(value.indexOf(' ') + 1),
+  ...value.split(/[\s;,=]+/).filter(isLong),
+]
 
 /** What one connection has sent that a server's words must not bring back to the screen. */
 export class Secrets {
   readonly #given: readonly string[]
   readonly #learned = new Set<string>()
+  readonly #onLearned: ((secret: string) => void) | undefined
+  #all: string[] | undefined
 
-  constructor(given: readonly string[] = []) {
+  /** `onLearned` hears each secret that is added later, for whoever masks the server's answers further up. */
+  constructor(given: readonly string[] = [], onLearned?: (secret: string) => void) {
     this.#given = given
+    this.#onLearned = onLearned
   }
 
-  get all(): string[] {
-    // A token may be echoed without its scheme, and one cookie without the others.
-    const parts = [...this.#learned].flatMap((value) => value.split(/[\s;,=]+/).filter(isLong))
-    const bare = [...this.#learned].map((value) => value.slice(value.indexOf(' ') + 1))
-    return [...new Set([...this.#given, ...this.#learned, ...bare, ...parts])]
+  /** The same list until a secret is added, so that it is compiled once. */
+  get all(): readonly string[] {
+    return (this.#all ??= [...new Set([...this.#given, ...[...this.#learned].flatMap(withParts)])])
   }
 
   add(value: string): void {
-    this.#learned.delete(value)
+    const isNew = !this.#learned.delete(value)
     this.#learned.add(value)
+    if (!isNew) return
+    this.#all = undefined
+    for (const part of withParts(value)) this.#onLearned?.(part)
     for (const oldest of this.#learned) {
       if (this.#learned.size <= MAX_LEARNED) break
       this.#learned.delete(oldest)
@@ -36,8 +46,7 @@ export class Secrets {
 
   static ofUrl(url: URL): string[] {
     const parts = (url.pathname + url.search).split(/[/?&=]/).filter(isLong)
-    const all = [url.href, url.origin + url.pathname, url.search.slice(1), url.password, ...parts]
-    return [...all, ...all.map((part) => unescape(part))]
+    return [url.href, url.origin + url.pathname, url.search.slice(1), url.password, ...parts]
   }
 
   mask(text: string): string {

@@ -4,7 +4,9 @@ import { MESSAGES_PER_TURN } from '../turns.ts'
 import { lineReader } from './line-reader.ts'
 
 const MAX_LINE_BYTES = 16 * 1024
-/** The pause after a flood of lines, so that a process that prints without end does not keep us busy. */
+/** A read of this size is a flood too, however few its lines. */
+const FLOOD_BYTES = 32 * 1024
+/** The pause after a flood, so that a process that prints without end does not keep us busy. */
 const FLOOD_PAUSE_MS = 5
 const KEPT_LINES = 60
 const SHOWN_LINES = 12
@@ -27,8 +29,7 @@ export function outputTail() {
     },
     /** Masked before it is cut, so that no half of a secret shows. */
     text(secrets: readonly string[] = []): string {
-      const masked = [...secrets, ...secrets.flatMap((secret) => secret.split(/\r?\n/))]
-      return redact(terminalSafe(kept.join('\n')), masked)
+      return redact(terminalSafe(kept.join('\n')), secrets)
         .split('\n')
         .slice(-SHOWN_LINES)
         .map((line) => (line.length > SHOWN_LINE_LENGTH ? `${line.slice(0, SHOWN_LINE_LENGTH)}…` : line))
@@ -46,7 +47,7 @@ export function drainLines(stream: Readable, line: (text: string) => void): void
   )
   const end = () => lines.end()
   stream.on('data', (chunk: Buffer) => {
-    if (lines.push(chunk) <= MESSAGES_PER_TURN) return
+    if (lines.push(chunk) <= MESSAGES_PER_TURN && chunk.length < FLOOD_BYTES) return
     stream.pause()
     setTimeout(() => stream.resume(), FLOOD_PAUSE_MS)
   })
