@@ -43,7 +43,7 @@ test('a clash gets a suffix, and importing again changes nothing', async () => {
   expect(box.read('~/.claude.json')).toBe(before)
 })
 
-test('bad names and entries are reported, the gateway is left out, and the rest is imported', async () => {
+test('bad names are mended, bad entries are reported, the gateway is left out, and the rest is imported', async () => {
   const box = sandbox()
   const mcpServers = {
     'My Files': { command: 'x' },
@@ -56,10 +56,9 @@ test('bad names and entries are reported, the gateway is left out, and the rest 
   const { code, stdout } = await box.run(['add-from-claude-desktop'])
   expect(code).toBe(0)
   expect(stdout).toMatch(
-    /My Files: .*--rename 'My Files=My-Files'[^]*workspace: .*reserved[^]*broken: it has no "command"[^]*hub: mcpmoor's own/,
+    /My Files as My-Files [^]*workspace as workspace-server [^]*broken: it has no "command"[^]*hub: mcpmoor's own/,
   )
-  await box.run(['add-from-claude-desktop', '--rename', 'My Files=files'])
-  expect(Object.keys(saved(box).projects[box.project].mcpServers)).toEqual(['good', 'files'])
+  expect(Object.keys(saved(box).projects[box.project].mcpServers)).toEqual(['My-Files', 'workspace-server', 'good'])
 })
 
 function repository() {

@@ -1,6 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { REMOTE_FIELDS, STDIO_FIELDS } from './entry-fields.ts'
-import type { Entry } from './entry.ts'
+import { type Entry, remoteSchema, rootsOf, stdioSchema, TOLERANT_FIELDS } from './entry.ts'
 import { type EntryFault, fieldName } from './parse-entry.ts'
 
 /** Field names of other clients, and slips of the hand, that would otherwise be ignored without a word. */
@@ -32,25 +31,32 @@ const padded = (text: string) => text !== text.trim()
 
 /** The strings of an entry in which references are expanded, each with its path. */
 export function entryStrings(entry: Entry): [path: (string | number)[], text: string][] {
-  const table = (name: string, values: Record<string, string> = {}) =>
-    Object.entries(values).map(([key, text]): [string[], string] => [[name, key], text])
-  if (entry.type !== 'stdio') return [[['url'], entry.url], ...table('headers', entry.headers)]
-  const args = (entry.args ?? []).map((text, index): [(string | number)[], string] => [['args', index], text])
-  const paths = (['cwd', 'envFile'] as const).flatMap((key): [string[], string][] => {
-    return entry[key] === undefined ? [] : [[[key], entry[key]]]
-  })
-  return [[['command'], entry.command], ...args, ...table('env', entry.env), ...paths]
+  const strings = (value: unknown, path: (string | number)[]): ReturnType<typeof entryStrings> => {
+    if (typeof value === 'string') return [[path, value]]
+    const inner = Array.isArray(value) ? [...value.entries()] : Object.entries(value ?? {})
+    return inner.flatMap(([key, item]) => strings(item, [...path, key]))
+  }
+  const roots = rootsOf(entry)
+  if (entry.type !== 'stdio') return strings({ url: entry.url, headers: entry.headers, oauth: entry.oauth, roots }, [])
+  const { command, args, env, cwd, envFile } = entry
+  return strings({ command, args, env, cwd, envFile, roots }, [])
 }
 
 function* ignoredFields(entry: Entry): Generator<EntryFault> {
-  const [own, other] = entry.type === 'stdio' ? [STDIO_FIELDS, REMOTE_FIELDS] : [REMOTE_FIELDS, STDIO_FIELDS]
-  const known = ['type', ...Object.keys(own)]
+  for (const [key, schema] of Object.entries(TOLERANT_FIELDS)) {
+    const issue = key in entry && schema.safeParse(Reflect.get(entry, key)).error?.issues[0]
+    if (!issue) continue
+    const message = `has a wrong "${fieldName([key, ...issue.path])}", so "${key}" is not used`
+    yield { code: 'ignored-field', path: [key], message, hint: `it must be ${issue.message}` }
+  }
+  const [own, other] = entry.type === 'stdio' ? [stdioSchema, remoteSchema] : [remoteSchema, stdioSchema]
+  const known = Object.keys(own.shape)
   for (const key of Object.keys(entry).filter((name) => !known.includes(name))) {
     const meant = known.find((name) => fold(name) === fold(key) || name === MEANT.get(fold(key)))
     const warning = { code: 'ignored-field', path: [key] }
     if (meant) {
       yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
-    } else if (Object.hasOwn(other, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
+    } else if (Object.hasOwn(other.shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
       yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
     } else if (key !== 'transport' && isEntry(Reflect.get(entry, key))) {
       const message = `has the server ${JSON.stringify(key)} inside it, which is not loaded`

@@ -1,49 +1,128 @@
-interface CommonFields {
-  timeout?: number
-  alwaysLoad?: boolean
-  disabled?: boolean
-  includeTools?: string[]
-  excludeTools?: string[]
-  /** The folders that `roots/list` answers with, in place of those that would be chosen for it. */
-  roots?: string[]
-  /** All users of a gateway use one connection, and so share what the server holds. */
-  shared?: boolean
+// The one source of an entry's checks, its types and the JSON Schema. Each error text completes "it must be …".
+import * as z from 'zod/mini'
+
+const MAX_PORT = 65_535
+
+/** Descriptions are for editors. They are kept out of zod's global registry, which belongs to the program. */
+export const descriptions = z.registry<{ description: string }>()
+
+function optional<T extends z.ZodMiniType>(schema: T, description: string) {
+  const field = z.optional(schema)
+  descriptions.add(field, { description })
+  return field
 }
 
-export interface StdioEntry extends CommonFields {
-  type: 'stdio'
-  command: string
-  args?: string[]
-  env?: Record<string, string>
-  cwd?: string
-  envFile?: string
-  inheritEnv?: boolean
+function required<T extends z.ZodMiniType>(schema: T, description: string) {
+  descriptions.add(schema, { description })
+  return schema
 }
 
-export interface OAuthSettings {
-  clientId?: string
-  callbackPort?: number
-  callbackHost?: string
-  authServerMetadataUrl?: string
-  scopes?: string
-  resource?: string | false
-  issuer?: string
-  authorizeParams?: Record<string, string>
+/** Keeps unknown fields, but leaves them out of the type, so that a misspelt field is a compile error. */
+const openObject = <Shape extends z.core.$ZodShape>(shape: Shape) =>
+  z.looseObject(shape, 'an object') as unknown as z.ZodMiniObject<Shape>
+
+const matching = (pattern: RegExp, error: string) => z.string(error).check(z.regex(pattern, error))
+
+export const TEXT = 'text in double quotes'
+const MILLISECONDS = 'a number of milliseconds, without quotes'
+const PORT = `a number from 1 to ${MAX_PORT}`
+const TRANSPORT = 'The transport. "stdio" is the default, and "streamable-http" means "http".'
+
+const text = z.string(TEXT)
+const flag = z.boolean('true or false, without quotes')
+const list = z.array(text, 'a list of strings, such as ["a", "b"]')
+const table = z.record(text, text, 'an object of strings, such as {"NAME": "value"}')
+const httpsUrl = matching(/^https:\/\//, 'an https:// URL')
+
+const common = {
+  timeout: optional(
+    z.number(MILLISECONDS).check(z.gte(0, MILLISECONDS)),
+    'The wall-clock limit of a call, in milliseconds. It is ignored under 1000.',
+  ),
+  alwaysLoad: optional(flag, 'Lists the tools of this server up front, rather than behind tool search.'),
+  disabled: optional(flag, 'Keeps the server from starting.'),
+  includeTools: optional(list, 'Only tools that match one of these patterns (* and ?) exist.'),
+  excludeTools: optional(list, 'Tools that match one of these patterns (* and ?) are hidden and cannot be called.'),
+  /** The folders that `roots/list` answers with, in place of those that would be chosen. Read it with `rootsOf`. */
+  roots: optional(list, 'The folders that the server is told it may work in.'),
+  /** If `true`, all users of a gateway use one connection, and so share what the server holds. */
+  shared: optional(flag, 'Lets all users of a gateway use one connection, and so share what the server holds.'),
+}
+
+const oauth = openObject({
+  clientId: optional(text, 'A client that you registered with the provider.'),
+  callbackPort: optional(z.int(PORT).check(z.gte(1, PORT), z.lte(MAX_PORT, PORT)), 'The port of the redirect address.'),
+  callbackHost: optional(text, 'The host of the redirect address, for a provider that refuses localhost.'),
+  authServerMetadataUrl: optional(httpsUrl, "The address of the authorization server's metadata."),
+  scopes: optional(
+    z.string('one string, with spaces between the words'),
+    'The scopes to ask for, with spaces between them.',
+  ),
+  resource: optional(
+    z.union([text, z.literal(false)], `${TEXT}, or false`),
+    'The resource indicator to send, or false for none.',
+  ),
+  issuer: optional(text, "The issuer that the provider's metadata is expected to name."),
+  authorizeParams: optional(table, 'More parameters for the authorization request.'),
   /** Where this client's own metadata document is published; the URL is then its client ID. */
-  clientMetadataUrl?: string
+  clientMetadataUrl: optional(httpsUrl, 'The address of a client ID metadata document.'),
   /** `client_credentials` signs in with no person. */
-  grant?: 'authorization_code' | 'client_credentials'
+  grant: optional(
+    z.enum(['authorization_code', 'client_credentials'], '"authorization_code" or "client_credentials"'),
+    '"client_credentials" signs in with no person.',
+  ),
   /** A PEM or JWK file, for `private_key_jwt`. */
-  privateKeyFile?: string
+  privateKeyFile: optional(text, 'A PEM or JWK file, for private_key_jwt.'),
+})
+
+export const stdioSchema = openObject({
+  type: optional(z.literal('stdio'), TRANSPORT),
+  command: required(
+    matching(/\S/, 'the name of one program, in double quotes'),
+    'The program to run. No shell splits it.',
+  ),
+  args: optional(list, "The program's arguments."),
+  env: optional(table, 'Variables to add to the environment of the program.'),
+  cwd: optional(text, 'The folder to run in.'),
+  envFile: optional(text, 'A .env file with more variables.'),
+  inheritEnv: optional(flag, 'false passes on only the basic variables, such as PATH and HOME.'),
+  ...common,
+})
+
+export const remoteSchema = openObject({
+  type: required(z.enum(['http', 'streamable-http', 'sse', 'ws']), TRANSPORT),
+  url: required(z.string(TEXT), "The server's address. An empty one means that it is not configured yet."),
+  headers: optional(table, 'HTTP headers to send. Write a secret as ${VAR}.'),
+  headersHelper: optional(text, 'A shell command that prints more headers as a JSON object.'),
+  oauth: optional(oauth, 'How to sign in, where discovery is not enough.'),
+  ...common,
+})
+
+export type OAuthSettings = z.infer<typeof oauth>
+
+export interface StdioEntry extends z.infer<typeof stdioSchema> {
+  type: 'stdio'
 }
 
-export interface RemoteEntry extends CommonFields {
+export interface RemoteEntry extends z.infer<typeof remoteSchema> {
   type: 'http' | 'sse' | 'ws'
-  url: string
-  headers?: Record<string, string>
-  headersHelper?: string
-  oauth?: OAuthSettings
 }
 
 /** A server as written: its references are not expanded. */
 export type Entry = StdioEntry | RemoteEntry
+
+/** Other clients use these names for other things. A value of another kind stays in the entry, and is not used. */
+export const TOLERANT_FIELDS = { roots: list, shared: flag }
+
+/** The folders that an entry names as its roots. */
+export const rootsOf = ({ roots }: Entry): string[] | undefined => roots && list.safeParse(roots).data
+
+const GATEWAY_PROGRAM = /(^|[\\/\s])mcpmoor(@\S*|\.\w+)?$/
+
+/** Whether an entry runs `mcpmoor serve`, directly or through `npx`, `node` or the like. */
+export function runsGateway(entry: Entry): boolean {
+  if (entry.type !== 'stdio') return false
+  const words = [entry.command, ...(entry.args ?? [])]
+  const program = words.findIndex((word) => GATEWAY_PROGRAM.test(word))
+  return program >= 0 && words.includes('serve', program)
+}

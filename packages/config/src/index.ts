@@ -1,6 +1,6 @@
 export { withoutUnset } from './clients/forwarding.ts'
 export { entryStrings, entryWarnings } from './entry-warnings.ts'
-export type { Entry, OAuthSettings, RemoteEntry, StdioEntry } from './entry.ts'
+export { type Entry, type OAuthSettings, type RemoteEntry, rootsOf, runsGateway, type StdioEntry } from './entry.ts'
 export {
   type JsonDocument,
   type ParsedJsonc,
@@ -10,7 +10,7 @@ export {
   valueAt,
 } from './jsonc/document.ts'
 export { applyChanges, editJsonc, type JsonChange } from './jsonc/edit.ts'
-export { checkName, RESERVED_NAMES } from './names.ts'
+export { checkName, legalNames, RESERVED_NAMES } from './names.ts'
 export { checkEntry, type EntryFault, fieldName, type ParsedEntry, parseEntry, parseEntryJson } from './parse-entry.ts'
 export {
   documentOfValue,
@@ -21,8 +21,8 @@ export {
   parseMcpJson,
   parseServers,
 } from './parse-servers.ts'
-export { runsGateway } from './runs-gateway.ts'
 export { inheritedSecrets, secretsIn } from './secrets/in-text.ts'
 export { isSecretName } from './secrets/values.ts'
-export { type ParsedSettings, parseSettings, type ServerRule, type Settings } from './settings.ts'
+export type { ServerRule } from './settings-schema.ts'
+export { type ParsedSettings, parseSettings, type Settings } from './settings.ts'
 export { findLiteralSecrets, literalSecrets, shownEndpoint, shownEntry, type ShowOptions } from './shown-entry.ts'

@@ -1,8 +1,7 @@
 import { didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { REMOTE_FIELDS, STDIO_FIELDS, wrongFields } from './entry-fields.ts'
-import type { Entry } from './entry.ts'
-import { parseJsonc } from './jsonc/document.ts'
+import { type Entry, remoteSchema, stdioSchema, TEXT, TOLERANT_FIELDS } from './entry.ts'
+import { parseJsonc, valueAt } from './jsonc/document.ts'
 
 /** Something wrong with an entry. The message follows the server's name, and quotes none of its values. */
 export interface EntryFault {
@@ -23,6 +22,7 @@ const TYPES_ELSEWHERE = new Map([
 ])
 const URL_FIELDS_ELSEWHERE = ['serverUrl', 'httpUrl', 'uri']
 const MAX_FAULTS = 10
+export const QUOTED_NUMBER = /^\s*\d+(\.\d+)?\s*$/
 
 /** A path inside an entry as people write it, such as `args[0]` or `headers.Authorization`. */
 export function fieldName(path: readonly PropertyKey[]): string {
@@ -80,6 +80,53 @@ function urlFault({ type, url }: { type: string; url: string }): EntryFault | un
   return fault('invalid-url', ['url'], 'has a "url" that is no valid address', hint)
 }
 
+/** A `null` field counts as absent. */
+export const withoutNulls = (value: Record<string, unknown>): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== undefined))
+
+/** What a value of the wrong kind plainly means, such as `"5000"` for a number; `undefined` if that is not plain. */
+function plainMeaning(value: unknown, expected: string, path: PropertyKey[]): unknown {
+  const written = typeof value === 'string' ? value.trim().toLowerCase() : ''
+  if (expected === 'number' && QUOTED_NUMBER.test(written)) return Number(written)
+  if (expected === 'boolean' && /^(true|false)$/.test(written)) return written === 'true'
+  // A program may pass `process.env`, which is no plain object.
+  if (expected === 'record' && isObject(value)) return { ...value }
+  // Parsing may have changed any other number: 3.10 is not "3.1".
+  const isExact = typeof value === 'boolean' || Number.isSafeInteger(value)
+  return expected === 'string' && isExact && /^(args|env|headers)$/.test(String(path[0])) ? String(value) : undefined
+}
+
+/** Checks the fields, and mends those whose meaning is plain. zod's own copy is not used: it drops and reorders keys. */
+function checkFields(fields: Record<string, unknown>, schema: typeof stdioSchema | typeof remoteSchema): EntryFault[] {
+  const issuesOf = () =>
+    schema.safeParse(fields).error?.issues.filter(({ path }) => !(String(path[0]) in TOLERANT_FIELDS)) ?? []
+  const issues = issuesOf()
+  const copies = new Set<unknown>()
+  for (const issue of issues) {
+    if (issue.code !== 'invalid_type') continue
+    // The caller's objects stay as they are.
+    const holder = issue.path.slice(0, -1).reduce<Record<PropertyKey, unknown>>((above, key) => {
+      const inner = above[key] as object
+      if (!copies.has(inner)) copies.add((above[key] = Array.isArray(inner) ? inner.slice() : { ...inner }))
+      return above[key] as Record<PropertyKey, unknown>
+    }, fields)
+    const key = issue.path.at(-1) ?? ''
+    holder[key] = plainMeaning(holder[key], issue.expected, issue.path) ?? holder[key]
+  }
+
+  const wrong = (issues.length > 0 ? issuesOf() : []).map(({ path, message }) => ({ path, message }))
+  // zod passes over this key.
+  for (const table of schema === stdioSchema ? [['env']] : [['headers'], ['oauth', 'authorizeParams']]) {
+    const path = [...table, '__proto__']
+    if (!/^(string|undefined)$/.test(typeof valueAt(fields, path))) wrong.push({ path, message: TEXT })
+  }
+  return [...new Map(wrong.map((issue) => [fieldName(issue.path), issue]))]
+    .slice(0, MAX_FAULTS)
+    .map(([name, { path, message }]) =>
+      fault('invalid-field', path, `has a wrong ${JSON.stringify(name)}`, `it must be ${message}`),
+    )
+}
+
 /** Checks one entry. Unknown fields are kept, a `null` field counts as absent, and the result always has its `type`. */
 export function parseEntry(value: unknown): ParsedEntry {
   if (!isObject(value)) {
@@ -87,18 +134,12 @@ export function parseEntry(value: unknown): ParsedEntry {
       faults: [fault('invalid-entry', [], 'is no object', 'write {"command": …} or {"type": "http", "url": …}')],
     }
   }
-  const fields = Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== undefined))
+  const fields = withoutNulls(value)
   const wrongKind = kindFault(fields)
   if (wrongKind) return { faults: [wrongKind] }
 
   const type = fields.type === 'streamable-http' ? 'http' : (fields.type ?? 'stdio')
-  const faults: EntryFault[] = []
-  for (const { path, expected } of wrongFields(fields, type === 'stdio' ? STDIO_FIELDS : REMOTE_FIELDS)) {
-    faults.push(
-      fault('invalid-field', path, `has a wrong ${JSON.stringify(fieldName(path))}`, `it must be ${expected}`),
-    )
-    if (faults.length === MAX_FAULTS) break
-  }
+  const faults = checkFields(fields, type === 'stdio' ? stdioSchema : remoteSchema)
   if (faults.length > 0) return { faults }
 
   // Other clients switch a server off with `"enabled": false`.

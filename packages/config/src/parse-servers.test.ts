@@ -1,6 +1,6 @@
 import { formatDiagnostic } from '@mcpmoor/diagnostics'
 import { expect, test } from 'vitest'
-import { checkName, parseEntryJson, parseMcpJson } from './index.ts'
+import { checkName, legalNames, parseEntry, parseEntryJson, parseMcpJson, rootsOf } from './index.ts'
 
 const parse = (mcpServers) => parseMcpJson(JSON.stringify({ mcpServers }, null, 2), '.mcp.json')
 
@@ -15,10 +15,13 @@ test.each([
   [{ args: [] }, 'missing-command', 'command'],
   [{ command: ' ' }, 'invalid-field', 'command'],
   [{ command: ['npx', 'x'] }, 'invalid-field', 'command'],
-  [{ command: 'x', args: ['--port', 80] }, 'invalid-field', 'args[1]'],
-  [{ command: 'x', env: { PORT: 80 } }, 'invalid-field', 'env.PORT'],
+  [{ command: 'x', args: ['--python', 3.1] }, 'invalid-field', 'args[1]'],
+  [{ command: 'x', env: { PORT: [80] } }, 'invalid-field', 'env.PORT'],
   [{ command: 'x', env: JSON.parse('{"__proto__": {}}') }, 'invalid-field', 'env.__proto__'],
-  [{ command: 'x', disabled: 'true' }, 'invalid-field', 'disabled'],
+  [{ command: 'x', disabled: 'maybe' }, 'invalid-field', 'disabled'],
+  [{ command: 'x', timeout: '30s' }, 'invalid-field', 'timeout'],
+  [{ command: 'x', timeout: '' }, 'invalid-field', 'timeout'],
+  [{ type: 'http', url: '', oauth: { callbackPort: '70000' } }, 'invalid-field', 'oauth.callbackPort'],
   [{ command: 'x', excludeTools: 'a' }, 'invalid-field', 'excludeTools'],
   [{ type: 'sdk' }, 'sdk-type', 'type'],
   [{ type: 'streamableHttp', url: 'https://x.test' }, 'unknown-type', 'type'],
@@ -50,6 +53,14 @@ test.each([
   [
     { command: 'x', enabled: false },
     { type: 'stdio', command: 'x', enabled: false, disabled: true },
+  ],
+  [
+    { command: 'x', timeout: '60000', disabled: 'False', args: ['--port', 80], env: { DEBUG: true } },
+    { type: 'stdio', command: 'x', timeout: 60000, disabled: false, args: ['--port', '80'], env: { DEBUG: 'true' } },
+  ],
+  [
+    { type: 'http', url: '', oauth: { callbackPort: '8080', mine: 1 }, roots: [], shared: true },
+    { type: 'http', url: '', oauth: { callbackPort: 8080, mine: 1 }, roots: [], shared: true },
   ],
 ])('loads %j', (written, entry) => {
   expect(parse({ a: written })).toEqual({
@@ -101,6 +112,40 @@ test.each([
   ['{"mcpServers": {}} // x', 'remove them'],
 ])('says how to mend %s', (text, fix) => {
   expect(parseMcpJson(text)).toMatchObject({ servers: [], diagnostics: [{ hint: expect.stringContaining(fix) }] })
+})
+
+test('mending a field leaves the given object as it was', () => {
+  const given = { command: 'x', env: { PORT: 80 } }
+  expect(parseEntry(given).entry.env).toEqual({ PORT: '80' })
+  expect(given.env.PORT).toBe(80)
+})
+
+test("another client's roots and shared stay in the entry, unused, so its approval holds", () => {
+  const written = { type: 'stdio', command: 'x', roots: [{ uri: 'file:///a' }], shared: 'true' }
+  const { servers, diagnostics } = parse({ a: written })
+  expect(servers[0].entry).toEqual(written)
+  expect(rootsOf(servers[0].entry)).toBeUndefined()
+  expect(diagnostics).toMatchObject([
+    { severity: 'warning', field: 'roots' },
+    { severity: 'warning', field: 'shared' },
+  ])
+})
+
+test.each([
+  ['io.github.someone/demo-mcp', 'io-github-someone-demo-mcp'],
+  ['@scope/name', 'scope-name'],
+  ['Café Menu', 'Cafe-Menu'],
+  ['workspace', 'workspace-server'],
+  ['天气', expect.stringMatching(/^server-[\da-f]{6}$/)],
+  ['a'.repeat(300), 'a'.repeat(100)],
+  ['-legal_', '-legal_'],
+])('%s gets a legal name', (name, legal) => expect(legalNames([name]).get(name)).toEqual(legal))
+
+test('names that would be mended alike stay apart, in any order', () => {
+  const names = ['a/b', 'a-b', 'a.b']
+  expect(new Set(legalNames(names).values()).size).toBe(3)
+  expect(legalNames(names).get('a-b')).toBe('a-b')
+  expect(legalNames(names.toReversed())).toEqual(legalNames(names))
 })
 
 test('refuses a file with too many servers', () => {

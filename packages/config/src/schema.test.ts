@@ -1,7 +1,6 @@
 import { Ajv } from 'ajv'
-import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { parseEntry, parseMcpJson } from './index.ts'
+import { parseMcpJson } from './index.ts'
 import { entrySchema, mcpJsonSchema } from './schema.ts'
 
 // `npx vitest run packages/config -u` writes the file anew.
@@ -15,41 +14,22 @@ test.each([
   [true, 'a', { command: 'x', args: ['y'], other: 1 }],
   [true, 'a', { type: 'streamable-http', url: '', oauth: { callbackPort: 80, resource: false } }],
   [false, 'a', { url: 'https://x.test' }],
-  [false, 'a', { command: 'x', env: { PORT: 1 } }],
+  [false, 'a', { command: 'x', env: { PORT: 1.5 } }],
   [false, 'a', { type: 'http', url: 'https://x.test', oauth: { authServerMetadataUrl: 'http://x.test' } }],
   [false, 'workspace', { command: 'x' }],
 ])('an editor and the reader agree (%s): %s %j', (valid, name, entry) => {
   const file = { mcpServers: { [name]: entry } }
-  expect([validate(file), parseMcpJson(JSON.stringify(file)).servers.length === 1]).toEqual([valid, valid])
+  expect(validate(file)).toBe(valid)
+  expect(parseMcpJson(JSON.stringify(file)).servers).toHaveLength(valid ? 1 : 0)
 })
 
-test('the zod schema and the reader agree on every field', () => {
-  const value = fc.constantFrom(
-    '',
-    'x',
-    'https://x.test',
-    'client_credentials',
-    -1,
-    80,
-    1.5,
-    1e6,
-    true,
-    false,
-    ['a'],
-    [1],
-    { a: 'b' },
-    { a: 1 },
-  )
-  const some = (names, of) => fc.dictionary(fc.constantFrom(...names), of, { maxKeys: 2 })
-  const [stdio, remote] = mcpJsonSchema().properties.mcpServers.additionalProperties.anyOf.map(
-    ({ properties }) => properties,
-  )
-  const optional = (fields) => Object.keys(fields).filter((name) => name !== 'type' && name !== 'url')
-  const entry = fc.oneof(
-    some(optional(stdio), value).map((fields) => ({ command: 'x', ...fields })),
-    some(optional(remote), value).map((fields) => ({ type: 'http', url: '', ...fields })),
-    some(optional(remote.oauth.properties), value).map((oauth) => ({ type: 'sse', url: '', oauth })),
-  )
-  const check = (written) => void expect(!parseEntry(written).faults).toBe(entrySchema.safeParse(written).success)
-  fc.assert(fc.property(entry, check), { seed: 1, numRuns: 2000 })
+test('every field has a description', () => {
+  const [stdio, remote] = mcpJsonSchema().properties.mcpServers.additionalProperties.anyOf
+  const fields = Object.entries({ ...stdio.properties, ...remote.properties, ...remote.properties.oauth.properties })
+  expect(fields.filter(([, field]) => !field.description)).toEqual([])
+})
+
+test('the zod schema keeps unknown fields', () => {
+  const entry = { type: 'http', url: '', mine: 1, oauth: { mine: 2 } }
+  expect(entrySchema.parse(entry)).toEqual(entry)
 })

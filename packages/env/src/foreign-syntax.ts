@@ -6,24 +6,52 @@ export interface ForeignReference {
   ours: string
 }
 
-const variable = (name = '') => `\${${name}}`
+type Form = [pattern: RegExp, ours: (name?: string) => string]
 
-const FORMS: [RegExp, (name?: string) => string][] = [
+const variable = (name = '') => `\${${name}}`
+const standIn = (name = '') =>
+  variable(
+    name
+      .replace(/\W+/g, '_')
+      .replace(/^[\d_]+|_$/g, '')
+      .toUpperCase() || 'NAME',
+  )
+
+// Where two forms match at one place, the first counts.
+const EDITOR_FORMS: Form[] = [
   [/\$?\{env:(\w+)\}/g, variable],
-  [/\$\{input:([\w.-]+)\}/g, (name = '') => variable(name.replace(/\W/g, '_').toUpperCase())],
-  [/\$\{\{ ?(?:secrets|env)\.(\w+) ?\}\}/g, variable],
-  [/\$\{workspace(?:Folder|Root)\}/g, () => '${CLAUDE_PROJECT_DIR:-.}'],
+  [/\$\{input:([\w.-]+)\}/g, standIn],
+  [/\$?\{\{ ?(?:secrets|env)\.(\w+) ?\}\}/g, variable],
+  [/\$\{workspace(?:Folder|Root)(?::[^{}]{1,200})?\}/g, () => '${CLAUDE_PROJECT_DIR:-.}'],
   [/\$\{userHome\}/g, () => variable('HOME')],
-  [/\$\{(\w+)(?:-|:?=|:\?)(?=[^}]{0,200}\})/g, (name) => variable(`${name}:-default`)],
-  [/(?<=^|^Bearer |^--[\w-]{1,60}=)\$([A-Z_][A-Z\d_]+)(?=$|\/)/g, variable],
-  [/(?<=^|^Bearer |^--[\w-]{1,60}=)%([A-Z_]{3}[A-Z\d_]*)%/g, variable],
-  [/(?<=^|^--[\w-]{1,60}=)~(?=\/)/g, () => variable('HOME')],
+  [/\$\{(?:\/|pathSeparator)\}/g, () => '/'],
+  [/(?:\$\{(?:command|config|file|secrets?):|\{file:)([^{}]{1,200})\}/g, standIn],
+  [/\$\{\{([^{}]{1,200})\}\}/g, standIn],
+  [/(?<![{$])\{\{ ?([A-Z][A-Z\d_]+) ?\}\}/g, variable],
 ]
 
-/** What in `text` looks like a reference to VS Code, Cursor, opencode or a shell, but is none here. */
-export function foreignReferences(text: string): ForeignReference[] {
-  if (!/[$%~{]/.test(text)) return []
-  return FORMS.flatMap(([pattern, ours]) =>
-    [...text.matchAll(pattern)].map(([written, name]) => ({ written, ours: ours(name) })),
-  )
+const SHELL_FORMS: Form[] = [
+  [/\$\{(\w+)(?:-|:?=|:?\?|:?\+)(?=[^}]{0,200}\})/g, (name) => variable(`${name}:-default`)],
+  // Whatever else opens like a reference and is not one of ours, closed or not.
+  [/\$\{(?!(?:user_config\.[\w.-]+|[A-Za-z_]\w*(?:\(x86\))?)(?:\}|:-[^]{0,2000}\}))([^{}]{0,200})\}?/g, standIn],
+  [/\$env:(\w+)/gi, variable],
+  [/(?<=^|[=:] ?|(?:Bearer|Basic|Token) )(?:\$\([^()]{1,200}\)|`[^`]{1,200}`$)/g, () => variable('NAME')],
+  [/(?<=^|[=:/@,;] ?|(?:Bearer|Basic|Token) )\$([A-Z_][A-Z\d_]+|[a-z]+_[a-z_]+)(?![\w$])/g, variable],
+  [/(?<=^|[=:/\\@,;] ?|(?:Bearer|Basic|Token) )%([A-Za-z_]{3}\w*)%(?<!%[\dA-Fa-f]{2}[a-z]\w*%)/g, variable],
+  [/(?<=^|^--[\w-]{1,60}=)~(?=[\\/]|$)/g, () => variable('HOME')],
+]
+
+/**
+ * What in `text` looks like a reference to an editor, a template or a shell, but is none here. `forShell` says that a
+ * shell will read the text, and fill its own references.
+ */
+export function foreignReferences(text: string, { forShell = false } = {}): ForeignReference[] {
+  if (!/[$%~{`]/.test(text)) return []
+  const found = new Map<number, ForeignReference>()
+  for (const [pattern, ours] of forShell ? EDITOR_FORMS : [...EDITOR_FORMS, ...SHELL_FORMS]) {
+    for (const { 0: written, 1: name, index } of text.matchAll(pattern)) {
+      if (!found.has(index) && !found.has(index - 1)) found.set(index, { written, ours: ours(name) })
+    }
+  }
+  return [...found.values()]
 }

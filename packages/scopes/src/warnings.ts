@@ -1,8 +1,8 @@
-import { entryStrings, fieldName, shownEndpoint, shownEntry } from '@mcpmoor/config'
+import { type Entry, entryStrings, fieldName, shownEndpoint, shownEntry } from '@mcpmoor/config'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { expand, foreignReferences } from '@mcpmoor/env'
 import { asArgument } from './approval.ts'
-import { contextOf, declaringFolder, lookupFor } from './context.ts'
+import { declaringFolder, lookupFor } from './context.ts'
 import { helperNeedsTrust } from './helper.ts'
 import type { Definition, Plan, PlannedServer } from './plan.ts'
 import { endpointKey, targetOf } from './target.ts'
@@ -15,27 +15,44 @@ function missingHint({ name }: Definition, variable: string): string {
   return `set it, write \${${variable}:-default}, or run "mcpmoor secret set ${asArgument(name)} ${variable}"`
 }
 
+const SHELL = /(^|[\\/])((ba|da|a|z|k|fi|pw)?sh|cmd|powershell)(\.exe)?$/i
+/** The fields in which a leading `~` is the home folder. */
+const OWN_PATH = /^(cwd|envFile|roots|oauth\.privateKeyFile)/
+
+function checkedStrings(entry: Entry): ReturnType<typeof entryStrings> {
+  const helper = entry.type !== 'stdio' && entry.headersHelper
+  return helper ? [...entryStrings(entry), [['headersHelper'], helper]] : entryStrings(entry)
+}
+
+/** The references in one string of an entry that nothing will fill. One that may be a secret is not quoted. */
+function unexpanded(entry: Entry, path: (string | number)[], text: string): { written?: string; hint: string }[] {
+  const words = entry.type === 'stdio' && path[0] === 'args' ? [entry.command, ...(entry.args ?? [])] : []
+  const forShell = path[0] === 'headersHelper' || words.slice(0, Number(path[1]) + 1).some((word) => SHELL.test(word))
+  const found = foreignReferences(text, { forShell })
+  if (found.length === 0) return []
+  const shown = checkedStrings(shownEntry(entry)).find(([other]) => fieldName(other) === fieldName(path))?.[1] ?? ''
+  return found.flatMap(({ written, ours }) => {
+    if (written === '~' && OWN_PATH.test(fieldName(path))) return []
+    if (shown.includes(written)) return { written, hint: `write ${ours}` }
+    // A password may hold a `$` or `%` by chance, but hardly braces around a word as well.
+    return /[{(]/.test(written) || text.endsWith(` ${written}`) || text === written ? { hint: 'write ${NAME}' } : []
+  })
+}
+
 function* referenceNotes(plan: Plan, server: Definition): Generator<Note> {
   const withheld = new Set<string>()
   const lookup = lookupFor(plan, server, { onWithheld: (variable) => withheld.add(variable) })
   const named = new Set<string>()
-  // A literal password may look like a reference, so foreign syntax is looked for in the masked entry.
-  let shown: ReturnType<typeof entryStrings> | undefined
-  for (const [index, [path, text]] of entryStrings(server.entry).entries()) {
+  for (const [path, text] of checkedStrings(server.entry)) {
     const field = fieldName(path)
-    const ownPath = field === 'cwd' || field === 'envFile'
-    const masked =
-      foreignReferences(text).length > 0 ? (shown ??= entryStrings(shownEntry(server.entry)))[index]?.[1] : ''
-    for (const { written, ours } of foreignReferences(masked ?? '')) {
-      if ((ownPath && written === '~') || named.has(written)) continue
-      named.add(written)
-      yield {
-        code: 'foreign-syntax',
-        field,
-        message: `has ${written} in ${field}, which is not expanded`,
-        hint: `write ${ours}`,
-      }
+    for (const { written, hint } of unexpanded(server.entry, path, text)) {
+      if (named.has(written ?? field)) continue
+      named.add(written ?? field)
+      const message = `has ${written ?? 'a reference'} in ${field}, which is not expanded`
+      yield { code: 'foreign-syntax', field, message, hint }
     }
+    // The helper's shell fills its variables, and may set them first.
+    if (field === 'headersHelper') continue
     for (const variable of expand(text, lookup).missing) {
       if (named.has(`\${${variable}}`)) continue
       named.add(`\${${variable}}`)
@@ -67,7 +84,7 @@ function* conflictNotes(server: PlannedServer): Generator<Note> {
 
 function* helperNotes(plan: Plan, server: PlannedServer): Generator<Note> {
   const { entry } = server
-  if (entry.type === 'stdio' || !entry.headersHelper || !helperNeedsTrust(server) || contextOf(server).trusted) return
+  if (entry.type === 'stdio' || !entry.headersHelper || !helperNeedsTrust(server) || server.trusted) return
   const folder = declaringFolder(server, plan.folders)
   const command = folder === plan.folders.root ? 'mcpmoor trust' : `mcpmoor trust --project ${asArgument(folder)}`
   const message = `uses only its static headers: headersHelper not run, because ${folder} is not trusted`

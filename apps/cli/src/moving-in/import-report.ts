@@ -4,7 +4,6 @@ import { oneLine } from '@mcpmoor/diagnostics'
 import type { ImportItem, Source } from '@mcpmoor/host/move-in'
 import { shownServer } from '@mcpmoor/host/plan'
 import { entryLines } from '../display/entry.ts'
-import { shellWord } from '../display/shell-word.ts'
 import { styled, type Text } from '../frame/text.ts'
 
 export type NewItem = ImportItem & { action: 'add' }
@@ -21,13 +20,9 @@ function heading({ client, file, kind }: Source): Text {
 
 const aside = (text: string): Text => ['      ', styled('yellow', oneLine(text))]
 
-/** The hints of `add` name its flags, so these name those of `import`. */
-function hintOf({ original, hint, reason }: ImportItem & { action: 'refuse' }): string | undefined {
-  if (reason.includes('.mcp.json is shared')) return 'use "-s local", or pass --allow-secrets'
-  if (!/valid name|is reserved/.test(reason)) return hint
-  const mended = original.replace(/[^\w-]+/g, '-').replace(/^-+|-+$/g, '')
-  return `add --rename ${shellWord(`${original}=${mended && mended !== original ? mended : 'NAME'}`)}`
-}
+/** The hint of `add` names a flag that `import` lacks. */
+const hintOf = ({ hint, cause }: ImportItem & { action: 'refuse' }) =>
+  cause === 'shared-secret' ? 'use "-s local", or pass --allow-secrets' : hint
 
 function itemLines(item: ImportItem, isTaken: boolean): Text[] {
   const original = oneLine(item.original)
@@ -51,7 +46,7 @@ function itemLines(item: ImportItem, isTaken: boolean): Text[] {
   const facts = [`${scope} scope`, entry.disabled && 'switched off', item.unapproved && 'pending approval']
   const title = `${original}${name === item.original ? '' : ` as ${name}`} (${facts.filter(Boolean).join(', ')})`
   const mark = isTaken ? styled('green', '+') : styled('yellow', '?')
-  const warnings = added?.warnings.map(({ message, hint }) => [message, hint].filter(Boolean).join('; ')) ?? []
+  const warnings = (added ?? item).warnings.map(({ message, hint }) => [message, hint].filter(Boolean).join('; '))
   if (item.source.kind === 'user' && !('headersHelper' in entry))
     return [['  ', mark, ` ${title}: ${shownServer(item).endpoint}`], ...[...notes, ...warnings].map(aside)]
   const masked = literalSecrets(entry).map((field) => `what looks like a secret is masked in ${field}`)
@@ -88,6 +83,6 @@ export function itemJson(item: ImportItem, untaken: string) {
     pending: item.unapproved,
     ...shownServer(item),
     file: added?.file,
-    diagnostics: added?.warnings,
+    diagnostics: (added ?? item).warnings,
   }
 }

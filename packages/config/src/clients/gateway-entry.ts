@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { runsGateway } from '../runs-gateway.ts'
+import { runsGateway } from '../entry.ts'
 import type { Client } from './clients.ts'
 import { withoutEmpty } from './fields.ts'
 import { FORWARDED, REFERENCES } from './forwarding.ts'

@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { type ParsedEntry, parseEntry } from '../parse-entry.ts'
+import { type ParsedEntry, parseEntry, QUOTED_NUMBER } from '../parse-entry.ts'
 import { asText, Fields, withoutEmpty } from './fields.ts'
 import { translateOAuth } from './translate-oauth.ts'
 import { type Dialect, keptAsText, reference, translateText } from './variables.ts'
@@ -90,9 +90,9 @@ function typeOf(given: unknown, url: unknown, mayBeSse: boolean): unknown {
 /** The limit on a call, in milliseconds. A plain number in opencode bounds the listing of tools, so it is left. */
 function timeoutOf({ dialect: { client }, fields, note }: Translation): unknown {
   const seconds = fields.take('tool_timeout_sec') ?? (client === 'zed' ? fields.take('timeout') : undefined)
-  if (seconds !== undefined) return typeof seconds === 'number' ? Math.round(seconds * 1000) : seconds
-  const written = fields.take('timeout')
-  const given = typeof written === 'string' && /^\d+$/.test(written) ? Number(written) : written
+  const isNumber = typeof seconds === 'number' || (typeof seconds === 'string' && QUOTED_NUMBER.test(seconds))
+  if (seconds !== undefined) return isNumber ? Math.round(Number(seconds) * 1000) : seconds
+  const given = fields.take('timeout')
   if (client !== 'opencode' || given === undefined) return given
   const limits = new Fields(isObject(given) ? given : { startup: given })
   const call = limits.take('execution', 'request')
@@ -122,16 +122,21 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   const sandboxed = fields.take('sandboxEnabled') === true
   if (sandboxed) note('it ran in a sandbox, which mcpmoor lacks, so it is imported switched off')
   const off = [isYes(fields.take('disabled') ?? false), !isYes(fields.take('enabled') ?? true), sandboxed]
-  // An empty list allows no tool, so it is not dropped as empty.
+  // An empty list allows no tool or no folder, so it is not dropped as empty.
   const includeTools = fields.take('includeTools', 'enabled_tools')
+  const roots = fields.take('roots')
   const ours = withoutEmpty({
     type: typeOf(type, url, !value.httpUrl && dialect.client !== 'codex'),
     ...(url === undefined ? localFields(translation, command) : remoteFields(translation, url)),
     timeout: timeoutOf(translation),
     alwaysLoad: fields.take('alwaysLoad'),
+    shared: fields.take('shared'),
     excludeTools: fields.take('excludeTools', 'disabled_tools', 'disabledTools'),
     disabled: off.includes(true) || undefined,
   })
   for (const name of fields.left()) if (!DESCRIPTIVE.includes(name)) note(`${JSON.stringify(name)} was not carried`)
-  return { ...parseEntry({ ...ours, includeTools }), notes: [...notes] }
+  return {
+    ...parseEntry({ ...ours, includeTools, roots: Array.isArray(roots) ? roots.map(text) : roots }),
+    notes: [...notes],
+  }
 }

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import { checkName, type Entry, runsGateway } from '@mcpmoor/config'
+import { checkName, type Entry, legalNames, runsGateway } from '@mcpmoor/config'
 import type { ClientServer } from '@mcpmoor/config/clients'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Definition, makePlan } from '@mcpmoor/scopes'
-import { type Added, addServer } from '../plan/add-server.ts'
+import { type Added, addServer, SharedSecretError } from '../plan/add-server.ts'
 import { startEditing, type WritableScope } from '../plan/editing.ts'
 import type { PlanOptions } from '../plan/options.ts'
 import { serversOf } from './source-servers.ts'
@@ -12,7 +12,7 @@ import type { Source } from './sources.ts'
 export interface ImportChoices {
   /** By default `user` for a client's file for all projects, and `local` for any other. */
   scope?: WritableScope
-  /** New names, by the names in the sources. */
+  /** New names, by the names in the sources. A name that is not legal here gets one by itself. */
   rename?: ReadonlyMap<string, string>
   /** Takes only the servers of these names. */
   only?: readonly string[]
@@ -33,10 +33,18 @@ interface Origin {
 /** `entry` is as written, so print `shownServer()` of the item. An `unapproved` one is saved only to a project. */
 export type ImportItem = Origin &
   (
-    | { action: 'add'; name: string; scope: WritableScope; entry: Entry; unapproved?: boolean; added?: Added }
+    | {
+        action: 'add'
+        name: string
+        scope: WritableScope
+        entry: Entry
+        warnings: Diagnostic[]
+        unapproved?: boolean
+        added?: Added
+      }
     | { action: 'present'; name: string }
     | { action: 'gateway' }
-    | { action: 'refuse'; reason: string; hint?: string }
+    | { action: 'refuse'; reason: string; hint?: string; cause?: 'shared-secret' }
   )
 
 type Known = Pick<Definition, 'name' | 'scope' | 'entry'>
@@ -56,7 +64,8 @@ function isSame(one: Entry, other: Entry): boolean {
 
 function refusal(error: unknown) {
   if (!(error instanceof McpmoorError) || !['usage', 'blocked', 'already-exists'].includes(error.code)) throw error
-  return { action: 'refuse', reason: error.message, hint: error.hint } as const
+  const cause = error instanceof SharedSecretError ? 'shared-secret' : undefined
+  return { action: 'refuse', reason: error.message, hint: error.hint, cause } as const
 }
 
 /** Works out what importing would do with each server. It writes nothing, and starts nothing. */
@@ -94,15 +103,16 @@ export async function planImport(
     let name = wanted
     for (let suffix = 1; isTaken(name); suffix++) name = `${wanted}_${suffix}`
     checkName(wanted)
-    await addServer(options, { name, entry, scope, allowSecrets, dryRun: true })
-    return { action: 'add', name, scope, entry } as const
+    const { warnings } = await addServer(options, { name, entry, scope, allowSecrets, dryRun: true })
+    return { action: 'add', name, scope, entry, warnings } as const
   }
 
   for (const source of sources) {
     const scope = chosenScope ?? (source.kind === 'user' ? 'user' : 'local')
     const { servers, problem } = serversOf(source, scope, snapshot)
     if (problem) problems.push({ ...problem, file: problem.file ?? '(pasted)' })
-    const nameOf = ({ name }: ClientServer) => rename?.get(name) ?? name
+    const legal = legalNames(servers.map(({ name }) => name))
+    const nameOf = ({ name }: ClientServer) => rename?.get(name) ?? legal.get(name) ?? name
     const siblings = servers.map(nameOf)
     const mayWait = source.kind === 'repository' && !source.named
     const asShared = mayWait && !chosenScope ? serversOf(source, 'project', snapshot).servers : []

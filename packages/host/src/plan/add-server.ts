@@ -53,6 +53,17 @@ export interface Added {
   folders: { launch: string; base?: string }
 }
 
+/** The entry holds a literal secret, and was meant for the shared `.mcp.json`. */
+export class SharedSecretError extends McpmoorError {
+  constructor(server: string, fields: string[]) {
+    const subject = `${fields.join(', ')} ${fields.length > 1 ? 'hold secrets' : 'holds a secret'}`
+    super('usage', `${subject}, and .mcp.json is shared; nothing was saved`, {
+      hint: 'write a reference such as ${API_TOKEN} in single quotes, use "-s local", or pass --store-secrets',
+      server,
+    })
+  }
+}
+
 /** The nearest `.mcp.json` inside the checkout, else a new one at its top. */
 function sharedFile(folders: Folders): string {
   const nearest = projectFiles(folders).find((file) => isInside(folders.top, file) && existsSync(file))
@@ -81,16 +92,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
   checkName(name)
   const entry = checkEntry(request.entry, name)
   const secrets = scope === 'project' && !allowSecrets ? literalSecrets(entry) : []
-  if (secrets.length > 0) {
-    throw new McpmoorError(
-      'usage',
-      `${secrets.join(', ')} ${secrets.length > 1 ? 'hold secrets' : 'holds a secret'}, and .mcp.json is shared; nothing was saved`,
-      {
-        hint: 'write a reference such as ${API_TOKEN} in single quotes, use "-s local", or pass --store-secrets',
-        server: name,
-      },
-    )
-  }
+  if (secrets.length > 0) throw new SharedSecretError(name, secrets)
 
   const { snapshot, locations, privately, shared } = await startEditing(options)
   const file = scope === 'project' ? sharedFile(snapshot.folders) : locations.userFile

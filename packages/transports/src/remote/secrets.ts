@@ -4,6 +4,8 @@ import { oneLine, redact } from '@mcpmoor/diagnostics'
 const MAX_LEARNED = 256
 /** A shorter part of a URL or header, such as `mcp` or `v1`, is an ordinary word. */
 const MIN_PART_LENGTH = 12
+/** A helper also prints settings, such as `prod`, which must not be masked in everything that a server says. */
+const MIN_PASSED_ON_LENGTH = 8
 const [MAX_MASKED_LENGTH, MAX_QUOTED_LENGTH] = [16 * 1024, 300]
 
 const isLong = (part: string) => part.length >= MIN_PART_LENGTH
@@ -37,7 +39,7 @@ export class Secrets {
     this.#learned.add(value)
     if (!isNew) return
     this.#all = undefined
-    for (const part of withParts(value)) this.#onLearned?.(part)
+    for (const part of withParts(value)) if (part.length >= MIN_PASSED_ON_LENGTH) this.#onLearned?.(part)
     for (const oldest of this.#learned) {
       if (this.#learned.size <= MAX_LEARNED) break
       this.#learned.delete(oldest)

@@ -1,0 +1,96 @@
+// The one source of the checks and types of a settings file. Each error text completes "it must be …".
+import { isObject } from '@mcpmoor/raw-json'
+import * as z from 'zod/mini'
+
+const TEXTS = 'a list of strings'
+const RULES = 'a list of objects, each with one of "serverName", "serverUrl" or "serverCommand" (a list)'
+
+const entriesOf = (value: unknown) => (isObject(value) ? Object.entries(value) : [])
+const mapValues = <T>(table: unknown, change: (value: unknown) => T): Record<string, T> =>
+  Object.fromEntries(entriesOf(table).map(([name, value]) => [name, change(value)]))
+
+function scalars(table: unknown): Record<string, string> {
+  const texts = entriesOf(table).filter(([, value]) => value !== null && !isObject(value))
+  return Object.fromEntries(texts.map(([name, value]) => [name, String(value)]))
+}
+
+/** Built on first use, since many commands meet no settings file. */
+function buildSchemas() {
+  const flag = z.optional(z.boolean('true or false, without quotes'))
+  const texts = z.optional(z.array(z.string(TEXTS), TEXTS))
+  const filled = z.string().check(z.minLength(1, RULES))
+  const namesOneThing = (item: unknown) =>
+    entriesOf(item).filter(([key]) => /^server(Name|Command|Url)$/.test(key)).length === 1
+  const rule = z.pipe(
+    z.custom(namesOneThing, RULES),
+    z.union(
+      [
+        z.object({ serverName: filled }),
+        z.object({ serverCommand: z.array(z.string()).check(z.minLength(1, RULES)) }),
+        z.object({ serverUrl: filled }),
+      ],
+      RULES,
+    ),
+  )
+  const rules = z.optional(z.array(rule, RULES))
+
+  // Hooks and plugins are mostly another program's, so what we cannot use in them is passed over in silence.
+  const orNothing = <T extends z.ZodMiniType>(schema: T) => z.catch(z.optional(schema), undefined)
+  const hook = z.object({ type: z.literal('command'), command: z.string(), timeout: orNothing(z.number()) })
+  const group = z.object({ matcher: orNothing(z.string()), hooks: z.array(orNothing(hook)) })
+
+  const file = z.object({
+    permissions: z.optional(
+      z.object({ allow: texts, ask: texts, deny: texts, additionalDirectories: texts }, 'an object'),
+    ),
+    env: z.optional(z.custom(isObject, 'an object of strings')),
+    enabledMcpjsonServers: texts,
+    disabledMcpjsonServers: texts,
+    allowedMcpServers: rules,
+    deniedMcpServers: rules,
+    additionalDirectories: texts,
+    enableAllProjectMcpServers: flag,
+    allowManagedMcpServersOnly: flag,
+    allowManagedPermissionRulesOnly: flag,
+    allowManagedHooksOnly: flag,
+    allowAllClaudeAiMcps: flag,
+    disableAllHooks: flag,
+    disableClaudeAiConnectors: flag,
+    hooks: orNothing(z.object({ Elicitation: z.array(orNothing(group)) })),
+    enabledPlugins: z.optional(z.unknown()),
+    pluginConfigs: z.optional(z.unknown()),
+  })
+
+  const toSettings = ({ hooks, pluginConfigs, permissions, ...rest }: z.infer<typeof file>) => {
+    const { additionalDirectories = [], ...toolRules } = permissions ?? {}
+    return {
+      ...rest,
+      env: scalars(rest.env),
+      permissions: toolRules,
+      additionalDirectories: [...additionalDirectories, ...(rest.additionalDirectories ?? [])],
+      elicitationHooks: (hooks?.Elicitation ?? []).flatMap(({ matcher, hooks: inGroup } = { hooks: [] }) =>
+        inGroup
+          .filter((one) => one !== undefined)
+          .map(({ command, timeout }) => ({
+            command,
+            ...(matcher && matcher !== '*' ? { matcher } : {}),
+            ...(timeout !== undefined && { timeoutMs: timeout * 1000 }),
+          })),
+      ),
+      enabledPlugins: mapValues(rest.enabledPlugins, (on) => !!on && on !== 'false'),
+      /** `pluginConfigs[id].options`, by plugin. */
+      pluginOptions: mapValues(pluginConfigs, (config) => scalars(isObject(config) && config.options)),
+    }
+  }
+  return { rule, settings: z.pipe(file, z.transform(toSettings)) }
+}
+
+type Schemas = ReturnType<typeof buildSchemas>
+let schemas: Schemas | undefined
+
+export const settingsSchema = (): Schemas['settings'] => (schemas ??= buildSchemas()).settings
+
+/** One item of `allowedMcpServers` or `deniedMcpServers`. */
+export type ServerRule = z.infer<Schemas['rule']>
+
+export type SettingsFields = z.infer<Schemas['settings']>
