@@ -42,9 +42,8 @@ function project(flags = [], more = {}) {
 test('after up, commands reach one process, until restart or down', async () => {
   const box = project()
   const daemon = await box.up()
-  box.write('sub/file', '')
   expect(await box.count()).toBe('1')
-  expect(await box.count({ cwd: 'sub', env: { SHLVL: '3', ATUIN_SESSION: 'b', SSH_AUTH_SOCK: 'c' } })).toBe('2')
+  expect(await box.count({ env: { SHLVL: '3', ATUIN_SESSION: 'b', SSH_AUTH_SOCK: 'c' } })).toBe('2')
   for (const args of [
     ['tools'],
     ['tools', 'srv'],

@@ -1,10 +1,8 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/host/plan'
-import { notUp } from '../daemon/bring-up.ts'
-import { reach, versionClash } from '../daemon/reach.ts'
-import { recordPath } from '../daemon/record-path.ts'
-import { readRecord, removeRecord } from '../daemon/record.ts'
+import { readRecord, recordPath, removeRecord } from '../daemon/record.ts'
 import type { Invocation } from '../frame/context.ts'
+import { findDaemon, notUp } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {
@@ -26,21 +24,16 @@ export async function run(cli: Invocation): Promise<void> {
 }
 
 async function stop(cli: Invocation, file: string): Promise<string[]> {
-  const daemon = await reach(cli, file)
+  const daemon = await findDaemon(cli, file)
   if (!daemon) return []
-  const { greeting, socket } = daemon
+  const { greeting } = daemon
   const names = [...new Set(cli.args)]
   for (const name of names) if (!greeting.servers.includes(name)) throw notUp(name, greeting.servers)
 
   if (names.length > 0 && names.length < greeting.servers.length) {
-    const clash = versionClash(cli, greeting)
-    if (clash) throw clash
-    await daemon.ask('down', { names }, { signal: cli.signal })
+    await daemon.down(names)
     return names
   }
-  const ended = new Promise((resolve) => (socket.destroyed ? resolve(true) : socket.on('close', resolve)))
-  // Its end is the answer that counts, and may come first.
-  daemon.ask('stop').catch(() => {})
-  await ended
+  await daemon.stop()
   return greeting.servers
 }

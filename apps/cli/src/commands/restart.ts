@@ -1,15 +1,14 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type PlannedServer } from '@mcpmoor/host/plan'
-import { bringUp, notUp, printChanges, startable } from '../daemon/bring-up.ts'
-import type { Report } from '../daemon/kept-servers.ts'
-import { reachOwnVersion } from '../daemon/reach.ts'
-import { recordPath } from '../daemon/record-path.ts'
+import { recordPath } from '../daemon/record.ts'
 import type { Invocation } from '../frame/context.ts'
+import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
+import { startable } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   const plan = await loadPlan(planOptions(cli))
-  const daemon = await reachOwnVersion(cli, recordPath(plan))
+  const daemon = await findDaemon(cli, recordPath(plan))
   if (!daemon) throw new McpmoorError('usage', 'no server is up in this project', { hint: 'run: mcpmoor up' })
   const kept = daemon.greeting.servers
   const names = cli.args.length > 0 ? [...new Set(cli.args)] : kept
@@ -23,10 +22,8 @@ export async function run(cli: Invocation): Promise<number> {
     else if (server.verdict.kind === 'ready' || cli.args.length > 0) ours.push(await startable(cli, plan, name))
     else cli.out.warn(`"${name}" was not restarted: ${server.verdict.reason}`)
   }
-  const reports = await bringUp(cli, daemon, plan, ours, true)
-  for (const server of asTheyWere) {
-    const asking = daemon.ask<Report>('reconnect', { server }, { signal: cli.signal })
-    reports.push((await cli.out.progress.during('Starting', asking)).value)
-  }
+  const { progress } = cli.out
+  const reports = await progress.during('Starting', daemon.up(planOptions(cli), plan, ours, true))
+  for (const name of asTheyWere) reports.push(await progress.during('Starting', daemon.reconnect(name)))
   return printChanges(cli, daemon, reports)
 }

@@ -1,21 +1,19 @@
 import { loadPlan } from '@mcpmoor/host/plan'
-import { reportLine } from '../daemon/bring-up.ts'
-import type { Report } from '../daemon/kept-servers.ts'
-import { reachOwnVersion } from '../daemon/reach.ts'
-import { recordPath } from '../daemon/record-path.ts'
+import { recordPath } from '../daemon/record.ts'
 import type { Invocation } from '../frame/context.ts'
 import { EXIT } from '../frame/failure.ts'
+import { findDaemon, reportJson, reportLine } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   const plan = await loadPlan(planOptions(cli))
   const project = plan.folders.top
-  const daemon = await reachOwnVersion(cli, recordPath(plan))
-  const reports = (await daemon?.ask<Report[]>('status', {}, { signal: cli.signal }))?.value ?? []
+  const daemon = await findDaemon(cli, recordPath(plan))
+  const reports = (await daemon?.status()) ?? []
   if (daemon) {
     const { pid, address: socket } = daemon.record
     const since = new Date(daemon.greeting.since)
-    cli.out.result({ running: true, project, pid, socket, since, servers: reports.map(({ json }) => json) }, [
+    cli.out.result({ running: true, project, pid, socket, since, servers: reports.map(reportJson) }, [
       `Up in ${project} since ${since.toLocaleString('sv')} (process ${pid})`,
       ...reports.map((report) => ['  ', reportLine(report)]),
     ])

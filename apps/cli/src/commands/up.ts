@@ -1,21 +1,31 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
-import { bringUp, printChanges, startable } from '../daemon/bring-up.ts'
-import { recordPath } from '../daemon/record-path.ts'
-import { startDaemon } from '../daemon/start-daemon.ts'
+import { recordPath } from '../daemon/record.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
+import { printChanges, startDaemon } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
+import { startTurns } from '../servers/start-turns.ts'
+import { startable } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number | void> {
   const record = cli.value('daemon')
-  if (record !== undefined) return (await import('../daemon/run-daemon.ts')).runDaemon(cli, record)
+  if (record !== undefined) {
+    const { runDaemon } = await import('../daemon/run-daemon.ts')
+    return runDaemon(record, {
+      version: cli.version,
+      signal: cli.signal,
+      inTurn: startTurns(),
+      ready: () => cli.out.json({ ready: true }),
+      onExit: (cleanUp) => cli.onExit(cleanUp),
+    })
+  }
 
   const plan = await loadPlan(planOptions(cli))
   const servers = cli.args.length === 0 ? allThatMayStart(cli, plan) : []
   for (const name of new Set(cli.args)) servers.push(await startable(cli, plan, name))
   const daemon = await startDaemon(cli, recordPath(plan))
-  const reports = await bringUp(cli, daemon, plan, servers, false)
+  const reports = await cli.out.progress.during('Starting', daemon.up(planOptions(cli), plan, servers, false))
   const code = printChanges(cli, daemon, reports)
   if (!cli.flag('json') && reports.some(({ failure }) => !failure))
     cli.out.note('', 'Calls in this project now share these connections. End them: mcpmoor down')

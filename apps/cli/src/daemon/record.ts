@@ -1,6 +1,7 @@
+import type { Plan } from '@mcpmoor/scopes'
 import { parseState, readText, stateFile, type StateFormat, withLock } from '@mcpmoor/store'
 import { rmdirSync, rmSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 
 export const RECORD_VERSION = 1
 
@@ -20,6 +21,20 @@ const FORMAT: StateFormat<Partial<DaemonRecord>> = {
   empty: () => ({}),
   isValid: ({ pid, address, secret, proof }) =>
     Number.isInteger(pid) && Number(pid) > 1 && [address, secret, proof].every((text) => typeof text === 'string'),
+}
+
+/** File systems take 255 bytes, and the endings of the file and its lock are still to come. */
+const MAX_NAME = 180
+
+/** The file that exists while this project has a daemon. Every call looks for it, so it needs no `node:crypto`. */
+export function recordPath({ folders: { state, top } }: Plan): string {
+  let fnv = 0xcbf29ce484222325n
+  for (const byte of Buffer.from(top)) fnv = BigInt.asUintN(64, (fnv ^ BigInt(byte)) * 0x100000001b3n)
+  return join(
+    state,
+    'daemons',
+    `${top.replace(/\W+/g, '-').slice(-MAX_NAME)}-${fnv.toString(36)}.json`.replace(/^-/, ''),
+  )
 }
 
 /** Deletes a damaged record, and says whether there was one. Nothing is lost: a daemon ends without its record. */

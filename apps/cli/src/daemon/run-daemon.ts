@@ -1,3 +1,4 @@
+import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { withLock, writeAtomic } from '@mcpmoor/store'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
@@ -5,9 +6,8 @@ import { chmodSync, existsSync, mkdtempSync } from 'node:fs'
 import { createServer, type Server, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import type { Invocation } from '../frame/context.ts'
-import { KeptServers } from './kept-servers.ts'
-import { connectTo } from './reach.ts'
+import { openSocket } from './daemon-client.ts'
+import { DaemonServers, type InTurn } from './daemon-servers.ts'
 import { type DaemonRecord, readRecord, RECORD_VERSION, removeRecord, removeSocket } from './record.ts'
 import { serveCaller } from './serve-caller.ts'
 
@@ -17,26 +17,52 @@ const MAX_SOCKET_PATH = 103
 const FIRST_CALLER_MS = 30_000
 const REACHABLE_CHECK_MS = 2000
 
+const WHY_NOT_WRITTEN: Record<string, string> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'your disk quota is used up',
+  EROFS: 'the file system is read-only',
+  EACCES: 'permission is denied',
+}
+
+export interface DaemonOptions {
+  version: string
+  signal: AbortSignal
+  inTurn: InTurn
+  /** Called once callers can connect, to this daemon or to the one that there is already. */
+  ready: () => void
+  /** Registers work to await before the process ends, however it does. */
+  onExit: (cleanUp: () => unknown) => void
+}
+
 /** Is this project's daemon until it is stopped or keeps no server. It ends at once if there is one already. */
-export async function runDaemon(cli: Invocation, file: string): Promise<void> {
+export async function runDaemon(file: string, options: DaemonOptions): Promise<void> {
+  const { version, signal, inTurn, ready, onExit } = options
   const listener = createServer()
-  const record = await withLock(file, () => claim(file, listener), { signal: cli.signal })
-  const ready = () => cli.out.json({ ready: true })
+  const record = await withLock(file, () => claim(file, listener), { signal }).catch((error: unknown) => {
+    listener.close()
+    const cause = error instanceof McpmoorError ? error.cause : error
+    const code = systemCode(cause)
+    if (code === undefined) throw error
+    throw new McpmoorError(
+      'not-saved',
+      `${dirname(file)} cannot be written to: ${WHY_NOT_WRITTEN[code] ?? messageOf(cause)}`,
+      {
+        hint: 'mend that, or set MCPMOOR_HOME to a folder that can be written to; calls also work without "up"',
+        cause,
+      },
+    )
+  })
   if (!record) return ready()
 
   const callers = new Set<Socket>()
   const stopped = new AbortController()
   const stop = () => stopped.abort()
   const stopIfUnused = () => void (callers.size === 0 && servers.names.length === 0 && stop())
-  const servers = new KeptServers(stopIfUnused)
-  const daemon = { record, version: cli.version, since: Date.now(), servers, stop }
+  const servers = new DaemonServers(inTurn, stopIfUnused)
+  const daemon = { record, version, since: Date.now(), servers, stop }
   // Callers stay connected until the process ends, which is how `down` knows that the servers have.
-  cli.onExit(async () => {
-    await Promise.allSettled([
-      existsSync(file) ? removeRecord(file, record) : removeSocket(file, record),
-      servers.close(),
-    ])
-  })
+  const forget = async () => (existsSync(file) ? await removeRecord(file, record) : removeSocket(file, record))
+  onExit(() => Promise.allSettled([forget(), servers.close()]))
 
   listener.on('connection', (socket) => {
     callers.add(socket)
@@ -53,13 +79,13 @@ export async function runDaemon(cli: Invocation, file: string): Promise<void> {
     readRecord(file)?.secret === record.secret && (process.platform === 'win32' || existsSync(record.address))
   setInterval(() => isReachable() || stop(), REACHABLE_CHECK_MS)
   ready()
-  const ended = AbortSignal.any([stopped.signal, cli.signal])
+  const ended = AbortSignal.any([stopped.signal, signal])
   if (!ended.aborted) await once(ended, 'abort')
 }
 
 async function claim(file: string, listener: Server): Promise<DaemonRecord | undefined> {
   const earlier = readRecord(file)
-  const rival = earlier && (await connectTo(earlier))
+  const rival = earlier && (await openSocket(earlier))
   if (rival) return void rival.destroy()
   if (earlier) removeSocket(file, earlier)
 

@@ -6,9 +6,9 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import { timingSafeEqual } from 'node:crypto'
 import type { Socket } from 'node:net'
 import type { Identity } from './identity.ts'
-import type { KeptServers } from './kept-servers.ts'
+import type { DaemonServers } from './daemon-servers.ts'
 import type { DaemonRecord } from './record.ts'
-import { openWire } from './wire.ts'
+import { openRpc } from './rpc.ts'
 
 /** A connection that has not said the secret by then is dropped. */
 const GREETING_MS = 10_000
@@ -26,7 +26,7 @@ export interface Daemon {
   record: DaemonRecord
   version: string
   since: number
-  servers: KeptServers
+  servers: DaemonServers
   stop: () => void
 }
 
@@ -52,7 +52,7 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
   let attached: { server: string; identity: Identity } | undefined
   let stopListening: (() => void) | undefined
   const timer = setTimeout(() => admitted || socket.destroy(), GREETING_MS).unref()
-  const wire = openWire(socket, {
+  const rpc = openRpc(socket, {
     answer,
     closed() {
       clearTimeout(timer)
@@ -90,9 +90,9 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
     attached = { server, identity }
     stopListening = found.host.on((event) => {
       const isWanted = event.type === 'warning' || (debug && event.type === 'stderr')
-      if (isWanted && event.server === server) wire.tell('event', event)
+      if (isWanted && event.server === server) rpc.notify('event', event)
     })
-    return { differs: [] }
+    return { ...found, host: undefined }
   }
 
   async function relay(method: string, params: RawJson, signal: AbortSignal) {
@@ -107,15 +107,15 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
       signal,
       timeoutMs,
       client: socket,
-      audience: { ...(canAsk && person), log: (note) => wire.tell('log', note) },
-      onProgress: (progress) => wire.tell('notifications/progress', progress.with({ ..._meta })),
+      audience: { ...(canAsk && person), log: (note) => rpc.notify('log', note) },
+      onProgress: (progress) => rpc.notify('notifications/progress', progress.with({ ..._meta })),
     }
     return perform(host, method, server, name, params.get('arguments'), options)
   }
 
   const person: Audience = {
-    confirm: async (call, signal) => (await wire.ask('confirm', call, { signal })).value === true,
-    elicit: (request, signal) => wire.ask<ElicitResult>('elicit', request, { signal }),
+    confirm: async (call, signal) => (await rpc.request('confirm', call, { signal })).value === true,
+    elicit: (request, signal) => rpc.request<ElicitResult>('elicit', request, { signal }),
   }
 }
 

@@ -1,9 +1,9 @@
 import { checkEntry } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
 import { existsSync } from 'node:fs'
-import { recordPath } from '../daemon/record-path.ts'
+import type { ServerUse } from '../daemon/daemon-client.ts'
+import { recordPath } from '../daemon/record.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
 import { isUrl } from '../table/words.ts'
@@ -12,17 +12,13 @@ import { planOptions } from './plan-options.ts'
 
 const MAX_NAMES_IN_HINT = 10
 
-/** What a command can do with one server, whether it connects by itself or through the daemon. */
-export type ServerUse = Pick<
-  Host,
-  'tools' | 'call' | 'resources' | 'resourceTemplates' | 'readResource' | 'prompts' | 'getPrompt'
->
+export type { ServerUse }
 
 /** The daemon's connection to this server, if `up` keeps it. With no daemon, the cost is one look at a path. */
 export async function keptUp(cli: Invocation, plan: Plan, server: PlannedServer): Promise<ServerUse | undefined> {
   const file = recordPath(plan)
   if (server.verdict.kind !== 'ready' || !existsSync(file)) return undefined
-  return (await import('../daemon/kept-host.ts')).keptHost(cli, file, plan, server)
+  return (await import('./daemon.ts')).useDaemon(cli, file, plan, server)
 }
 
 /** A host for the one server that `target` names, by name or URL. Nothing is connected yet. */
@@ -33,6 +29,15 @@ export async function useServer(
 ): Promise<{ host: ServerUse; server: string; plan: Plan }> {
   const { plan, server } = await findServer(cli, target, known)
   return { host: (await keptUp(cli, plan, server)) ?? openHost(cli, plan, { cache: false }), server: server.name, plan }
+}
+
+/** The configured server of this name. One that may not start is refused in the words of any other command. */
+export async function startable(cli: Invocation, plan: Plan, name: string): Promise<PlannedServer> {
+  if (isUrl(name))
+    throw new McpmoorError('usage', 'only a configured server can be kept up', { hint: 'see "mcpmoor add"' })
+  const { server } = await findServer(cli, name, plan)
+  if (server.verdict.kind !== 'ready') await openHost(cli, plan).tools(name)
+  return server
 }
 
 /** The server that `target` names, and a plan that holds it. Tells of the diagnostics that concern it. */

@@ -23,32 +23,32 @@ export function failureOf(error: unknown): Failure {
 export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
   rpc ? new RpcError(rpc.code, rpc.words, details) : new McpmoorError(code, message, details)
 
-export interface WireHandlers<Caller> {
-  /** `signal` aborts when the other end cancels or goes away. `caller` is that of our latest request in flight. */
-  answer(method: string, params: RawJson, signal: AbortSignal, caller: Caller | undefined): unknown
-  hear?(method: string, params: RawJson, caller: Caller | undefined): void
+export interface RpcHandlers {
+  /** `signal` aborts when the other end cancels or goes away. */
+  answer(method: string, params: RawJson, signal: AbortSignal): unknown
+  hear?(method: string, params: RawJson): void
   closed?(): void
 }
 
-export interface Wire<Caller> {
+export interface Rpc {
   /** Sends once. It rejects with the other end's own error, or with `connection-lost`. */
-  ask<T = unknown>(method: string, params?: Params, exchange?: Exchange<Caller>): Promise<RawJson<T>>
-  tell(method: string, params: object): void
+  request<T = unknown>(method: string, params?: Params, exchange?: Exchange<never>): Promise<RawJson<T>>
+  notify(method: string, params: object): void
 }
 
 /** JSON-RPC in both directions between a command and the daemon. JSON text passes through as it was written. */
-export function openWire<Caller = never>(socket: Socket, handlers: WireHandlers<Caller>): Wire<Caller> {
-  const session = new Session<Caller>(
+export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
+  const session = new Session<never>(
     (events) => streamTransport(socket, socket, events),
     {
-      async question(method, params, callers, _certain, signal) {
+      async question(method, params, _callers, _certain, signal) {
         try {
-          return { value: (params && (await handlers.answer(method, params, signal, callers.at(-1)))) ?? null }
+          return { value: (params && (await handlers.answer(method, params, signal))) ?? null }
         } catch (error) {
           return { failure: failureOf(error) }
         }
       },
-      notification: (method, params, callers) => params && handlers.hear?.(method, params, callers.at(-1)),
+      notification: (method, params) => params && handlers.hear?.(method, params),
       closed() {
         socket.destroy()
         handlers.closed?.()
@@ -57,7 +57,7 @@ export function openWire<Caller = never>(socket: Socket, handlers: WireHandlers<
     systemClock,
   )
   return {
-    async ask<T>(method: string, params: Params = {}, exchange?: Exchange<Caller>) {
+    async request<T>(method: string, params: Params = {}, exchange?: Exchange<never>) {
       const reply = await session.request<{ failure?: Failure }>(method, params, exchange).catch((error: unknown) => {
         if (!(error instanceof TransportError)) throw error
         const hint = error.details.unsent ? 'run: mcpmoor up' : 'the request may have run, so it was not sent again'
@@ -66,6 +66,6 @@ export function openWire<Caller = never>(socket: Socket, handlers: WireHandlers<
       if (reply.value.failure) throw errorOf(reply.value.failure)
       return reply.get('value') as RawJson<T>
     },
-    tell: (method, params) => void session.notify(method, params),
+    notify: (method, params) => void session.notify(method, params),
   }
 }

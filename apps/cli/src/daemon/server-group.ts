@@ -5,7 +5,7 @@ import { changePlan, loadPlan, type Plan, type PlanOptions, watchPlan } from '@m
 const WATCH_MS = 500
 
 /** The servers that one `up` started: they follow the configuration as that command's flags and variables show it. */
-export interface KeptGroup {
+export interface ServerGroup {
   readonly host: Host
   readonly names: ReadonlySet<string>
   /** Looks at the files, and resolves once every process that they no longer describe has ended. */
@@ -15,7 +15,7 @@ export interface KeptGroup {
 }
 
 /** It starts nothing. `onEmpty` is called when the last of its servers has left the configuration. */
-export async function openGroup(options: PlanOptions, wanted: string[], onEmpty: () => void): Promise<KeptGroup> {
+export async function openGroup(options: PlanOptions, wanted: string[], onEmpty: () => void): Promise<ServerGroup> {
   const names = new Set(wanted)
   const keptPart = (plan: Plan) => changePlan(plan, { servers: plan.servers.filter(({ name }) => names.has(name)) })
   // The servers are told this once, before it is known who will call.

@@ -1,38 +1,44 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Host, ServerState } from '@mcpmoor/host'
-import type { PlanOptions } from '@mcpmoor/host/plan'
+import type { Host, ServerState, ServerStatus } from '@mcpmoor/host'
+import type { PlannedServer, PlanOptions } from '@mcpmoor/host/plan'
 import { resolveLaunch } from '@mcpmoor/scopes'
-import { issueOf, statusText } from '../display/status.ts'
-import type { Text } from '../frame/text.ts'
-import { healthJson } from '../servers/health.ts'
-import { startTurns } from '../servers/start-turns.ts'
 import { differences, type Identity, identityOf } from './identity.ts'
-import { type KeptGroup, openGroup } from './kept-group.ts'
-import { type Failure, failureOf } from './wire.ts'
+import { type ServerGroup, openGroup } from './server-group.ts'
+import { type Failure, failureOf } from './rpc.ts'
 
 /** One server, as `up`, `restart` and `status` tell of it. */
-export interface Report {
-  name: string
-  json: object
-  status: Text
-  issue?: string
-  hint?: string
+export interface ServerReport extends Omit<ServerStatus, 'state'> {
+  planned: PlannedServer
+  /** Its `error`, if it has one, is in `failure`: JSON cannot carry an error. */
+  state: Pick<ServerState, 'status'>
+  /** Why it is not up. */
   failure?: Failure
   change?: 'started' | 'restarted' | 'unchanged'
 }
 
+/** How a caller's server compares with the one that is up. */
+export interface Comparison {
+  differs: string[]
+  /** The working folder of the command that started it. */
+  startedIn: string
+}
+
+/** Runs a server's start when there is room for it. */
+export type InTurn = <T>(start: () => Promise<T>) => Promise<T>
+
 /** The daemon's servers. */
-export class KeptServers {
-  readonly #groups = new Set<KeptGroup>()
+export class DaemonServers {
+  readonly #groups = new Set<ServerGroup>()
   /** The stored secrets that each server was started with. */
   readonly #stored = new Map<string, string>()
-  readonly #inTurn = startTurns()
+  readonly #inTurn: InTurn
   readonly #onEmpty: () => void
   /** Changes to the set of servers follow one another, so that racing commands start one process. */
   #changes: Promise<unknown> = Promise.resolve()
   #closed = false
 
-  constructor(onEmpty: () => void) {
+  constructor(inTurn: InTurn, onEmpty: () => void) {
+    this.#inTurn = inTurn
     this.#onEmpty = onEmpty
   }
 
@@ -41,16 +47,16 @@ export class KeptServers {
   }
 
   /** Starts what is not up as `options` describe it; with `afresh`, also what is. One that never came up is not kept. */
-  async up(options: PlanOptions, wanted: Record<string, Identity>, afresh: boolean): Promise<Report[]> {
+  async up(options: PlanOptions, wanted: Record<string, Identity>, afresh: boolean): Promise<ServerReport[]> {
     const changes = await this.#change(async () => {
-      const changes = new Map<string, Report['change']>()
+      const changes = new Map<string, ServerReport['change']>()
       for (const [name, identity] of Object.entries(wanted)) {
         const found = await this.find(name, identity)
         changes.set(name, !found ? 'started' : afresh || !found.host ? 'restarted' : 'unchanged')
       }
       const moving = [...changes.keys()].filter((name) => changes.get(name) !== 'unchanged')
       if (moving.length === 0) return changes
-      const group: KeptGroup = await openGroup(options, moving, () => void this.#drop(group).then(this.#onEmpty))
+      const group: ServerGroup = await openGroup(options, moving, () => void this.#drop(group).then(this.#onEmpty))
       await Promise.all(moving.map((name) => this.#release(name)))
       this.#groups.add(group)
       return changes
@@ -59,7 +65,7 @@ export class KeptServers {
   }
 
   /** Restarts a server as it was, for a command whose own flags do not define it. */
-  async reconnect(name: string): Promise<Report> {
+  async reconnect(name: string): Promise<ServerReport> {
     const { host } = this.#groupOf(name) ?? gone(name)
     await host.reconnect(name)
     return { ...reportOf(host, name), change: 'restarted' }
@@ -69,20 +75,21 @@ export class KeptServers {
     await this.#change(() => Promise.all(names.map((name) => this.#release(name))))
   }
 
-  async reports(): Promise<Report[]> {
+  async reports(): Promise<ServerReport[]> {
     await Promise.all([...this.#groups].map((group) => group.refresh()))
     return [...this.#groups].flatMap(({ host, names }) => [...names].map((name) => reportOf(host, name)))
   }
 
   /** The host of a server that is up as `identity` describes it, else what differs. Nothing, if it is not up at all. */
-  async find(name: string, identity: Identity): Promise<{ host?: Host; differs: string[] } | undefined> {
+  async find(name: string, identity: Identity): Promise<(Comparison & { host?: Host }) | undefined> {
     await this.#groupOf(name)?.refresh()
     const { host } = this.#groupOf(name) ?? {}
     const planned = host?.plan.servers.find((server) => server.name === name)
     if (!host || !planned) return undefined
-    if (planned.verdict.kind !== 'ready') return { differs: ['whether it may run'] }
+    const startedIn = host.plan.folders.launch
+    if (planned.verdict.kind !== 'ready') return { differs: ['whether it may run'], startedIn }
     const differs = differences(identityOf(host.plan, planned), identity)
-    if (differs.length > 0) return { differs }
+    if (differs.length > 0) return { differs, startedIn }
 
     const { missing } = resolveLaunch(host.plan, planned)
     if (missing.length > 0) {
@@ -92,7 +99,7 @@ export class KeptServers {
       this.#stored.set(name, stored)
       if (before !== stored) await host.reconnect(name)
     }
-    return { host, differs }
+    return { host, differs, startedIn }
   }
 
   async close(): Promise<void> {
@@ -108,7 +115,7 @@ export class KeptServers {
     return done
   }
 
-  async #connect(name: string, change: Report['change']): Promise<Report> {
+  async #connect(name: string, change: ServerReport['change']): Promise<ServerReport> {
     const group = this.#groupOf(name) ?? gone(name)
     const { host } = group
     const { planned } = host.status(name)
@@ -121,7 +128,7 @@ export class KeptServers {
     return report
   }
 
-  #groupOf(name: string): KeptGroup | undefined {
+  #groupOf(name: string): ServerGroup | undefined {
     return [...this.#groups].find(({ names }) => names.has(name))
   }
 
@@ -132,7 +139,7 @@ export class KeptServers {
     if (group?.names.size === 0) await this.#drop(group)
   }
 
-  async #drop(group: KeptGroup): Promise<void> {
+  async #drop(group: ServerGroup): Promise<void> {
     await group.close()
     this.#groups.delete(group)
   }
@@ -142,16 +149,10 @@ function gone(name: string): never {
   throw new McpmoorError('connection-lost', `"${name}" was taken down meanwhile`, { server: name })
 }
 
-function reportOf(host: Host, name: string): Report {
-  const { planned = gone(name), ...status } = host.status(name)
-  const { state } = status
-  return {
-    name,
-    json: healthJson({ ...status, planned }),
-    status: statusText(status),
-    ...issueOf(state),
-    failure: failureIn(state),
-  }
+function reportOf(host: Host, name: string): ServerReport {
+  const { planned = gone(name), state, toolCount } = host.status(name)
+  const sent = { ...state, error: undefined }
+  return { name, planned, state: sent, toolCount, failure: failureIn(state) }
 }
 
 function failureIn(state: ServerState): Failure | undefined {

@@ -1,0 +1,126 @@
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import type { ServerState } from '@mcpmoor/host'
+import type { Plan, PlannedServer } from '@mcpmoor/host/plan'
+import { spawn } from 'node:child_process'
+import { parse } from 'node:path'
+import { connectToDaemon, type DaemonClient, type ServerUse } from '../daemon/daemon-client.ts'
+import type { ServerReport } from '../daemon/daemon-servers.ts'
+import { errorOf, type Failure } from '../daemon/rpc.ts'
+import { shellWord } from '../display/shell-word.ts'
+import { issueOf, statusText } from '../display/status.ts'
+import type { Invocation } from '../frame/context.ts'
+import { EXIT, EXIT_CODES } from '../frame/failure.ts'
+import { styled, type Text } from '../frame/text.ts'
+import { type Health, healthJson } from './health.ts'
+import { commandAudience, tell } from './open-host.ts'
+
+/** A daemon that a racing command started may stop again before this one has reached it. */
+const START_TRIES = 3
+const MAX_DIFFERENCES_SHOWN = 8
+
+/** The daemon whose record is `file`, if there is one. The connection ends with the command. */
+export async function findDaemon(cli: Invocation, file: string): Promise<DaemonClient | undefined> {
+  const options = { version: cli.version, signal: cli.signal, warn: (message: string) => cli.out.warn(message) }
+  const daemon = await cli.out.progress.during('Waiting for the daemon', connectToDaemon(file, options))
+  cli.onExit(() => daemon?.close())
+  return daemon
+}
+
+/** The project's daemon, started now if there is none. */
+export async function startDaemon(cli: Invocation, file: string): Promise<DaemonClient> {
+  for (let tries = 0; ; tries++) {
+    const daemon = await findDaemon(cli, file)
+    if (daemon) return daemon
+    if (tries === START_TRIES) throw new McpmoorError('connection-failed', 'the daemon did not start')
+    await spawnDaemon(cli, file)
+  }
+}
+
+/** It shares no stream, session or folder with this command, so `$(mcpmoor up)` returns and the terminal can close. */
+async function spawnDaemon({ self: [program, script], env }: Invocation, file: string): Promise<void> {
+  const child = spawn(program, [script, 'up', '--json', '--daemon', file], {
+    cwd: parse(file).root,
+    env,
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  })
+  child.on('error', (error) => child.stdout.destroy(error)).unref()
+  let said = ''
+  for await (const text of child.stdout.setEncoding('utf8') as AsyncIterable<string>) {
+    said += text
+    if (!said.endsWith('\n')) continue
+    const { error } = JSON.parse(said) as { error?: Failure }
+    if (error) throw errorOf({ ...error, message: `the daemon did not start: ${error.message}` })
+    return
+  }
+}
+
+/** Stands in for a host, if the daemon has this very server up. Which way a command goes is settled before it sends. */
+export async function useDaemon(
+  cli: Invocation,
+  file: string,
+  plan: Plan,
+  planned: PlannedServer,
+): Promise<ServerUse | undefined> {
+  const { name } = planned
+  const daemon = await findDaemon(cli, file)
+  if (!daemon?.greeting.servers.includes(name)) return undefined
+  const passOver = (why: string, hint?: string) =>
+    void cli.out.warn(`the "${name}" that is up was not used, since ${why}; ${hint}`)
+  const clash = daemon.versionClash
+  if (clash) return passOver(clash.message, clash.hint)
+
+  const found = await daemon.attach(plan, planned, {
+    audience: commandAudience(cli),
+    onEvent: (event) => tell(cli, event),
+    debug: cli.flag('debug'),
+  })
+  if (!found) return undefined
+  const { use, differs, startedIn } = found
+  if (use) {
+    cli.out.debug(`${name} is up in the daemon (process ${daemon.record.pid})`)
+    return use
+  }
+  const shown = differs.slice(0, MAX_DIFFERENCES_SHOWN).join(', ')
+  const more = differs.length - MAX_DIFFERENCES_SHOWN
+  const isElsewhere = startedIn !== plan.folders.launch && differs.every((part) => /^its (folder|roots)$/.test(part))
+  return passOver(
+    `this command differs from it in ${shown}${more > 0 ? ` and ${more} more` : ''}`,
+    isElsewhere
+      ? `to use it, add: --project ${shellWord(startedIn)}`
+      : `to replace it, run: mcpmoor restart ${shellWord(name)}`,
+  )
+}
+
+function healthOf({ name, planned, state, toolCount, failure }: ServerReport): Health {
+  const error = failure && !('reason' in state) && { error: errorOf(failure) }
+  return { name, planned, toolCount, state: { ...state, ...error } as ServerState }
+}
+
+export const reportJson = (report: ServerReport) => ({ ...healthJson(healthOf(report)), change: report.change })
+
+export function reportLine(report: ServerReport): Text {
+  const { name, change, failure } = report
+  const health = healthOf(report)
+  const { issue } = issueOf(health.state)
+  const done = change && !failure ? ` (${change === 'unchanged' ? 'already up' : change})` : ''
+  return [styled('bold', oneLine(name)), ': ', statusText(health), done, issue ? ` — ${oneLine(issue)}` : '']
+}
+
+/** Prints what became of each server, and returns the exit code of the first that is not up. */
+export function printChanges(cli: Invocation, { record }: DaemonClient, reports: ServerReport[]): number {
+  cli.out.result({ pid: record.pid, servers: reports.map(reportJson) }, reports.map(reportLine))
+  for (const { name, state } of reports.map(healthOf)) {
+    const { hint } = issueOf(state)
+    if (hint) cli.out.note([styled('cyan', 'hint: '), oneLine(`${name}: ${hint}`)])
+  }
+  const failure = reports.find(({ failure }) => failure)?.failure
+  return failure ? EXIT_CODES[failure.code] : EXIT.done
+}
+
+/** The error for a name that the daemon does not keep. */
+export function notUp(name: string, kept: string[]): McpmoorError {
+  const hint = kept.length > 0 ? `these are up: ${kept.join(', ')}` : 'run: mcpmoor up'
+  return new McpmoorError('unknown-server', `"${name}" is not up`, { hint, server: name })
+}
