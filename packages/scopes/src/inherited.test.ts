@@ -99,6 +99,17 @@ test('a credential inside an inherited value is masked', () => {
   expect(resolveLaunch(...planned(define({}, { scope: 'user' }), env)).secrets).toEqual(['tide-mark', 'low-water'])
 })
 
+test('what a headers helper inherits is masked, and so is a secret that shows once expanded', () => {
+  const remote = { type: 'http', url: 'https://${LOGIN}@x.test', headersHelper: 'helper' }
+  const env = { LOGIN: 'me:low-water', A_TOKEN: 'tide-mark' }
+  const { secrets } = resolveLaunch(...planned(define(remote, { scope: 'user' }), env))
+  expect(secrets).toEqual(expect.arrayContaining(['low-water', 'tide-mark']))
+})
+
+test('a sqlite URL with only a path is not masked', () => {
+  expect(resolveLaunch(...planned(define({ args: ['${DB}'] }), { DB: 'sqlite:///data/app.db' })).secrets).toEqual([])
+})
+
 describe('a grant', () => {
   const installed = (version, entry, id = plugin.id) =>
     define(entry, { scope: 'plugin', file: `/p/${version}/.mcp.json`, plugin: { ...plugin, id } })

@@ -1,4 +1,4 @@
-import { entryStrings, isSecretName, secretsIn } from '@mcpmoor/config'
+import { entryStrings, secretsIn } from '@mcpmoor/config'
 import {
   expand,
   isBasicVariable,
@@ -17,8 +17,7 @@ const LOOKALIKE = /XAUTHORITY|AUTHOR(?!I)|TOKENIZER|KEY(BOARD|MAP|TIMEOUT)|MONKE
 /** Paths and lists of paths are most of an environment, and searching them would slow every start. */
 const PLAIN_PATHS = /^\/[\w./:+-]*$/
 /** An inherited value shorter than this is more often a setting than a credential. */
-const MIN_INHERITED_SECRET = 8
-const PLAIN_SETTING = /^(localhost|127\.0\.0\.1)$/i
+const MIN_CREDENTIAL_LENGTH = 8
 /** Folders that are the same for every server, or that mcpmoor sets itself. */
 const GIVEN_NAME = /^(user_config\.|(PWD|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$)/
 const ABOUT_ACCESS =
@@ -32,24 +31,16 @@ export const isForeign = ({ scope, agentIn }: Definition): boolean =>
 export const isOwnSecret = (name: string): boolean => OWN_SECRETS.includes(name.toUpperCase())
 
 /** A launch is resolved many times, and each value is searched once. */
-const searched = new WeakMap<object, Map<string, string[]>>()
+const searched = new WeakMap<object, Map<string, boolean>>()
 
-/** The credentials inside one of the plan's variables, such as the password of a URL. */
-function credentialsInside(plan: Plan, name: string): string[] {
+/** Whether there is a credential inside one of the plan's variables, such as the password of a URL. */
+function holdsCredential(plan: Plan, name: string): boolean {
   const variables = variablesOf(plan)
   const value = variables[name] ?? ''
-  if (value.length < MIN_INHERITED_SECRET || PLAIN_PATHS.test(value)) return []
-  if (isBasicVariable(name) || isSessionVariable(name)) return []
-  const found = searched.get(variables) ?? new Map<string, string[]>()
-  if (!found.has(name)) searched.set(variables, found.set(name, secretsIn(value)))
-  return found.get(name) ?? []
-}
-
-/** What to mask of one of the plan's variables, when a program inherits it. */
-export function inheritedSecrets(plan: Plan, name: string): string[] {
-  const value = variablesOf(plan)[name] ?? ''
-  const isWhole = value.length >= MIN_INHERITED_SECRET && isSecretName(name) && !PLAIN_SETTING.test(value)
-  return [...(isWhole ? [value] : []), ...credentialsInside(plan, name)]
+  if (value.length < MIN_CREDENTIAL_LENGTH || PLAIN_PATHS.test(value) || isSessionVariable(name)) return false
+  const found = searched.get(variables) ?? new Map<string, boolean>()
+  if (!found.has(name)) searched.set(variables, found.set(name, secretsIn(value).length > 0))
+  return found.get(name) === true
 }
 
 /** Whether one of the plan's variables is a credential or holds one. A proxy's password is needed to reach anything. */
@@ -59,7 +50,7 @@ export function isCredential(plan: Plan, name: string): boolean {
     // git refuses to run while this counts a value that is absent.
     return Object.keys(variablesOf(plan)).some((other) => /^GIT_CONFIG_VALUE_/.test(other) && isCredential(plan, other))
   }
-  return isCredentialLike(name.replace(LOOKALIKE, '')) || credentialsInside(plan, name).length > 0
+  return isCredentialLike(name.replace(LOOKALIKE, '')) || holdsCredential(plan, name)
 }
 
 /** The variables that the command line leaves for the program to read: `docker run -e NAME`, or a shell's `$NAME`. */

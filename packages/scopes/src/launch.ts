@@ -1,9 +1,16 @@
-import { findLiteralSecrets, isSecretName, type OAuthSettings, secretsIn } from '@mcpmoor/config'
+import {
+  type Entry,
+  findLiteralSecrets,
+  inheritedSecrets,
+  isSecretName,
+  type OAuthSettings,
+  secretsIn,
+} from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { expand, isBasicVariable } from '@mcpmoor/env'
 import { baseFolder, envFileOf, lookupFor, pluginVariables } from './context.ts'
 import { resolveHelper } from './helper.ts'
-import { inheritance, inheritedSecrets } from './inherited.ts'
+import { inheritance } from './inherited.ts'
 import { mergeVariables, resolvePath } from './layers.ts'
 import type { Definition, Launch, Plan } from './plan.ts'
 import { refusalBy } from './policy.ts'
@@ -12,7 +19,7 @@ import { targetOf } from './target.ts'
 
 /** These tell nothing private, and masking them would hide the very paths and words that explain a failure. */
 const HARMLESS_NAME = /^(PWD|HOSTNAME|NODE_ENV|XDG_\w+|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$/
-const HARMLESS_VALUE = /^(true|false|debug|info|warn|error|localhost|127\.0\.0\.1|\d{1,5})$/i
+const HARMLESS_VALUE = /^(true|false|debug|info|warn|error|localhost|127\.0\.0\.1|\d{1,5}|sqlite3?(\+\w+)?:[^?@;]*)$/i
 
 const isHarmless = (name: string, value: string) =>
   !isSecretName(name) && (isBasicVariable(name) || HARMLESS_NAME.test(name) || HARMLESS_VALUE.test(value))
@@ -43,6 +50,7 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
 
   const secrets = new Set(findLiteralSecrets(entry, { wary: true }).map(({ value }) => value))
   const missing = new Set<string>()
+  let isExpanded = false
   const expandText = (text: string) => {
     const expansion = expand(text, lookup)
     for (const variable of expansion.missing) missing.add(variable)
@@ -50,6 +58,7 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
   }
   const fill = (text: string) => {
     const { used, text: filled } = expandText(text)
+    isExpanded ||= used.size > 0
     for (const [variable, value] of used) {
       if (stored[variable] === value || !isHarmless(variable, value)) secrets.add(value)
       // A server may repeat only a part: the token of `Bearer TOKEN`, or the password of a URL.
@@ -61,31 +70,34 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
   const roots = entry.roots
     ?.map((root) => expand(root, lookup))
     .flatMap(({ text, missing }) => (text === '' || missing.length > 0 ? [] : resolve(text)))
-  const found = () => ({ secrets: [...secrets].filter(Boolean), missing: [...missing], ...(roots && { roots }) })
+  /** Some secrets show only once the entry is expanded, as that of `-p ${PIN}` does. */
+  const found = (expanded: Entry, inherited: Record<string, string | undefined> = {}) => {
+    const shown = isExpanded ? findLiteralSecrets(expanded).map(({ value }) => value) : []
+    const all = new Set([...secrets, ...shown, ...inheritedSecrets(inherited)])
+    return { secrets: [...all].filter(Boolean), missing: [...missing], ...(roots && { roots }) }
+  }
 
   if (entry.type !== 'stdio') {
     const helper = resolveHelper(plan, server, entry, lookup)
     const oauth = entry.oauth && resolveOAuth(entry.oauth, (text) => expandText(text).text, resolve)
-    const [url, headers] = [fill(entry.url), mapValues(entry.headers, fill)]
-    return { type: entry.type, url, headers, ...(oauth && { oauth }), ...(helper && { helper }), ...found() }
+    const reached = { type: entry.type, url: fill(entry.url), headers: mapValues(entry.headers, fill) }
+    return { ...reached, ...(oauth && { oauth }), ...(helper && { helper }), ...found(reached, helper?.env) }
   }
 
   const { passed } = inheritance(plan, server)
-  const inherited = passed.map((variable) => [variable, variables[variable]] as const)
+  const inherited = Object.fromEntries(passed.map((variable) => [variable, variables[variable]]))
   const envFile = envFileOf(plan, server)
-  for (const secret of passed.flatMap((variable) => inheritedSecrets(plan, variable))) secrets.add(secret)
   for (const [variable, value] of [...Object.entries(settingsEnv), ...Object.entries(envFile)]) {
     for (const part of secretsIn(value, { name: variable, opaque: true, wary: true })) secrets.add(part)
   }
   const ownEnv = mergeVariables([envFile, mapValues(entry.env, fill)], ignoreCase)
   const given = { CLAUDE_PROJECT_DIR: plan.folders.top, ...pluginVariables(server, plan.folders) }
+  const started = { type: entry.type, command: fill(entry.command), args: (entry.args ?? []).map(fill) }
   return {
-    type: 'stdio',
-    command: fill(entry.command),
-    args: (entry.args ?? []).map(fill),
-    env: mergeVariables([Object.fromEntries(inherited), given, ownEnv], ignoreCase),
+    ...started,
+    env: mergeVariables([inherited, given, ownEnv], ignoreCase),
     ownEnv,
     cwd: resolve(fill(entry.cwd ?? '.')),
-    ...found(),
+    ...found({ ...started, env: ownEnv }, inherited),
   }
 }

@@ -44,6 +44,8 @@ test.each([
   ['uv --directory server run main.py data', ['server/data']],
   ['uv run --project server python -m files data', ['data']],
   ['cargo run --manifest-path server -- data', ['data']],
+  ['node tool data', ['data']],
+  [['npx', 'bridge', '--stdio', 'npx -y files ./data'], ['data']],
   ['cmd /c npx files data', ['data']],
   ['env A=1 node server data', ['data']],
   [['sh', '-c', 'cd server && exec node . "data" 2>log'], ['server/data']],

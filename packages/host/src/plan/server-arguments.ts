@@ -12,7 +12,8 @@ export interface ServerArguments {
 /** Programs whose first plain argument is the program, script or package that they run. */
 const LAUNCHER =
   /^(node(js)?|tsx|ts-node|bunx?|deno|npx|pnpx|npm|pnpm|yarn|uvx?|pipx|poetry|pdm|pipenv|conda|micromamba|python[\d.]*|py|fastmcp|ruby|bundle|php|java|go|cargo|dotnet|env|exec|cmd|(ba|z|da)?sh)$/
-const SUBCOMMAND = /^(run|exec|dlx|x|tool)$/
+const SUBCOMMAND =
+  /^(bun|deno|p?npm|yarn|uv|pipx|poetry|pdm|pipenv|conda|micromamba|fastmcp|bundle|go) (run|exec|dlx|x|tool)$/
 const MOVING_OPTION = /^(--directory|--cwd|--dir|--chdir|--prefix|-C)$/
 const VALUE_OPTION =
   /^(--(project|from|with(-editable|-requirements)?|spec|package|python|extra|group|(default-|extra-)?index(-url)?|find-links|env-file|cache(-dir)?|registry|config|require|import|loader|filter|workspace|manifest-path|bin|class-?path|module-path|name)|-cp|-classpath)$/
@@ -77,7 +78,14 @@ export function serverArguments([command = '', ...words]: string[]): ServerArgum
   const name = programName(command)
   const run = words.findIndex((word) => word === 'run' || word === 'exec')
   if (CONTAINER_ENGINE.test(name) && run >= 0) return inContainer(words.slice(run + 1))
-  if (!LAUNCHER.test(name)) return { args: words, moves: [] }
+  if (!LAUNCHER.test(name)) {
+    // A bridge takes the server's whole command line as one argument.
+    const line = words.find((word) => LAUNCHER.test(/^(\S+) /.exec(word)?.[1] ?? ''))
+    const inner = line === undefined ? undefined : inScript(line)
+    return inner
+      ? { ...inner, args: words.flatMap((word) => (word === line ? inner.args : word)) }
+      : { args: words, moves: [] }
+  }
 
   const moves: string[] = []
   const program: string[] = []
@@ -99,7 +107,7 @@ export function serverArguments([command = '', ...words]: string[]): ServerArgum
     } else if (word === '--') hasOptions = false
     else if (program.length > 0) program.push(word)
     else if (/^(cargo|dotnet)$/.test(name) && word === 'run') program.push(word)
-    else if (!word.startsWith('-') && !SUBCOMMAND.test(word) && !/^\w+=/.test(word)) {
+    else if (!word.startsWith('-') && !SUBCOMMAND.test(`${name} ${word}`) && !/^\w+=/.test(word)) {
       program.push(word)
       hasOptions = READS_ALL_OPTIONS.test(name)
     }
