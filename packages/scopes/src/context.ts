@@ -7,8 +7,6 @@ import { unseal } from './sealed.ts'
 /** As much of a plan as a server's references need. */
 type Source = Pick<Plan, 'folders' | 'sealed'>
 
-export const contextOf = (server: Definition): Definition => server
-
 /** Where a stdio server runs, and what its relative paths start from. */
 export function baseFolder({ scope, file }: Definition, folders: Folders): string {
   if (scope === 'project' && file) return path.dirname(file)

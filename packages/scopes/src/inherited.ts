@@ -63,10 +63,8 @@ function readByName({ entry }: Definition): string[] {
 /** The user's variables that an entry names, and so may get, whether or not they are set. Basics are left out. */
 export function namedVariables(server: Definition): string[] {
   const { entry } = server
-  const oauth = entry.type === 'stdio' ? '' : JSON.stringify(entry.oauth ?? {})
-  const texts = [...entryStrings(entry).map(([, text]) => text), ...(entry.roots ?? []), oauth]
   const names = new Set<string>()
-  for (const text of texts) expand(text, (name) => void names.add(name))
+  for (const [, text] of entryStrings(entry)) expand(text, (name) => void names.add(name))
   const isSetByEntry = (name: string) => entry.type === 'stdio' && Object.hasOwn(entry.env ?? {}, name)
   for (const name of readByName(server)) if (!isSetByEntry(name)) names.add(name)
   return [...names].filter((name) => !isBasicVariable(name) && !GIVEN_NAME.test(name))

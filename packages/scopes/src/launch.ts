@@ -4,6 +4,7 @@ import {
   inheritedSecrets,
   isSecretName,
   type OAuthSettings,
+  rootsOf,
   secretsIn,
 } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
@@ -67,7 +68,7 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
     return filled
   }
   const resolve = (file: string) => resolvePath(baseFolder(server, plan.folders), file, plan.folders.home)
-  const roots = entry.roots
+  const roots = rootsOf(entry)
     ?.map((root) => expand(root, lookup))
     .flatMap(({ text, missing }) => (text === '' || missing.length > 0 ? [] : resolve(text)))
   /** Some secrets show only once the entry is expanded, as that of `-p ${PIN}` does. */

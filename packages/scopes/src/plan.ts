@@ -91,6 +91,8 @@ export interface Plan {
   /** Those of `--add-dir`. */
   addDirs: string[]
   permissions: { allow: string[]; ask: string[]; deny: string[] }
+  /** The restricting rules of each settings file apart, since a path rule is read in the light of its own file. */
+  permissionSources?: { ask: string[]; deny: string[]; folders: string[] }[]
   elicitationHooks: ElicitationHook[]
   /** The variables and the policy, in a form that can be copied and does not print. See `variablesOf()`. */
   readonly sealed: object
