@@ -2,7 +2,8 @@ import { RawJson } from '@mcpmoor/raw-json'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { adapted, adaptSchema, ajv, INTEGER, object, STRING } from '../test/adapted.ts'
-import { adaptTool, SCHEMA_PROFILES, truncate } from './index.ts'
+import { adaptTool, truncate } from './index.ts'
+import { SCHEMA_PROFILES } from './profiles.ts'
 
 const BIG = '12345678901234567890'
 

@@ -1,14 +1,13 @@
 // The steps that every profile shares: limits, repair, the meta-schema, one flat root, legal names.
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
-import { choiceSentence } from './choice-sentence.ts'
-import { flatten, needsFlattening } from './flatten.ts'
+import { type Choice, flatten, needsFlattening, type Shape } from './flatten.ts'
 import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuse } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
 import { legalNames, renameProperties, rootNames } from './property-names.ts'
 import { detachReferences } from './references.ts'
 import { repair } from './repair.ts'
-import { entriesOf, exactValue, requiredOf, type Schema, without } from './schema.ts'
+import { entriesOf, exactValue, listOf, requiredOf, type Schema, without } from './schema.ts'
 import { truncate } from './truncate.ts'
 
 /** Of the path in a reason, which a server chose and a model will read. */
@@ -100,4 +99,28 @@ function plainRoot(schema: Schema): Schema {
     properties: Object.fromEntries(properties),
     ...('required' in schema && { required: requiredOf(schema) }),
   }
+}
+
+/** Tells which fields go together, now that the schema no longer does. `listedName` gives a field's name for the model. */
+function choiceSentence(choices: Choice[], listedName: (name: string) => string): string {
+  const sentences = choices.flatMap(({ exclusive, branches }) => {
+    const groups = new Set(branches.map((branch) => group(branch, listedName)))
+    if (groups.size < 2) return []
+    return `Give the fields of ${exclusive ? 'exactly' : 'at least'} one of these groups: ${[...groups].join(' or ')}.`
+  })
+  return [...new Set(sentences)].join(' ')
+}
+
+function group({ properties, required }: Shape, listedName: (name: string) => string): string {
+  const field = (name: string) => {
+    const schema = properties.get(name)
+    const values = !isObject(schema) ? [] : 'const' in schema ? [schema.const] : listOf(schema.enum)
+    return values.length === 1 ? `${listedName(name)} = ${stringify(values[0])}` : listedName(name)
+  }
+  const optional = [...properties].filter(([name, schema]) => !required.has(name) && schema !== false)
+  const parts = [
+    [...required].map(field).join(', '),
+    optional.length > 0 ? `optional: ${optional.map(([name]) => field(name)).join(', ')}` : '',
+  ]
+  return `(${parts.filter(Boolean).join('; ') || 'no field'})`
 }

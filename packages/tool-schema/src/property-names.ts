@@ -1,6 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { fingerprint } from './fingerprint.ts'
 import { entriesOf, requiredOf, type Schema, without } from './schema.ts'
+import { fingerprint } from './tool-names.ts'
 
 const MAX_PROPERTY_NAME_LENGTH = 64
 

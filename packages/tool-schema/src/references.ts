@@ -21,7 +21,8 @@ export function resolverFor(root: Schema): Resolve {
   }
 }
 
-function follow(root: Schema, pointer: string): unknown {
+/** What a JSON pointer such as `#/a/0` points at. */
+export function follow(root: unknown, pointer: string): unknown {
   try {
     const steps = decodeURIComponent(pointer).split('/').slice(1)
     return steps.reduce<unknown>((value, step) => own(value, step.replaceAll('~1', '/').replaceAll('~0', '~')), root)

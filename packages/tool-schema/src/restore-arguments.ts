@@ -1,7 +1,9 @@
 // Turns the arguments that a model wrote for the listed schema into those that the server's own schema describes.
 // Only text is moved, so a big integer keeps its digits.
 import { isObject, RawJson, singleLine } from '@mcpmoor/raw-json'
+import { type Form, type FormsOf, itemsOf } from './forms.ts'
 import { MAX_SCHEMA_DEPTH } from './limits.ts'
+import { own } from './schema.ts'
 
 /** What to undo at one place of the arguments. */
 export interface Place {
@@ -77,4 +79,71 @@ function embedded(text: string, place: Place): RawJson | undefined {
     // Not JSON after all: the server gets what the model wrote, and says what is wrong with it.
     return undefined
   }
+}
+
+/** Places under a schema that is listed as it is: JSON in a string is parsed only where no string is allowed. */
+export function placeUnder(schemas: unknown[], formsOf: FormsOf): Place | undefined {
+  const forms = [...new Set(schemas)].flatMap(formsOf)
+  if (forms.some(({ type }) => type === 'any')) return undefined
+  const ofType = (type: Form['type']) => forms.filter((form) => form.type === type).map(({ keywords }) => keywords)
+  const takesString = forms.some(({ type, implied }) => type === 'string' || implied)
+  const arrays = ofType('array').map(itemsOf)
+  const items = new Map<number, Place | undefined>()
+  const lastDistinct = Math.max(0, ...arrays.map(({ leading }) => leading.length))
+
+  return {
+    parses: (kind) => !takesString && ofType(kind).length > 0,
+    item(index) {
+      const at = Math.min(index, lastDistinct)
+      if (!items.has(at)) {
+        const options = arrays.map(({ leading, rest }) => leading[at] ?? rest)
+        items.set(at, placeUnder(options, formsOf))
+      }
+      return items.get(at)
+    },
+    fields: () => (name) => {
+      const options = ofType('object').map(
+        ({ properties, patternProperties, additionalProperties = true }) =>
+          own(properties, name) ?? (patternProperties ? true : additionalProperties),
+      )
+      const place = placeUnder(options, formsOf)
+      return place && { place }
+    },
+  }
+}
+
+/** One of the objects that a value may be. */
+export type Variant = Map<string, Field & { values?: unknown[] | undefined }>
+
+/** What was changed at one place of a schema that was rewritten for a provider. */
+export interface Changes {
+  /** The kinds of value that arrive as JSON text, or may. */
+  parsed: Set<'object' | 'array'>
+  variants: Variant[]
+  items?: Place
+}
+
+export function placeOf(changes: Changes): Place {
+  return {
+    parses: (kind) => changes.parsed.has(kind),
+    item: () => changes.items,
+    fields(object) {
+      const variant = changes.variants.length > 1 ? closest(changes.variants, object) : changes.variants[0]
+      return (name) => variant?.get(name)
+    },
+  }
+}
+
+/** The variant that the model was writing: the one with the fewest fields unknown, missing or of the wrong value. */
+function closest(variants: Variant[], object: Record<string, unknown>): Variant | undefined {
+  const distances = variants.map((variant) => {
+    let distance = variant.size
+    for (const [name, value] of Object.entries(object)) {
+      const field = variant.get(name)
+      if (!field || (value !== field.absent && field.values?.includes(value) === false)) distance += variant.size + 1
+      else distance--
+    }
+    return distance
+  })
+  return variants[distances.indexOf(Math.min(...distances))]
 }

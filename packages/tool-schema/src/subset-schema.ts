@@ -3,11 +3,9 @@
 import { isObject, stringify } from '@mcpmoor/raw-json'
 import { type Form, formReader, type FormsOf, itemsOf } from './forms.ts'
 import { maxInlinedLength, refuse } from './limits.ts'
-import { described, type Subset } from './profiles.ts'
-import type { Place } from './restore-arguments.ts'
+import { described, note, rulesOf, type Subset } from './profiles.ts'
+import { type Changes, type Place, placeOf, type Variant } from './restore-arguments.ts'
 import { entriesOf, requiredOf, type Schema } from './schema.ts'
-import { type Changes, placeOf, type Variant } from './subset-place.ts'
-import { note, rulesOf } from './subset-rules.ts'
 
 /** Under strict rules `null` stands for "not given". Where `null` means something, such as "clear it", this does. */
 export const OMITTED = '(omitted)'

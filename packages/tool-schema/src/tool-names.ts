@@ -1,5 +1,3 @@
-import { fingerprint } from './fingerprint.ts'
-
 /** Model APIs take 64 characters, and a client puts its own prefix before ours. */
 const MAX_SHORT_NAME_LENGTH = 50
 
@@ -102,4 +100,11 @@ function shorten(prefix: string, tool: string, mark: string): string {
   const room = MAX_SHORT_NAME_LENGTH - '___'.length - mark.length
   const server = prefix.slice(0, Math.max(MIN_SERVER_LENGTH, room - tool.length))
   return `${server}__${tool.slice(0, room - server.length)}_${mark}`
+}
+
+/** Six letters and digits that tell `text` from similar names. FNV-1a: loading `node:crypto` would cost start-up time. */
+export function fingerprint(text: string): string {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return (hash >>> 1).toString(36).padStart(6, '0')
 }

@@ -1,8 +1,7 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { isTooDeep } from './limits.ts'
 import { repair } from './repair.ts'
-import { comment, indent, nameSource, quote } from './typescript-text.ts'
-import { declareTypes } from './typescript-type.ts'
+import { comment, declareTypes, indent, nameSource, quote } from './typescript-type.ts'
 
 export interface ServerTools {
   server: string

@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 
 /** A gateway is not told its client's context window, and this is the commonest. */
-export const DEFAULT_CONTEXT_TOKENS = 200_000
+const DEFAULT_CONTEXT_TOKENS = 200_000
 
 const DEFAULT_AUTO_PERCENT = 10
 

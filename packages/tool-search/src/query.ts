@@ -1,7 +1,5 @@
 import type { Corpus } from './corpus.ts'
-import { stem } from './stem.ts'
-import { synonymsOf } from './synonyms.ts'
-import { termReader } from './terms.ts'
+import { stem, termReader } from './terms.ts'
 
 /** The rest of a longer query is ignored. */
 export const MAX_QUERY_LENGTH = 2000
@@ -70,4 +68,51 @@ function oneSlipApart(a: string, b: string): boolean {
   while (endA > start && endB > start && a[endA - 1] === b[endB - 1]) [endA, endB] = [endA - 1, endB - 1]
   if (endA - start <= 1 && endB - start <= 1) return true
   return endA === endB && endA - start === 2 && a[start] === b[start + 1] && a[start + 1] === b[start]
+}
+
+/** The verbs that APIs use for one action, and programmers' short forms. No subject's vocabulary belongs here. */
+const GROUPS = [
+  'get fetch retrieve read obtain',
+  'list enumerate browse',
+  'search find query lookup',
+  'create add new make insert',
+  'update edit modify change patch alter',
+  'delete remove erase destroy drop',
+  'start begin launch',
+  'run execute invoke trigger',
+  'stop halt terminate kill abort',
+  'send submit post',
+  'show display view',
+  'copy duplicate clone',
+  'check verify validate',
+  'enable activate',
+  'disable deactivate',
+  'convert transform',
+  'save store persist write',
+  'merge combine join',
+  'login signin authenticate auth',
+  'config configuration settings preferences options',
+  'info information details',
+  'directory folder dir',
+  'repository repo',
+  'database db',
+  'message msg',
+  'image picture photo img',
+  'document doc',
+  'application app',
+  'statistics stats metrics',
+  'id identifier',
+]
+
+let byTerm: Map<string, string[]> | undefined
+
+/** The other terms of `term`'s group. */
+function synonymsOf(term: string): readonly string[] {
+  byTerm ??= new Map(
+    GROUPS.flatMap((group) => {
+      const terms = group.split(' ').map(stem)
+      return terms.map((each) => [each, terms.filter((other) => other !== each)] as const)
+    }),
+  )
+  return byTerm.get(term) ?? []
 }

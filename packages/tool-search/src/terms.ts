@@ -1,6 +1,17 @@
 import { englishFor } from './chinese-glossary.ts'
-import { stem } from './stem.ts'
-import { STOP_WORDS } from './stop-words.ts'
+
+/** English function words: articles, pronouns, prepositions, conjunctions and auxiliaries, and their contractions' tails. */
+const STOP_WORDS = new Set(
+  `a an the this that these those some any each every such other another both either
+  i me my mine we us our ours you your yours he him his she her it its they them their theirs
+  who whom whose which what when where why how there here
+  about after against among as at before between by during for from in into of on onto over per through to under
+  upon via with within without
+  and or but nor if then than so because while whether also just very too not no only
+  am is are was were be been being do does did have has had having
+  can could may might must shall should will would please
+  s t d m ll re ve`.split(/\s+/),
+)
 
 /** Scripts that are written without spaces, or with endings joined on. They are indexed as pairs of characters. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}`
@@ -72,4 +83,28 @@ function characterPairs(run: string): string[] {
     const english = englishFor(pair)
     return english ? [pair, stem(english)] : pair
   })
+}
+
+/** Endings and what replaces each, tried in turn. A light stemmer: it joins the forms of a word, and little else. */
+const STEPS: [RegExp, string][] = [
+  [/(?<=..)ies$/, 'y'],
+  [/(?<=..[^sui])s$/, ''],
+  [/(?<=..)ied$/, 'y'],
+  [/(?<=[aeiouy].*[^e])ed$|(?<=[aeiouy].+)ing$/, ''],
+  [/(?<=...)i[sz](ation|e|er)?$/, 'iz'],
+  [/(?<=..[ts])(ion|or)$|(?<=.{4})(er|ment|al|ly)$/, ''],
+  [/(?<=...)e$/, ''],
+  [/(?<=..)([bdgmnprt])\1$/, '$1'],
+]
+
+/** Words whose ending is not an inflection. */
+const FIXED = /(news|series|string|spring)$/
+
+/** Anything longer is an identifier or data. */
+const MAX_WORD_LENGTH = 30
+
+/** A key that the forms of one lower-case English word share: `create`, `creates`, `creating` and `creation`. */
+export function stem(word: string): string {
+  if (word.length < 4 || word.length > MAX_WORD_LENGTH || FIXED.test(word)) return word
+  return STEPS.reduce((result, [ending, replacement]) => result.replace(ending, replacement), word)
 }

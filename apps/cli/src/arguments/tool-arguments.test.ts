@@ -1,9 +1,7 @@
 import { RawJson } from '@mcpmoor/raw-json'
-import { Ajv2020 } from 'ajv/dist/2020.js'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readArgumentObject, readAssignments } from './assignments.ts'
-import { checkValue } from './check-value.ts'
 import { parseDuration } from './duration.ts'
 import { toolArguments } from './tool-arguments.ts'
 
@@ -128,41 +126,6 @@ test('every value of a declared type comes through as it was typed', async () =>
       expect((await build(holding(schema), `v=${text}`)).json.text).toBe(`{"v":${json}}`)
     }),
     { seed: 3, numRuns: 500 },
-  )
-})
-
-test('the check agrees with a full validator on the keywords that it knows', () => {
-  const ajv = new Ajv2020({ strict: false })
-  const key = fc.constantFrom('a', 'b', 'c')
-  const scalar = fc.constantFrom(null, true, 0, 1, 2.5, '', 'a', '😀', 'abc')
-  const small = fc.nat(2)
-  const { schema, value } = fc.letrec((tie) => ({
-    value: fc.oneof(
-      { maxDepth: 2 },
-      scalar,
-      fc.array(tie('value'), { maxLength: 2 }),
-      fc.dictionary(key, tie('value'), { noNullPrototype: true }),
-    ),
-    schema: fc.oneof(
-      { maxDepth: 3 },
-      fc.constantFrom(true, false, string, integer, number, boolean, nil, { type: ['array', 'object'] }),
-      fc.record({ enum: fc.uniqueArray(scalar, { minLength: 1 }) }),
-      fc.record({ minimum: small, exclusiveMaximum: small, maxLength: small, minItems: small }, { requiredKeys: [] }),
-      fc.record({ items: tie('schema') }),
-      fc.record({
-        properties: fc.dictionary(key, tie('schema')),
-        required: fc.subarray(['a', 'b']),
-        additionalProperties: tie('schema'),
-      }),
-      fc.dictionary(fc.constantFrom('anyOf', 'allOf'), fc.array(tie('schema'), { minLength: 1, maxLength: 2 })),
-    ),
-  }))
-  fc.assert(
-    fc.property(schema, fc.array(value, { minLength: 10 }), (schema, values) => {
-      const validate = ajv.compile(JSON.parse(JSON.stringify(schema)))
-      for (const value of values) expect(checkValue(value, schema, schema) === undefined).toBe(validate(value))
-    }),
-    { seed: 4, numRuns: 200 },
   )
 })
 

@@ -1,9 +1,7 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { checkValue, parametersOf, parts, typedList, typedValue, typesOf } from '@mcpmoor/tool-schema/arguments'
 import type { Assignment } from './assignments.ts'
-import { checkValue } from './check-value.ts'
-import { parametersOf, parts, typesOf } from './schema.ts'
-import { typedList, typedValue } from './typed-value.ts'
 
 export interface ToolArguments {
   json: RawJson

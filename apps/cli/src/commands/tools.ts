@@ -1,7 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Listed } from '@mcpmoor/host'
 import type { Tool } from '@mcpmoor/protocol'
-import { annotation, parametersOf } from '../arguments/schema.ts'
+import { annotation, parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { exampleCall, signature, typeLabel } from '../display/signature.ts'

@@ -1,6 +1,14 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
-import { annotation, choicesOf, itemsOf, type Parameter, parametersOf, parts, typesOf } from '../arguments/schema.ts'
+import {
+  annotation,
+  choicesOf,
+  itemsOf,
+  type Parameter,
+  parametersOf,
+  parts,
+  typesOf,
+} from '@mcpmoor/tool-schema/arguments'
 import { clipped, styled, type Text } from '../frame/text.ts'
 import { shellWord } from './shell-word.ts'
 

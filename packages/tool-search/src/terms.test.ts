@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { stem } from './stem.ts'
+import { stem } from './terms.ts'
 
 test.each([
   'create creates created creating creation',
