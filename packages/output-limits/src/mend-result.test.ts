@@ -73,6 +73,13 @@ test('a bad annotation moves to _meta, and the good ones stay', async () => {
   ])
 })
 
+test('what is beside a fault keeps its digits', async () => {
+  const data = '{"id":12345678901234567890,"price":1.10}'
+  const block = `{"type":"resource","resource":{"text":"a","mimeType":null,"_meta":${data}},"annotations":null,"x":${data}}`
+  const json = RawJson.parse(`{"content":[${block}],"_meta":null,"isError":0,"structuredContent":${data}}`)
+  expect((await temporaryStore().limit(json)).result.text.split(data)).toHaveLength(4)
+})
+
 test('the answer to a call that started a task is left alone', () => {
   const result = RawJson.from({ task: { taskId: 'a' } })
   expect(temporaryStore().limit(result)).toBe(result)

@@ -71,7 +71,7 @@ export function mendToolResult(given: RawJson): RawJson {
 
   const result = withChanged(adaptFields(json, 'result'), {
     isError: isAbsent(isError) ? undefined : isTrue(isError),
-    structuredContent: structuredContent ?? undefined,
+    ...(structuredContent === null && { structuredContent: undefined }),
   })
   if (Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)) return result
   const written = isAbsent(content) ? standIn(result) : listOf(result.get('content'))
