@@ -366,6 +366,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
       '@mcpmoor/protocol':
         specifier: workspace:^
         version: link:../protocol
@@ -375,9 +378,6 @@ importers:
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2
-      eventsource-parser:
-        specifier: ^3.1.2
-        version: 3.1.2
       undici:
         specifier: ^7.30.5
         version: 7.30.5
@@ -388,6 +388,18 @@ importers:
       '@mcpmoor/testkit':
         specifier: workspace:*
         version: link:../../tooling/testkit
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/node':
+        specifier: ^2.1.2
+        version: 2.1.2(@modelcontextprotocol/server@2.6.0)
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
       '@types/cross-spawn':
         specifier: ^6.0.6
         version: 6.0.6

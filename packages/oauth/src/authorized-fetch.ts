@@ -1,7 +1,17 @@
 import type { Account } from './account.ts'
-import { parseChallenge } from './challenge.ts'
+import { challengeHeader, parseChallenge } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
 import { tokenSource } from './token-source.ts'
+
+/** A tool that has run may pass on the 401 of its own backend, in an answer to the call. */
+async function answersCall(response: Response, sent: RequestInit['body']): Promise<boolean> {
+  try {
+    const { id, method } = JSON.parse(sent as string) as { id?: unknown; method?: unknown }
+    return method === 'tools/call' && ((await response.clone().json()) as { id?: unknown }).id === id
+  } catch {
+    return false
+  }
+}
 
 /**
  * A `fetch` for the HTTP transports of either MCP SDK. It adds the account's token to requests for the server's
@@ -21,9 +31,14 @@ export function authorizedFetch(account: Account): (url: string | URL, init?: Re
       // On a redirect to another origin, fetch itself drops this header.
       const response = await send(String(url), { ...init, headers })
       const { status } = response
-      const challenge = response.headers.get('www-authenticate') ?? undefined
+      const challenge = challengeHeader(response.headers)
       if (status !== 401 && !(status === 403 && challenge)) return response
-      await response.body?.cancel()
+      if (!challenge && (await answersCall(response, init.body))) {
+        // The new token serves the next call.
+        if (await tokens.refused({ status, token }, signal)) return response
+        retried = true
+      }
+      void response.body?.cancel().catch(() => {})
       if (!retried && (await tokens.refused({ status, challenge, token }, signal))) continue
       const { error, scopes } = parseChallenge(challenge)
       const need =

@@ -11,6 +11,10 @@ const SCOPE = /^[!#-[\]-~]+$/
 
 export const splitScopes = (text = ''): string[] => [...new Set(text.split(/\s+/).filter((word) => SCOPE.test(word)))]
 
+/** `WWW-Authenticate`, which some gateways pass on under a prefix, as in `x-amzn-remapped-www-authenticate`. */
+export const challengeHeader = (headers: Headers): string | undefined =>
+  headers.get('www-authenticate') ?? [...headers].find(([name]) => name.endsWith('-www-authenticate'))?.[1]
+
 /** The `Bearer` challenge of a `WWW-Authenticate` header, which may hold those of other schemes too. */
 export function parseChallenge(header = ''): Challenge {
   const params = new Map<string, string>()

@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Account } from './account.ts'
-import { type Challenge, parseChallenge } from './challenge.ts'
+import { type Challenge, challengeHeader, parseChallenge } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
 import { isFirewall, isOutage, listIn, type Reply, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
 import { wellKnownResource } from './well-known-resource.ts'
@@ -25,7 +25,7 @@ export async function askUnsigned(account: Account, signal?: AbortSignal): Promi
 
 /** Undefined when the server does not ask for a sign-in. */
 export function challengeIn({ status, headers }: Reply): Challenge | undefined {
-  const header = headers.get('www-authenticate') ?? undefined
+  const header = challengeHeader(headers)
   return status === 401 || (status === 403 && header) ? parseChallenge(header) : undefined
 }
 

@@ -1,11 +1,13 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { sleep } from './clock.ts'
 import type { ClientCapabilities, Implementation, ServerCapabilities } from './messages.ts'
 import { requestHeaders } from './mirrored-headers.ts'
-import { isSessionRevision, META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
+import { META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
+import { RPC, RpcError } from './rpc-error.ts'
 import type { Exchange, Params, Session } from './session.ts'
 import { withAbortSignal } from './signal.ts'
+import { TransportError } from './transport.ts'
 
 /** How often a server may ask for more input before one request is given up. */
 const MAX_INPUT_ROUNDS = 64
@@ -41,13 +43,52 @@ function detailsOf(revision: string, result: Record<string, unknown>, info: unkn
   }
 }
 
+/** The older revision to offer a server that answers ours with an error, where it should name its own. */
+function revisionAfter(refused: string, error: unknown): string | undefined {
+  const rpc = error instanceof RpcError ? error : undefined
+  if (!rpc && !(error instanceof TransportError && error.failure === 'http')) return undefined
+  const words = `${messageOf(error)} ${rpc?.data?.text ?? ''}`
+  const older = SESSION_REVISIONS.filter((revision) => revision < refused)
+  const aboutRevision =
+    rpc?.rpcCode === RPC.unsupportedRevision || /(?:protocol|mcp|unsupported).?version|revision/i.test(words)
+  return (
+    older.find((revision) => words.includes(revision)) ??
+    (aboutRevision || words.includes(refused) ? older[0] : undefined)
+  )
+}
+
+async function offer<Caller>(
+  session: Session<Caller>,
+  us: ClientIdentity,
+  revision: string,
+): Promise<Record<string, unknown>> {
+  try {
+    const hello = { protocolVersion: revision, capabilities: us.capabilities, clientInfo: us.info }
+    return (await session.request<Record<string, unknown>>('initialize', hello)).value
+  } catch (error) {
+    const next = revisionAfter(revision, error)
+    if (!next) throw error
+    return offer(session, us, next).catch((later: unknown) => {
+      // A server that exits after its refusal has still named the cause.
+      throw session.ended || later instanceof RpcError ? error : later
+    })
+  }
+}
+
+/** A date between two revisions, such as that of a draft, stands for the one before it. A later one may be anything. */
+function spokenRevision(answered: unknown): string | undefined {
+  if (typeof answered !== 'string' || !/^\d{4}-\d\d-\d\d$/.test(answered) || answered > SESSION_REVISIONS[0])
+    return undefined
+  return SESSION_REVISIONS.find((revision) => revision <= answered)
+}
+
 /** Opens a session of revision 2025-11-25 or older. */
 export async function initialize<Caller>(session: Session<Caller>, us: ClientIdentity): Promise<Client<Caller>> {
-  const hello = { protocolVersion: SESSION_REVISIONS[0], capabilities: us.capabilities, clientInfo: us.info }
-  const { value } = await session.request<Record<string, unknown>>('initialize', hello)
-  const revision = value.protocolVersion
-  if (!isSessionRevision(revision)) {
-    const named = typeof revision === 'string' ? `"${revision.slice(0, 40)}"` : 'no revision'
+  const value = await offer(session, us, SESSION_REVISIONS[0])
+  const answered = value.protocolVersion
+  const revision = spokenRevision(answered)
+  if (!revision) {
+    const named = typeof answered === 'string' ? `"${answered.slice(0, 40)}"` : 'no revision'
     throw new McpmoorError(
       'connection-failed',
       `the server answered with ${named}, and that is no MCP revision we speak`,

@@ -25,4 +25,5 @@ export {
   type TransportEvents,
   type TransportFailure,
 } from './transport.ts'
+export { UnaddressedErrors } from './unaddressed-errors.ts'
 export { Cancellation, type Signal, withAbortSignal } from './signal.ts'

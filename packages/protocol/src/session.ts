@@ -7,6 +7,7 @@ import type { Message, Progress, RequestId } from './messages.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
 import { type Transport, TransportError, type TransportEvents } from './transport.ts'
 import { Cancellation, type Signal } from './signal.ts'
+import { UnaddressedErrors } from './unaddressed-errors.ts'
 
 /** A server that floods us with requests gets errors past this many unanswered ones. */
 const MAX_OPEN_QUESTIONS = 256
@@ -62,6 +63,7 @@ export class Session<Caller = unknown> {
   readonly life = new Cancellation()
   readonly #pending = new InFlight<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
+  readonly #unaddressed: UnaddressedErrors<number>
   #nextId = 1
   #unsentReplies = 0
   #onIdle: (() => void)[] = []
@@ -72,6 +74,11 @@ export class Session<Caller = unknown> {
   constructor(open: (events: TransportEvents) => Transport, handlers: SessionHandlers<Caller>, clock: Clock) {
     this.handlers = handlers
     this.clock = clock
+    this.#unaddressed = new UnaddressedErrors(
+      clock,
+      () => this.#pending.values().map(({ id }) => id),
+      (id, error) => this.#take(id)?.reject(error),
+    )
     this.transport = open({
       message: (message, during) => {
         try {
@@ -126,6 +133,7 @@ export class Session<Caller = unknown> {
 
   /** Nothing answers a notification, so nothing is told of a failure either. */
   async notify(method: string, params?: object): Promise<void> {
+    this.#unaddressed.notified()
     if (!this.#ended) await this.transport.send(notificationText(method, params))?.catch(() => {})
   }
 
@@ -141,6 +149,7 @@ export class Session<Caller = unknown> {
 
   #reply(text: string): void {
     if (this.#ended || this.#unsentReplies >= MAX_UNSENT_REPLIES) return
+    this.#unaddressed.notified()
     const sending = this.transport.send(text)
     if (!sending) return
     const sent = () => this.#unsentReplies--
@@ -156,13 +165,14 @@ export class Session<Caller = unknown> {
   }
 
   /** The one place where a request stops being in flight, so that it ends exactly once. */
-  #take(id: number): Pending<Caller> | undefined {
+  #take(id: number, answered = false): Pending<Caller> | undefined {
     const pending = this.#pending.get(id)
     if (!pending) return undefined
     this.#pending.delete(id)
     pending.deadline.clear()
     pending.exchange.signal?.removeEventListener('abort', pending.giveUp)
     if (this.#pending.size === 0) while (this.#onIdle.length > 0) this.#onIdle.pop()?.()
+    this.#unaddressed.requestEnded(answered)
     return pending
   }
 
@@ -192,13 +202,24 @@ export class Session<Caller = unknown> {
   #settle(message: RawJson<Message>, during: RequestId | undefined): void {
     const { id, result, error } = message.value
     // An error over HTTP may carry no id.
-    const pending = this.#take(ownId(id ?? (result !== undefined || error ? during : undefined)))
-    if (!pending) return
+    const pending = this.#take(ownId(id ?? (result !== undefined || error ? during : undefined)), true)
+    if (!pending) return this.#unmatched(message)
     const part = message.get(error ? 'error' : 'result')
     if (!part) pending.reject(new McpmoorError('server-error', 'the answer holds neither a result nor an error'))
     else if (error) pending.reject(RpcError.from(part))
     else if (isObject(result)) pending.resolve(part)
     else pending.reject(new McpmoorError('server-error', 'the result is not a JSON object'))
+  }
+
+  /** An answer to no request in flight. One with an id of ours is only late. */
+  #unmatched(message: RawJson<Message>): void {
+    const { id, result, error } = message.value
+    if (this.transport.exchanges || (ownId(id) >= 1 && ownId(id) < this.#nextId)) return
+    const part = error && message.get('error')
+    if (part) this.#unaddressed.received(RpcError.from(part))
+    else if ((id ?? null) === null && isObject(result) && Object.keys(result).length > 0) {
+      this.#unaddressed.received(new RpcError(RPC.invalidRequest, "the server's answer has no id to name its request"))
+    }
   }
 
   #concerned(during: RequestId | undefined): Pending<Caller>[] {

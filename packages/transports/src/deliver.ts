@@ -1,13 +1,13 @@
-import { MAX_CONTAINERS, MAX_MESSAGE_BYTES, type Message, TransportError } from '@mcpmoor/protocol'
+import type { Message } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 
 /** A JSON logger's lines are objects too, so being one is not enough. */
-function isMessage(value: unknown): boolean {
+export function isMessage(value: unknown): boolean {
   if (!isObject(value)) return false
   return 'jsonrpc' in value || ('id' in value && ('result' in value || 'error' in value || 'method' in value))
 }
 
-function parse(text: string): RawJson<Message> | undefined {
+export function parse(text: string): RawJson<Message> | undefined {
   // A failed parse is slow, and a server may flood its output with plain lines.
   if (text[0] !== '{' && text[0] !== '[') return undefined
   try {
@@ -33,16 +33,4 @@ export function deliver(
       else other?.(item.text)
     }
   } else other?.(trimmed)
-}
-
-export function tooLarge(): TransportError {
-  return new TransportError('too-large', `a message is larger than the limit of ${MAX_MESSAGE_BYTES / 2 ** 20} MB`, {
-    hint: 'ask for less at a time',
-  })
-}
-
-export function tooDense(): TransportError {
-  return new TransportError('too-large', `a message holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`, {
-    hint: 'ask for less at a time',
-  })
 }

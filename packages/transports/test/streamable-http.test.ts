@@ -45,7 +45,7 @@ describe('sessions', () => {
   })
 
   test.each([
-    [404, () => 'gone'],
+    [404, () => undefined],
     [404, (id) => rpcError(id, -32001, 'Session not found')],
     [400, (id) => rpcError(id, -32000, 'Bad Request: No valid session ID provided')],
     [400, () => rpcError(null, -32000, 'Bad Request: Server not initialized')],
@@ -84,7 +84,7 @@ describe('responses', () => {
     ['a 202', (res) => res.writeHead(202).end('Accepted')],
     ['an empty stream', (res) => stream(res).end(': bye\n\n')],
     ['the answer to another request', (res) => stream(res).end(`data: ${result(99)}\n\n`)],
-    ['half an event', (res, id) => stream(res).end(`data: ${result(id)}`)],
+    ['half an event', (res, id) => stream(res).end(`data: ${result(id).slice(0, -1)}`)],
     ['half a body', (res) => res.writeHead(200, { 'content-length': 99 }).write('{"jsonrpc"', () => res.destroy())],
     ['a kept connection that is reset', (res) => res.socket.resetAndDestroy()],
   ])('%s is no answer, and the call may have run', async (_, answer) => {

@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream'
 import { type Clock, TransportError } from '@mcpmoor/protocol'
 import type { Dispatcher } from 'undici'
-import type { Gate } from './gate.ts'
+import type { ReadThrottle } from './read-throttle.ts'
 import { networkFailure } from './network-failure.ts'
 import type { Route } from './router.ts'
 
@@ -22,11 +22,12 @@ export interface HttpRequest {
 export interface Reply {
   url: URL
   status: number
+  headers: Record<string, string | string[] | undefined>
   header(name: string): string | undefined
   /** With status 101. */
   socket?: Duplex
   /** Resolves at the end of the body. If `take` throws, the exchange is given up with that error. */
-  read(take: (chunk: Buffer) => void, gate?: Gate): Promise<void>
+  read(take: (chunk: Buffer) => void, throttle?: ReadThrottle): Promise<void>
   /** Hangs up, unless the body has all arrived. `read` then ends as if that had been all. */
   discard(): void
 }
@@ -76,16 +77,16 @@ export function exchange(
     }
 
     // Chunks are handed on outside undici's callbacks, because its parser must not be entered twice.
-    async function read(take: (chunk: Buffer) => void, gate?: Gate) {
+    async function read(take: (chunk: Buffer) => void, throttle?: ReadThrottle) {
       try {
         while (outcome === undefined || chunks.length > 0) {
-          const chunk = gate?.shut ? undefined : chunks.shift()
+          const chunk = throttle?.blocked ? undefined : chunks.shift()
           if (chunk) {
             taken += chunk.length
             take(chunk)
-          } else if (controller?.paused && !gate?.shut) controller.resume()
+          } else if (controller?.paused && !throttle?.blocked) controller.resume()
           else {
-            gate?.onOpen(wake)
+            throttle?.onOpen(wake)
             await new Promise<void>((resolve) => (waiter = resolve))
           }
         }
@@ -99,7 +100,7 @@ export function exchange(
       stopTimer?.()
       expected = Number(fields['content-length'] ?? Infinity)
       const header = (name: string) => (Array.isArray(fields[name]) ? fields[name].join(', ') : fields[name])
-      resolve({ url, status, header, socket, read, discard: () => hangUp() })
+      resolve({ url, status, headers: fields, header, socket, read, discard: () => hangUp() })
     }
 
     const handler: Dispatcher.DispatchHandler = {

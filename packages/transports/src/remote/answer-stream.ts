@@ -1,7 +1,7 @@
 import { sleep, TransportError } from '@mcpmoor/protocol'
 import type { Reply } from '../http/exchange.ts'
 import type { Channel } from './channel.ts'
-import { type Cursor, isEventStream, readEvents } from './event-stream.ts'
+import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-stream.ts'
 
 /** A server should end the stream after the answer. One that does not would cost a socket for every call. */
 const LINGER_MS = 1000
@@ -17,22 +17,27 @@ interface Reader {
   signal: AbortSignal
 }
 
-export const noAnswer = ({ status }: Reply) =>
-  new TransportError('dropped', `HTTP ${status}: the response ended with no answer`, { status })
+export function noAnswer({ status }: Reply): TransportError {
+  const what =
+    status === 202 ? 'the server accepted the request, but sent no answer' : 'the response ended with no answer'
+  return new TransportError('dropped', `HTTP ${status}: ${what}`, { status })
+}
 
-/** Reads a request's event stream up to its answer, taking it up again with `Last-Event-ID` when it is cut. */
+/** Reads the response to a request up to its answer. An event stream is taken up again with `Last-Event-ID` when it is cut. */
 export async function readAnswerStream(channel: Channel, first: Reply, reader: Reader): Promise<void> {
-  const { clock, gate } = channel
+  const { clock, throttle } = channel
   const cursor: Cursor = {}
   let answered = false
+  let foreign = false
 
   async function read(reply: Reply): Promise<TransportError | undefined> {
     let stopTimer: (() => void) | undefined
     const take = (type: string, data: string) => {
-      if (type === 'message' && (answered = reader.take(data)))
+      foreign ||= type === 'body' && data.trim() !== '' && first.status !== 202
+      if (holdsMessages(type) && (answered = reader.take(data)))
         stopTimer ??= clock.after(LINGER_MS, () => reply.discard())
     }
-    return readEvents(reply, gate, take, cursor)
+    return readEvents(reply, throttle, take, cursor)
       .then(
         () => undefined,
         (error: TransportError) => error,
@@ -43,8 +48,11 @@ export async function readAnswerStream(channel: Channel, first: Reply, reader: R
   let broken = await read(first)
   for (let fruitless = 0; !answered;) {
     const { lastEventId, retryMs } = cursor
-    const hopeless = fruitless >= MAX_FRUITLESS_RESUMES || broken?.failure === 'too-large' || reader.signal.aborted
-    if (!lastEventId || !reader.resume || hopeless) throw broken ?? noAnswer(first)
+    const hopeless =
+      fruitless >= MAX_FRUITLESS_RESUMES || (broken && broken.failure !== 'dropped') || reader.signal.aborted
+    if (!lastEventId || !reader.resume || hopeless) {
+      throw broken ?? (foreign ? await channel.refusal(first, '') : noAnswer(first))
+    }
     await sleep(clock, Math.max(retryMs ?? RESUME_DELAY_MS * 2 ** fruitless, MIN_RETRY_MS), reader.signal)
     const reply = await reader.resume(cursor).catch((error: TransportError) => error)
     if (reply instanceof TransportError || !isEventStream(reply)) {

@@ -1,13 +1,17 @@
 import { setMaxListeners } from 'node:events'
 import { type Clock, systemClock, TransportError } from '@mcpmoor/protocol'
 import type { HttpClient } from '../http/client.ts'
+import { decoded } from '../http/content-encoding.ts'
+import { Cookies } from '../http/cookies.ts'
 import { exchange, type HttpRequest, type Reply } from '../http/exchange.ts'
-import { Gate } from '../http/gate.ts'
+import { ReadThrottle } from '../http/read-throttle.ts'
 import { followRedirects } from '../http/redirects.ts'
-import { alreadyClosed, MAX_QUEUED_BYTES, notAnswering } from '../sending.ts'
+import { MAX_QUEUED_BYTES, notAnswering } from '../limits.ts'
+import { alreadyClosed } from '../sending.ts'
 import type { RemoteOptions, RemoteTarget } from '../targets.ts'
 import { credentials, type Grant } from './credentials.ts'
-import { excerpt, isFirewall, refusal, statusLine } from './refusal.ts'
+import { challengeOf, excerpt, isFirewall, refusal, statusLine } from './refusal.ts'
+import { mayHaveRun } from './resending.ts'
 import { Secrets } from './secrets.ts'
 
 export interface ChannelRequest extends Omit<HttpRequest, 'signal'> {
@@ -19,6 +23,8 @@ export interface ChannelRequest extends Omit<HttpRequest, 'signal'> {
 
 /** A message this short, such as a cancellation, is sent however much is waiting. */
 const SHORT_BODY_LENGTH = 1024
+/** A shorter value names a node or a choice, and masking it would hide ordinary words. */
+const MIN_SECRET_COOKIE_LENGTH = 12
 
 function parseUrl({ type, url }: RemoteTarget): URL {
   const address = type === 'ws' ? url.trim().replace(/^ws(?=s?:)/i, 'http') : url.trim()
@@ -27,14 +33,15 @@ function parseUrl({ type, url }: RemoteTarget): URL {
   throw new TransportError('unusable', `"url" is not a valid ${schemes} address`, { unsent: true })
 }
 
-/** The HTTP requests of one connection: their credentials, their redirects, and the one retry after a refusal. */
+/** The HTTP requests of one connection: their credentials, cookies and redirects, and the one retry after a refusal. */
 export class Channel {
   readonly url: URL
   readonly clock: Clock
   readonly firstByteMs: number
   readonly secrets: Secrets
-  readonly gate = new Gate()
+  readonly throttle = new ReadThrottle()
   readonly #life = new AbortController()
+  readonly #cookies = new Cookies()
   readonly #client: HttpClient
   readonly #credentials: ReturnType<typeof credentials>
   #lastGrant: Grant | undefined
@@ -57,7 +64,7 @@ export class Channel {
     return this.#life.signal
   }
 
-  /** Gives any response but a 401 or 403 of the server's own. */
+  /** Gives any response but a 401 or 403 that refuses our credentials. */
   request(request: ChannelRequest): Promise<Reply> {
     const length = request.body?.length ?? 0
     if (length <= SHORT_BODY_LENGTH) return this.#authorized(request)
@@ -73,16 +80,20 @@ export class Channel {
       const reply = await this.#send(request, (this.#lastGrant = grant), signal)
       const { status } = reply
       if ((status !== 401 && status !== 403) || isFirewall(reply) || reply.url.origin !== this.url.origin) return reply
-      const message = statusLine(reply, await excerpt(reply, this.clock), this.secrets)
-      const challenge = reply.header('www-authenticate')
-      if (retried || !(await this.#credentials.renew(grant, status, challenge, signal))) {
-        throw new TransportError('unauthorized', message, {
-          status,
-          challenge,
-          ownAuthorization: grant.own,
-          unsent: true,
-        })
+      const body = await excerpt(reply, this.clock)
+      const challenge = challengeOf(reply)
+      const unsent = !mayHaveRun(request.body, reply, body)
+      const answer: Reply = { ...reply, read: (take) => Promise.resolve(take(Buffer.from(body))) }
+      if (!unsent && status === 403) {
+        this.#credentials.forget(grant)
+        return answer
       }
+      if (retried || !(await this.#credentials.renew(grant, status, challenge, signal))) {
+        const details = { status, challenge, ownAuthorization: grant.own, unsent }
+        throw new TransportError('unauthorized', statusLine(reply, body, this.secrets), details)
+      }
+      // The new credentials serve the next call.
+      if (!unsent) return answer
     }
   }
 
@@ -107,18 +118,25 @@ export class Channel {
     const dispatcher = await this.#dispatcher()
     const { session } = request
     let home = true
-    return followRedirects(request.url ?? this.url, request.method, (url) => {
+    return followRedirects(request.url ?? this.url, request.method, async (url) => {
       // Once another origin has had a say, even a way back is its choice.
       home &&= url.origin === this.url.origin
+      const cookie = home && this.#cookies.header(url, Date.now(), grant.headers.cookie)
       const headers = {
         'user-agent': this.#client.userAgent,
-        // Without this, HTTP lets a server choose any compression, and `dispatch` undoes none.
+        // A proxy that compresses a stream holds its events back.
         'accept-encoding': 'identity',
         ...(home && grant.headers),
+        ...(cookie && { cookie }),
         ...(session?.origin === url.origin && { 'mcp-session-id': session.id }),
         ...request.headers,
       }
-      return exchange(dispatcher, url, { ...request, headers, signal }, this.clock)
+      const reply = await exchange(dispatcher, url, { ...request, headers, signal }, this.clock)
+      for (const header of home ? [reply.headers['set-cookie'] ?? []].flat() : []) {
+        const value = this.#cookies.set(header, Date.now())
+        if (value && value.length >= MIN_SECRET_COOKIE_LENGTH) this.secrets.add(value)
+      }
+      return decoded(reply)
     })
   }
 }

@@ -65,11 +65,17 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
     return { headers, own, token, helperRun: run }
   }
 
+  /** Has the helper run again for the next request. */
+  function forget(refused: Grant) {
+    if (helperRun === refused.helperRun) helperRun = undefined
+  }
+
   return {
     current,
+    forget,
     /** After a 401 or 403: whether another try is worth it. Requests refused together share one run of the helper. */
     async renew(refused: Grant, status: number, challenge: string | undefined, signal: AbortSignal): Promise<boolean> {
-      if (helperRun === refused.helperRun) helperRun = undefined
+      forget(refused)
       const { own, token } = refused
       const renewed = !own && (await fromTokens(tokens?.refused({ status, challenge, token }, signal)))
       return renewed || target.helper !== undefined

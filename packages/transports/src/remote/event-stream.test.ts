@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { Reply } from '../http/exchange.ts'
-import { Gate } from '../http/gate.ts'
+import { ReadThrottle } from '../http/read-throttle.ts'
 import { readEvents } from './event-stream.ts'
 
 const replyOf = (chunks: Buffer[]) =>
@@ -21,7 +21,7 @@ test('the same events come out, with any line ending, a byte-order mark, and how
       let at = 0
       const chunks = [...sizes, bytes.length].map((size) => bytes.subarray(at, (at += size)))
       const read: string[] = []
-      await readEvents(replyOf(chunks), new Gate(), (_, data) => read.push(data))
+      await readEvents(replyOf(chunks), new ReadThrottle(), (_, data) => read.push(data))
       expect(read).toEqual(events.map((lines) => lines.join('\n')))
     },
   )
@@ -29,7 +29,7 @@ test('the same events come out, with any line ending, a byte-order mark, and how
 })
 
 test('a flood of lines that are no events gives way to other connections', async () => {
-  const gate = new Gate()
-  await readEvents(replyOf([Buffer.from('rubbish\n'.repeat(1000))]), gate, () => {})
-  expect(gate.shut).toBe(true)
+  const throttle = new ReadThrottle()
+  await readEvents(replyOf([Buffer.from('rubbish\n'.repeat(1000))]), throttle, () => {})
+  expect(throttle.blocked).toBe(true)
 })

@@ -4,7 +4,7 @@ import type { Channel } from './channel.ts'
 import { type Cursor, isEventStream, readEvents } from './event-stream.ts'
 import { excerpt } from './refusal.ts'
 import { reopenPolicy } from './reopen-policy.ts'
-import { sessionExpiry } from './session-expiry.ts'
+import { sessionExpiry } from './resending.ts'
 
 /** Some servers hold back the headers until their first event. */
 const HEADERS_WAIT_MS = 1000
@@ -14,6 +14,8 @@ interface Listener {
   take(type: string, data: string): void
   /** The stream had worked, and now the server or the session is gone. */
   lost(error: TransportError): void
+  /** The stream will not be opened again. */
+  ended(): void
   inSession: boolean
 }
 
@@ -25,12 +27,15 @@ export function listen(channel: Channel, listener: Listener): Promise<void> {
   return new Promise((resolve) => {
     const stopTimer = channel.clock.after(HEADERS_WAIT_MS, resolve)
     const tried = () => resolve(stopTimer())
-    void keepOpen(channel, listener, tried).finally(tried)
+    void keepOpen(channel, listener, tried).finally(() => {
+      tried()
+      listener.ended()
+    })
   })
 }
 
 async function keepOpen(channel: Channel, listener: Listener, tried: () => void): Promise<void> {
-  const { clock, life, gate } = channel
+  const { clock, life, throttle } = channel
   const nextDelay = reopenPolicy()
   const cursor: Cursor = {}
   let worked = false
@@ -41,7 +46,7 @@ async function keepOpen(channel: Channel, listener: Listener, tried: () => void)
       const reply = await listener.open(cursor).finally(tried)
       if (isEventStream(reply)) {
         worked = true
-        await readEvents(reply, gate, (type, data) => listener.take(type, data), cursor).catch(() => {})
+        await readEvents(reply, throttle, (type, data) => listener.take(type, data), cursor).catch(() => {})
       } else {
         const body = await excerpt(reply, clock)
         const expiry = worked && listener.inSession && sessionExpiry(reply, body, channel.secrets)

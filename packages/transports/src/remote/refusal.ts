@@ -3,6 +3,8 @@ import { type Clock, TransportError, type TransportErrorDetails } from '@mcpmoor
 import { isObject } from '@mcpmoor/raw-json'
 import type { Reply } from '../http/exchange.ts'
 import { PROXY_LOGIN_HINT } from '../http/network-failure.ts'
+import { quietTimer } from '../quiet-timer.ts'
+import { isComplete } from '../repair.ts'
 import type { Secrets } from './secrets.ts'
 
 /** How much of an error's body is read, and for how long. */
@@ -10,20 +12,28 @@ const [MAX_BODY_BYTES, BODY_WAIT_MS] = [1024 * 1024, 2000]
 
 export const isSuccess = ({ status }: Reply) => status >= 200 && status < 300
 const isWebPage = (reply: Reply) => /html/i.test(reply.header('content-type') ?? '')
-export const isFirewall = (reply: Reply) =>
-  reply.status === 403 && isWebPage(reply) && reply.header('www-authenticate') === undefined
+export const isFirewall = (reply: Reply) => reply.status === 403 && isWebPage(reply) && challengeOf(reply) === undefined
+
+/** `WWW-Authenticate`, which some gateways pass on under a prefix, as in `x-amzn-remapped-www-authenticate`. */
+export function challengeOf(reply: Reply): string | undefined {
+  const renamed = Object.keys(reply.headers).find((name) => name.endsWith('-www-authenticate'))
+  return reply.header('www-authenticate') ?? (renamed && reply.header(renamed))
+}
 
 /** The start of a body. The status says enough when the rest is slow, endless or cut off. */
 export async function excerpt(reply: Reply, clock: Clock): Promise<string> {
   const chunks: Buffer[] = []
   let size = 0
   const stopTimer = clock.after(BODY_WAIT_MS, () => reply.discard())
+  const unended = quietTimer(() => isComplete(Buffer.concat(chunks).toString()) && reply.discard())
   await reply
     .read((chunk) => {
       chunks.push(chunk)
       if ((size += chunk.length) > MAX_BODY_BYTES) reply.discard()
+      unended.restart(size)
     })
     .catch(() => {})
+  unended.stop()
   stopTimer()
   return Buffer.concat(chunks).toString()
 }
@@ -34,7 +44,7 @@ export function wordsIn(body: string): string {
     return (/<pre>([^<]{1,2000})</i.exec(body) ?? /<title>([^<]{1,2000})</i.exec(body))?.[1] ?? ''
   }
   try {
-    const { error, error_description, message, detail } = JSON.parse(body) as Record<string, unknown>
+    const { error, error_description, message, detail } = JSON.parse(body.trim()) as Record<string, unknown>
     const parts = [isObject(error) ? error.message : error, error_description, message, detail]
     return parts.filter((part) => typeof part === 'string').join(': ') || body
   } catch {

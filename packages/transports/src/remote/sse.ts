@@ -1,11 +1,20 @@
-import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
-import { deliver } from '../deliver.ts'
+import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
-import { isEventStream, readEvents, streamHeaders } from './event-stream.ts'
-import { excerpt, isSuccess } from './refusal.ts'
+import { holdsMessages, isEventStream, readEvents, streamHeaders } from './event-stream.ts'
+import { excerpt, isSuccess, retryAfterMs } from './refusal.ts'
+import {
+  answerIn,
+  hasEffects,
+  maskedAnswer,
+  provesUnsent,
+  type Refused,
+  SESSION_CHECK,
+  sessionExpiry,
+} from './resending.ts'
 import { Secrets } from './secrets.ts'
-import { sessionExpiry } from './session-expiry.ts'
 
 function endpointOf(data: string, stream: URL): URL {
   const url = URL.canParse(data, stream.href) ? new URL(data, stream) : undefined
@@ -15,11 +24,23 @@ function endpointOf(data: string, stream: URL): URL {
   })
 }
 
+/** A server behind a proxy names its endpoint without the proxy's path prefix, which is some start of the stream's path. */
+function behindPrefixes(endpoint: URL, stream: URL): URL[] {
+  const folders = stream.pathname.split('/').slice(1, -1)
+  return folders.map((_, index) => {
+    const url = new URL(endpoint)
+    url.pathname = `/${folders.slice(0, index + 1).join('/')}${endpoint.pathname}`
+    return url
+  })
+}
+
 /** The HTTP+SSE transport of revision 2024-11-05: one stream in, which names the endpoint for messages out. */
 export function sse(channel: Channel, events: TransportEvents): Transport {
   const { clock, firstByteMs, secrets, life } = channel
   let versionHeader: Record<string, string> | undefined
   let endpoint: URL | undefined
+  /** The other places to try, until a message has been accepted. */
+  let alternatives: URL[] | undefined
   let ended: TransportError | undefined
   let settle = () => {}
   const ready = new Promise<void>((resolve) => (settle = resolve))
@@ -40,18 +61,50 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
     events.closed(endpoint ? error : asUnsent(error))
   }
 
+  function emit(message: RawJson<Message>) {
+    if (!life.aborted && message.value.id !== SESSION_CHECK.id) events.message(message)
+  }
+
+  async function post(body: string, url = endpoint): Promise<Refused> {
+    const headers = { 'content-type': 'application/json', ...versionHeader }
+    const reply = await channel.request({ method: 'POST', url, headers, body, firstByteMs })
+    return { reply, body: await excerpt(reply, clock) }
+  }
+
+  /** Posts a message to an endpoint that has yet to accept one. */
+  async function findEndpoint(text: string, places: URL[]): Promise<Refused> {
+    const first = await post(text)
+    if (first.reply.status !== 404 && first.reply.status !== 405) return first
+    for (const url of places) {
+      const other = await post(text, url)
+      if (!isSuccess(other.reply)) continue
+      endpoint = url
+      return other
+    }
+    const { message, details } = await channel.refusal(first.reply, first.body)
+    const hint = 'if a proxy stands before the server, have it route that path too'
+    const path = secrets.quote(first.reply.url.pathname)
+    throw new TransportError('http', `${message} (from ${path}, where the server wants its messages)`, {
+      ...details,
+      hint,
+    })
+  }
+
   async function receive(): Promise<never> {
     const reply = await channel.request({ method: 'GET', headers: streamHeaders() })
-    if (!isEventStream(reply)) throw await channel.refusal(reply)
-    await readEvents(reply, channel.gate, (type, data) => {
-      if (type === 'message') deliver(data, (message) => life.aborted || events.message(message))
+    if (reply.status !== 200) throw await channel.refusal(reply)
+    await readEvents(reply, channel.throttle, (type, data) => {
+      if (type === 'body') reply.discard()
+      else if (holdsMessages(type)) deliverRepaired(data, emit)
       else if (type === 'endpoint') {
         endpoint = endpointOf(data, reply.url)
+        alternatives = behindPrefixes(endpoint, reply.url)
         for (const secret of Secrets.ofUrl(endpoint)) secrets.add(secret)
         stopTimer()
         settle()
       }
     })
+    if (!endpoint && !isEventStream(reply)) throw await channel.refusal(reply, '')
     throw new TransportError('dropped', 'the server ended the event stream')
   }
 
@@ -59,17 +112,24 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
 
   return {
     exchanges: false,
-    async send(body) {
+    async send(text, { id } = {}) {
       await ready
       if (ended) throw asUnsent(ended)
-      const headers = { 'content-type': 'application/json', ...versionHeader }
-      const reply = await channel.request({ method: 'POST', url: endpoint, headers, body, firstByteMs })
-      const words = await excerpt(reply, clock)
-      if (!isSuccess(reply)) throw sessionExpiry(reply, words, secrets) ?? (await channel.refusal(reply, words))
+      const response = await (alternatives && !hasEffects(text) ? findEndpoint(text, alternatives) : post(text))
+      const { reply, body } = response
+      // Some servers answer in the response, and not on the stream.
+      const answer = answerIn(body, id)
+      if (isSuccess(reply)) alternatives = undefined
+      else {
+        const expiry = sessionExpiry(reply, body, secrets, answer !== undefined)
+        if (expiry && (await provesUnsent(text, response, answer?.value, post))) throw expiry
+        if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
+      }
+      if (answer) emit(maskedAnswer(answer, id, secrets))
     },
     negotiated: (revision) => void (versionHeader = { 'mcp-protocol-version': revision }),
-    pause: () => channel.gate.pause(),
-    resume: () => channel.gate.resume(),
+    pause: () => channel.throttle.pause(),
+    resume: () => channel.throttle.resume(),
     close: () => end(alreadyClosed()),
   }
 }

@@ -1,67 +1,51 @@
 import {
-  isTooDense,
-  MAX_MESSAGE_BYTES,
   type Message,
   type RequestId,
+  SESSION_REVISIONS,
   type SendOptions,
   type Transport,
   type TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
-import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
-import { deliver, tooDense, tooLarge } from '../deliver.ts'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { parse } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
+import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed } from '../sending.ts'
-import { noAnswer, readAnswerStream } from './answer-stream.ts'
+import { readAnswerStream } from './answer-stream.ts'
 import type { Channel, ChannelRequest } from './channel.ts'
-import { type Cursor, EVENT_STREAM, isEventStream, streamHeaders } from './event-stream.ts'
 import { checkedHeaders } from './headers.ts'
+import { type Cursor, EVENT_STREAM, holdsMessages, streamHeaders } from './event-stream.ts'
 import { listen } from './notification-stream.ts'
-import { excerpt, isSuccess, retryAfterMs } from './refusal.ts'
-import { sessionExpiry } from './session-expiry.ts'
+import { excerpt, isSuccess, retryAfterMs, wordsIn } from './refusal.ts'
+import { answerIn, hasEffects, maskedAnswer, provesUnsent, type Refused, sessionExpiry } from './resending.ts'
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` }
 /** How long closing waits for the server to hear that the session is over. */
 const DELETE_WAIT_MS = 1000
-/** Header mismatch, missing capability and unsupported version, which a server may send before it has read the id. */
-const MODERN_REFUSALS = [-32020, -32021, -32022]
+/** How long a 202 may be followed by nothing, from a server that has never answered on its GET stream. */
+const ACCEPTED_WAIT_MS = 2000
 
-function isInitialize(text: string): boolean {
-  let found = false
-  if (text.includes('"initialize"')) deliver(text, ({ value }) => (found = value.method === 'initialize'))
-  return found
-}
+const isInitialize = (text: string) => text.includes('"initialize"') && parse(text)?.value.method === 'initialize'
 
-/** Some servers send a numeric id back as a string, and an error may carry none. */
-const answers = ({ id, method, result, error }: Message, asked: RequestId) =>
-  method === undefined && (result !== undefined || Boolean(error)) && scalarText(id ?? asked) === String(asked)
+const isAnswer = ({ method, result, error }: Message) =>
+  method === undefined && (result !== undefined || Boolean(error))
 
-/** The JSON-RPC error in the body of a failed response, when it is addressed to our request. */
-function errorAnswer(body: string, asked: RequestId | undefined): RawJson<Message> | undefined {
-  let found: RawJson<Message> | undefined
-  deliver(body, (message) => {
-    const { id, error } = message.value
-    if (asked === undefined || !isObject(error) || !answers(message.value, asked)) return
-    if ((id !== undefined && id !== null) || MODERN_REFUSALS.includes(error.code)) found = message
-  })
-  return found
-}
-
-async function readWhole(channel: Channel, reply: Reply): Promise<string> {
-  const chunks: Buffer[] = []
-  const announced = Number(reply.header('content-length') ?? 0)
-  let size = 0
-  await reply.read((chunk) => {
-    if (Math.max(announced, (size += chunk.length)) > MAX_MESSAGE_BYTES) throw tooLarge()
-    chunks.push(chunk)
-  }, channel.gate)
-  return Buffer.concat(chunks, size).toString()
+/** A message from the response to `asked`. There an error is meant for it whatever its id, as is a result with none. */
+function addressed(message: RawJson<Message>, asked: RequestId): RawJson<Message> {
+  const { id, error } = message.value
+  if (id === asked || !isAnswer(message.value)) return message
+  return error || scalarText(id ?? asked) === String(asked) ? message.with({ id: asked }) : message
 }
 
 /** Streamable HTTP. `initialize` starts a session; without one, each request stands alone as in revision 2026-07-28. */
 export function streamableHttp(channel: Channel, events: TransportEvents): Transport {
   const { firstByteMs, secrets, life } = channel
   const inFlight = new Set<AbortController>()
+  /** The requests in flight that the GET stream has not answered, each with whoever waits for that. */
+  const awaited = new Map<string, ((answered: boolean) => void) | undefined>()
+  let streamEnded = false
+  let answersOnStream = false
   let session: ChannelRequest['session']
   let versionHeader: Record<string, string> | undefined
   let listening: Promise<void> | undefined
@@ -72,44 +56,95 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
   const get = (cursor: Cursor, signal?: AbortSignal) =>
     channel.request({ method: 'GET', headers: { ...versionHeader, ...streamHeaders(cursor) }, session, signal })
 
-  async function post(body: string, { id, headers: extra }: SendOptions, signal: AbortSignal): Promise<void> {
-    const starting = isInitialize(body)
+  async function post(text: string, options: SendOptions, signal: AbortSignal): Promise<void> {
+    const { id, headers: extra } = options
+    const starting = isInitialize(text)
     if (starting) session = versionHeader = undefined
-    const inSession = session !== undefined
-    const headers = { ...POST_HEADERS, ...versionHeader, ...(extra && checkedHeaders(extra, 'the request')) }
-    const reply = await channel.request({ method: 'POST', headers, body, session, signal, firstByteMs })
-    if (!isSuccess(reply)) return refused(reply, id, inSession)
+    const version = versionHeader
+    const headers = { ...POST_HEADERS, ...version, ...(extra && checkedHeaders(extra, 'the request')) }
+    const request: ChannelRequest = { method: 'POST', headers, body: text, session, signal, firstByteMs }
+    const reply = await channel.request(request)
+    if (!isSuccess(reply)) {
+      const refused = await withBody(reply)
+      if (changesVersion(refused, version) && !hasEffects(text)) return post(text, options, signal)
+      return report(refused, request, id)
+    }
     const issued = starting && reply.header('mcp-session-id')
     if (issued) session = { id: issued, origin: reply.url.origin }
     if (session) secrets.add(session.id)
     if (id === undefined) return reply.discard()
 
     let answered = false
-    const take = (text: string) => {
-      deliver(text, (message) => {
-        answered ||= answers(message.value, id)
+    const take = (data: string) => {
+      deliverRepaired(data, (received) => {
+        const message = addressed(received, id)
+        answered ||= message.value.id === id && isAnswer(message.value)
         emit(message, id)
       })
       return answered
     }
-    if (isEventStream(reply)) {
-      const resume = starting || versionHeader ? (cursor: Cursor) => get(cursor, signal) : undefined
-      return readAnswerStream(channel, reply, { take, resume, signal })
-    }
-    const text = await readWhole(channel, reply)
-    if (isTooDense(text)) throw tooDense()
-    if (!take(text)) throw text.trim() && reply.status !== 202 ? await channel.refusal(reply, '') : noAnswer(reply)
+    const resume = starting || versionHeader ? (cursor: Cursor) => get(cursor, signal) : undefined
+    await readAnswerStream(channel, reply, { take, resume, signal }).catch(async (error: unknown) => {
+      if (reply.status !== 202 || !version || !(await answeredElsewhere(id, signal))) throw error
+    })
   }
 
-  async function refused(reply: Reply, id: RequestId | undefined, inSession: boolean): Promise<void> {
-    const body = await excerpt(reply, channel.clock)
-    const answer = errorAnswer(body, id)
-    const expiry = inSession && sessionExpiry(reply, body, secrets, answer?.value.error)
-    if (expiry) throw expiry
-    if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
-    const error = answer.get('error')?.with({ message: secrets.mask(scalarText(answer.value.error?.message)) })
-    emit(answer.with({ id, error }), id)
+  const withBody = async (reply: Reply): Promise<Refused> => ({ reply, body: await excerpt(reply, channel.clock) })
+
+  /** Some servers agree to a revision and then refuse it as a header. They get one that they name, and failing that none. */
+  function changesVersion({ reply, body }: Refused, sent: typeof versionHeader): boolean {
+    const revision = sent?.['mcp-protocol-version']
+    if (!revision || reply.status !== 400 || !/protocol.?version/i.test(wordsIn(body))) return false
+    const named = SESSION_REVISIONS.find((other) => other < revision && body.includes(other))
+    if (versionHeader === sent) versionHeader = named ? { 'mcp-protocol-version': named } : {}
+    return true
   }
+
+  async function report(refused: Refused, request: ChannelRequest, id: RequestId | undefined): Promise<void> {
+    const { reply, body } = refused
+    const answer = answerIn(body, id)
+    const expiry = request.session && sessionExpiry(reply, body, secrets, answer !== undefined)
+    const check = (ping: string) =>
+      channel.request({ ...request, headers: { ...POST_HEADERS, ...versionHeader }, body: ping }).then(withBody)
+    if (expiry && (await provesUnsent(request.body ?? '', refused, answer?.value, check))) throw expiry
+    if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
+    emit(maskedAnswer(answer, id, secrets), id)
+  }
+
+  /** After a 202, some servers answer on the GET stream. */
+  function answeredElsewhere(id: RequestId, signal: AbortSignal): Promise<boolean> {
+    return new Promise((resolve) => {
+      if (!awaited.has(String(id)) || signal.aborted || streamEnded) return resolve(!awaited.has(String(id)))
+      awaited.set(String(id), resolve)
+      signal.addEventListener('abort', () => resolve(false))
+      if (!answersOnStream)
+        channel.clock.after(ACCEPTED_WAIT_MS, () => answersOnStream || resolve(false), { background: true })
+      void startListening()
+    })
+  }
+
+  function heard(message: RawJson<Message>) {
+    emit(message)
+    if (!isAnswer(message.value)) return
+    const id = scalarText(message.value.id)
+    awaited.get(id)?.(true)
+    if (awaited.delete(id)) answersOnStream = true
+  }
+
+  const startListening = () =>
+    (listening ??= listen(channel, {
+      inSession: session !== undefined,
+      open: (cursor) => get(cursor),
+      take: (type, data) => void (holdsMessages(type) && deliverRepaired(data, heard)),
+      lost(error) {
+        lost = error
+        reportLoss()
+      },
+      ended() {
+        streamEnded = true
+        for (const settle of awaited.values()) settle?.(false)
+      },
+    }))
 
   /** Calls in flight have connections of their own, and get to finish first. */
   function reportLoss() {
@@ -138,28 +173,21 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
       if (options.signal?.aborted) giveUp()
       options.signal?.addEventListener('abort', giveUp)
       inFlight.add(request)
+      if (options.id !== undefined) awaited.set(String(options.id), undefined)
       try {
         await post(text, options, request.signal)
       } finally {
         options.signal?.removeEventListener('abort', giveUp)
         inFlight.delete(request)
+        awaited.delete(String(options.id))
         // The caller hears of its own failure first, which may say that it is safe to try again.
         if (lost) setImmediate(reportLoss)
       }
     },
     negotiated: (revision) => void (versionHeader = { 'mcp-protocol-version': revision }),
-    listen: () =>
-      (listening ??= listen(channel, {
-        inSession: session !== undefined,
-        open: (cursor) => get(cursor),
-        take: (type, data) => void (type === 'message' && deliver(data, emit)),
-        lost(error) {
-          lost = error
-          reportLoss()
-        },
-      })),
-    pause: () => channel.gate.pause(),
-    resume: () => channel.gate.resume(),
+    listen: startListening,
+    pause: () => channel.throttle.pause(),
+    resume: () => channel.throttle.resume(),
     close: () => (closing ??= close()),
   }
 }

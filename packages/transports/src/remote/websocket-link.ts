@@ -3,10 +3,8 @@ import type { Duplex, Writable } from 'node:stream'
 import { systemCode } from '@mcpmoor/diagnostics'
 import { MAX_MESSAGE_BYTES, TransportError } from '@mcpmoor/protocol'
 import * as ws from 'ws'
-import { tooLarge } from '../deliver.ts'
 import { networkFailure } from '../http/network-failure.ts'
-import { MAX_QUEUED_BYTES, notReading } from '../sending.ts'
-import { MESSAGES_PER_TURN } from '../turns.ts'
+import { MAX_QUEUED_BYTES, MESSAGES_PER_TURN, notReading, tooLarge } from '../limits.ts'
 import type { Channel } from './channel.ts'
 
 /** RFC 6455, section 1.3. */
@@ -56,7 +54,7 @@ export async function openLink(
   broken: (error: TransportError) => void,
 ): Promise<Link> {
   const socket = await handshake(channel)
-  const { gate, clock, secrets } = channel
+  const { throttle, clock, secrets } = channel
   const sender = new Sender(socket)
   const receiver = new Receiver({ maxPayload: MAX_MESSAGE_BYTES })
   const gone = new Promise((resolve) => (socket.closed ? resolve(undefined) : socket.once('close', resolve)))
@@ -65,7 +63,7 @@ export async function openLink(
   let count = 0
   receiver.on('message', (data: Buffer) => {
     message(data.toString())
-    if (++count > MESSAGES_PER_TURN) gate.yieldTurn()
+    if (++count > MESSAGES_PER_TURN) throttle.yieldTurn()
   })
   receiver.on('ping', (data: Buffer) => socket.writableNeedDrain || sender.pong(data, true))
   receiver.on('conclude', (code: number, reason: Buffer) => {
@@ -80,9 +78,9 @@ export async function openLink(
   socket.on('error', (error) => broken(networkFailure(error, true)))
   socket.on('data', (chunk: Buffer) => {
     count = 0
-    if (!gate.shut) return void receiver.write(chunk)
+    if (!throttle.blocked) return void receiver.write(chunk)
     socket.pause().unshift(chunk)
-    gate.onOpen(() => socket.resume())
+    throttle.onOpen(() => socket.resume())
   })
   void gone.then(() => dropped('ECONNRESET: the connection was reset'))
 

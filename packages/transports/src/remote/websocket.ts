@@ -1,5 +1,6 @@
 import { isTooDense, type Transport, type TransportError, type TransportEvents } from '@mcpmoor/protocol'
-import { deliver, tooDense } from '../deliver.ts'
+import { tooDense } from '../limits.ts'
+import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
 import type { Link } from './websocket-link.ts'
@@ -11,7 +12,7 @@ export function websocket(channel: Channel, events: TransportEvents): Transport 
   let closing: Promise<void> | undefined
 
   const receive = (text: string) =>
-    isTooDense(text) ? fail(tooDense()) : deliver(text, (message) => ended ?? events.message(message))
+    isTooDense(text) ? fail(tooDense()) : deliverRepaired(text, (message) => ended ?? events.message(message))
   const ready = import('./websocket-link.ts')
     .then(({ openLink }) => openLink(channel, receive, fail))
     .then(
@@ -34,8 +35,8 @@ export function websocket(channel: Channel, events: TransportEvents): Transport 
     exchanges: false,
     // Every message takes this one way, so none overtakes another that waited for the handshake.
     send: (text) => ready.then(() => (ended ? Promise.reject(asUnsent(ended)) : link?.send(text))),
-    pause: () => channel.gate.pause(),
-    resume: () => channel.gate.resume(),
+    pause: () => channel.throttle.pause(),
+    resume: () => channel.throttle.resume(),
     close: () => end(alreadyClosed()),
   }
 }

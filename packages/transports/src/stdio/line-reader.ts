@@ -5,6 +5,9 @@ export interface LineReader {
   push(chunk: Buffer): number
   /** Gives the last line, if no line feed ended it. */
   end(): void
+  /** The size of the line that is not yet ended. */
+  restBytes(): number
+  rest(): string
 }
 
 /**
@@ -51,5 +54,5 @@ export function lineReader(
     return count
   }
 
-  return { push, end }
+  return { push, end, restBytes: () => size, rest: () => Buffer.concat(parts).toString() }
 }

@@ -9,13 +9,17 @@ import {
   type TransportEvents,
 } from '@mcpmoor/protocol'
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
-import { deliver, tooDense, tooLarge } from '../deliver.ts'
-import { alreadyClosed, MAX_QUEUED_BYTES, notReading } from '../sending.ts'
-import { MESSAGES_PER_TURN } from '../turns.ts'
+import { deliver, parse } from '../deliver.ts'
+import { MAX_QUEUED_BYTES, MESSAGES_PER_TURN, notReading, tooDense, tooLarge } from '../limits.ts'
+import { quietTimer } from '../quiet-timer.ts'
+import { alreadyClosed } from '../sending.ts'
 import { lineReader } from './line-reader.ts'
+import { StrayOutput } from './stray-output.ts'
 
 /** Messages of one tick share a write, up to this many characters. */
 const BATCH_LENGTH = 64 * 1024
+/** A message that has ended its line but not its JSON counts as cut off after this much silence. */
+const CUT_OFF_MS = 1000
 
 export interface StreamEvents extends TransportEvents {
   /**
@@ -28,6 +32,7 @@ export interface StreamEvents extends TransportEvents {
 /**
  * One JSON-RPC message a line, over two byte streams that stay the caller's: `close()` ends neither.
  * Other lines go to `events.log`. When the input has ended, answers can still be sent until `close()`.
+ * The side that opens with a request is the client. It also reads messages that its server frames in other ways.
  */
 export function streamTransport(input: Readable, output: Writable, events: StreamEvents): Transport {
   let reading = true
@@ -35,24 +40,47 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
   let paused = false
   let full = false
   let batch = ''
+  let opening = true
+  let stray: StrayOutput | undefined
+  let waiting = false
 
-  const onMessage = (message: RawJson<Message>) => reading && events.message(message)
+  function onMessage(message: RawJson<Message>) {
+    opening = false
+    if (reading) events.message(message)
+  }
   const onOther = (line: string) => reading && events.log?.(line)
   const lines = lineReader(
     MAX_MESSAGE_BYTES,
-    (line) => (isTooDense(line) ? fail(tooDense()) : deliver(line, onMessage, onOther)),
+    (line) => (isTooDense(line) ? fail(tooDense()) : stray ? stray.line(line) : deliver(line, onMessage, onOther)),
     () => fail(tooLarge()),
   )
   const readOn = () => void (reading && !paused && input.resume())
 
+  const unended = quietTimer(() => {
+    if (!paused && stray?.completes(lines.rest())) lines.end()
+  })
+  const cutOff = quietTimer(() => paused || lines.restBytes() > 0 || stray?.giveUp(), CUT_OFF_MS)
+
+  /** Watches for silence while a message is only partly read. */
+  function watchRest() {
+    const bytes = lines.restBytes()
+    const before = waiting
+    waiting = reading && stray !== undefined && (bytes > 0 || stray.isOpen)
+    if (waiting) for (const timer of [unended, cutOff]) timer.restart(bytes)
+    else if (before) for (const timer of [unended, cutOff]) timer.stop()
+  }
+
   function onData(chunk: Buffer) {
-    if (lines.push(chunk) <= MESSAGES_PER_TURN || !reading) return
+    const count = lines.push(chunk)
+    watchRest()
+    if (count <= MESSAGES_PER_TURN || !reading) return
     input.pause()
     setImmediate(readOn)
   }
 
   function stopReading() {
     reading = false
+    watchRest()
     input.off('data', onData).pause()
   }
 
@@ -64,6 +92,8 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
 
   function onEnd() {
     lines.end()
+    stray?.giveUp()
+    stray?.release()
     fail(new TransportError('dropped', 'the other side closed the connection'))
   }
 
@@ -94,6 +124,12 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
     send(text) {
       if (!writing) return Promise.reject(alreadyClosed())
       if (output.writableLength > MAX_QUEUED_BYTES && !events.congested) return Promise.reject(notReading())
+      if (opening) {
+        opening = false
+        const { id, method } = parse(text)?.value ?? {}
+        if (method && id !== undefined) stray = new StrayOutput({ message: onMessage, log: onOther, fail })
+      }
+      stray?.sent(text)
       if (!batch) process.nextTick(flush)
       batch += `${singleLine(text)}\n`
       if (batch.length >= BATCH_LENGTH) flush()
@@ -106,6 +142,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
     resume() {
       paused = false
       readOn()
+      watchRest()
     },
     close() {
       flush()

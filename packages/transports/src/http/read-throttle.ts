@@ -1,10 +1,10 @@
 /** Holds back the reading of every response of one connection. */
-export class Gate {
+export class ReadThrottle {
   readonly #waiting = new Set<() => void>()
   #paused = false
   #yielding = false
 
-  get shut(): boolean {
+  get blocked(): boolean {
     return this.#paused || this.#yielding
   }
 
@@ -17,7 +17,7 @@ export class Gate {
     this.#release()
   }
 
-  /** Shuts it until the event loop has come round. */
+  /** Blocks reading until the event loop has come round. */
   yieldTurn(): void {
     if (this.#yielding) return
     this.#yielding = true
@@ -27,13 +27,13 @@ export class Gate {
     })
   }
 
-  /** Runs `task` when a shut gate opens. */
+  /** Runs `task` when reading may go on. */
   onOpen(task: () => void): void {
-    if (this.shut) this.#waiting.add(task)
+    if (this.blocked) this.#waiting.add(task)
   }
 
   #release(): void {
-    if (this.shut) return
+    if (this.blocked) return
     const tasks = [...this.#waiting]
     this.#waiting.clear()
     for (const task of tasks) task()

@@ -1,0 +1,26 @@
+/** Longer than the gap between two reads of one write. */
+const QUIET_MS = 10
+/** Looking at what has come costs time in step with its size, so a long message has to rest for longer. */
+const BYTES_PER_MS = 50_000
+
+/**
+ * Runs `task` when a source has fallen silent in the middle of its framing. A peer may leave off the line feed or the
+ * end of the response that should follow a whole message.
+ */
+export function quietTimer(task: () => void, quietMs = QUIET_MS) {
+  let timer: NodeJS.Timeout | undefined
+  function stop() {
+    clearTimeout(timer)
+    timer = undefined
+  }
+  return {
+    stop,
+    /** Starts anew. `bytes` is how much is waiting. */
+    restart(bytes: number) {
+      stop()
+      // After a busy spell timers run before reads, so the source gets one more turn to speak.
+      const own = setTimeout(() => setImmediate(() => timer === own && task()), quietMs + bytes / BYTES_PER_MS)
+      timer = own
+    },
+  }
+}
