@@ -17,9 +17,15 @@ let forcedExitCode: number | undefined
 for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
   process.on(signal, () => {
     forcedExitCode ??= code
-    stop.abort(new McpmoorError('cancelled', 'interrupted'))
+    // Whoever sent the signal will not wait long.
+    void import('@mcpmoor/transports/stdio')
+      .then(({ hurryTrees }) => hurryTrees())
+      .finally(() => stop.abort(new McpmoorError('cancelled', 'interrupted')))
   })
 }
+
+// Where another mcpmoor started this one, it would take our browser and our daemon for its own, and end them.
+if (process.env.MCPMOOR_TREE) process.env.MCPMOOR_TREE = 'none'
 
 function crash(error: unknown) {
   stop.abort(error)

@@ -5,7 +5,7 @@ import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'
 import { deferredTransport } from './deferred-transport.ts'
 import { cutLine, drainLines, outputTail } from './output-tail.ts'
-import { OWN_GROUP, watchTree, within } from './process-tree.ts'
+import { type ProcessTree, treeOptions, watchTree, within } from './process-tree.ts'
 import { spawnFailure } from './spawn-failure.ts'
 import { streamTransport } from './stream-transport.ts'
 import { thinnedLog } from './thinned-log.ts'
@@ -23,13 +23,16 @@ export function openStdio(target: StdioTarget, events: TransportEvents): Transpo
 }
 
 function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Transport {
+  const options = treeOptions(target.env)
   let child: ChildProcess
   try {
-    child = launch(target.command, target.args, { ...OWN_GROUP, cwd: target.cwd, env: target.env })
+    child = launch(target.command, target.args, { ...options, cwd: target.cwd })
   } catch (error) {
     return failedTransport(Promise.resolve(spawnFailure(error, target)), events)
   }
-  if (child.pid !== undefined) return attach(child as ChildProcessWithoutNullStreams, target, events)
+  if (child.pid !== undefined) {
+    return attach(child as ChildProcessWithoutNullStreams, watchTree(child, options), target, events)
+  }
   const cause = new Promise((resolve) => child.on('error', resolve))
   return failedTransport(
     cause.then((error) => spawnFailure(error, target)),
@@ -37,8 +40,12 @@ function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Tra
   )
 }
 
-function attach(child: ChildProcessWithoutNullStreams, target: StdioTarget, events: TransportEvents): Transport {
-  const tree = watchTree(child)
+function attach(
+  child: ChildProcessWithoutNullStreams,
+  tree: ProcessTree,
+  target: StdioTarget,
+  events: TransportEvents,
+): Transport {
   const [stderr, stdout] = [outputTail(), outputTail()]
   const log = thinnedLog((line) => events.log?.(cutLine(line)))
   const pipesClosed = new Promise((resolve) => child.once('close', resolve))

@@ -1,15 +1,26 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
-import { setTimeout as delay } from 'node:timers/promises'
-import { processTable } from './process-table.ts'
-import { guard } from './watchdog.ts'
+import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
+import { type ProcessRow, processTable, TAG_VARIABLE, withDescendants } from './process-table.ts'
+import { guard, HURRIED_TERM_GRACE_MS, releaseWatchdog, STDIN_GRACE_MS, stopWatchdog, TAG_PREFIX } from './watchdog.ts'
 
 const WINDOWS = process.platform === 'win32'
-/** How long a child has to end after its stdin closed, after SIGTERM, and after SIGKILL. */
-const [STDIN_GRACE_MS, TERM_GRACE_MS, KILL_GRACE_MS] = [500, 2000, 1000]
+/** How long a tree has to end after SIGTERM, as with the official SDK, and after SIGKILL. */
+const [TERM_GRACE_MS, KILL_GRACE_MS] = [2000, 1000]
 const MAX_POLL_MS = 100
+/** A descendant that has dropped its tag and left its session is known only if it is seen while its parent lives. */
+const SAMPLE_MS = 200
 
-/** Spawn options that make a child the leader of its own process group, which `watchTree` relies on. */
+type Variables = Readonly<Record<string, string | undefined>>
+
+/** Spawn options that make a child the leader of its own session. */
 export const OWN_GROUP = { detached: !WINDOWS, windowsHide: true }
+
+let tagsGiven = 0
+
+/** Spawn options for one child that `watchTree` is to follow: a session of its own, and `env` with a new tag. */
+export function treeOptions(env: Variables = process.env): typeof OWN_GROUP & { env: Variables } {
+  return { ...OWN_GROUP, env: { ...env, [TAG_VARIABLE]: TAG_PREFIX + ++tagsGiven } }
+}
 
 export interface ProcessTree {
   /** Closes stdin, then terminates, then kills; each stage ends as soon as it has worked. */
@@ -17,16 +28,24 @@ export interface ProcessTree {
   kill(): Promise<void>
 }
 
-/** For each tree that is watched: what kills it at once, and its process groups. */
-const killers = new Map<() => void, Set<number>>()
-
-function killAll() {
-  for (const kill of killers.keys()) kill()
-  guard([])
+interface Watched {
+  pid: number
+  tag?: string
+  running(): boolean
+  /** Whether `pid` still names the child's session. Some time after the child's end, it may name a stranger's. */
+  ownsPid: boolean
+  /** Undefined where processes cannot be listed. */
+  members?: ProcessRow[]
 }
 
-function updateGuard() {
-  if (!WINDOWS) guard([...killers.values()].flatMap((groups) => [...groups]))
+const trees = new Set<Watched>()
+let sampler: NodeJS.Timeout | undefined
+let nextSurvey: Promise<void> | undefined
+let termGraceMs = TERM_GRACE_MS
+
+/** For a program that was told to end: a tree that is stopped from now on gets less time after SIGTERM. */
+export function hurryTrees(): void {
+  termGraceMs = HURRIED_TERM_GRACE_MS
 }
 
 /** Resolves when `event` does, or after `ms`. */
@@ -46,67 +65,123 @@ function send(id: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Takes charge of a child and all that it starts. What is left when this process exits, or is killed, is ended then. */
-export function watchTree(child: ChildProcess): ProcessTree {
+const allMembers = () => [...trees].flatMap((tree) => tree.members ?? [])
+
+function updateGuard(): boolean {
+  if (WINDOWS || trees.size === 0) return false
+  const children = [...trees].filter((tree) => tree.running()).map((tree) => tree.pid)
+  const descendants = allMembers().map((member) => member.id)
+  return guard(children, descendants)
+}
+
+/** Finds the members of every tree. A `quick` survey looks only at processes that are new or are members already. */
+function survey(quick = false): void {
+  if (WINDOWS || trees.size === 0) return
+  const pids = new Set(allMembers().map((member) => member.pid))
+  const table = processTable(quick ? (pid) => pids.has(pid) : undefined)
+  if (table === 'unchanged') return
+  for (const tree of trees) {
+    const known = new Set(tree.members?.map((member) => member.id))
+    const isMember = ({ id, tag, session }: ProcessRow) =>
+      known.has(id) || (tag !== undefined && tag === tree.tag) || (tree.ownsPid && session === tree.pid)
+    tree.members = table && withDescendants(table, isMember)
+    if (table && !quick && !tree.running()) tree.ownsPid = false
+  }
+}
+
+/** Servers that end together share one survey. */
+function surveySoon(): Promise<void> {
+  return (nextSurvey ??= nextTurn().then(() => {
+    nextSurvey = undefined
+    survey()
+    if (allMembers().length > 0) updateGuard()
+  }))
+}
+
+function sample(): void {
+  if (process.platform === 'linux') survey(true)
+  updateGuard()
+}
+
+/** Signals what the last survey found, and says whether anything was there to take it. */
+function signal(tree: Watched, name: NodeJS.Signals | 0): boolean {
+  if (WINDOWS) {
+    if (name && tree.running()) spawnSync('taskkill', ['/pid', String(tree.pid), '/t', '/f'], { windowsHide: true })
+    return tree.running()
+  }
+  const targets = new Set(tree.members?.map((member) => member.pid) ?? (tree.ownsPid ? [-tree.pid] : []))
+  if (tree.members && tree.running()) targets.add(tree.pid)
+  return [...targets].filter((target) => send(target, name)).length > 0
+}
+
+/** Nothing can be awaited at an exit, so the watchdog gives the servers their time. Without one they are killed. */
+function atExit(): void {
+  survey()
+  if (updateGuard()) releaseWatchdog()
+  else for (const tree of trees) signal(tree, 'SIGKILL')
+}
+
+function add(tree: Watched): void {
+  if (trees.size === 0) {
+    process.on('exit', atExit)
+    if (process.platform === 'linux') sampler = setInterval(sample, SAMPLE_MS).unref()
+  }
+  trees.add(tree)
+  // After the caller has written its first message, so that the child need not wait for this.
+  setImmediate(sample)
+}
+
+function remove(tree: Watched): void {
+  if (!trees.delete(tree)) return
+  Object.assign(tree, { members: [], ownsPid: false })
+  if (trees.size > 0) return void updateGuard()
+  process.off('exit', atExit)
+  clearInterval(sampler)
+  stopWatchdog()
+}
+
+/**
+ * Takes charge of a child that was spawned with these `treeOptions`, and of all that it starts. What is left when this
+ * process exits, or is killed, is ended then.
+ */
+export function watchTree(child: ChildProcess, options?: { env: Variables }): ProcessTree {
   const { pid } = child
   if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
-  const groups = new Set([pid])
-  // A process can leave its group at any moment, so those once seen are also followed one by one.
-  let seen = new Set<number>()
-  const exited = new Promise((resolve) => child.once('exit', resolve))
   const running = () => child.exitCode === null && child.signalCode === null
+  const tree: Watched = { pid, tag: options?.env[TAG_VARIABLE], running, ownsPid: true }
+  const exited = new Promise((resolve) => child.once('exit', resolve))
+  void exited.then(surveySoon)
+  add(tree)
 
-  /** Adds the groups that descendants made for themselves, and forgets empty ones, whose ids may be given out again. */
-  function survey(): boolean {
-    if (WINDOWS) return running()
-    for (const group of groups) if (!send(-group, 0)) groups.delete(group)
-    for (const id of seen) if (!send(id, 0)) seen.delete(id)
-    const table = groups.size + seen.size > 0 ? processTable() : []
-    if (!table) return true
-    const members = new Set(table.filter((row) => groups.has(row.group) || seen.has(row.pid)))
-    for (const member of members) {
-      groups.add(member.group)
-      for (const row of table) if (row.parent === member.pid) members.add(row)
-    }
-    seen = new Set([...members].map((member) => member.pid))
-    return members.size > 0 || running()
-  }
-
-  function signal(name: NodeJS.Signals) {
-    if (!survey()) return
-    if (WINDOWS) spawnSync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true })
-    else for (const group of groups) send(-group, name)
-    if (name === 'SIGKILL') for (const id of seen) send(id, name)
-  }
-
-  async function end(name: NodeJS.Signals, graceMs: number) {
-    signal(name)
+  /** Resolves to whether the tree has ended. */
+  async function end(name: NodeJS.Signals, graceMs: number): Promise<boolean> {
+    await surveySoon()
+    if (!signal(tree, name)) return true
     const deadline = performance.now() + graceMs
     await within(graceMs, exited)
-    for (let ms = 2; survey() && performance.now() < deadline; ms = Math.min(ms * 2, MAX_POLL_MS)) await delay(ms)
+    for (let ms = 2; ; ms = Math.min(ms * 2, MAX_POLL_MS)) {
+      await surveySoon()
+      // SIGKILL is repeated for whatever was forked in the meantime.
+      if (!signal(tree, name === 'SIGKILL' ? name : 0)) return true
+      if (performance.now() >= deadline) return false
+      await delay(ms)
+    }
   }
-
-  const killNow = () => signal('SIGKILL')
-  if (killers.size === 0) process.on('exit', killAll)
-  killers.set(killNow, groups)
-  // After the caller has written its first message, so that the child need not wait for this.
-  setImmediate(updateGuard)
 
   async function kill() {
     await end('SIGKILL', KILL_GRACE_MS)
-    groups.clear()
-    seen.clear()
-    if (killers.delete(killNow) && killers.size === 0) process.off('exit', killAll)
-    updateGuard()
+    remove(tree)
   }
 
   async function stop() {
-    // Once the child is gone, nothing shows whose its children were.
-    survey()
-    child.stdin?.end()
-    await within(STDIN_GRACE_MS, exited)
-    await end('SIGTERM', TERM_GRACE_MS)
-    await kill()
+    const graceMs = termGraceMs
+    if (child.stdin && running()) {
+      survey(true)
+      child.stdin.end()
+      await within(STDIN_GRACE_MS, exited)
+    }
+    if (await end('SIGTERM', graceMs)) remove(tree)
+    else await kill()
   }
 
   return { stop, kill }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import type { Clock } from '@mcpmoor/protocol'
-import { OWN_GROUP, watchTree, within } from './process-tree.ts'
+import { treeOptions, watchTree, within } from './process-tree.ts'
 
 /** How long output is awaited after the exit, when something that the command left running holds its pipes. */
 const LAST_OUTPUT_MS = 250
@@ -38,10 +38,11 @@ export async function runShell({
   signal,
 }: ShellJob): Promise<ShellOutcome> {
   if (signal.aborted) return { stopped: 'cancelled', code: null, signal: null, stdout: '', stderr: '' }
-  const child = spawn(command, { ...OWN_GROUP, shell: true, cwd, env })
+  const options = treeOptions(env)
+  const child = spawn(command, { ...options, shell: true, cwd })
   if (child.pid === undefined) throw await new Promise<Error>((resolve) => child.on('error', resolve))
 
-  const tree = watchTree(child)
+  const tree = watchTree(child, options)
   const pipesClosed = new Promise((resolve) => child.once('close', resolve))
   const stdout: Buffer[] = []
   let stderr = ''
