@@ -1,7 +1,8 @@
 import { applyChanges, type JsonChange, parseJsoncObject } from '@mcpmoor/config'
 import { type Diagnostic, type ErrorCode, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Lock, type LockOptions, withLock } from './lock.ts'
-import { MAX_FILE_BYTES, readText, reasonOf, stampOf } from './read-text.ts'
+import { MAX_FILE_BYTES, readText, stampOf } from './read-text.ts'
+import { notSaved } from './system-error.ts'
 import { makeFolderFor, removeLeftovers, writeAtomic, type WriteOptions } from './write-atomic.ts'
 
 export interface EditOptions extends LockOptions, Pick<WriteOptions, 'mode' | 'forceMode'> {
@@ -37,13 +38,11 @@ export async function editText(
   change: (text: string | undefined) => string | undefined | Promise<string | undefined>,
   options: EditOptions = {},
 ): Promise<EditResult> {
-  const notSaved = (reason: string, cause?: unknown) =>
-    new McpmoorError('not-saved', `${file} was not saved: ${reason}`, { cause })
   const workOut = async (): Promise<EditResult> => {
     const { text: before, problem } = readText(file)
     if (problem) throw refusal('invalid-config', problem)
     const after = (await change(before)) ?? before
-    if (after && Buffer.byteLength(after) > MAX_FILE_BYTES) throw notSaved('it would be too large to read again')
+    if (after && Buffer.byteLength(after) > MAX_FILE_BYTES) throw notSaved(file, 'it would be too large to read again')
     return { file, changed: after !== before, before, after }
   }
   if (options.dryRun) return workOut()
@@ -55,18 +54,18 @@ export async function editText(
       const result = await workOut().catch((error: unknown) => {
         throw (callersError = error)
       })
-      // Not before the file has proved readable: after a kill during a write in place, the copy is the whole one.
+      // Not before the file has proved readable, since a copy may be all that is left of it.
       if (lock.recovered) removeLeftovers(file)
       const confirm = () => lock.isHeld() && stampOf(file).id === id
       if (!result.changed || (await writeAtomic(file, result.after ?? '', { ...options, confirm }))) return result
     }
-    throw notSaved('another program keeps changing it')
+    throw notSaved(file, 'another program keeps changing it')
   }
   try {
     makeFolderFor(file, options.mode)
     return await withLock(file, save, { ...options, waitMs: options.waitMs ?? EDIT_WAIT_MS })
   } catch (error) {
-    throw error instanceof McpmoorError || error === callersError ? error : notSaved(reasonOf(error), error)
+    throw error instanceof McpmoorError || error === callersError ? error : notSaved(file, error)
   }
 }
 

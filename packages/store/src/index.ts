@@ -1,5 +1,6 @@
 export { canonicalFolder, findCheckout, foldersUpward, isInside, projectKeys, realPath } from './checkout.ts'
 export { editJson, type EditOptions, type EditResult, editText } from './edit-file.ts'
+export { restoreTornFile } from './in-place.ts'
 export {
   choosePolicyFolder,
   locate,

@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer'
 import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs'
-import { type Diagnostic, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { type Diagnostic, systemCode } from '@mcpmoor/diagnostics'
+import { restoreTornFile } from './in-place.ts'
+import { reasonOf } from './system-error.ts'
 
 /** The largest configuration or state file. `~/.claude.json` reaches tens of megabytes in daily use. */
 export const MAX_FILE_BYTES = 128 * 1024 * 1024
@@ -12,23 +14,12 @@ export interface FileText {
   problem?: Diagnostic
 }
 
-const REASONS: Record<string, string> = {
-  EACCES: 'permission denied',
-  EPERM: 'permission denied',
-  EISDIR: 'it is a folder',
-  ELOOP: 'its symbolic links form a loop',
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'the disk quota is used up',
-  EFBIG: 'it would pass the limit on file size',
-  EROFS: 'the file system is read-only',
-}
-
-/** A system error in plain words. */
-export const reasonOf = (error: unknown): string => REASONS[systemCode(error) ?? ''] ?? messageOf(error)
-
 export const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(systemCode(error) ?? '')
 
-/** Reads a regular UTF-8 file. A pipe, a device, a folder or a huge file is a problem, found without waiting. */
+/**
+ * Reads a regular UTF-8 file. A pipe, a device, a folder or a huge file is a problem, found without waiting. A mounted
+ * file whose write was killed is restored first.
+ */
 export function readText(file: string, { maxBytes = MAX_FILE_BYTES } = {}): FileText {
   const refuse = (code: string, reason: string, hint?: string): FileText => ({
     problem: { severity: 'error', code, message: `cannot be read: ${reason}`, hint, file },
@@ -37,6 +28,7 @@ export function readText(file: string, { maxBytes = MAX_FILE_BYTES } = {}): File
   try {
     const found = statSync(file, { throwIfNoEntry: false })
     if (!found) return {}
+    const restored = restoreTornFile(file)
     // Opening a device can act on it, and opening a pipe waits for a writer.
     if (found.isFile()) descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)
     const stats = descriptor === undefined ? found : fstatSync(descriptor)
@@ -44,7 +36,7 @@ export function readText(file: string, { maxBytes = MAX_FILE_BYTES } = {}): File
       return refuse('not-a-file', stats.isDirectory() ? 'it is a folder' : 'it is a pipe, socket or device')
     }
     if (stats.size > maxBytes) return refuse('too-large', `it is larger than the limit of ${maxBytes / 2 ** 20} MB`)
-    const bytes = readFileSync(descriptor)
+    const bytes = restored ?? readFileSync(descriptor)
     if (isUtf8(bytes) && !bytes.subarray(0, 4).includes(0)) return { text: bytes.toString() }
     return refuse('not-utf8', 'it is not UTF-8 text (it may be UTF-16 or a Windows code page)', 'save it as UTF-8')
   } catch (error) {

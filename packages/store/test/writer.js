@@ -4,7 +4,7 @@ import { editJson } from '../src/index.ts'
 
 const [file, key, fatalStep] = process.argv.slice(2)
 let step = 0
-for (const name of fatalStep ? ['fchmodSync', 'writeFileSync', 'fsyncSync', 'renameSync', 'rmdirSync'] : []) {
+for (const name of fatalStep ? ['fchmodSync', 'writeFileSync', 'fsync', 'renameSync', 'rmdirSync'] : []) {
   const real = fs[name]
   fs[name] = (...args) => {
     if (++step !== Number(fatalStep)) return real(...args)

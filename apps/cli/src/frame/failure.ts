@@ -1,4 +1,4 @@
-import { type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
+import { type ErrorCode, McpmoorError, messageOf, redact, systemCode } from '@mcpmoor/diagnostics'
 import type { Output } from './output.ts'
 import { styled } from './text.ts'
 
@@ -31,8 +31,26 @@ export const EXIT_CODES: Record<ErrorCode, number> = {
   denied: EXIT.permission,
 }
 
+/** What a disk can refuse to any command. None is a fault of ours. */
+const REFUSALS: Partial<Record<string, string>> = {
+  ENOSPC: 'the disk is full',
+  EDQUOT: 'the disk quota is used up',
+  EROFS: 'the file system is read-only',
+  EACCES: 'permission denied',
+}
+
+function refusedByDisk(thrown: unknown): McpmoorError | undefined {
+  const reason = REFUSALS[systemCode(thrown) ?? '']
+  if (!reason) return undefined
+  const { path, dest = path, syscall = '' } = thrown as NodeJS.ErrnoException & { dest?: string }
+  // Starting a program and opening a port are denied with the same code.
+  if (systemCode(thrown) === 'EACCES' && (!path || syscall.startsWith('spawn'))) return undefined
+  return new McpmoorError('not-saved', `${dest ?? 'a file'} cannot be used: ${reason}`, { cause: thrown })
+}
+
 /** Tells of anything that was thrown, and returns the exit code for it. */
-export function reportFailure(thrown: unknown, out: Output): number {
+export function reportFailure(error: unknown, out: Output): number {
+  const thrown = refusedByDisk(error) ?? error
   const expected = thrown instanceof McpmoorError
   const { code, message, hint, server } = expected
     ? thrown
