@@ -59,10 +59,27 @@ export function isAnothers({ settings = {} }: Account, { grant, client }: Sessio
   return settings.grant === 'client_credentials' && !own
 }
 
-export const readRecord = (account: Account): Promise<SignInRecord> => account.storage.read(accountKey(account))
+/** Sessions that a storage failed to save, with the access token of the stored one that each replaces. */
+const unsaved = new WeakMap<Account, { replaces?: string; session: Session }>()
 
-export const writeRecord = (account: Account, record: SignInRecord): Promise<void> =>
-  account.storage.write(accountKey(account), record)
+/** Has this account use `session` for as long as the storage holds the one before it. */
+export function keepUnsaved(account: Account, before: Session | undefined, session: Session): void {
+  const kept = unsaved.get(account)
+  unsaved.set(account, { replaces: kept ? kept.replaces : before?.accessToken, session })
+}
+
+export async function readRecord(account: Account): Promise<SignInRecord> {
+  const record = await account.storage.read(accountKey(account))
+  const kept = unsaved.get(account)
+  if (kept && kept.replaces === record.session?.accessToken) return { ...record, session: kept.session }
+  unsaved.delete(account)
+  return record
+}
+
+export async function writeRecord(account: Account, record: SignInRecord): Promise<void> {
+  await account.storage.write(accountKey(account), record)
+  unsaved.delete(account)
+}
 
 /** Runs `task` on the record as it is once the lock is held. */
 export function withRecord<T>(account: Account, task: (record: SignInRecord) => Promise<T>): Promise<T> {

@@ -5,9 +5,8 @@ import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit
 import { knownClient, register, stillFits } from './clients.ts'
 import type { Discovery } from './discovery.ts'
 import { isRefusal } from './failure.ts'
-import { firstTokens } from './first-tokens.ts'
 import { type Client, providerOf, type Session, type SignInRecord } from './record.ts'
-import { signedIn } from './token-request.ts'
+import { firstTokens, signedIn } from './token-request.ts'
 
 const OFFLINE = 'offline_access'
 

@@ -1,8 +1,7 @@
 import type { ServerResponse } from 'node:http'
 import type { Account } from './account.ts'
 import type { Authorization } from './authorization.ts'
-import { listenForCallback } from './callback-listener.ts'
-import { sendOnward, sendPage } from './callback-page.ts'
+import { listenForCallback, sendOnward, sendPage } from './callback-listener.ts'
 import { failure, loginCommand } from './failure.ts'
 
 const DEFAULT_WAIT_MS = 10 * 60_000

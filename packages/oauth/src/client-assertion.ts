@@ -2,7 +2,7 @@ import { createPrivateKey, type JsonWebKey, type KeyObject, randomUUID } from 'n
 import { SignJWT } from 'jose'
 import { type Account, timeOf } from './account.ts'
 import { failure } from './failure.ts'
-import type { Route } from './record.ts'
+import type { TokenEndpoint } from './record.ts'
 
 const LIFETIME_SECONDS = 300
 /** By curve or kind of key, the most widely taken first. */
@@ -15,7 +15,10 @@ const ALGORITHMS: Record<string, string[]> = {
 }
 
 /** The JWT of `private_key_jwt` (RFC 7523). Its only audience is the issuer, so no other provider can replay it. */
-export async function clientAssertion(account: Account, { issuer, client, signingAlgorithms }: Route): Promise<string> {
+export async function clientAssertion(
+  account: Account,
+  { issuer, client, signingAlgorithms }: TokenEndpoint,
+): Promise<string> {
   const text = ((await account.privateKey?.()) ?? '').trim()
   const now = Math.floor(timeOf(account) / 1000)
   try {

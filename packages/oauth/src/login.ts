@@ -1,7 +1,8 @@
-import { type Account, changeRecord, readRecord, setClientSecret } from './account.ts'
+import { messageOf } from '@mcpmoor/diagnostics'
+import { type Account, changeRecord, readRecord, setClientSecret, withRecord, writeRecord } from './account.ts'
 import type { LoginOptions } from './browser-visit.ts'
 import { failure } from './failure.ts'
-import { accountKey, type Session } from './record.ts'
+import { accountKey, type Session, type SignInRecord } from './record.ts'
 
 /** How a login ended. It holds no secret. */
 export interface LoginResult {
@@ -39,7 +40,7 @@ async function newSession(account: Account, options: LoginOptions): Promise<Sess
   const loginId = crypto.randomUUID()
   const [{ discover }, { isForMachines, machineSession }] = await Promise.all([
     import('./discovery.ts'),
-    import('./machine-session.ts'),
+    import('./clients.ts'),
   ])
   const record = await readRecord(account)
   const discovery = await discover(account, { demand: record.demand, signal: options.signal })
@@ -52,4 +53,45 @@ async function newSession(account: Account, options: LoginOptions): Promise<Sess
   const session = { ...(await machineSession(account, record, discovery, options.signal)), loginId }
   await changeRecord(account, (record) => signedIn(record, session))
   return session
+}
+
+export interface LogoutResult {
+  /** Whether there were tokens. */
+  signedOut: boolean
+  /** Whether a client secret was deleted, which the next login may need again. */
+  clientSecretDeleted: boolean
+  /** Whether the provider confirmed that the tokens are void. */
+  revoked: boolean
+  /** Why it did not, if it has a way to. */
+  revocationError?: string
+}
+
+/** Deletes the tokens, registration and client secret, and then asks the provider to revoke the tokens (RFC 7009). */
+export async function logout(account: Account, { signal }: { signal?: AbortSignal } = {}): Promise<LogoutResult> {
+  const record = await withRecord(account, async (stored) => {
+    await writeRecord(account, {})
+    return stored
+  })
+  const { session } = record
+  const result = { signedOut: session !== undefined, clientSecretDeleted: record.clientSecret !== undefined }
+  if (session?.revocationEndpoint === undefined) return { ...result, revoked: false }
+  const revocationError = await revoke(account, session.revocationEndpoint, session, record, signal).catch(messageOf)
+  return { ...result, revoked: revocationError === undefined, revocationError }
+}
+
+async function revoke(account: Account, endpoint: string, route: Session, record: SignInRecord, signal?: AbortSignal) {
+  const { postAsClient } = await import('./token-request.ts')
+  let trouble: string | undefined
+  for (const [kind, token] of [
+    ['refresh_token', route.refreshToken],
+    ['access_token', route.accessToken],
+  ]) {
+    if (token === undefined) continue
+    const params = { token, token_type_hint: kind }
+    const { reply, words } = await postAsClient(account, endpoint, { route, record, params, signal })
+    // A self-contained access token cannot be revoked; it lapses, and the refresh token is what matters.
+    const lapses = reply.json.error === 'unsupported_token_type' && token !== (route.refreshToken ?? token)
+    if (!reply.ok && !lapses) trouble ??= words()
+  }
+  return trouble
 }

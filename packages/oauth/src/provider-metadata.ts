@@ -95,3 +95,17 @@ export function checkIssuer(account: Account, { issuer }: Provider, discovered: 
     'if you trust the first, set "oauth.issuer" in the entry to it',
   )
 }
+
+/** For an account whose `url` is an issuer. One that only signs tokens, as a cluster does, has no token endpoint. */
+export async function findJwksUrl(account: Account): Promise<string> {
+  let trouble: Error | undefined
+  for (const place of metadataPlaces(secureUrl(account, 'issuer', account.url))) {
+    const reply = await request(account, place)
+    const [issuer = '', address] = reply.ok ? [textIn(reply.json.issuer), textIn(reply.json.jwks_uri)] : []
+    if (address && issuer === account.url) return secureUrl(account, '"jwks_uri"', address)
+    if (address) {
+      trouble = failure(account, `its metadata spells it "${quoted(account, issuer)}", and the two must match exactly`)
+    } else if (isOutage(reply)) trouble ??= unavailable(account, reply, 'its metadata')
+  }
+  throw trouble ?? failure(account, 'no metadata of this issuer names its keys')
+}

@@ -9,7 +9,7 @@ export interface Client {
 }
 
 /** All that a token request needs. It is fixed at sign-in, so a server cannot steer a refresh token elsewhere later. */
-export interface Route {
+export interface TokenEndpoint {
   issuer: string
   tokenEndpoint: string
   revocationEndpoint?: string
@@ -26,7 +26,7 @@ export interface Tokens {
   lifetime?: { renewAt: number; expiresAt: number }
 }
 
-export interface Session extends Route, Tokens {
+export interface Session extends TokenEndpoint, Tokens {
   /** Names one `login`, and outlasts its refreshes. It is no secret. */
   loginId?: string
   grant: 'authorization_code' | 'client_credentials'
@@ -59,7 +59,7 @@ export interface SignInRecord {
 }
 
 /** Names a provider. The issuer alone is not enough: metadata that an entry points at may claim any. */
-export const providerOf = ({ issuer, tokenEndpoint }: Pick<Route, 'issuer' | 'tokenEndpoint'>): string =>
+export const providerOf = ({ issuer, tokenEndpoint }: Pick<TokenEndpoint, 'issuer' | 'tokenEndpoint'>): string =>
   `${issuer} (tokens from ${new URL(tokenEndpoint).origin})`
 
 /** Where sign-ins are kept. A key holds the server's URL, which may itself hold a secret. */
@@ -67,6 +67,8 @@ export interface SignInStorage {
   /** `{}` when nothing is stored. It is called for every request, and has to see what other processes wrote. */
   read(key: string): Promise<SignInRecord>
   write(key: string, record: SignInRecord): Promise<void>
+  /** Makes sure that the next `write` has room, or rejects. A refresh token is not spent before it resolves. */
+  reserve?(key: string): Promise<void>
   /**
    * Runs `task` while nobody else, in any process that shares the storage, runs one for this key and purpose.
    * A `change` is short and is waited for. A `login` lasts as long as a person takes, so a second may be refused.
@@ -81,4 +83,19 @@ export function accountKey({ name, url }: { name: string; url: string }): string
   endpoint.hash = ''
   endpoint.pathname = endpoint.pathname.replace(/\/$/, '')
   return JSON.stringify([name, endpoint.href])
+}
+
+/** Keeps sign-ins for as long as this process lives. */
+export function memoryStorage(): SignInStorage {
+  const records = new Map<string, SignInRecord>()
+  const queues = new Map<string, Promise<unknown>>()
+  return {
+    read: (key) => Promise.resolve(records.get(key) ?? {}),
+    write: (key, record) => Promise.resolve(void records.set(key, record)),
+    exclusive(key, purpose, task) {
+      const turn = (queues.get(purpose + key) ?? Promise.resolve()).then(task, task)
+      queues.set(purpose + key, turn)
+      return turn
+    },
+  }
 }

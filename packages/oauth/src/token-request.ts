@@ -1,22 +1,35 @@
 import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
-import { failure, loginCommand, quoted, Refusal } from './failure.ts'
+import type { Discovery } from './discovery.ts'
+import { failure, isRefusal, loginCommand, quoted, Refusal } from './failure.ts'
 import { isFirewall, isOutage, type Reply, request, textIn, wordsOf } from './provider-request.ts'
-import { providerOf, type Route, type Session, type SignInRecord, type Tokens } from './record.ts'
+import {
+  type Client,
+  type ClientAuthMethod,
+  providerOf,
+  type TokenEndpoint,
+  type Session,
+  type SignInRecord,
+  type Tokens,
+} from './record.ts'
 
 /** A token is renewed in the last tenth of its life, but no earlier than this before its end. */
 const MAX_RENEW_AHEAD_MS = 60_000
 const SECRET_PARAMS = ['code', 'code_verifier', 'refresh_token', 'token', 'client_assertion']
 
-export interface Exchange {
-  route: Route
+interface TokenRequest {
+  route: TokenEndpoint
   record: SignInRecord
   params: Record<string, string | undefined>
   signal?: AbortSignal
 }
 
 /** Posts a form as the route's client. `words` describe the reply with every secret of the request masked. */
-export async function postAsClient(account: Account, endpoint: string, { route, record, params, signal }: Exchange) {
+export async function postAsClient(
+  account: Account,
+  endpoint: string,
+  { route, record, params, signal }: TokenRequest,
+) {
   const { client } = route
   const kept = record.clientSecret
   const usable = kept?.clientId === client.id && (kept.provider ?? providerOf(route)) === providerOf(route)
@@ -50,11 +63,11 @@ function refusalIn(reply: Reply): string | undefined {
 }
 
 /** `scopes` are taken as granted when the reply names none (RFC 6749, section 5.1). */
-export async function requestTokens(account: Account, exchange: Exchange, scopes: string[]): Promise<Tokens> {
-  const { route, params } = exchange
+export async function requestTokens(account: Account, tokenRequest: TokenRequest, scopes: string[]): Promise<Tokens> {
+  const { route, params } = tokenRequest
   const sentAt = timeOf(account)
   const { reply, words } = await postAsClient(account, route.tokenEndpoint, {
-    ...exchange,
+    ...tokenRequest,
     params: { ...params, resource: route.resource },
   })
   const accessToken = reply.ok ? textIn(reply.json.access_token) : undefined
@@ -89,4 +102,41 @@ export function signedIn(record: SignInRecord, session: Session): SignInRecord {
   const kept = record.clientSecret
   const clientSecret = kept?.clientId === session.client.id ? { provider: providerOf(session), ...kept } : kept
   return { ...record, session, clientSecret }
+}
+
+const OTHER_WAY: Partial<Record<ClientAuthMethod, ClientAuthMethod>> = {
+  client_secret_basic: 'client_secret_post',
+  client_secret_post: 'client_secret_basic',
+}
+
+/**
+ * The first tokens of a session, with the route that got them. A provider may list two ways to send a secret, and
+ * take only the one that the client was registered with by hand.
+ */
+export async function firstTokens(
+  account: Account,
+  { provider, resource }: Discovery,
+  { client, ...tokenRequest }: Omit<TokenRequest, 'route'> & { client: Client },
+  scopes: string[],
+): Promise<TokenEndpoint & Tokens> {
+  const { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms, authMethods } = provider
+  async function ask(method: ClientAuthMethod) {
+    const route = {
+      issuer,
+      tokenEndpoint,
+      revocationEndpoint,
+      signingAlgorithms,
+      resource,
+      client: { ...client, method },
+    }
+    return { ...route, ...(await requestTokens(account, { ...tokenRequest, route }, scopes)) }
+  }
+  try {
+    return await ask(client.method)
+  } catch (error) {
+    const other = client.source === 'configured' ? OTHER_WAY[client.method] : undefined
+    if (!other || !authMethods?.includes(other) || !isRefusal(error, 'invalid_client', 'unauthorized_client'))
+      throw error
+    return ask(other)
+  }
 }

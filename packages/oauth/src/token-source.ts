@@ -3,7 +3,22 @@ import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
 import { failure, loginCommand, quoted } from './failure.ts'
 import type { Session } from './record.ts'
-import { track } from './running-renewals.ts'
+
+const FINISH_WAIT_MS = 5000
+
+/** The refreshes of this process that are under way, or not yet saved. */
+const refreshes = new Set<Promise<unknown>>()
+
+/**
+ * Waits a little for the refreshes that are under way in this process. Call it before exiting, or before closing the
+ * HTTP client: a provider gives a rotated refresh token only once.
+ */
+export async function finishRenewals(waitMs = FINISH_WAIT_MS): Promise<void> {
+  if (refreshes.size === 0) return
+  let timer: NodeJS.Timeout | undefined
+  await Promise.race([Promise.allSettled(refreshes), new Promise((resolve) => (timer = setTimeout(resolve, waitMs)))])
+  clearTimeout(timer)
+}
 
 export interface TokenSource {
   /** The token to send now; `undefined` when nobody is signed in. */
@@ -14,26 +29,28 @@ export interface TokenSource {
 
 /** The tokens of an account, renewed when needed. It follows a login or logout by another process at once. */
 export function tokenSource(account: Account): TokenSource {
-  let renewal: Promise<Session | undefined> | undefined
+  let underWay: Promise<Session | undefined> | undefined
 
-  function renewed(stale: Session | undefined, signal?: AbortSignal, heard?: Challenge) {
+  function refreshed(stale: Session | undefined, signal?: AbortSignal, heard?: Challenge) {
     signal?.throwIfAborted()
-    renewal ??= track(import('./renewal.ts').then(({ renew }) => renew(account, stale, heard))).finally(
-      () => (renewal = undefined),
-    )
-    return signal ? leaveOnAbort(renewal, signal) : renewal
+    underWay ??= new Promise<Session | undefined>((resolve, reject) => {
+      const saved = import('./refresh.ts').then(({ refresh }) => refresh(account, stale, heard, resolve))
+      refreshes.add(saved)
+      void saved.then(resolve, reject).finally(() => refreshes.delete(saved))
+    }).finally(() => (underWay = undefined))
+    return signal ? leaveOnAbort(underWay, signal) : underWay
   }
 
   return {
     async token(signal) {
       const { session } = await readRecord(account)
-      if (session && isAnothers(account, session)) return (await renewed(session, signal))?.accessToken
+      if (session && isAnothers(account, session)) return (await refreshed(session, signal))?.accessToken
       const lifetime = session?.lifetime
       if (!lifetime || timeOf(account) < lifetime.renewAt) return session?.accessToken
       // With nothing to renew it by, the server is the better judge of the time.
       if (!isMachine(account, session) && session.refreshToken === undefined) return session.accessToken
       try {
-        return (await renewed(session, signal))?.accessToken
+        return (await refreshed(session, signal))?.accessToken
       } catch (error) {
         if (!signal?.aborted && timeOf(account) < lifetime.expiresAt) return session.accessToken
         throw error
@@ -52,7 +69,7 @@ export function tokenSource(account: Account): TokenSource {
         ? !session || (lacksScope ? account.settings?.scopes === undefined : status === 401)
         : session?.refreshToken !== undefined && status === 401 && !lacksScope
       if (!renewable) return false
-      return (await renewed(session, signal, lacksScope ? undefined : challenge)) !== undefined
+      return (await refreshed(session, signal, lacksScope ? undefined : challenge)) !== undefined
     },
   }
 }

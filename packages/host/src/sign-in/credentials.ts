@@ -1,10 +1,10 @@
 import { type TokenSource, tokenSource } from '@mcpmoor/oauth'
 import type { Definition, Plan, RemoteLaunch } from '@mcpmoor/scopes'
-import type { Shelf } from '@mcpmoor/store/credentials'
+import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import { readSecrets } from './secrets.ts'
 import { accountOf } from './server-account.ts'
-import { shelfOf } from './server-shelf.ts'
+import { type ServerStore, serverStore } from './server-store.ts'
 
 /** What a connection needs of the store. For a server that has nothing stored, each is a look at one path. */
 export interface Credentials {
@@ -16,25 +16,16 @@ export interface Credentials {
   stamp(): Promise<string>
 }
 
-function stampOf(shelf: Shelf): string {
-  try {
-    return shelf
-      .ids()
-      .map((id) => shelf.label(id)?.stamp)
-      .filter((stamp) => typeof stamp === 'string')
-      .join()
-  } catch {
-    // Connecting reports it.
-    return 'damaged'
-  }
-}
-
-export function credentialsFor(plan: Plan, server: Definition): Credentials {
-  let opened: Shelf | undefined
-  const shelf = () => (opened ??= shelfOf(plan, server))
+export function credentialsFor(plan: Plan, server: Definition, store?: CredentialStore): Credentials {
+  let opened: ServerStore | undefined
+  const stored = () => (opened ??= serverStore(plan, server, store))
   return {
-    secrets: (names) => (names.length === 0 ? Promise.resolve({}) : readSecrets(plan, server, shelf(), names)),
-    tokens: (launch, http) => tokenSource(accountOf(server.name, shelf(), launch, http)),
-    stamp: () => Promise.resolve(stampOf(shelf())),
+    secrets: (names) => (names.length === 0 ? Promise.resolve({}) : readSecrets(plan, server, stored(), names)),
+    tokens: (launch, http) => tokenSource(accountOf(server.name, stored(), launch, http)),
+    stamp() {
+      const { store, group } = stored()
+      // Connecting reports the damage.
+      return store.version(group).catch(() => 'damaged')
+    },
   }
 }

@@ -6,8 +6,8 @@ import { locate, readText } from '@mcpmoor/store'
 import { choicesFile } from '../plan/choices-file.ts'
 import { loadPlan } from '../plan/load-plan.ts'
 import type { PlanOptions } from '../plan/options.ts'
-import { logout, type LogoutResult } from './logout.ts'
-import { remoteIdentity, shelfOf } from './server-shelf.ts'
+import { logout, type LogoutOptions, type LogoutResult } from './logout.ts'
+import { remoteIdentity, serverStore } from './server-store.ts'
 
 export type Forgotten =
   | { outcome: 'nothing-stored' }
@@ -50,15 +50,15 @@ function sharedElsewhere(options: PlanOptions, plan: Plan, gone: Definition): st
 export async function forget(
   options: PlanOptions,
   gone: Definition,
-  waiting: { signal?: AbortSignal } = {},
+  logoutOptions: LogoutOptions = {},
 ): Promise<Forgotten> {
   const plan = await loadPlan({ ...options, strictMcpConfig: false, settingSources: undefined })
-  const shelf = shelfOf(plan, gone)
-  if (shelf.ids().length === 0) return { outcome: 'nothing-stored' }
+  const { store, group } = serverStore(plan, gone, logoutOptions.store)
+  if ((await store.list(group)).length === 0) return { outcome: 'nothing-stored' }
   const user = definitionsIn(plan).find(
-    (other) => other.name === gone.name && shelfOf(plan, other).folder === shelf.folder,
+    (other) => other.name === gone.name && serverStore(plan, other, store).group === group,
   )
   const file = user ? user.file : remoteIdentity(gone) && sharedElsewhere(options, plan, gone)
   if (user || file) return { outcome: 'kept', file }
-  return { outcome: 'deleted', ...(await logout(plan, gone, waiting)) }
+  return { outcome: 'deleted', ...(await logout(plan, gone, logoutOptions)) }
 }

@@ -1,22 +1,25 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import * as oauth from '@mcpmoor/oauth'
 import { type Definition, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import { refusal } from '../refusal.ts'
-import { openHttpClient } from './http-client.ts'
 import { readSecrets } from './secrets.ts'
-import { accountOf } from './server-account.ts'
-import { shelfOf } from './server-shelf.ts'
+import { accountOf, openHttpClient } from './server-account.ts'
+import { serverStore } from './server-store.ts'
 
-export type LoginOptions = oauth.LoginOptions
+export interface LoginOptions extends oauth.LoginOptions {
+  /** By default, the user's files and keychain. */
+  store?: CredentialStore
+}
 
-async function signInAccount(plan: Plan, server: Definition, http?: HttpClient) {
+async function signInAccount(plan: Plan, server: Definition, store?: CredentialStore, http?: HttpClient) {
   const { name } = server
-  const shelf = shelfOf(plan, server)
+  const stored = serverStore(plan, server, store)
   const launch = resolveLaunch(
     plan,
     server,
-    await readSecrets(plan, server, shelf, resolveLaunch(plan, server).missing),
+    await readSecrets(plan, server, stored, resolveLaunch(plan, server).missing),
   )
   if (launch.type === 'stdio' || launch.type === 'ws') {
     const hint = `to keep a key for it, run: mcpmoor secret set ${name} NAME`
@@ -32,12 +35,17 @@ async function signInAccount(plan: Plan, server: Definition, http?: HttpClient) 
     const why = unset.length > 0 ? `needs ${unset.join(', ')} to be set` : 'has a "url" that is no http or https URL'
     throw new McpmoorError('invalid-config', `"${name}" ${why}`, { server: name })
   }
-  return accountOf(name, shelf, launch, http)
+  return accountOf(name, stored, launch, http)
 }
 
 /** Keeps the secret of the entry's `oauth.clientId`. It contacts nobody. */
-export async function setClientSecret(plan: Plan, server: Definition, secret: string): Promise<void> {
-  await oauth.setClientSecret(await signInAccount(plan, server), secret)
+export async function setClientSecret(
+  plan: Plan,
+  server: Definition,
+  secret: string,
+  store?: CredentialStore,
+): Promise<void> {
+  await oauth.setClientSecret(await signInAccount(plan, server, store), secret)
 }
 
 /** Signs in to a server that may start. Every process that uses the server sees the result at once. */
@@ -49,7 +57,7 @@ export async function login(plan: Plan, server: PlannedServer, options: LoginOpt
   const close = () => void http.close()
   options.signal?.addEventListener('abort', close)
   try {
-    const account = await signInAccount(plan, server, http)
+    const account = await signInAccount(plan, server, options.store, http)
     const { username, password } = new URL(account.url)
     if (username || password || 'authorization' in ((await account.headers?.()) ?? {})) {
       throw new McpmoorError('usage', `"${name}" sets its own Authorization header, so a sign-in would not be used`, {

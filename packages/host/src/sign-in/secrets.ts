@@ -3,9 +3,8 @@ import { isSecretName } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import { changePlan, type Definition, type Launch, type Plan, resolveLaunch } from '@mcpmoor/scopes'
-import { withLock } from '@mcpmoor/store'
-import { nameFor, type Shelf } from '@mcpmoor/store/credentials'
-import { explained, shelfOf } from './server-shelf.ts'
+import { type CredentialStore, hashKey } from '@mcpmoor/store/credentials'
+import { explained, type ServerStore, serverStore } from './server-store.ts'
 
 const SECRET_PREFIX = 'secret-'
 
@@ -34,14 +33,14 @@ function idOf(plan: Plan, server: Definition, variable: string): string {
     launch.type === 'stdio' ? [launch.command, ...launch.args].map(lasting) : accountKey({ name: '', url: launch.url })
   return (
     SECRET_PREFIX +
-    nameFor(variable, endpoint, placesOf(launchWithout(plan, server, variable, () => false)).map(lasting))
+    hashKey(variable, endpoint, placesOf(launchWithout(plan, server, variable, () => false)).map(lasting))
   )
 }
 
-export async function readSecrets(plan: Plan, server: Definition, shelf: Shelf, names: string[]) {
+export async function readSecrets(plan: Plan, server: Definition, { store, group }: ServerStore, names: string[]) {
   const found: [string, string][] = []
-  for (const name of names.length > 0 && shelf.ids().length > 0 ? names : []) {
-    const item = await explained(server.name, () => shelf.read(idOf(plan, server, name)))
+  for (const name of names.length > 0 && (await store.list(group)).length > 0 ? names : []) {
+    const item = await explained(server.name, () => store.get(group, idOf(plan, server, name)))
     if (item?.secret !== undefined) found.push([name, item.secret])
   }
   return Object.fromEntries(found)
@@ -67,7 +66,13 @@ export function checkSecretName(name: string): void {
 }
 
 /** Keeps a value for `${name}` in this server's entry, for as long as its endpoint stays the same. */
-export async function setSecret(plan: Plan, server: Definition, name: string, secret: string): Promise<SecretUse> {
+export async function setSecret(
+  plan: Plan,
+  server: Definition,
+  name: string,
+  secret: string,
+  given?: CredentialStore,
+): Promise<SecretUse> {
   checkSecretName(name)
   if (secret.trim() === '' || secret.includes('\0')) {
     throw new McpmoorError(
@@ -78,32 +83,36 @@ export async function setSecret(plan: Plan, server: Definition, name: string, se
   if (Buffer.byteLength(secret) > MAX_SECRET_BYTES) {
     throw new McpmoorError('limit-exceeded', `The value for ${name} is larger than 64 KiB; nothing was stored`)
   }
-  const [shelf, id] = [shelfOf(plan, server), idOf(plan, server, name)]
-  const write = () => shelf.write(id, { label: { name, stamp: randomUUID() }, secret })
-  await explained(server.name, () => withLock(shelf.fileOf(id), write))
+  const [{ store, group }, id] = [serverStore(plan, server, given), idOf(plan, server, name)]
+  const write = () => store.set(group, id, { label: { name }, version: randomUUID(), secret })
+  await explained(server.name, () => store.withLock(group, id, write))
   return useOf(plan, server, name)
 }
 
 /** The secrets that are stored for this server at its present endpoint. It opens no keychain. */
-export function listSecrets(plan: Plan, server: Definition): Promise<SecretUse[]> {
-  const shelf = shelfOf(plan, server)
-  return explained(server.name, () =>
-    shelf
-      .ids()
-      .filter((id) => id.startsWith(SECRET_PREFIX))
-      .map((id) => ({ id, name: String(shelf.label(id)?.name) }))
-      .filter(({ id, name }) => id === idOf(plan, server, name))
-      .map(({ name }) => useOf(plan, server, name))
-      .sort((a, b) => (a.name < b.name ? -1 : 1)),
-  )
+export function listSecrets(plan: Plan, server: Definition, given?: CredentialStore): Promise<SecretUse[]> {
+  const { store, group } = serverStore(plan, server, given)
+  return explained(server.name, async () => {
+    const uses: SecretUse[] = []
+    for (const id of (await store.list(group)).filter((id) => id.startsWith(SECRET_PREFIX))) {
+      const name = String((await store.get(group, id, { labelOnly: true }))?.label.name)
+      if (id === idOf(plan, server, name)) uses.push(useOf(plan, server, name))
+    }
+    return uses.sort((a, b) => (a.name < b.name ? -1 : 1))
+  })
 }
 
-export async function removeSecret(plan: Plan, server: Definition, name: string): Promise<{ warning?: string }> {
+export async function removeSecret(
+  plan: Plan,
+  server: Definition,
+  name: string,
+  given?: CredentialStore,
+): Promise<{ warning?: string }> {
   checkSecretName(name)
-  const [shelf, id] = [shelfOf(plan, server), idOf(plan, server, name)]
-  if (!shelf.ids().includes(id)) {
+  const [{ store, group }, id] = [serverStore(plan, server, given), idOf(plan, server, name)]
+  if (!(await store.list(group)).includes(id)) {
     const hint = `see: mcpmoor secret list ${server.name}`
     throw new McpmoorError('usage', `No secret ${name} is stored for "${server.name}"`, { server: server.name, hint })
   }
-  return { warning: await withLock(shelf.fileOf(id), () => shelf.remove(id)) }
+  return { warning: await store.withLock(group, id, () => store.delete(group, id)) }
 }

@@ -3,11 +3,12 @@ import { existsSync, readdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { reasonOf } from '../read-text.ts'
 import { stateFile, type StateFormat } from '../state-file.ts'
+import { isDiskFull, notSaved, reasonOf } from '../system-error.ts'
 import { removeLeftovers, writeAtomic } from '../write-atomic.ts'
 import { deleteParts, isReceipt, readParts, type Receipt, writeParts } from './keychain-parts.ts'
 import type { Keychain } from './keychain.ts'
+import { keepSpare, removeSpare, writeThroughSpare } from './spare-file.ts'
 
 /** What may be known of an item without opening the keychain. */
 export type Label = Record<string, unknown>
@@ -21,13 +22,15 @@ export interface Item {
  * A folder of credentials, one owner-only file each. A file holds the label, and either the secret or where in the
  * keychain it is. Reading needs no lock. Whoever writes or removes an item holds the lock on `fileOf(id)`.
  */
-export interface Shelf {
+export interface ItemFolder {
   readonly folder: string
   ids(): string[]
   fileOf(id: string): string
   label(id: string): Label | undefined
   read(id: string): Promise<Item | undefined>
   write(id: string, item: Item): Promise<void>
+  /** Sets room aside, so that the next `write` of this item succeeds on a full disk. */
+  reserve(id: string): void
   /** Removes a damaged item too. Resolves to a warning when the keychain could not be emptied. */
   remove(id: string): Promise<string | undefined>
 }
@@ -49,11 +52,11 @@ const FORMAT: StateFormat<ItemFile> = {
 const EXTENSION = '.json'
 
 /** A short name for `parts` that is safe as a file name, and does not give them away. */
-export const nameFor = (...parts: unknown[]): string =>
+export const hashKey = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32)
 
 /** With no `keychain`, or one that fails to keep a secret, the secret goes into the file. */
-export function openShelf(folder: string, keychain?: Keychain): Shelf {
+export function openShelf(folder: string, keychain?: Keychain): ItemFolder {
   const fileOf = (id: string) => path.join(folder, id + EXTENSION)
   const load = (id: string) => stateFile(fileOf(id), FORMAT).read()
   /** The keychain is slow and may ask the user, so it is read once for each version of an item. */
@@ -89,7 +92,7 @@ export function openShelf(folder: string, keychain?: Keychain): Shelf {
 
   async function toKeychain(id: string, secret: string, old?: Receipt): Promise<Receipt | undefined> {
     if (!keychain) return undefined
-    const slot = { name: old?.name ?? nameFor(fileOf(id)), slot: old?.slot === 0 ? 1 : 0 } as const
+    const slot = { name: old?.name ?? hashKey(fileOf(id)), slot: old?.slot === 0 ? 1 : 0 } as const
     try {
       const receipt = await writeParts(keychain, slot, secret)
       if (!receipt) await deleteParts(keychain, slot)
@@ -105,9 +108,12 @@ export function openShelf(folder: string, keychain?: Keychain): Shelf {
     const content = { version: FORMAT.version, label, ...(receipt ? { keychain: receipt } : { secret }) }
     try {
       removeLeftovers(fileOf(id))
-      await writeAtomic(fileOf(id), `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, forceMode: true })
+      const text = `${JSON.stringify(content, null, 2)}\n`
+      await writeAtomic(fileOf(id), text, { mode: 0o600, forceMode: true }).catch((error: unknown) => {
+        if (!isDiskFull(error) || !writeThroughSpare(fileOf(id), text)) throw error
+      })
     } catch (error) {
-      throw new McpmoorError('not-saved', `${fileOf(id)} was not saved: ${reasonOf(error)}`)
+      throw notSaved(fileOf(id), error)
     }
     if (receipt) opened.set(id, { digest: receipt.digest, secret: Promise.resolve(secret) })
     // What stays behind is overwritten by the next write, or deleted with the item.
@@ -120,11 +126,12 @@ export function openShelf(folder: string, keychain?: Keychain): Shelf {
     try {
       name = load(id).keychain?.name
     } catch {
-      name = nameFor(fileOf(id))
+      name = hashKey(fileOf(id))
       sure = false
     }
     try {
       removeLeftovers(fileOf(id))
+      removeSpare(fileOf(id))
       rmSync(fileOf(id), { force: true })
     } catch (error) {
       throw new McpmoorError('not-saved', `${fileOf(id)} was not deleted: ${reasonOf(error)}`)
@@ -139,10 +146,18 @@ export function openShelf(folder: string, keychain?: Keychain): Shelf {
     }
   }
 
+  function reserve(id: string): void {
+    try {
+      keepSpare(fileOf(id))
+    } catch (error) {
+      throw notSaved(fileOf(id), error)
+    }
+  }
+
   function ids(): string[] {
     const names = existsSync(folder) ? readdirSync(folder).sort() : []
     return names.filter((name) => name.endsWith(EXTENSION)).map((name) => path.basename(name, EXTENSION))
   }
 
-  return { folder, ids, fileOf, label: (id) => load(id).label, read, write, remove }
+  return { folder, ids, fileOf, label: (id) => load(id).label, read, write, reserve, remove }
 }

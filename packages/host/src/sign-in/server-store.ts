@@ -3,7 +3,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import type { Definition, Plan } from '@mcpmoor/scopes'
 import { realPath } from '@mcpmoor/store'
-import { nameFor, openShelf, type Shelf, systemKeychain } from '@mcpmoor/store/credentials'
+import { type CredentialStore, hashKey, openCredentialStore, systemKeychain } from '@mcpmoor/store/credentials'
 
 type Named = Pick<Definition, 'name' | 'entry'>
 
@@ -19,11 +19,20 @@ function identityOf({ folders }: Plan, server: Definition): unknown {
   return [name, declaredIn, scope === 'local' || !declaredIn ? folders.root : '', entry.command, entry.args ?? []]
 }
 
-/** All that is stored for a name and an endpoint as written. Each item is further bound to what that expands to. */
-export function shelfOf(plan: Plan, server: Definition): Shelf {
-  const folder = path.join(plan.folders.state, 'credentials', nameFor(identityOf(plan, server)))
+/** The place in a store of all that is kept for one server. */
+export interface ServerStore {
+  store: CredentialStore
+  group: string
+}
+
+/**
+ * All that is stored for a name and an endpoint as written. Each credential is further bound to what that expands to.
+ * The default store is the user's files and keychain.
+ */
+export function serverStore(plan: Plan, server: Definition, store?: CredentialStore): ServerStore {
   const off = /^(off|0|false|no)$/i.test(plan.variables.MCPMOOR_KEYCHAIN ?? '')
-  return openShelf(folder, off ? undefined : systemKeychain())
+  store ??= openCredentialStore(path.join(plan.folders.state, 'credentials'), off ? undefined : systemKeychain())
+  return { store, group: hashKey(identityOf(plan, server)) }
 }
 
 export const isDamage = (error: unknown): error is McpmoorError =>

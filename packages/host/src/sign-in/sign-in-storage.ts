@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { SignInRecord, SignInStorage } from '@mcpmoor/oauth'
+import type { Credential } from '@mcpmoor/store/credentials'
+import { explained, type ServerStore } from './server-store.ts'
+
+export const SIGN_IN_PREFIX = 'sign-in-'
+
+const isWhole = ({ session, registration }: SignInRecord) =>
+  (!session || (typeof session.client.id === 'string' && URL.canParse(session.tokenEndpoint))) &&
+  (!registration || URL.canParse(registration.redirectUri))
+
+function recordIn(item: Credential | undefined): SignInRecord {
+  const demand = item?.label.demand as SignInRecord['demand']
+  try {
+    const record = JSON.parse(item?.secret ?? '{}') as SignInRecord
+    if (isWhole(record)) return { ...record, demand }
+  } catch {
+    // The parser's message quotes the text.
+  }
+  throw new McpmoorError('damaged-state', 'its sign-in is damaged', { hint: 'restore it' })
+}
+
+/** What differs after a login, a logout or a new client secret, and not after a refresh. */
+const signatureOf = ({ session, clientSecret }: SignInRecord) =>
+  JSON.stringify([session?.loginId, clientSecret?.secret])
+
+/** One credential as the storage of one account, so the key says nothing new. */
+export function signInStorage(
+  name: string,
+  { store, group }: ServerStore,
+  id: string,
+  onWarning?: (text: string) => void,
+): SignInStorage {
+  const get = () =>
+    explained(name, async () => {
+      const credential = await store.get(group, id)
+      return { record: recordIn(credential), version: credential?.version }
+    })
+  const reserve = async () => store.reserve?.(group, id)
+
+  async function write(record: SignInRecord): Promise<void> {
+    const { demand, ...secrets } = record
+    const text = JSON.stringify(secrets)
+    const secret = text === '{}' ? undefined : text
+    if (!secret && !demand) {
+      const warning = await store.delete(group, id)
+      if (warning) onWarning?.(warning)
+      return
+    }
+    const old = await get()
+    const version = signatureOf(old.record) === signatureOf(record) ? old.version : randomUUID()
+    await store.set(group, id, { label: { demand }, version, secret })
+    // The disk may be full by the next refresh. If it is so already, that refresh says so.
+    if (record.session) await reserve().catch(() => {})
+  }
+
+  const whenHeld = () =>
+    new McpmoorError('sign-in-failed', `Another login to "${name}" is in progress`, {
+      server: name,
+      hint: 'finish or cancel that one',
+    })
+
+  return {
+    read: async () => (await get()).record,
+    write: (_key, record) => write(record),
+    reserve,
+    exclusive: (_key, purpose, task) =>
+      purpose === 'login' ? store.withLock(group, `${id}-login`, task, { whenHeld }) : store.withLock(group, id, task),
+  }
+}
