@@ -1,6 +1,6 @@
 // The lock is an empty folder beside the file, kept fresh by its time of change. Claude Code locks `~/.claude.json`
 // that way, through proper-lockfile. That library installs signal handlers, and lets two waiters both take a stale lock.
-import { closeSync, mkdirSync, openSync, rmdirSync, type Stats, statSync, unlinkSync, utimesSync } from 'node:fs'
+import fs, { type Stats } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 import { isDiskFull, notSaved } from './system-error.ts'
@@ -32,16 +32,16 @@ export interface Lock {
 
 /** A steady clock. The first use of `performance` would load a dozen of Node's modules. */
 const elapsedMs = () => process.uptime() * 1000
-const look = (folder: string) => statSync(folder, { throwIfNoEntry: false })
+const look = (folder: string) => fs.statSync(folder, { throwIfNoEntry: false })
 const looksOld = (stats?: Stats) => stats !== undefined && Math.abs(Date.now() - stats.mtimeMs) > STALE_MS
 
 function tryMake(folder: string, evenIfFull = false): boolean {
   try {
     try {
-      mkdirSync(folder)
+      fs.mkdirSync(folder)
     } catch (error) {
       if (!evenIfFull || !isDiskFull(error)) throw error
-      closeSync(openSync(folder, 'wx', 0o600))
+      fs.closeSync(fs.openSync(folder, 'wx', 0o600))
     }
     return true
   } catch (error) {
@@ -52,8 +52,8 @@ function tryMake(folder: string, evenIfFull = false): boolean {
 
 function remove(folder: string): void {
   try {
-    if (look(folder)?.isFile()) unlinkSync(folder)
-    else rmdirSync(folder)
+    if (look(folder)?.isFile()) fs.unlinkSync(folder)
+    else fs.rmdirSync(folder)
   } catch (error) {
     if (systemCode(error) !== 'ENOENT') throw error
   }
@@ -79,7 +79,7 @@ function clearStale(folder: string, touched: number, evenIfFull?: boolean): bool
 }
 
 async function acquire(file: string, folder: string, { waitMs = DEFAULT_WAIT_MS, signal, evenIfFull }: LockOptions) {
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
   const start = elapsedMs()
   let holder = { born: NaN, seen: start }
   let touch = { at: NaN, seen: start }
@@ -123,7 +123,7 @@ export async function withLock<T>(
   const timer = setInterval(() => {
     try {
       if (!isHeld()) return
-      utimesSync(folder, new Date(), new Date())
+      fs.utimesSync(folder, new Date(), new Date())
       touched = look(folder)?.mtimeMs
     } catch {
       // The lock then goes stale, which `isHeld` reports if another process takes it.

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { isSecretName } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
-import { changePlan, type Definition, type Launch, type Plan, resolveLaunch } from '@mcpmoor/scopes'
+import { changePlan, type Definition, type Launch, type Plan, resolveLaunch, variablesOf } from '@mcpmoor/scopes'
 import { type CredentialStore, hashKey } from '@mcpmoor/store/credentials'
 import { explained, type ServerStore, serverStore } from './server-store.ts'
 
@@ -13,7 +13,7 @@ const MAX_SECRET_BYTES = 64 * 1024
 
 /** The launch with `variable` left open, and by default other secrets too, since they come and go. */
 function launchWithout(plan: Plan, server: Definition, variable: string, isLeftOpen = isSecretName): Launch {
-  const kept = Object.entries(plan.variables).filter(([name]) => name !== variable && !isLeftOpen(name))
+  const kept = Object.entries(variablesOf(plan)).filter(([name]) => name !== variable && !isLeftOpen(name))
   return resolveLaunch(changePlan(plan, { variables: Object.fromEntries(kept) }), server)
 }
 
@@ -54,7 +54,7 @@ export interface SecretUse {
 
 function useOf(plan: Plan, server: Definition, name: string): SecretUse {
   if (!launchWithout(plan, server, name).missing.includes(name)) return { name, use: 'unused' }
-  return { name, use: Object.hasOwn(plan.variables, name) ? 'overridden' : 'used' }
+  return { name, use: Object.hasOwn(variablesOf(plan), name) ? 'overridden' : 'used' }
 }
 
 export function checkSecretName(name: string): void {

@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Account, accountKey } from '@mcpmoor/oauth'
-import type { Plan, RemoteLaunch } from '@mcpmoor/scopes'
+import { type Plan, type RemoteLaunch, variablesOf } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'
 import { hashKey } from '@mcpmoor/store/credentials'
 import type { HttpClient } from '@mcpmoor/transports/remote'
@@ -49,5 +49,5 @@ function serverHeaders(launch: RemoteLaunch, http: HttpClient, secrets: string[]
 /** A client with the proxies, certificate authorities and `User-Agent` of the host's own. */
 export async function openHttpClient(plan: Plan): Promise<HttpClient> {
   const { createHttpClient } = await import('@mcpmoor/transports/remote')
-  return createHttpClient(plan.variables, { userAgent: `${PRODUCT.name}/${PRODUCT.version}` })
+  return createHttpClient(variablesOf(plan), { userAgent: `${PRODUCT.name}/${PRODUCT.version}` })
 }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
-import type { Definition, Plan } from '@mcpmoor/scopes'
+import { type Definition, type Plan, variablesOf } from '@mcpmoor/scopes'
 import { realPath } from '@mcpmoor/store'
 import { type CredentialStore, hashKey, openCredentialStore, systemKeychain } from '@mcpmoor/store/credentials'
 
@@ -30,7 +30,7 @@ export interface ServerStore {
  * The default store is the user's files and keychain.
  */
 export function serverStore(plan: Plan, server: Definition, store?: CredentialStore): ServerStore {
-  const off = /^(off|0|false|no)$/i.test(plan.variables.MCPMOOR_KEYCHAIN ?? '')
+  const off = /^(off|0|false|no)$/i.test(variablesOf(plan).MCPMOOR_KEYCHAIN ?? '')
   store ??= openCredentialStore(path.join(plan.folders.state, 'credentials'), off ? undefined : systemKeychain())
   return { store, group: hashKey(identityOf(plan, server)) }
 }

@@ -12,6 +12,7 @@ import {
   listSecrets,
   login,
   logout,
+  memoryCredentialStore,
   removeSecret,
   setClientSecret,
   setSecret,
@@ -201,6 +202,39 @@ test.each([
   [remote('http://127.0.0.1:1/mcp', { disabled: true }), 'disabled'],
 ])('login to %j is refused with %s', async (entry, code) => {
   await expect((await setUp({ notes: entry }).open('notes')).signIn()).rejects.toMatchObject({ code })
+})
+
+test('an injected store holds everything, and no file is made', async () => {
+  const provider = await scriptedProvider()
+  const { open, options, folder } = setUp({ notes: remote(provider.url, { oauth: { clientId: 'app' } }) }, WITH_FILE)
+  const { plan, server, signIn } = await open('notes')
+  const store = memoryCredentialStore()
+  const credentials = credentialsFor(plan, server, store)
+  const tokens = credentials.tokens(resolveLaunch(plan, server))
+
+  await setClientSecret(plan, server, 'hush-hush', store)
+  await signIn({
+    store,
+    async visit(url) {
+      await expect(signIn({ store })).rejects.toThrow('is in progress')
+      await browse(url)
+    },
+  })
+  const version = await credentials.stamp()
+  await tokens.refused({ status: 401, token: 'access-1' })
+  expect(await tokens.token()).toBe('access-2')
+  expect(await credentials.stamp()).toBe(version)
+
+  for (const name of ['KEY', 'OTHER']) await setSecret(plan, server, name, 'hush', store)
+  await removeSecret(plan, server, 'OTHER', store)
+  expect(await credentials.stamp()).not.toBe(version)
+  expect(await credentials.secrets(['KEY'])).toEqual({ KEY: 'hush' })
+  expect(await listSecrets(plan, server, store)).toEqual([{ name: 'KEY', use: 'used' }])
+
+  const removed = await removeServer(options(), { name: 'notes', scope: 'user' })
+  expect(await forget(options(), removed, { store })).toMatchObject({ signedOut: true, secrets: ['KEY'] })
+  expect(await tokens.token()).toBeUndefined()
+  expect(existsSync(folder)).toBe(false)
 })
 
 describe('forgetting a removed server', () => {
