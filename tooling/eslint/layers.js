@@ -20,7 +20,9 @@ export const LAYERS = {
   'packages/scopes': [...BASE, 'config', 'env'],
   'packages/store': [...BASE, 'config'],
   'packages/transports': [...BASE, 'protocol'],
+  'packages/output-limits': [...BASE, 'tool-schema'],
+  'packages/workspace-server': [...BASE, 'env', 'protocol', 'store', 'transports'],
   'packages/host': [...BASE, ...PARTS],
-  'apps/serve': [...BASE, ...PARTS, 'host'],
+  'apps/serve': [...BASE, ...PARTS, 'host', 'workspace-server'],
   'apps/cli': [...BASE, ...PARTS, 'host', 'serve'],
 }

@@ -89,7 +89,7 @@ test.each(['closed stdin', 'SIGINT', 'SIGTERM', 'SIGKILL'])('no server outlives 
   else expect(alive()).toEqual([])
 })
 
-test('over HTTP it makes a token, keeps it from output and servers, and removes it at the end', async () => {
+test('over HTTP it makes a token, keeps it from output and servers, and leaves it for the next run', async () => {
   needsPosix('file modes')
   const box = sandbox()
   box.configure({ s: stdioServer() })
@@ -102,7 +102,7 @@ test('over HTTP it makes a token, keeps it from output and servers, and removes 
   expect(textOf(await client.call('s__env'))).not.toContain(token)
   gateway.kill('SIGINT')
   await once(gateway, 'exit')
-  expect(statSync(tokenFile, { throwIfNoEntry: false })).toBeUndefined()
+  expect(readFileSync(tokenFile, 'utf8')).toBe(token)
 })
 
 test('with a warm cache, 50 servers are listed and searched unstarted, and a call starts its own', async () => {

@@ -1,8 +1,10 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { randomBytes } from 'node:crypto'
+import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/host/plan'
 import { type GatewayOptions, type HttpGateway, type JwtOptions, serveHttp } from '@mcpmoor/serve'
+import { withLock, writeAtomic } from '@mcpmoor/store'
 import type { Invocation } from '../frame/context.ts'
 
 const MAX_PORT = 65_535
@@ -22,14 +24,31 @@ function jwtOptions(cli: Invocation): JwtOptions | undefined {
   return undefined
 }
 
-/** A token that was made for this run goes to an owner-only file, since a service's output often lands in a log. */
-async function saveToken(cli: Invocation, plan: Plan, { url }: HttpGateway, token: string): Promise<string> {
-  const file = path.join(plan.folders.state, `gateway-${new URL(url).port}.token`)
-  await mkdir(plan.folders.state, { recursive: true, mode: 0o700 })
-  await rm(file, { force: true })
-  await writeFile(file, token, { mode: 0o600, flag: 'wx' })
-  cli.onExit(() => rm(file, { force: true }))
-  return file
+/** The file holds the bare token, so that a client's configuration can `cat` it. */
+function readToken(file: string): string | undefined {
+  if (!existsSync(file)) return undefined
+  if (statSync(file).mode & 0o077) chmodSync(file, 0o600)
+  return readFileSync(file, 'utf8').trim() || undefined
+}
+
+/** The token in `file`, which the first gateway makes. It is not printed, since a service's output often lands in a log. */
+async function keptToken(file: string): Promise<string> {
+  const make = async () => {
+    const token = randomBytes(32).toString('base64url')
+    await writeAtomic(file, token)
+    return token
+  }
+  let token: string
+  try {
+    token = readToken(file) ?? (await withLock(file, () => readToken(file) ?? make()))
+  } catch (cause) {
+    throw new McpmoorError('not-saved', `the bearer token cannot be kept in ${file}: ${messageOf(cause)}`, {
+      hint: 'set MCPMOOR_HOME to a folder that can be written to, or give your own token in MCPMOOR_SERVE_TOKEN',
+      cause,
+    })
+  }
+  if (/^[\x21-\x7e]+$/.test(token)) return token
+  throw new McpmoorError('damaged-state', `${file} holds no bearer token`, { hint: 'delete it to get a new one' })
 }
 
 /** Starts the HTTP gateway, and says how to reach it. */
@@ -40,17 +59,19 @@ export async function overHttp(
   address: string,
 ): Promise<HttpGateway> {
   const given = cli.env.MCPMOOR_SERVE_TOKEN?.trim()
+  const [{ host, port }, jwt] = [parseAddress(address), jwtOptions(cli)]
+  const tokenFile = given || jwt ? undefined : path.join(plan.folders.state, `gateway-${port}.token`)
   const gateway = await serveHttp(plan, {
     ...options,
-    ...parseAddress(address),
-    token: given,
-    jwt: jwtOptions(cli),
+    host,
+    port,
+    token: tokenFile ? await keptToken(tokenFile) : given,
+    jwt,
     allowedHosts: cli.values('allow-host'),
     allowedOrigins: cli.values('allow-origin'),
   })
   cli.onExit(() => gateway.close())
-  const { url, token } = gateway
-  const tokenFile = token && !given ? await saveToken(cli, plan, gateway, token) : undefined
+  const { url } = gateway
   cli.out.result({ url, tokenFile }, [
     `Serving on ${url}`,
     ...(tokenFile ? [`The bearer token is in ${tokenFile}`] : []),
