@@ -121,6 +121,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../../packages/raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../../packages/scopes
       '@mcpmoor/store':
         specifier: workspace:^
         version: link:../../packages/store
@@ -130,6 +133,9 @@ importers:
       '@mcpmoor/transports':
         specifier: workspace:^
         version: link:../../packages/transports
+      '@mcpmoor/workspace-server':
+        specifier: workspace:^
+        version: link:../../packages/workspace-server
       jose:
         specifier: ^6.3.1
         version: 6.3.1
@@ -406,6 +412,37 @@ importers:
       '@types/ws':
         specifier: ^8.18.2
         version: 8.18.2
+
+  packages/workspace-server:
+    dependencies:
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../protocol
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      '@mcpmoor/transports':
+        specifier: workspace:^
+        version: link:../transports
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
 
   tooling/bench:
     dependencies:

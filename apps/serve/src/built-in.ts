@@ -1,8 +1,20 @@
 import { fileURLToPath } from 'node:url'
 import type { HostOptions, Plan } from '@mcpmoor/host'
-import { errorText, type Message, resultText, type Root, RPC, RpcError, SESSION_REVISIONS } from '@mcpmoor/protocol'
+import { rootUris, variablesOf } from '@mcpmoor/host/plan'
+import {
+  type ElicitResult,
+  errorText,
+  type Message,
+  notificationText,
+  requestText,
+  resultText,
+  type Root,
+  RPC,
+  RpcError,
+  SESSION_REVISIONS,
+} from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
-import type { workspaceServer } from './workspace/index.ts'
+import type { Restrictions, WorkspaceServer } from '@mcpmoor/workspace-server'
 
 type Open = NonNullable<HostOptions['inProcess']>[string]
 
@@ -14,15 +26,6 @@ interface Switches {
 export const hasFiles = (plan: Plan, { workspace }: Switches): boolean =>
   workspace ?? plan.enabledBuiltIns?.includes('workspace') ?? false
 
-function folderOf({ uri }: Root): string[] {
-  try {
-    return [fileURLToPath(uri)]
-  } catch {
-    // A root on another machine, such as file://wsl.localhost/…, is no folder here.
-    return []
-  }
-}
-
 /** The built-in servers that are switched on. `current` gives the latest plan, and the roots of the client. */
 export function builtInServers(
   plan: Plan,
@@ -30,43 +33,73 @@ export function builtInServers(
   current: () => { plan: Plan; roots: Root[] },
 ): HostOptions['inProcess'] {
   const [files, shell] = [hasFiles(plan, options), options.shell ?? false]
-  const roots = () => [...current().plan.roots, ...current().roots.flatMap(folderOf)]
-  const guarded = () => ({ files: current().plan.inputs, folders: [plan.folders.state, plan.folders.cache] })
-  return files || shell ? { workspace: builtIn({ files, shell, roots, guarded, env: plan.variables }) } : undefined
+  if (!files && !shell) return undefined
+
+  function roots(): string[] {
+    const fromClient = current().roots.map(({ uri }) => uri)
+    return rootUris(current().plan, undefined, fromClient).map((uri) => fileURLToPath(uri))
+  }
+  async function load(): Promise<WorkspaceServer> {
+    const { workspaceServer } = await import('@mcpmoor/workspace-server')
+    const { restrictionsOf } = await import('./workspace-restrictions.ts')
+    const known = new WeakMap<Plan, Restrictions>()
+    function restrictions(): Restrictions {
+      const { plan: latest } = current()
+      const found = known.get(latest) ?? restrictionsOf(latest, plan)
+      known.set(latest, found)
+      return found
+    }
+    return workspaceServer({ files, shell, roots, restrictions, env: variablesOf(plan) })
+  }
+  return { workspace: builtIn(load) }
 }
 
 /** The workspace tools as a server in this process, so that their calls take the same path as any other. */
-function builtIn(options: Parameters<typeof workspaceServer>[0]): Open {
+function builtIn(load: () => Promise<WorkspaceServer>): Open {
   return (events) => {
-    const server = import('./workspace/index.ts').then((loaded) => loaded.workspaceServer(options))
+    let loading: Promise<WorkspaceServer> | undefined
     const running = new Map<unknown, { stop: AbortController; done: Promise<unknown> }>()
+    const questions = new Map<unknown, (yes: boolean) => void>()
+    let questionCount = 0
+    const emit = (text: string) => events.message(RawJson.parse(text))
 
-    async function answer(message: RawJson<Message>, signal: AbortSignal) {
-      const { method, params } = message.value
+    function ask(message: string, signal: AbortSignal): Promise<boolean> {
+      const id = ++questionCount
+      return new Promise<boolean>((resolve) => {
+        questions.set(id, resolve)
+        signal.addEventListener('abort', () => {
+          if (questions.has(id)) emit(notificationText('notifications/cancelled', { requestId: id }))
+          resolve(false)
+        })
+        emit(requestText(id, 'elicitation/create', { message, requestedSchema: { type: 'object', properties: {} } }))
+      }).finally(() => questions.delete(id))
+    }
+
+    async function answer({ method, params }: Message, signal: AbortSignal) {
       if (method === 'initialize') return { protocolVersion: SESSION_REVISIONS[0], capabilities: { tools: {} } }
-      if (method === 'tools/list') return { tools: (await server).tools }
+      const server = await (loading ??= load())
+      if (method === 'tools/list') return { tools: server.tools }
       if (method !== 'tools/call') throw new RpcError(RPC.methodNotFound, 'Method not found')
-      return (await server).call(
-        String(params?.name),
-        message.get('params')?.get('arguments') ?? RawJson.from({}),
-        signal,
-      )
+      signal.throwIfAborted()
+      const confirm = (question: string) => ask(question, signal)
+      return server.call(String(params?.name), params?.arguments ?? {}, { signal, confirm })
     }
 
     return {
       exchanges: false,
       send(text) {
-        const message = RawJson.parse<Message>(text)
-        const { id, method, params } = message.value
+        const message = RawJson.parse<Message>(text).value
+        const { id, method, params, result } = message
+        if (method === undefined) questions.get(id)?.((result as ElicitResult | undefined)?.action === 'accept')
         if (method === 'notifications/cancelled') running.get(params?.requestId)?.stop.abort()
-        if (id === undefined) return undefined
+        if (id === undefined || method === undefined) return undefined
         const stop = new AbortController()
         const done = answer(message, stop.signal)
           .then(
             (result) => resultText(String(id), result),
             (error) => errorText(String(id), error),
           )
-          .then((reply) => running.delete(id) && events.message(RawJson.parse(reply)))
+          .then((reply) => running.delete(id) && emit(reply))
         running.set(id, { stop, done })
         return undefined
       },

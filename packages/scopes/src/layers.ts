@@ -51,7 +51,9 @@ export function resolvePath(base: string, given: string, home: string | undefine
 export function settingsParts(
   { all, granting, managed }: Layers,
   { folders, addDirs = [] }: Snapshot,
-): Pick<Plan, 'permissions' | 'roots' | 'elicitationHooks'> {
+): Pick<Plan, 'permissions' | 'roots' | 'elicitationHooks'> & {
+  permissionSources: { ask: string[]; deny: string[]; folders: string[] }[]
+} {
   const rules = (layers: SettingsLayer[], kind: 'allow' | 'ask' | 'deny') => [
     ...new Set(layers.flatMap(({ settings }) => settings.permissions?.[kind] ?? [])),
   ]
@@ -70,6 +72,13 @@ export function settingsParts(
       ask: rules(all, 'ask'),
       deny: rules(all, 'deny'),
     },
+    permissionSources: all.map((layer) => {
+      const own = layer.file && path.resolve(layer.file, fromRepository(layer) ? '../..' : '..')
+      // A repository's rule is meant for its checkout, which may be a worktree or lie above the launch folder.
+      const more = fromRepository(layer) || layer.source === 'managed' || !own ? [folders.top, folders.launch] : []
+      const starts = [...new Set([...(own ? [own] : []), ...more])]
+      return { ask: rules([layer], 'ask'), deny: rules([layer], 'deny'), folders: starts }
+    }),
     roots: [...new Set([folders.launch, ...addDirs, ...directories])],
     elicitationHooks: hookLayers.flatMap(({ settings }) => settings.elicitationHooks ?? []),
   }

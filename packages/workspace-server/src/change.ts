@@ -1,12 +1,8 @@
-import { confineChange } from './confine.ts'
+import { reject } from './access.ts'
 import { isBinary, MAX_FILE_BYTES, readWhole, writeWhole } from './whole-file.ts'
-import { CHANGES, defineTool, reject } from './workspace-tool.ts'
+import { CHANGES, defineTool, flag, text } from './workspace-tool.ts'
 
-const PATH = {
-  type: 'string',
-  required: true,
-  description: 'The file: absolute, or relative to the workspace.',
-} as const
+const PATH = text('The file: absolute, or relative to the workspace.')
 
 const changing = new Map<string, Promise<unknown>>()
 
@@ -25,12 +21,12 @@ export const write = defineTool(
     name: 'write',
     description: 'Creates a file of the workspace, and its folders, or replaces all that it holds.',
     annotations: { ...CHANGES, idempotentHint: true },
-    parameters: { path: PATH, content: { type: 'string', required: true, description: 'The whole new text.' } },
+    parameters: { path: PATH, content: text('The whole new text.') },
   },
   async ({ path, content }, context) => {
-    const file = await confineChange(path, context)
+    const { file, check } = await context.access.toChange(path)
     const bytes = Buffer.from(content)
-    await inTurn(file, context.signal, () => writeWhole(file, bytes))
+    await inTurn(file, context.signal, () => (check(bytes), writeWhole(file, bytes)))
     return `Wrote ${bytes.length} bytes to ${file}`
   },
 )
@@ -45,14 +41,14 @@ export const edit = defineTool(
     annotations: CHANGES,
     parameters: {
       path: PATH,
-      old_string: { type: 'string', required: true, description: 'The text to replace. It must occur exactly once.' },
-      new_string: { type: 'string', required: true, description: 'The text to put in its place.' },
-      replace_all: { type: 'boolean', description: 'Replace every occurrence.' },
+      old_string: text('The text to replace. It must occur exactly once.'),
+      new_string: text('The text to put in its place.'),
+      replace_all: flag('Replace every occurrence.'),
     },
   },
   async ({ path, old_string, new_string, replace_all }, context) => {
     if (old_string === '') reject('"old_string" is empty', 'Use write to create a file.')
-    const file = await confineChange(path, context)
+    const { file, check } = await context.access.toChange(path)
     return inTurn(file, context.signal, async () => {
       const bytes = await readWhole(file)
       if (isBinary(bytes)) reject(`${path} is not UTF-8 text`)
@@ -72,7 +68,9 @@ export const edit = defineTool(
         )
       }
       if (count * after.length > MAX_FILE_BYTES) reject(`${path} would exceed the limit of ${MAX_FILE_BYTES} bytes`)
-      await writeWhole(file, Buffer.from(pieces.join(after), 'latin1'))
+      const changed = Buffer.from(pieces.join(after), 'latin1')
+      check(changed)
+      await writeWhole(file, changed)
       return `Replaced ${count} ${count === 1 ? 'occurrence' : 'occurrences'} in ${file}`
     })
   },

@@ -3,8 +3,9 @@ import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
 import { OWN_SECRETS } from '@mcpmoor/env'
 import { OWN_GROUP, watchTree, within } from '@mcpmoor/transports'
-import { confine } from './confine.ts'
-import { CHANGES, defineTool, reject } from './workspace-tool.ts'
+import * as z from 'zod/mini'
+import { reject } from './access.ts'
+import { CHANGES, count, defineTool, text } from './workspace-tool.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
 const MAX_TIMEOUT_MS = 600_000
@@ -23,22 +24,14 @@ export const shell = defineTool(
       'and errors. Whatever it leaves running is stopped when it ends.',
     annotations: { ...CHANGES, openWorldHint: true },
     parameters: {
-      command: { type: 'string', required: true, description: 'The command line.' },
-      cwd: {
-        type: 'string',
-        description: 'The folder to start in: absolute, or relative to the workspace, the default.',
-      },
-      timeout: {
-        type: 'integer',
-        minimum: 1,
-        maximum: MAX_TIMEOUT_MS,
-        description: `In milliseconds; ${DEFAULT_TIMEOUT_MS} by default.`,
-      },
+      command: text('The command line.'),
+      cwd: z.optional(text('The folder to start in: absolute, or relative to the workspace, the default.')),
+      timeout: count(`In milliseconds; ${DEFAULT_TIMEOUT_MS} by default.`, 1, MAX_TIMEOUT_MS),
     },
   },
-  async ({ command, cwd: given = '.', timeout = DEFAULT_TIMEOUT_MS }, { roots, env, clock, signal }) => {
-    const cwd = await confine(given, roots)
-    if (!(await stat(cwd)).isDirectory()) reject(`${given} is not a folder`)
+  async ({ command, cwd: given, timeout = DEFAULT_TIMEOUT_MS }, { access, env, clock, signal }) => {
+    const cwd = await access.toRun(command, given)
+    if (!(await stat(cwd)).isDirectory()) reject(`${cwd} is not a folder`)
     signal.throwIfAborted()
     const child = spawn(command, {
       ...OWN_GROUP,

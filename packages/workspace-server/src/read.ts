@@ -1,7 +1,7 @@
 import path from 'node:path'
-import { confine } from './confine.ts'
+import { reject } from './access.ts'
 import { isBinary, readWhole } from './whole-file.ts'
-import { defineTool, READS, reject } from './workspace-tool.ts'
+import { count, defineTool, READS, text } from './workspace-tool.ts'
 
 const DEFAULT_LINES = 2000
 const MAX_READ_CHARACTERS = 500_000
@@ -16,13 +16,13 @@ export const read = defineTool(
     description: `Reads a text file or an image of the workspace. Gives up to ${DEFAULT_LINES} lines unless told otherwise.`,
     annotations: READS,
     parameters: {
-      path: { type: 'string', required: true, description: 'The file: absolute, or relative to the workspace.' },
-      offset: { type: 'integer', minimum: 0, description: 'The first line to read, counting from 1.' },
-      limit: { type: 'integer', minimum: 1, description: 'How many lines to read.' },
+      path: text('The file: absolute, or relative to the workspace.'),
+      offset: count('The first line to read, counting from 1.', 0),
+      limit: count('How many lines to read.', 1),
     },
   },
-  async ({ path: given, offset, limit = DEFAULT_LINES }, { roots }) => {
-    const file = await confine(given, roots)
+  async ({ path: given, offset, limit = DEFAULT_LINES }, { access }) => {
+    const file = await access.toRead(given)
     const bytes = await readWhole(file)
     const image = IMAGES.get(path.extname(file).toLowerCase())
     if (image) return { content: [{ type: 'image', data: bytes.toString('base64'), mimeType: `image/${image}` }] }

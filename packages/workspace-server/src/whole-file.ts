@@ -1,8 +1,10 @@
-import { randomUUID } from 'node:crypto'
-import { access, constants, mkdir, open, rename, rm, stat } from 'node:fs/promises'
+import { lstatSync } from 'node:fs'
+import { constants, open, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { reject } from './workspace-tool.ts'
+import { writeAtomic } from '@mcpmoor/store'
+import { reject } from './access.ts'
+import { checkOpened, inFolder, makeFolder, swapped } from './open-folder.ts'
 
 export const MAX_FILE_BYTES = 32 * 1024 ** 2
 
@@ -11,10 +13,11 @@ const BINARY_PROBE_BYTES = 8000
 
 export const isBinary = (bytes: Buffer): boolean => bytes.subarray(0, BINARY_PROBE_BYTES).includes(0)
 
-/** `file` comes from `confine`. A link put there since is not followed, and a named pipe is not waited for. */
+/** `file` is a real path. A link put there since is not followed, and a named pipe is not waited for. */
 export async function readWhole(file: string): Promise<Buffer> {
   const handle = await open(file, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK)
   try {
+    await checkOpened(handle, file)
     const stats = await handle.stat()
     if (stats.isDirectory()) reject(`${file} is a folder`, 'Use list.')
     if (!stats.isFile()) reject(`${file} is not an ordinary file`)
@@ -37,23 +40,11 @@ export async function writeWhole(file: string, bytes: Buffer): Promise<void> {
   }
   const old = await stat(file).catch(() => undefined)
   if (old && !old.isFile()) reject(`${file} is ${old.isDirectory() ? 'a folder' : 'not an ordinary file'}`)
-  // A rename would replace a read-only file too.
-  if (old) await access(file, constants.W_OK)
-  await mkdir(path.dirname(file), { recursive: true })
-  const draft = path.join(path.dirname(file), `.mcpmoor-${randomUUID()}`)
-  try {
-    const handle = await open(draft, 'wx', old?.mode)
-    try {
-      await handle.writeFile(bytes)
-      // Only root may give a file away; anyone else's copy is their own.
-      if (old) await handle.chown(old.uid, old.gid).catch(() => {})
-      if (old) await handle.chmod(old.mode)
-      await handle.sync()
-    } finally {
-      await handle.close()
-    }
-    await rename(draft, file)
-  } finally {
-    await rm(draft, { force: true })
-  }
+  await makeFolder(path.dirname(file))
+  await inFolder(path.dirname(file), async (folder) => {
+    const target = path.join(folder, path.basename(file))
+    const confirm = () => !lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()
+    const options = { mode: 0o666, followLinks: false, confirm }
+    if (!(await writeAtomic(target, bytes, options))) throw swapped(file)
+  })
 }

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { RawJson } from '@mcpmoor/raw-json'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { workspaceServer } from './index.ts'
 
@@ -20,9 +19,15 @@ function workspace(files = {}) {
   }
   const [roots, timers] = [[at('.')], new Set()]
   const clock = { now: Date.now, after: (_, task) => (timers.add(task), () => timers.delete(task)) }
-  const env = { PATH: process.env.PATH, MINE: 'kept', MCPMOOR_SERVE_TOKEN: 'hidden', MCP_CLIENT_SECRET: 'hidden' }
+  const env = {
+    PATH: process.env.PATH,
+    HOME: join(top, 'home'),
+    MINE: 'kept',
+    MCPMOOR_SERVE_TOKEN: 'hidden',
+    MCP_CLIENT_SECRET: 'hidden',
+  }
   const server = workspaceServer({ roots: () => roots, files: true, shell: true, env, clock })
-  const raw = (name, args, signal?) => server.call(name, RawJson.from(args), signal)
+  const raw = (name, args, signal?) => server.call(name, args, { signal })
   const call = async (name, args, signal?) => {
     const { content, isError } = await raw(name, args, signal)
     return `${isError ? 'ERROR ' : ''}${content[0].text}`
@@ -32,12 +37,12 @@ function workspace(files = {}) {
 }
 
 test('only what was asked for is offered, marked as reading or changing', async () => {
-  const server = (files, shell) => workspaceServer({ roots: () => [], files, shell, env: {} })
+  const server = (files, shell) => workspaceServer({ roots: () => [], files, shell, env: { HOME: tmpdir() } })
   const marks = (tools) =>
     tools.map(({ name, annotations: a }) => `${name}${a.readOnlyHint ? '' : a.destructiveHint ? '!' : '?'}`)
   expect(marks(server(true, false).tools)).toEqual(['read', 'write!', 'edit!', 'list', 'glob', 'grep'])
   expect(marks(server(false, true).tools)).toEqual(['shell!'])
-  await expect(server(true, false).call('shell', RawJson.from({}))).rejects.toMatchObject({ code: 'unknown-tool' })
+  await expect(server(true, false).call('shell', {})).rejects.toMatchObject({ code: 'unknown-tool' })
 })
 
 test.each([

@@ -1,21 +1,19 @@
 import { stat } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import { confine } from './confine.ts'
+import * as z from 'zod/mini'
+import { reject } from './access.ts'
 import { lineMatcher } from './line-matcher.ts'
-import { entriesOf, walk } from './walk.ts'
+import { entriesOf, type Found, walk } from './walk.ts'
 import { isBinary, readWhole } from './whole-file.ts'
-import { type CallContext, defineTool, READS, reject } from './workspace-tool.ts'
+import { type CallContext, defineTool, flag, READS, text } from './workspace-tool.ts'
 
 const MAX_PATHS = 1000
 const MAX_MATCHES = 200
 const MAX_PATTERN_LENGTH = 2000
 const MAX_SEARCH_MS = 10_000
 
-const FOLDER = {
-  type: 'string',
-  description: 'A folder: absolute, or relative to the workspace, the default.',
-} as const
+const FOLDER = z.optional(text('A folder: absolute, or relative to the workspace, the default.'))
 
 export const list = defineTool(
   {
@@ -24,8 +22,12 @@ export const list = defineTool(
     annotations: READS,
     parameters: { path: FOLDER },
   },
-  async ({ path: given = '.' }, { roots }) => {
-    const entries = await entriesOf(await confine(given, roots))
+  async ({ path: given = '.' }, { access }) => {
+    const folder = await access.toRead(given)
+    const entries = (await entriesOf(folder)).filter(
+      (entry) =>
+        access.treatment(path.join(given, entry.name), path.join(folder, entry.name), entry.isDirectory()) !== 'hidden',
+    )
     const names = entries
       .slice(0, MAX_PATHS)
       .map((e) => e.name + (e.isDirectory() ? '/' : e.isSymbolicLink() ? '@' : ''))
@@ -64,16 +66,16 @@ export const glob = defineTool(
     description: 'Finds files of the workspace by name. Skips .git and node_modules unless the pattern names them.',
     annotations: READS,
     parameters: {
-      pattern: { type: 'string', required: true, description: 'A glob, such as src/**/*.{ts,tsx}' },
+      pattern: text('A glob, such as src/**/*.{ts,tsx}'),
       path: FOLDER,
     },
   },
-  (args, context) =>
-    collect(MAX_PATHS, context, async function* (signal) {
-      const { pattern, path: given = '.' } = args
-      const top = await confine(given, context.roots)
-      for await (const { relative } of walk(top, pattern, context.roots, signal)) yield path.join(given, relative)
-    }),
+  async ({ pattern, path: given = '.' }, context) => {
+    const top = await context.access.toRead(given)
+    return collect(MAX_PATHS, context, async function* (signal) {
+      for await (const { name } of walk({ name: given, real: top }, pattern, context.access, signal)) yield name
+    })
+  },
 )
 
 export const grep = defineTool(
@@ -84,25 +86,25 @@ export const grep = defineTool(
       'the path or glob names them.',
     annotations: READS,
     parameters: {
-      pattern: { type: 'string', required: true, description: 'A JavaScript regular expression.' },
-      path: { ...FOLDER, description: 'A file or folder: absolute, or relative to the workspace, the default.' },
-      glob: { type: 'string', description: 'Only files that match, such as *.ts or src/**/*.py' },
-      ignore_case: { type: 'boolean', description: 'Match in either case.' },
+      pattern: text('A JavaScript regular expression.'),
+      path: z.optional(text('A file or folder: absolute, or relative to the workspace, the default.')),
+      glob: z.optional(text('Only files that match, such as *.ts or src/**/*.py')),
+      ignore_case: flag('Match in either case.'),
     },
   },
-  (args, context) =>
-    collect(MAX_MATCHES, context, async function* (signal) {
-      const { pattern, path: given = '.', glob: only = '**', ignore_case } = args
-      const expression = compile(pattern, ignore_case ? 'i' : '')
-      const top = await confine(given, context.roots)
-      const single = !(await stat(top)).isDirectory()
-      const files = single
-        ? [{ relative: '', real: top }]
-        : walk(top, only.includes('/') ? only : `**/${only}`, context.roots, signal)
+  async ({ pattern, path: given = '.', glob: only = '**', ignore_case }, context) => {
+    const expression = compile(pattern, ignore_case ? 'i' : '')
+    const top: Found = { name: path.normalize(given), real: await context.access.toRead(given) }
+    const single = !(await stat(top.real)).isDirectory()
+    return collect(MAX_MATCHES, context, async function* (signal) {
+      const files = single ? [top] : walk(top, only.includes('/') ? only : `**/${only}`, context.access, signal)
       const matcher = lineMatcher(expression)
       try {
-        for await (const { relative, real } of files) {
-          const name = path.join(given, relative)
+        for await (const { name, real, unasked } of files) {
+          if (unasked) {
+            yield `[${name} is not searched, as reading it needs a person's yes.]`
+            continue
+          }
           const bytes = await readWhole(real).catch((error: unknown) => (single ? reject(messageOf(error)) : error))
           if (bytes instanceof McpmoorError && bytes.code === 'limit-exceeded')
             yield `[${name} is too large to search.]`
@@ -113,7 +115,8 @@ export const grep = defineTool(
       } finally {
         await matcher.close()
       }
-    }),
+    })
+  },
 )
 
 function compile(pattern: string, flags: string): RegExp {

@@ -1,6 +1,6 @@
 // Globs are matched directly, in time proportional to pattern × path: as a regular expression, `*a*a*a*…` would
 // backtrack for hours.
-import { reject } from './workspace-tool.ts'
+import { reject } from './access.ts'
 
 const MAX_PATTERN_LENGTH = 500
 const MAX_ALTERNATIVES = 64

@@ -1,1 +1,0 @@
-export { type WorkspaceOptions, type WorkspaceServer, workspaceServer } from './workspace-server.ts'

@@ -1,0 +1,80 @@
+import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import path from 'node:path'
+import { foldersUpward, isInside, readText } from '@mcpmoor/store'
+
+export type Env = Readonly<Record<string, string | undefined>>
+
+/** As in Linux. */
+const MAX_LINKS = 40
+/** A larger script is a bundle, which has what it loads inside it. */
+const MAX_SCANNED_BYTES = 2 * 1024 * 1024
+
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look()
+  } catch {
+    return undefined
+  }
+}
+
+/** Where `file` really is, or would be if it were created: a dangling link leads to its missing target. A loop leads nowhere. */
+export function realLocation(file: string, links = { left: MAX_LINKS }): string | undefined {
+  const real = attempt(() => realpathSync.native(file))
+  if (real !== undefined || path.dirname(file) === file) return real ?? file
+  const parent = realLocation(path.dirname(file), links)
+  if (parent === undefined) return undefined
+  const here = path.join(parent, path.basename(file))
+  const target = attempt(() => readlinkSync(here))
+  if (target === undefined) return here
+  return links.left-- > 0 ? realLocation(path.resolve(parent, target), links) : undefined
+}
+
+export const isFolder = (file: string): boolean => attempt(() => statSync(file).isDirectory()) ?? false
+
+/** What is in a folder, as full paths; nothing if it is no folder. */
+export const pathsIn = (folder: string): string[] =>
+  attempt(() => readdirSync(folder))?.map((name) => path.join(folder, name)) ?? []
+
+/** The text of a script or a configuration file; none if it is anything else. */
+export const textOf = (file: string): string => readText(file, { maxBytes: MAX_SCANNED_BYTES }).text ?? ''
+
+/** For gitignore patterns. On Windows, `C:\a` becomes `C/a`. */
+export const fromTop = (file: string): string =>
+  file
+    .replace(/^(\w):/, '$1')
+    .split(path.sep)
+    .filter(Boolean)
+    .join('/')
+
+/** A file that does not exist yet can be spelt in several ways where the file system ignores case and accents' forms. */
+const spelling = (file: string) => file.normalize().toLowerCase()
+
+type Test = (file: string) => boolean
+
+/** Files and folders by where they really are, each with the reason why it is here. */
+export class PathSet {
+  readonly #roots: string[]
+  readonly #entries = new Map<string, { reason: string; test?: Test }[]>()
+
+  constructor(roots: string[]) {
+    this.#roots = roots
+  }
+
+  /** Adds a file, or a folder with all below it. With `test`, only the files that pass count. */
+  add(file: string, reason: string, test?: Test): void {
+    const key = spelling(realLocation(file) ?? file)
+    this.#entries.set(key, [...(this.#entries.get(key) ?? []), { reason, test }])
+  }
+
+  /** Like `add`, unless that would close a whole root. */
+  addBesideRoots(file: string, reason: string): void {
+    const real = realLocation(file) ?? file
+    if (!this.#roots.some((root) => isInside(real, root))) this.add(real, reason)
+  }
+
+  reasonFor(real: string): string | undefined {
+    return foldersUpward(spelling(real))
+      .flatMap((place) => this.#entries.get(place) ?? [])
+      .find(({ test }) => test?.(real) ?? true)?.reason
+  }
+}

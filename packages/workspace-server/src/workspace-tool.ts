@@ -1,0 +1,67 @@
+import { didYouMean } from '@mcpmoor/diagnostics'
+import type { CallToolResult, Clock, Tool } from '@mcpmoor/protocol'
+import { isObject } from '@mcpmoor/raw-json'
+import * as z from 'zod/mini'
+import { type Access, reject } from './access.ts'
+import type { Env } from './paths.ts'
+
+export interface CallContext {
+  access: Access
+  env: Env
+  clock: Clock
+  signal: AbortSignal
+}
+
+export interface WorkspaceTool {
+  definition: Tool
+  run(args: unknown, context: CallContext): Promise<string | CallToolResult>
+}
+
+export const READS = { readOnlyHint: true, openWorldHint: false }
+export const CHANGES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false }
+
+export const text = (description: string) => z.string().check(z.describe(description))
+export const flag = (description: string) => z.optional(z.boolean().check(z.describe(description)))
+export const count = (description: string, minimum: number, maximum = Number.MAX_SAFE_INTEGER) =>
+  z.optional(z.int({ error: 'must be an integer' }).check(z.gte(minimum), z.lte(maximum), z.describe(description)))
+
+function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === 'too_small') return `must be at least ${issue.minimum}`
+  if (issue.code === 'too_big') return `must be at most ${issue.maximum}`
+  if (issue.code === 'invalid_type') return issue.input === undefined ? 'is required' : `must be a ${issue.expected}`
+  return undefined
+}
+
+function refuse(issues: z.core.$ZodIssue[], names: string[]): never {
+  const stray = issues.find((issue) => issue.code === 'unrecognized_keys')?.keys[0]
+  if (stray) reject(`There is no argument "${stray}"`, didYouMean(stray, names) ?? `Use ${names.join(', ')}.`)
+  reject(issues.map(({ path, message }) => `"${path.join('.')}" ${message}`).join(', and '))
+}
+
+/** One declaration gives a tool its listed schema, the check of its arguments and their types. */
+export function defineTool<Shape extends z.core.$ZodLooseShape>(
+  { parameters, ...fields }: Pick<Tool, 'name' | 'description' | 'annotations'> & { parameters: Shape },
+  run: (
+    args: z.output<z.ZodMiniObject<Shape, z.core.$strict>>,
+    context: CallContext,
+  ) => Promise<string | CallToolResult>,
+): WorkspaceTool {
+  const schema = z.strictObject(parameters)
+  const { $schema, ...inputSchema } = z.toJSONSchema(schema, {
+    override({ jsonSchema }) {
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
+    },
+  })
+  return {
+    definition: { ...fields, inputSchema },
+    async run(args, context) {
+      if (!isObject(args)) reject('The arguments must be an object')
+      // Models under a strict schema send null for what they leave out.
+      const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
+      const parsed = schema.safeParse(given, { error: wordsFor })
+      if (!parsed.success) refuse(parsed.error.issues, Object.keys(parameters))
+      await context.access.checkTool(fields.name)
+      return run(parsed.data, context)
+    },
+  }
+}
