@@ -19,7 +19,7 @@ export const LAYERS = {
   ...Object.fromEntries(PARTS.map((name) => [`packages/${name}`, BASE])),
   'packages/scopes': [...BASE, 'config', 'env'],
   'packages/store': [...BASE, 'config'],
-  'packages/transports': [...BASE, 'protocol'],
+  'packages/transports': [...BASE, 'protocol', 'env'],
   'packages/output-limits': [...BASE, 'tool-schema'],
   'packages/workspace-server': [...BASE, 'env', 'protocol', 'store', 'transports'],
   'packages/host': [...BASE, ...PARTS],

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { envFilePath, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
-import type { Program, Restrictions, RuleSource } from '@mcpmoor/workspace-server'
+import type { Program, Restrictions } from '@mcpmoor/workspace-server'
 
 /** A server that is disabled, rejected or blocked does not run, so its code is like any other. */
 const mayRun = ({ verdict }: PlannedServer) => verdict.kind === 'ready' || verdict.kind === 'pending'
@@ -19,7 +19,7 @@ function needsOf(plan: Plan, server: PlannedServer): { programs: Program[]; secr
 }
 
 /** What the workspace tools keep to. `first` is the plan before the gateway narrowed it to the servers that it serves. */
-export function restrictionsOf(plan: Plan & { permissionSources?: RuleSource[] }, first: Plan): Restrictions {
+export function restrictionsOf(plan: Plan, first: Plan): Restrictions {
   const { launch: cwd, top, state, cache } = plan.folders
   const unserved = first.servers.filter(({ name }) => !plan.servers.some((server) => server.name === name))
   const served = [...plan.servers, ...plan.waiting].filter(mayRun)

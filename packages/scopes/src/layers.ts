@@ -51,9 +51,7 @@ export function resolvePath(base: string, given: string, home: string | undefine
 export function settingsParts(
   { all, granting, managed }: Layers,
   { folders, addDirs = [] }: Snapshot,
-): Pick<Plan, 'permissions' | 'roots' | 'elicitationHooks'> & {
-  permissionSources: { ask: string[]; deny: string[]; folders: string[] }[]
-} {
+): Pick<Plan, 'permissions' | 'roots' | 'elicitationHooks' | 'permissionSources'> {
   const rules = (layers: SettingsLayer[], kind: 'allow' | 'ask' | 'deny') => [
     ...new Set(layers.flatMap(({ settings }) => settings.permissions?.[kind] ?? [])),
   ]
