@@ -33,6 +33,8 @@ const OF_SESSION = words(`
 
 const anywhere = (names: string[]) => ignore().add(names.map((name) => `**/${name}`))
 const BY_NAME = [
+  // An undo file is copied over the file beside it.
+  { list: anywhere(['*.mcpmoor-*']), reason: 'has a name that mcpmoor keeps for its own files' },
   // A file named HEAD can make a repository of any folder, with the `config` beside it.
   { list: anywhere([...OF_GIT, 'HEAD']).add('!**/HEAD/'), reason: 'decides what git runs' },
   { list: anywhere([...OF_AGENTS, ...OF_EDITORS]), reason: 'tells an agent, an editor or a shell what to run' },
