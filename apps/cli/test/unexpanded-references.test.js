@@ -25,3 +25,9 @@ test("a shell's own references, and a dollar in a password, draw none", async ()
   const entry = { command: 'sh', args: ['-c', 'X=$(pwd); A=$HOME; exit ${X%/}'], env: { PASSWORD: 'a=$BC1' } }
   expect(await warningsOf({ a: entry })).not.toContain('not expanded')
 })
+
+test('one in an envFile draws a warning', async () => {
+  const box = sandbox()
+  box.configure({ a: { command: 'missing-program', envFile: box.write('.env', 'URL=https://${HOST}/x\n') } })
+  expect((await box.run(['get', 'a'])).stderr).toContain('has a reference in URL of its envFile')
+})

@@ -50,13 +50,13 @@ function* ignoredFields(entry: Entry): Generator<EntryFault> {
     yield { code: 'ignored-field', path: [key], message, hint: `it must be ${issue.message}` }
   }
   const [own, other] = entry.type === 'stdio' ? [stdioSchema, remoteSchema] : [remoteSchema, stdioSchema]
-  const known = Object.keys(own.shape)
+  const known = Object.keys(own().shape)
   for (const key of Object.keys(entry).filter((name) => !known.includes(name))) {
     const meant = known.find((name) => fold(name) === fold(key) || name === MEANT.get(fold(key)))
     const warning = { code: 'ignored-field', path: [key] }
     if (meant) {
       yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
-    } else if (Object.hasOwn(other.shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
+    } else if (Object.hasOwn(other().shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
       yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
     } else if (key !== 'transport' && isEntry(Reflect.get(entry, key))) {
       const message = `has the server ${JSON.stringify(key)} inside it, which is not loaded`

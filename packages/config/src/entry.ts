@@ -6,6 +6,12 @@ const MAX_PORT = 65_535
 /** Descriptions are for editors. They are kept out of zod's global registry, which belongs to the program. */
 export const descriptions = z.registry<{ description: string }>()
 
+/** Building a schema takes start-up time, so each is built when it is first needed. */
+export function lazily<T>(build: () => T): () => T {
+  let built: T | undefined
+  return () => (built ??= build())
+}
+
 function optional<T extends z.ZodMiniType>(schema: T, description: string) {
   const field = z.optional(schema)
   descriptions.add(field, { description })
@@ -32,7 +38,7 @@ const text = z.string(TEXT)
 const flag = z.boolean('true or false, without quotes')
 const list = z.array(text, 'a list of strings, such as ["a", "b"]')
 const table = z.record(text, text, 'an object of strings, such as {"NAME": "value"}')
-const httpsUrl = matching(/^https:\/\//, 'an https:// URL')
+const httpsUrl = () => matching(/^https:\/\//, 'an https:// URL')
 
 const common = {
   timeout: optional(
@@ -49,62 +55,70 @@ const common = {
   shared: optional(flag, 'Lets all users of a gateway use one connection, and so share what the server holds.'),
 }
 
-const oauth = openObject({
-  clientId: optional(text, 'A client that you registered with the provider.'),
-  callbackPort: optional(z.int(PORT).check(z.gte(1, PORT), z.lte(MAX_PORT, PORT)), 'The port of the redirect address.'),
-  callbackHost: optional(text, 'The host of the redirect address, for a provider that refuses localhost.'),
-  authServerMetadataUrl: optional(httpsUrl, "The address of the authorization server's metadata."),
-  scopes: optional(
-    z.string('one string, with spaces between the words'),
-    'The scopes to ask for, with spaces between them.',
-  ),
-  resource: optional(
-    z.union([text, z.literal(false)], `${TEXT}, or false`),
-    'The resource indicator to send, or false for none.',
-  ),
-  issuer: optional(text, "The issuer that the provider's metadata is expected to name."),
-  authorizeParams: optional(table, 'More parameters for the authorization request.'),
-  /** Where this client's own metadata document is published; the URL is then its client ID. */
-  clientMetadataUrl: optional(httpsUrl, 'The address of a client ID metadata document.'),
-  /** `client_credentials` signs in with no person. */
-  grant: optional(
-    z.enum(['authorization_code', 'client_credentials'], '"authorization_code" or "client_credentials"'),
-    '"client_credentials" signs in with no person.',
-  ),
-  /** A PEM or JWK file, for `private_key_jwt`. */
-  privateKeyFile: optional(text, 'A PEM or JWK file, for private_key_jwt.'),
-})
+const oauthSchema = () =>
+  openObject({
+    clientId: optional(text, 'A client that you registered with the provider.'),
+    callbackPort: optional(
+      z.int(PORT).check(z.gte(1, PORT), z.lte(MAX_PORT, PORT)),
+      'The port of the redirect address.',
+    ),
+    callbackHost: optional(text, 'The host of the redirect address, for a provider that refuses localhost.'),
+    authServerMetadataUrl: optional(httpsUrl(), "The address of the authorization server's metadata."),
+    scopes: optional(
+      z.string('one string, with spaces between the words'),
+      'The scopes to ask for, with spaces between them.',
+    ),
+    resource: optional(
+      z.union([text, z.literal(false)], `${TEXT}, or false`),
+      'The resource indicator to send, or false for none.',
+    ),
+    issuer: optional(text, "The issuer that the provider's metadata is expected to name."),
+    authorizeParams: optional(table, 'More parameters for the authorization request.'),
+    /** Where this client's own metadata document is published; the URL is then its client ID. */
+    clientMetadataUrl: optional(httpsUrl(), 'The address of a client ID metadata document.'),
+    /** `client_credentials` signs in with no person. */
+    grant: optional(
+      z.enum(['authorization_code', 'client_credentials'], '"authorization_code" or "client_credentials"'),
+      '"client_credentials" signs in with no person.',
+    ),
+    /** A PEM or JWK file, for `private_key_jwt`. */
+    privateKeyFile: optional(text, 'A PEM or JWK file, for private_key_jwt.'),
+  })
 
-export const stdioSchema = openObject({
-  type: optional(z.literal('stdio'), TRANSPORT),
-  command: required(
-    matching(/\S/, 'the name of one program, in double quotes'),
-    'The program to run. No shell splits it.',
-  ),
-  args: optional(list, "The program's arguments."),
-  env: optional(table, 'Variables to add to the environment of the program.'),
-  cwd: optional(text, 'The folder to run in.'),
-  envFile: optional(text, 'A .env file with more variables.'),
-  inheritEnv: optional(flag, 'false passes on only the basic variables, such as PATH and HOME.'),
-  ...common,
-})
+export const stdioSchema = lazily(() =>
+  openObject({
+    type: optional(z.literal('stdio'), TRANSPORT),
+    command: required(
+      matching(/\S/, 'the name of one program, in double quotes'),
+      'The program to run. No shell splits it.',
+    ),
+    args: optional(list, "The program's arguments."),
+    env: optional(table, 'Variables to add to the environment of the program.'),
+    cwd: optional(text, 'The folder to run in.'),
+    envFile: optional(text, 'A .env file with more variables.'),
+    inheritEnv: optional(flag, 'false passes on only the basic variables, such as PATH and HOME.'),
+    ...common,
+  }),
+)
 
-export const remoteSchema = openObject({
-  type: required(z.enum(['http', 'streamable-http', 'sse', 'ws']), TRANSPORT),
-  url: required(z.string(TEXT), "The server's address. An empty one means that it is not configured yet."),
-  headers: optional(table, 'HTTP headers to send. Write a secret as ${VAR}.'),
-  headersHelper: optional(text, 'A shell command that prints more headers as a JSON object.'),
-  oauth: optional(oauth, 'How to sign in, where discovery is not enough.'),
-  ...common,
-})
+export const remoteSchema = lazily(() =>
+  openObject({
+    type: required(z.enum(['http', 'streamable-http', 'sse', 'ws']), TRANSPORT),
+    url: required(z.string(TEXT), "The server's address. An empty one means that it is not configured yet."),
+    headers: optional(table, 'HTTP headers to send. Write a secret as ${VAR}.'),
+    headersHelper: optional(text, 'A shell command that prints more headers as a JSON object.'),
+    oauth: optional(oauthSchema(), 'How to sign in, where discovery is not enough.'),
+    ...common,
+  }),
+)
 
-export type OAuthSettings = z.infer<typeof oauth>
+export type OAuthSettings = z.infer<ReturnType<typeof oauthSchema>>
 
-export interface StdioEntry extends z.infer<typeof stdioSchema> {
+export interface StdioEntry extends z.infer<ReturnType<typeof stdioSchema>> {
   type: 'stdio'
 }
 
-export interface RemoteEntry extends z.infer<typeof remoteSchema> {
+export interface RemoteEntry extends z.infer<ReturnType<typeof remoteSchema>> {
   type: 'http' | 'sse' | 'ws'
 }
 

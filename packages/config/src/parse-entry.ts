@@ -99,7 +99,9 @@ function plainMeaning(value: unknown, expected: string, path: PropertyKey[]): un
 /** Checks the fields, and mends those whose meaning is plain. zod's own copy is not used: it drops and reorders keys. */
 function checkFields(fields: Record<string, unknown>, schema: typeof stdioSchema | typeof remoteSchema): EntryFault[] {
   const issuesOf = () =>
-    schema.safeParse(fields).error?.issues.filter(({ path }) => !(String(path[0]) in TOLERANT_FIELDS)) ?? []
+    schema()
+      .safeParse(fields)
+      .error?.issues.filter(({ path }) => !(String(path[0]) in TOLERANT_FIELDS)) ?? []
   const issues = issuesOf()
   const copies = new Set<unknown>()
   for (const issue of issues) {

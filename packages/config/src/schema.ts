@@ -3,7 +3,7 @@ import { descriptions, remoteSchema, stdioSchema } from './entry.ts'
 import { RESERVED_NAMES } from './names.ts'
 
 /** The zod schema of one entry as it is written. */
-export const entrySchema = z.union([stdioSchema, remoteSchema])
+export const entrySchema = z.union([stdioSchema(), remoteSchema()])
 
 /** The JSON Schema of `.mcp.json`, in draft 7, which editors know best. The package ships it as `mcp.schema.json`. */
 export function mcpJsonSchema(): Record<string, unknown> {

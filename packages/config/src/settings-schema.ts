@@ -1,6 +1,7 @@
 // The one source of the checks and types of a settings file. Each error text completes "it must be …".
 import { isObject } from '@mcpmoor/raw-json'
 import * as z from 'zod/mini'
+import { lazily } from './entry.ts'
 
 const TEXTS = 'a list of strings'
 const RULES = 'a list of objects, each with one of "serverName", "serverUrl" or "serverCommand" (a list)'
@@ -14,8 +15,7 @@ function scalars(table: unknown): Record<string, string> {
   return Object.fromEntries(texts.map(([name, value]) => [name, String(value)]))
 }
 
-/** Built on first use, since many commands meet no settings file. */
-function buildSchemas() {
+const schemas = lazily(() => {
   const flag = z.optional(z.boolean('true or false, without quotes'))
   const texts = z.optional(z.array(z.string(TEXTS), TEXTS))
   const filled = z.string().check(z.minLength(1, RULES))
@@ -83,12 +83,11 @@ function buildSchemas() {
     }
   }
   return { rule, settings: z.pipe(file, z.transform(toSettings)) }
-}
+})
 
-type Schemas = ReturnType<typeof buildSchemas>
-let schemas: Schemas | undefined
+type Schemas = ReturnType<typeof schemas>
 
-export const settingsSchema = (): Schemas['settings'] => (schemas ??= buildSchemas()).settings
+export const settingsSchema = (): Schemas['settings'] => schemas().settings
 
 /** One item of `allowedMcpServers` or `deniedMcpServers`. */
 export type ServerRule = z.infer<Schemas['rule']>

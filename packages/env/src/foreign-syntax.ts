@@ -33,7 +33,7 @@ const EDITOR_FORMS: Form[] = [
 const SHELL_FORMS: Form[] = [
   [/\$\{(\w+)(?:-|:?=|:?\?|:?\+)(?=[^}]{0,200}\})/g, (name) => variable(`${name}:-default`)],
   // Whatever else opens like a reference and is not one of ours, closed or not.
-  [/\$\{(?!(?:user_config\.[\w.-]+|[A-Za-z_]\w*(?:\(x86\))?)(?:\}|:-[^]{0,2000}\}))([^{}]{0,200})\}?/g, standIn],
+  [/\$\{(?!(?:user_config\.[\w.-]+|[A-Za-z_]\w*(?:\(x86\))?)(?:\}|:-))([^{}]{0,200})\}?/g, standIn],
   [/\$env:(\w+)/gi, variable],
   [/(?<=^|[=:] ?|(?:Bearer|Basic|Token) )(?:\$\([^()]{1,200}\)|`[^`]{1,200}`$)/g, () => variable('NAME')],
   [/(?<=^|[=:/@,;] ?|(?:Bearer|Basic|Token) )\$([A-Z_][A-Z\d_]+|[a-z]+_[a-z_]+)(?![\w$])/g, variable],

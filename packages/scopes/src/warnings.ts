@@ -2,7 +2,7 @@ import { type Entry, entryStrings, fieldName, shownEndpoint, shownEntry } from '
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { expand, foreignReferences } from '@mcpmoor/env'
 import { asArgument } from './approval.ts'
-import { declaringFolder, lookupFor } from './context.ts'
+import { declaringFolder, envFileOf, lookupFor } from './context.ts'
 import { helperNeedsTrust } from './helper.ts'
 import type { Definition, Plan, PlannedServer } from './plan.ts'
 import { endpointKey, targetOf } from './target.ts'
@@ -59,6 +59,11 @@ function* referenceNotes(plan: Plan, server: Definition): Generator<Note> {
       const message = `needs the variable ${variable}, which is not set`
       yield { code: 'missing-variable', field, message, hint: missingHint(server, variable) }
     }
+  }
+  for (const [variable, value] of Object.entries(envFileOf(plan, server))) {
+    if (!/\$\{[A-Za-z_][^{}]*\}|^\$[A-Z_][A-Z\d_]+(\/|$)/.test(value)) continue
+    const message = `has a reference in ${variable} of its envFile, which is not expanded`
+    yield { code: 'foreign-syntax', field: 'envFile', message, hint: `set ${variable} in "env" instead` }
   }
   for (const variable of withheld) {
     const message = `gets an empty ${variable}: this credential is never expanded toward a remote server`

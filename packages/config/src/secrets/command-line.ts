@@ -13,7 +13,7 @@ export interface Argument {
 /** Programs whose own short flags take packages, ports, versions and folders. */
 const LAUNCHER =
   /^(npx|npm|pnpm|pnpx|yarn|bunx?|deno|node|uvx?|pipx|python[\d.]*|perl|ruby|docker|podman|nerdctl|cargo|go|dotnet|nix|nix-shell|conda|ssh|mkdir|kubectl)$/
-const SUBCOMMAND = /^(run|exec|dlx|x|tool|compose|container|shell)$/
+const SUBCOMMAND = /^(run|exec|dlx|tool|compose|container|shell)$/
 const FLAG_WITHOUT_VALUE = /^(-[yitdq]{1,3}|--(yes|rm|init|interactive|quiet|silent|no-[\w-]+)?)$/
 const SCRIPT_FILE = /\.([cm]?[jt]s|py|rb|pl)$/
 const SHELL = /^((ba|da|a|z|k|c|fi|pw)?sh|cmd|powershell|python[\d.]*)$/
@@ -25,11 +25,14 @@ const USER_FLAG = /^(-[uU]|--(proxy-)?user(name)?|--login|--basic)$/
 const LONG_P_FLAG = /^-p(ort|ath|ro[a-z]+|re[a-z]+|lugin|id|assword|ass|wd)/i
 /** Ports and their mappings, versions, hosts, files, packages, and names in kebab or snake case. */
 const ORDINARY =
-  /^\d{1,5}$|^[\d.]*[.:-][\d.:-]+(\/(tcp|udp))?$|^@?[a-z\d]+([-_./:@,]+[a-z\d]+)+$|^[\w-]+\.[a-z]{2,5}$|^(py|python|pypy|http|v)\d+$/
+  /^\d{1,5}$|^[\d.]*[.:-][\d.:-]+(\/(tcp|udp))?$|^@?[a-z\d]+([-_./:,]+[a-z\d]+|@(\d+|latest))+$|^[\w-]+\.[a-z]{2,5}$|^(py|python|pypy|http|v)\d+$/
+
+const PASSWORD_WORD = /pass(w|[^a-z]|$)|s[e3]cr[e3]t/i
 
 const programOf = (word: string) => word.replace(/^.*[\\/]|\.(exe|cmd)$/gi, '').toLowerCase()
 const isWord = (value: string) => !/^-|\s|\$[({]|`/.test(value) && !isPlace(value)
-const mayBePassword = (value: string) => value.length >= 6 && /[^A-Za-z]/.test(value) && !ORDINARY.test(value)
+const mayBePassword = (value: string) =>
+  value.length >= 6 && (PASSWORD_WORD.test(value) || (/[^A-Za-z]/.test(value) && !ORDINARY.test(value)))
 const isKeyLike = (value: string) =>
   looksRandom(value, true) || (value.length >= 8 && /[a-z]/.test(value) && /[A-Z]/.test(value) && /\d\D/.test(value))
 

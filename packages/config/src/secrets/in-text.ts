@@ -25,6 +25,8 @@ export interface SearchOptions {
 
 /** A longer text is taken for a secret as a whole, which keeps the search quick. */
 const MAX_SEARCHED_LENGTH = 16_384
+/** So is one that names more secrets than this. */
+const MAX_SECRET_KEYS = 100
 /** An inherited value shorter than this is more often a setting than a credential. */
 const MIN_INHERITED_LENGTH = 8
 /** Too short and plain for any secret's shape. Most arguments are, and each pattern takes time to compile. */
@@ -47,22 +49,26 @@ const LOGINS = [
   // A URL whose password holds a space or a reference.
   /^(?!https?:|wss?:)[\w+]+:\/\/[\w.-]*:([^\s@/]+(?: [^\s@/]+)+)@[^\s@]+$/,
   /:\/\/(?:\$\{[^}]{0,100}\}|[^\s/:$]){0,100}:([^\s/]{0,200}\$\{[^\s/]{1,200})@/,
-  // On the web, a user with no password is a token.
-  /(?:https?|wss?):\/\/((?:\$\{[^}]{0,100}\}|[^\s/:@$]){1,500}):?@/,
+  // On the web and in NATS, a user with no password is a token.
+  /(?:https?|wss?|nats):\/\/((?:\$\{[^}]{0,100}\}|[^\s/:@$]){1,500}):?@/,
 ]
+
+/** `user:password` alone looks like an image and its tag, which seldom mixes digits and both cases. */
+const BARE_LOGIN = /^[\w.@-]{2,}:(?=.*[a-z])(?=.*[A-Z])(?=.*\d)([A-Za-z\d!#%*+]{8,})$/
 
 /** The values of secret keys in a query, a connection string, JSON, or `NAME=value`. */
 function namedValues(text: string, isCode: boolean): string[] {
   const isList = !isCode && /(^|;)[\w ]+=[^;]*; ?[\w ]+=/.test(text)
-  return [...text.matchAll(KEY)].flatMap(({ 0: head, 1: key = '', index }) => {
-    if (!isSecretName(key) && !(key === 'PWD' && isList)) return []
+  const keys = [...text.matchAll(KEY)].filter(([, key = '']) => isSecretName(key) || (key === 'PWD' && isList))
+  if (keys.length > MAX_SECRET_KEYS) return [text]
+  return keys.flatMap(({ 0: head, index }) => {
     const rest = text.slice(index + head.length)
     const quoted = QUOTED.exec(rest)?.slice(1).join('')
     if (quoted !== undefined) return wholeValue(quoted)
     if (head.includes(':')) return /^\d{4,}/.exec(rest) ?? []
     if (head.endsWith(' ') && !head.includes(' =')) return []
     const isAlone = !isCode && index === 0 && !/\s|[;&]\w+=/.test(rest)
-    const end = /[?&]/.test(text[index - 1] ?? '') ? /[\s&"']/ : isList ? /;/ : isAlone ? /$/ : /[\s&;"'|`]/
+    const end = /[?&]/.test(text[index - 1] ?? '') ? /[\s&"']/ : isList ? /;/ : isAlone ? /$/ : /[\s&;"'|`]|,\w+=/
     return wholeValue(rest.split(end, 1)[0] ?? '')
   })
 }
@@ -74,9 +80,14 @@ function markedSecrets(text: string, isCode = false): string[] {
   const logins = text.includes('@') ? LOGINS.flatMap((login) => wholeValue(login.exec(text)?.[1] ?? '')) : []
   // In free text the end of a value is a guess, which a value found by its name corrects.
   const isGuess = (shape: string) =>
-    named.some((one) => one.startsWith(shape) || shape.startsWith(`${one};`) || shape.startsWith(`{${one[0]}`))
+    named.some(
+      (one) =>
+        one.startsWith(shape) ||
+        (shape.startsWith(one) && /[;,]/.test(shape[one.length] ?? '')) ||
+        shape.startsWith(`{${one[0]}`),
+    )
   const shapes = findCredentials(text).filter((shape) => !shape.includes('${') && !isHarmless(shape) && !isGuess(shape))
-  return [...named, ...logins, ...shapes]
+  return [...named, ...logins, ...(BARE_LOGIN.exec(text)?.slice(1) ?? []), ...shapes]
 }
 
 function randomRuns(text: string, { name = '', opaque }: SearchOptions): string[] {

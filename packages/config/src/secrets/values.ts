@@ -4,11 +4,13 @@ const SECRET_WORD =
   /(token|secret|passw(or)?d|passphrase|passcode|(api|app|access|account|private|license|secret|master)key)$|^(key|(db|pg)?pass|pw|pwd|auth|authorization|bearer|cookie|pat|dsn|creds|credentials?|signature|sig|jwt)$/
 /** A last word that makes the name say something about a secret, as `TOKEN_FILE` does. */
 const ABOUT_A_SECRET =
-  /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout|expiry|provider|stdin)$/
+  /^(file|path|dir|url|uri|endpoint|host|port|type|mode|method|name|header|id|limit|sock|enabled|user|username|scopes?|env|var|ttl|timeout|expiry|provider|stdin|server|vault|budget)$/
 const SWITCH = /^(true|false|yes|no|on|off|none|null|\d|required|optional|(en|dis)abled|oauth2?)$/i
 const FILE = /^(~|\.{1,2}|[a-z]:)[\\/]|^\/(home|users|etc|run|var)\/|^\/\S*\.\w{2,5}$|^[\w./-]+\.(json|pem)$/i
 /** A database in a file. A key among its parameters is found by its name. */
 export const DATABASE_FILE = /^(jdbc:)?(sqlite3?|duckdb|file)(\+\w+)?:(?!\/\/[^/]*@)/i
+
+const DATABASE_WITHOUT_PASSWORD = /^(postgres(ql)?|mysql|mariadb|mongodb|rediss?)(\+\w+)?:\/\/([\w.-]+@)?[^@?;]*$/i
 
 /** A shorter value, such as `true`, `8080` or `teal`, is a setting whatever its name. */
 const MIN_UNNAMED_LENGTH = 6
@@ -42,7 +44,7 @@ export function isSecretName(name: string): boolean {
 
 /** Whether a value is no secret, even under a secret's name. */
 export const isHarmless = (value: string): boolean =>
-  SWITCH.test(value) || FILE.test(value) || DATABASE_FILE.test(value)
+  SWITCH.test(value) || FILE.test(value) || DATABASE_FILE.test(value) || DATABASE_WITHOUT_PASSWORD.test(value)
 
 export const isPlace = (value: string): boolean => PLACE.test(value) || isHarmless(value)
 
