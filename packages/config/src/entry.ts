@@ -125,11 +125,14 @@ export interface RemoteEntry extends z.infer<ReturnType<typeof remoteSchema>> {
 /** A server as written: its references are not expanded. */
 export type Entry = StdioEntry | RemoteEntry
 
+/** Expansion has no escape. It runs once, so a default that gives `$` leaves what follows as text, in Claude Code too. */
+export const DOLLAR = '${MCPMOOR_DOLLAR:-$}'
+
 /** Other clients use these names for other things. A value of another kind stays in the entry, and is not used. */
 export const TOLERANT_FIELDS = { roots: list, shared: flag }
 
 /** The folders that an entry names as its roots. */
-export const rootsOf = ({ roots }: Entry): string[] | undefined => roots && list.safeParse(roots).data
+export const rootsOf = ({ roots }: Entry): string[] | undefined => (roots ? list.safeParse(roots).data : undefined)
 
 const GATEWAY_PROGRAM = /(^|[\\/\s])mcpmoor(@\S*|\.\w+)?$/
 

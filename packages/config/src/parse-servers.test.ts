@@ -125,6 +125,7 @@ test("another client's roots and shared stay in the entry, unused, so its approv
   const { servers, diagnostics } = parse({ a: written })
   expect(servers[0].entry).toEqual(written)
   expect(rootsOf(servers[0].entry)).toBeUndefined()
+  expect(rootsOf({ ...written, roots: false })).toBeUndefined()
   expect(diagnostics).toMatchObject([
     { severity: 'warning', field: 'roots' },
     { severity: 'warning', field: 'shared' },

@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { DOLLAR } from '../literal-dollar.ts'
+import { DOLLAR } from '../entry.ts'
 import type { ImportClient } from './clients.ts'
 
 export interface Dialect {

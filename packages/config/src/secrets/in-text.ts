@@ -1,5 +1,5 @@
 import { findCredentials, REDACTED } from '@mcpmoor/diagnostics'
-import { DOLLAR } from '../literal-dollar.ts'
+import { DOLLAR } from '../entry.ts'
 import { type Argument, readArguments, shellCommands } from './command-line.ts'
 import {
   DATABASE_FILE,

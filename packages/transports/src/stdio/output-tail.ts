@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 import { redact, terminalSafe } from '@mcpmoor/diagnostics'
-import { MESSAGES_PER_TURN } from '../turns.ts'
+import { MESSAGES_PER_TURN } from '../limits.ts'
 import { lineReader } from './line-reader.ts'
 
 const MAX_LINE_BYTES = 16 * 1024

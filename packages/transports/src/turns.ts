@@ -1,1 +1,0 @@
-export { MESSAGES_PER_TURN } from './limits.ts'
