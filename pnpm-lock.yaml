@@ -115,6 +115,9 @@ importers:
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../../packages/host
+      '@mcpmoor/output-limits':
+        specifier: workspace:^
+        version: link:../../packages/output-limits
       '@mcpmoor/protocol':
         specifier: workspace:^
         version: link:../../packages/protocol

@@ -31,7 +31,6 @@ const connect = (box, { kind = 'v1', env, flags = [] } = {}) =>
 
 test.each(CLIENT_KINDS)('a %s client calls three published servers while a fourth is broken', async (kind) => {
   const box = sandbox()
-  // The folder is outside the launch folder, which the filesystem server would otherwise take in its place.
   const note = box.write('~/notes/a.txt', 'from a file')
   box.configure({
     files: filesystemServer(box.at('~/notes')),

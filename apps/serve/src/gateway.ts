@@ -1,15 +1,18 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { createHost, type Host, type HostEvent, type HostOptions, type Plan } from '@mcpmoor/host'
-import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
-import { type ClientCapabilities, LOG_LEVELS, type Root } from '@mcpmoor/protocol'
+import { type Audience, createHost, type Host, type HostOptions, type Plan, type Principal } from '@mcpmoor/host'
+import type { ModelOptions } from '@mcpmoor/host/model'
+import type { ClientCapabilities } from '@mcpmoor/protocol'
 import { builtInServers, hasFiles } from './built-in.ts'
-import type { Peer } from './peer.ts'
-import { promptFinder } from './prompts.ts'
-import { resourceLocator } from './resources.ts'
 import { ancestry, checkWanted, servedPlan } from './served-plan.ts'
+import { Tenant } from './session/tenant.ts'
+
+/** A user's servers outlast their last client by this long, since they may hold state that the next one wants. */
+const VACANT_MS = 30 * 60_000
 
 export interface GatewayOptions
-  extends ModelOptions, Pick<HostOptions, 'cache' | 'logs' | 'idleStopMs' | 'channels' | 'inProcess' | 'clock'> {
+  extends
+    ModelOptions,
+    Pick<HostOptions, 'middleware' | 'stores' | 'cache' | 'logs' | 'idleStopMs' | 'channels' | 'inProcess' | 'clock'> {
   /** Serves only these. */
   servers?: string[]
   /** Adds tools that read and write files inside the roots. */
@@ -18,7 +21,7 @@ export interface GatewayOptions
   shell?: boolean
 }
 
-export interface Front {
+export interface Frontend {
   /** What the servers are told that we can do. */
   capabilities: ClientCapabilities
   /** Whether there is only ever one client, so that whatever a server says is meant for it. */
@@ -40,102 +43,62 @@ export function checkOptions(plan: Plan, options: GatewayOptions): void {
   }
 }
 
-/** One set of servers, and the clients that share it. */
+/** The host of a plan, and a tenant for each user of it. */
 export class Gateway {
   readonly host: Host
-  readonly view: ModelView
-  readonly prompts: ReturnType<typeof promptFinder>
-  readonly locate: ReturnType<typeof resourceLocator>
-  readonly options: GatewayOptions
-  readonly front: Front
-  readonly peers = new Set<Peer>()
-  /** For each server, the one client that has used it; `several` once a second has. */
-  readonly #users = new Map<string, unknown>()
-  readonly #announced = new Set<string>()
-  #roots: Root[] = []
+  readonly #options: GatewayOptions
+  readonly #frontend: Frontend
+  /** By principal. The user who runs the gateway has none. */
+  readonly #tenants = new Map<string | undefined, { tenant: Tenant; lastUsed: number }>()
+  #audience: Audience | undefined
 
-  constructor(plan: Plan, options: GatewayOptions, front: Front) {
-    const served = servedPlan(plan, options.servers, front.port)
-    this.options = options
-    this.front = front
+  constructor(plan: Plan, options: GatewayOptions, frontend: Frontend) {
+    const served = servedPlan(plan, options.servers, frontend.port)
+    const current = () => ({ plan: this.host.plan, roots: this.#tenants.get(undefined)?.tenant.roots ?? [] })
+    const audience = () => this.#audience
+    this.#options = options
+    this.#frontend = frontend
     this.host = createHost(served, {
       cache: true,
       ...options,
       live: true,
-      capabilities: front.capabilities,
+      capabilities: frontend.capabilities,
       childEnv: ancestry(served),
-      inProcess: {
-        ...options.inProcess,
-        ...builtInServers(plan, options, () => ({ plan: this.host.plan, roots: this.#roots })),
-      },
-      audience: {
-        log: (note) => this.#userOf(note.server)?.audience.log?.(note),
-        // With no call in flight, only a sole client can be the one that is meant.
-        get elicit() {
-          return soleAudience()?.elicit
-        },
-        get sample() {
-          return soleAudience()?.sample
-        },
+      inProcess: { ...options.inProcess, ...builtInServers(plan, options, current) },
+      get audience() {
+        return audience()
       },
     })
-    const soleAudience = () => (front.sole ? [...this.peers][0]?.audience : undefined)
-    this.host.on((event) => this.#hear(event))
-    this.view = createModelView(this.host, options)
-    this.view.onChange(() => this.peers.forEach((peer) => peer.listChanged('tools')))
-    this.prompts = promptFinder(this.host, options.bareNames ?? false)
-    this.locate = resourceLocator(this.host)
+  }
+
+  /** Starts the user's servers, unless they have some. */
+  tenant(principal: Principal | undefined): Tenant {
+    const known = this.#tenants.get(principal?.id)
+    if (known) return known.tenant
+    const openHost = (audience: Audience) => {
+      if (principal) return this.host.forPrincipal(principal, audience)
+      this.#audience = audience
+      return this.host
+    }
+    const tenant = new Tenant(openHost, this.#options, this.#frontend.sole)
+    this.#tenants.set(principal?.id, { tenant, lastUsed: this.host.clock.now() })
+    return tenant
+  }
+
+  /** Ends the servers of users who have long had no client. */
+  sweep(inUse: Set<Tenant>): void {
+    const now = this.host.clock.now()
+    for (const [id, kept] of this.#tenants) {
+      if (id === undefined || inUse.has(kept.tenant)) kept.lastUsed = now
+      else if (now - kept.lastUsed > VACANT_MS && this.#tenants.delete(id)) void kept.tenant.close()
+    }
   }
 
   apply(plan: Plan): Promise<void> {
-    return this.host.apply(servedPlan(plan, this.options.servers, this.front.port))
-  }
-
-  /** What a server logs between requests goes to its only user, and to nobody once it has had several. */
-  noteUse(server: string, client: unknown): void {
-    const earlier = this.#users.get(server)
-    if (earlier !== client && earlier !== 'several') this.#users.set(server, earlier === undefined ? client : 'several')
-  }
-
-  setRoots(roots: Root[]): void {
-    this.#roots = roots
-    this.host.setRoots(roots)
-  }
-
-  /** The servers are asked for the most that any client wants; each client's own level is applied here. */
-  updateLogLevel(): void {
-    const wanted = [...this.peers].map(({ logLevel }) => logLevel)
-    const lowest = LOG_LEVELS.find((level) => wanted.includes(level))
-    if (lowest) this.host.setLogLevel(lowest)
+    return this.host.apply(servedPlan(plan, this.#options.servers, this.#frontend.port))
   }
 
   async close(): Promise<void> {
-    for (const peer of this.peers) peer.close()
-    this.view.close()
-    await this.host.close()
-  }
-
-  #userOf(server: string): Peer | undefined {
-    const user = (this.front.sole ? [...this.peers][0] : this.#users.get(server)) as Peer
-    return this.peers.has(user) ? user : undefined
-  }
-
-  #hear(event: HostEvent): void {
-    if (event.type === 'call') this.noteUse(event.server, event.client)
-    else if (event.type === 'list-changed' && event.list !== 'tools') {
-      for (const peer of this.peers) peer.listChanged(event.list)
-    } else if (event.type === 'channel' || event.type === 'notification') {
-      for (const peer of this.peers) peer.hear(event)
-    } else if (event.type === 'warning') this.options.warn?.(`${event.server ?? 'host'}: ${event.message}`)
-    else if (event.type === 'state') this.#announce(event)
-  }
-
-  /** A server's trouble is told once, and again only after it has been connected in between. */
-  #announce({ server, state }: Extract<HostEvent, { type: 'state' }>): void {
-    if (state.status === 'connected') this.#announced.delete(server)
-    if (!('error' in state) || this.#announced.has(server)) return
-    this.#announced.add(server)
-    const what = state.status === 'failed' ? 'failed' : 'needs authentication'
-    this.options.warn?.([`"${server}" ${what}: ${state.error.message}`, state.error.hint].filter(Boolean).join('; '))
+    await Promise.all([...[...this.#tenants.values()].map(({ tenant }) => tenant.close()), this.host.close()])
   }
 }

@@ -1,7 +1,15 @@
 import type { Plan } from '@mcpmoor/host'
-import type { HttpGateway, HttpOptions } from './http/serve-http.ts'
+import type { HandlerOptions, HttpHandler } from './http/handler.ts'
+import type { HttpGateway, HttpOptions } from './http/server.ts'
 
-/** Serves the plan's servers to many clients over HTTP. The code for that loads here, so stdio does not pay for it. */
+// The code for HTTP loads on first use, so that a gateway on stdio does not pay for it.
+
+/** Serves the plan's servers to many clients over HTTP. */
 export async function serveHttp(plan: Plan, options: HttpOptions): Promise<HttpGateway> {
-  return (await import('./http/serve-http.ts')).listen(plan, options)
+  return (await import('./http/server.ts')).listen(plan, options)
+}
+
+/** The same gateway without a socket, for a program to mount in its own HTTP server. */
+export async function createHandler(plan: Plan, options: HandlerOptions = {}): Promise<HttpHandler> {
+  return (await (await import('./http/handler.ts')).prepareHandler(plan, options))(options.url, true)
 }

@@ -1,6 +1,6 @@
 import { runsGateway } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { changePlan, type Plan } from '@mcpmoor/host/plan'
+import { changePlan, type Plan, variablesOf } from '@mcpmoor/host/plan'
 
 type Entry = Plan['servers'][number]['entry']
 
@@ -52,7 +52,7 @@ export function checkWanted(plan: Plan, wanted: string[] = []): void {
  * finds its own configuration named here, and refuses to start the servers a second time.
  */
 export function ancestry(plan: Plan): Record<string, string> {
-  const above = plan.variables[ANCESTORS]?.split(' ') ?? []
+  const above = variablesOf(plan)[ANCESTORS]?.split(' ') ?? []
   const flagged = plan.servers.filter(({ scope }) => scope === 'flag').map(({ name }) => name)
   const mark = checksum(JSON.stringify([plan.folders.state, plan.folders.root, flagged]))
   if (above.includes(mark)) {

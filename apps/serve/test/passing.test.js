@@ -37,7 +37,7 @@ describe.each(CLIENT_KINDS)('two %s clients on one HTTP gateway', (kind) => {
     const server = await remoteServer({ type: 'ws' })
     const { connect } = await overHttp({ s: server.entry })
     const [first, second] = [answering('Ada'), answering('Bo')]
-    const [a, b] = [await connect(kind, first), await connect(kind, second)]
+    const [a, b] = [await connect(kind, first, { name: 'one' }), await connect(kind, second, { name: 'two' })]
     const running = async () => JSON.parse(textOf(await b.call('s__state'))).running
     const stops = [a, b].map((client) => {
       const stop = new AbortController()

@@ -55,7 +55,7 @@ async function rawSession({ url, token }, protocolVersion = '2025-11-25', capabi
   const hello = (await post('initialize', { protocolVersion, capabilities })).resume()
   headers['mcp-session-id'] = hello.headers['mcp-session-id']
   await send('POST', {}, { method: 'notifications/initialized' })
-  return { post, get: (eventId) => send('GET', eventId && { 'last-event-id': eventId }) }
+  return { headers, post, get: (eventId) => send('GET', eventId && { 'last-event-id': eventId }) }
 }
 
 /** Reads up to the first match, and hangs up. */
@@ -128,6 +128,21 @@ test('what is announced while the listening stream is broken comes when it is re
   const id = await firstId(await session.get())
   server.notify('notifications/resources/updated', { uri: 'big://one' })
   expect(await readUntil(await session.get(id), /big:/)).toContain('resources/updated')
+})
+
+test('the result of a call that broke before any event id is a background task', async () => {
+  const { gateway, started, finish } = await withSlowTool()
+  const { headers, post } = await rawSession(gateway, '2025-06-18')
+  const call = request(gateway.url, { method: 'POST', agent: false, headers }).on('error', () => {})
+  call.end(JSON.stringify({ id: 'lost', method: 'tools/call', params: PAY }))
+  await started()
+  call.destroy()
+  const task = async (args) => text(await post('tools/call', { name: 'background_task', arguments: args }))
+  await task({ action: 'list' })
+  finish('receipt')
+  await expect.poll(() => task({ action: 'list' })).toContain('s__pay')
+  const [id] = /task_[\w-]+/.exec(await task({ action: 'list' }))
+  expect(await task({ action: 'wait', id })).toContain('receipt')
 })
 
 test('a quick answer is plain JSON', async () => {

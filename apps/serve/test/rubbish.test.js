@@ -50,7 +50,8 @@ test("one server's odd lists and results leave another's alone", async () => {
     '{"content":[$,{"type":$},{"type":"text","text":$},{"type":"resource","resource":$},{"type":"resource_link","uri":$}]}',
     '{"content":[{"type":"image","data":$,"mimeType":$},{"type":"resource","resource":{"uri":$,"text":$,"blob":$,"mimeType":$}}]}',
   ])
-  for (const json of results) expect(await call('s__raw_result', { json })).toBeDefined()
+  for (const json of results)
+    expect(await request('tools/call', { name: 's__raw_result', arguments: { json } })).not.toHaveProperty('error')
   expect(internal(lines.map(({ line }) => line))).toEqual([])
 })
 

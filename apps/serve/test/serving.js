@@ -9,8 +9,7 @@ export const NO_SEARCH = { ENABLE_TOOL_SEARCH: 'false' }
 export const textOf = (result) => result.content[0].text
 export const namesOf = ({ tools }) => tools.map(({ name }) => name)
 
-async function planned(servers, { env, settings, files = {} }) {
-  const box = sandbox()
+async function planned(servers, { env, settings, files = {}, box = sandbox() }) {
   box.configure(servers)
   if (settings) box.write('~/.claude/settings.json', settings)
   for (const [file, content] of Object.entries(files)) box.write(file, content)

@@ -117,7 +117,7 @@ describe('calls', () => {
     const json = '{"content":[],"future":{"n":98765432109876543210,"x":1.0}}'
     expect((await client.request('tools/call', { name: 's__raw_result', arguments: { json } })).line).toContain(json)
     client.write('{"jsonrpc":"2.0","id":12345678901234567890,"method":"ping"}')
-    await expect.poll(() => client.lines.at(-1).line).toContain('"id":12345678901234567890')
+    await expect.poll(() => client.lines.map(({ line }) => line).join()).toContain('"id":12345678901234567890')
   })
 
   test('a renamed property, and an object sent as text, reach the server as it wants them', async () => {

@@ -22,7 +22,23 @@ import type {
 } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
-import type { ToolTypes } from './index.ts'
+import type { ResultStore } from '@mcpmoor/output-limits'
+import type { ClientDetails, Middleware, Operation, Principal, Trace } from './operation.ts'
+import type { KeyValueStore } from './stores/key-value.ts'
+import type { LogStore } from './stores/log-store.ts'
+
+/** The output of `mcpmoor types` adds to this, which makes `host.call` typed. */
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type
+export interface ToolTypes {}
+
+/** Any name, unless the server's tools are declared. A name that is only known to be a string always passes. */
+type ToolName<Server, Name> = Server extends keyof ToolTypes
+  ? string extends Name
+    ? Name
+    : Name extends keyof ToolTypes[Server]
+      ? Name
+      : keyof ToolTypes[Server]
+  : Name
 
 type TypesOf<Server, Name> = Server extends keyof ToolTypes
   ? Name extends keyof ToolTypes[Server]
@@ -82,27 +98,39 @@ export interface Audience {
   sample?(this: void, request: { server: string; params: RawJson }, signal: AbortSignal): Promise<object>
   /** Answers the `tasks/*` requests of a server, about an elicitation or sampling that was answered with a task. */
   task?(request: { server: string; method: string; params: RawJson }, signal: AbortSignal): Promise<object>
-  log?(note: { server: string; params: RawJson<LogMessage> }): void
+  /** `client` is the id of the client whose call it is about, or else of the only one that has used the server. */
+  log?(note: { server: string; params: RawJson<LogMessage>; client?: string }): void
 }
 
 export interface WaitOptions {
   signal?: Signal
 }
 
-export interface ListOptions extends WaitOptions {
-  appPages?: boolean
-  /** `held` asks only a server whose list is unknown; `fresh` asks a connected one even for its tools. */
-  age?: 'held' | 'fresh'
+/** Who asks. Middleware gets these as the operation's context. */
+export interface ContextOptions extends WaitOptions {
+  /** The user, who gets connections of their own. By default, the one whom this host is for. */
+  principal?: Principal
+  client?: ClientDetails
+  /** Counts unless the request's `_meta` has a trace context. */
+  trace?: Trace
 }
 
-export interface RequestOptions extends WaitOptions {
+export interface ListOptions extends ContextOptions {
+  appPages?: boolean
+  /** `known` asks no server; `held` asks only one whose list is unknown; `fresh` asks even if it is connected or cached. */
+  age?: 'known' | 'held' | 'fresh'
+}
+
+export interface RequestOptions extends ContextOptions {
   onProgress?(this: void, progress: RawJson<Progress>): void
   /** Stands in for the host's audience during this request. */
   audience?: Audience
   /** Is told of each question that goes to the audience, with a promise that settles when it is answered. */
   onQuestion?(answered: Promise<unknown>): void
-  /** Tells the host's users apart. A question that names no request is refused while several have one in flight. */
-  client?: unknown
+  /** When the client was last within reach, on the host's clock. Absent while it is. */
+  awaySince?: number
+  /** Sees the tool as its server lists it just before each attempt at a call, and throws to refuse. */
+  checkTool?(this: void, tool: Listed<Tool>): void
   /** More members for the request's `params`, such as `_meta`. The host's own members win. */
   params?: RawJson
   /** Replaces the server's wall-clock limit for this request. */
@@ -119,17 +147,24 @@ export type HostEvent =
   | { type: 'notification'; server: string; method: string; params: RawJson | undefined }
   /** A line of a server's stderr, redacted. */
   | { type: 'stderr'; server: string; line: string }
-  | {
-      type: 'call'
-      server: string
-      tool: string
-      client: unknown
-      ms: number
-      outcome: 'ok' | 'tool-error' | McpmoorError
-    }
+  | { type: 'call'; server: string; tool: string; ms: number; outcome: 'ok' | 'tool-error' | McpmoorError }
   | { type: 'warning'; server?: string; message: string }
 
+/** Where the host keeps things. Each is a folder of owner-only files unless it is given here. */
+export interface HostStores {
+  /** The discovery cache. Whatever is lost from it is rebuilt. */
+  lists?: KeyValueStore
+  /** How carefully each tool has had to be treated. */
+  tools?: KeyValueStore
+  /** Results that were too large for a model. */
+  results?: ResultStore
+  logs?: LogStore
+}
+
 export interface HostOptions {
+  /** Every operation passes these in order, and then the rules, confirmation and logging. */
+  middleware?: Middleware[]
+  stores?: HostStores
   /** Answers for requests that bring no audience of their own. */
   audience?: Audience
   /** What servers are told that we can do. By default, what `audience` can. */
@@ -138,7 +173,7 @@ export interface HostOptions {
   cache?: boolean
   /** For a long-lived host: listens for changes, reconnects a remote server that drops, and notices a sign-in. */
   live?: boolean
-  /** Keeps each server's stderr and calls in the log folder. */
+  /** Keeps each server's stderr and calls in the log. `stores.logs` turns it on too. */
   logs?: boolean
   /** Stops a stdio server that was not used for this long. */
   idleStopMs?: number
@@ -158,6 +193,12 @@ export interface HostOptions {
 export interface Host {
   readonly plan: Plan
   readonly clock: Clock
+  readonly options: HostOptions
+  /**
+   * This host as one user meets it: with connections of their own, but for servers in this process and entries that are
+   * `shared`. Closing it ends only those. `audience` counts when the user is new.
+   */
+  forPrincipal(principal: Principal, audience?: Audience): Host
   /** Moves to a later plan. Unchanged connections stay; the promise resolves when the others have ended. */
   apply(plan: Plan): Promise<void>
   /** Starts every server in the background, or takes its lists from the cache. Called again, it retries old failures. */
@@ -172,12 +213,12 @@ export interface Host {
   statuses(): ServerStatus[]
 
   tools(server?: string, options?: ListOptions): Promise<Listed<Tool>[]>
-  /** The tools known at this moment, with no waiting. */
+  /** The tools known at this moment, before any middleware has seen them. */
   knownTools(server: string): readonly Listed<Tool>[]
   /** Returns the whole result. `isError` in it is the tool's own word, and no throw. */
   call<Server extends string, Name extends string>(
     server: Server,
-    tool: Name,
+    tool: ToolName<Server, Name>,
     ...rest: CallRest<TypesOf<Server, Name>['arguments']>
   ): Promise<RawJson<CallToolResult<TypesOf<Server, Name>['structured']>>>
   /** Asks about a task that a call with `params.task` made. */
@@ -193,11 +234,23 @@ export interface Host {
   resourceTemplates(server?: string, options?: ListOptions): Promise<Listed<ResourceTemplate>[]>
   readResource(server: string, uri: string, options?: RequestOptions): Promise<RawJson<ReadResourceResult>>
   /** Calls `listener` on each update of the resource, until the returned function is called. */
-  subscribe(server: string, uri: string, listener: (params: RawJson) => void): Promise<() => Promise<void>>
-  prompts(server?: string, options?: WaitOptions): Promise<Listed<Prompt>[]>
+  subscribe(
+    server: string,
+    uri: string,
+    listener: (params: RawJson) => void,
+    options?: ContextOptions,
+  ): Promise<() => Promise<void>>
+  prompts(server?: string, options?: ListOptions): Promise<Listed<Prompt>[]>
   getPrompt(server: string, name: string, args?: object, options?: RequestOptions): Promise<RawJson<GetPromptResult>>
   /** `params` are those of `completion/complete`. */
   complete(server: string, params: object, options?: RequestOptions): Promise<RawJson<CompleteResult>>
+  /** Passes an operation that cannot be carried out through the middleware, which may record it or answer it. */
+  refuse<T>(
+    operation: Omit<Operation, 'params'>,
+    params: object,
+    error: Error,
+    options?: RequestOptions,
+  ): Promise<RawJson<T>>
 
   /** Adds roots to those of the plan, in place of any added before, and tells the servers. */
   setRoots(roots: Root[]): void

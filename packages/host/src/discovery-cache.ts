@@ -1,14 +1,13 @@
-import { existsSync } from 'node:fs'
-import { readFile, rm } from 'node:fs/promises'
 import path from 'node:path'
 import { type ClientCapabilities, type ListName, LISTS, type ServerDetails } from '@mcpmoor/protocol'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
-import { writeAtomic } from '@mcpmoor/store'
+import type { HostStores } from './api.ts'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/route.ts'
+import { decidingVariables } from './plan/deciding-variables.ts'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
-import { prune, serverFile } from './server-files.ts'
+import { fileStore, type KeyValueStore } from './stores/key-value.ts'
 import { ignore } from './waiting.ts'
 
 const FORMAT = 1
@@ -28,43 +27,41 @@ export const abilitiesOf = (capabilities: ClientCapabilities): string[] => Objec
  * A server that gives us the tools that it gave an earlier client does not tell the two apart. Without this, each
  * `mcpmoor list` would make the next gateway of a more able client start every server to look again.
  */
-export function mergeDiscoveries(earlier: Discovery | undefined, latest: Discovery): Discovery {
+function mergeDiscoveries(earlier: Discovery | undefined, latest: Discovery): Discovery {
   if (!earlier) return latest
   const [before = [], now = []] = [earlier.lists.tools, latest.lists.tools]
   const same = before.length === now.length && before.every(({ text }, index) => text === now[index]?.text)
   const abilities = same ? [...new Set([...earlier.abilities, ...latest.abilities])] : latest.abilities
-  return { ...latest, abilities, lists: { ...earlier.lists, ...latest.lists } }
+  // What is carried over is no younger for it.
+  const carried = Object.keys(earlier.lists).some((name) => !(name in latest.lists))
+  return { ...latest, abilities, time: (carried ? earlier : latest).time, lists: { ...earlier.lists, ...latest.lists } }
 }
 
-const cacheFolder = (plan: Plan) => path.join(plan.folders.cache, 'discovery')
-const cacheFile = (plan: Plan, server: string) => serverFile(cacheFolder(plan), plan, server, '.json')
-
-export const hasDiscovery = (plan: Plan, server: string): boolean => existsSync(cacheFile(plan, server))
+export const listStore = ({ folders }: Plan, stores: HostStores | undefined): KeyValueStore =>
+  stores?.lists ?? fileStore(path.join(folders.cache, 'discovery'), { cacheBytes: MAX_TOTAL_BYTES })
 
 /** It takes some 5 ms to load, which is best spent while a server boots. */
 export const loadCrypto = () => process.getBuiltinModule('node:crypto')
 
-/** A digest of the expanded entry and the sign-in, so that a change to either is a miss. */
-export async function cacheKey(plan: Plan, server: PlannedServer): Promise<string> {
+/** A digest of all that may decide what a server shows, so that another account or setting is a miss. */
+async function cacheKey(plan: Plan, server: PlannedServer): Promise<string> {
   const launch = resolveLaunch(plan, server)
   const reached =
     launch.type === 'stdio'
-      ? [launch.command, launch.args, launch.cwd, launch.ownEnv]
+      ? [launch.command, launch.args, launch.cwd]
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
   const stored = launch.type !== 'stdio' || launch.missing.length > 0
   const stamp = stored && (await (await credentialsOf(plan, server)).stamp())
   return loadCrypto()
     .createHash('sha256')
-    .update(JSON.stringify([reached, stamp]))
+    .update(JSON.stringify([reached, decidingVariables(plan, launch), stamp]))
     .digest('hex')
 }
 
-/** What was saved under `key`. A file that is absent, damaged or of another format is a miss, and is rebuilt. */
-export async function readDiscovery(plan: Plan, server: PlannedServer, key: string): Promise<Discovery | undefined> {
-  const saved = await readFile(cacheFile(plan, server.name), 'utf8')
-    .then((text) => RawJson.parse(restoreSecrets(text, key, () => resolveLaunch(plan, server).secrets)))
-    .catch(ignore)
-  if (!saved || !isObject(saved.value) || saved.value.version !== FORMAT || saved.value.key !== key) return undefined
+/** A text that is damaged or of another format is a miss, and is rebuilt. */
+function parseDiscovery(text: string, key: string): Discovery | undefined {
+  const saved = RawJson.parse(text)
+  if (!isObject(saved.value) || saved.value.version !== FORMAT || saved.value.key !== key) return undefined
   const { time, details, abilities } = saved.value
   if (typeof time !== 'number' || !isObject(details) || !isObject(details.capabilities) || !Array.isArray(abilities)) {
     return undefined
@@ -80,30 +77,60 @@ export async function readDiscovery(plan: Plan, server: PlannedServer, key: stri
   return lists.tools && ({ time, details, abilities, lists } as unknown as Discovery)
 }
 
-/** Saves a discovery, unless the server has put into it a token or stored secret, which a reader would not have at hand. */
-export async function writeDiscovery(
-  plan: Plan,
-  server: PlannedServer,
-  key: string,
-  discovery: Discovery,
-  secrets: Iterable<string>,
-): Promise<void> {
-  const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, resolveLaunch(plan, server).secrets)
-  if (holdsSecret(text, secrets)) return dropDiscovery(plan, server.name)
-  // Several gateways share the file, and one that read half of it would start the server.
-  await writeAtomic(cacheFile(plan, server.name), text, { durable: false })
+/** The cached lists of one server, as it is started or reached at one time. */
+export class DiscoveryCache {
+  readonly #plan: Plan
+  readonly #server: PlannedServer
+  readonly #store: KeyValueStore
+  readonly #prefix: string[]
+  #key: Promise<string> | undefined
+  #latest: Promise<Discovery | undefined> | undefined
+
+  constructor(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
+    this.#plan = plan
+    this.#server = server
+    this.#store = listStore(plan, stores)
+    this.#prefix = [plan.folders.root, server.name]
+  }
+
+  read(): Promise<Discovery | undefined> {
+    const load = async () => {
+      // With nothing saved, the server is started before the digest is worked out.
+      if ((await this.#store.list(this.#prefix)).length === 0) return undefined
+      const key = await this.#digest()
+      const text = await this.#store.get([...this.#prefix, key])
+      return text === undefined ? text : parseDiscovery(restoreSecrets(text, key, this.#launchSecrets), key)
+    }
+    return (this.#latest ??= load().catch(ignore))
+  }
+
+  /** Saves nothing if the server has put into its lists a token or stored secret, which a reader would not have at hand. */
+  async write(found: Discovery, secrets: Iterable<string>): Promise<void> {
+    const key = await this.#digest()
+    const discovery = mergeDiscoveries(await this.read(), found)
+    this.#latest = Promise.resolve(discovery)
+    const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, this.#launchSecrets())
+    const place = [...this.#prefix, key]
+    await (holdsSecret(text, secrets) ? this.#store.delete(place) : this.#store.set(place, text))
+  }
+
+  /** Forgets the lists of every account. */
+  async drop(): Promise<void> {
+    const keys = await this.#store.list(this.#prefix)
+    await Promise.all(keys.map((key) => this.#store.delete([...this.#prefix, key])))
+  }
+
+  readonly #launchSecrets = () => resolveLaunch(this.#plan, this.#server).secrets
+
+  #digest(): Promise<string> {
+    return (this.#key ??= cacheKey(this.#plan, this.#server))
+  }
 }
-
-export const dropDiscovery = (plan: Plan, server: string): Promise<void> =>
-  rm(cacheFile(plan, server), { force: true }).catch(ignore)
-
-export const pruneDiscoveries = (plan: Plan, now: number): Promise<void> =>
-  prune(cacheFolder(plan), MAX_TOTAL_BYTES, now)
 
 /** The names of the tools that a server offered when it last ran, less hidden and denied ones. It starts nothing. */
 export async function cachedToolNames(plan: Plan, server: PlannedServer): Promise<string[]> {
   if (server.verdict.kind !== 'ready') return []
-  const found = await readDiscovery(plan, server, await cacheKey(plan, server))
+  const found = await new DiscoveryCache(plan, server, undefined).read()
   const names = found?.lists.tools?.map(({ value }) => value.name) ?? []
   return names.filter((name) => !['hidden', 'deny'].includes(toolAccess(plan, server, name)))
 }

@@ -1,16 +1,26 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type ClientCapabilities, dateOf, type ListName, MODERN_REVISION, systemClock } from '@mcpmoor/protocol'
+import {
+  type ClientCapabilities,
+  dateOf,
+  type ListName,
+  LOG_LEVELS,
+  MODERN_REVISION,
+  type Params,
+  systemClock,
+} from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
-import type { Plan } from '@mcpmoor/scopes'
+import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import type { HttpClient } from '@mcpmoor/transports/remote'
-import type { Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
-import { callTool } from './call.ts'
-import type { Server } from './connection/server.ts'
-import type { Surroundings } from './connection/surroundings.ts'
-import { pruneDiscoveries } from './discovery-cache.ts'
+import type { Audience, ContextOptions, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
+import { type Dispatch, dispatchOf, membersOf, runChain } from './chain.ts'
+import type { UpstreamServer } from './connection/upstream-server.ts'
+import { listStore } from './discovery-cache.ts'
 import { PRODUCT } from './identity.ts'
-import { known, listOne, listShare } from './listing.ts'
-import { Roster } from './roster.ts'
+import { listOf } from './listing.ts'
+import type { Principal } from './operation.ts'
+import { loadPlan, type PlanOptions } from './plan/index.ts'
+import { ServerPool } from './pool.ts'
+import type { Runtime } from './runtime.ts'
+import { send } from './send.ts'
 import { openLog } from './server-log.ts'
 import { tuningFor } from './tuning.ts'
 import { ignore, within } from './waiting.ts'
@@ -19,6 +29,23 @@ import { ignore, within } from './waiting.ts'
 const SHARE_WAIT_MS = 5000
 /** How long a subscription of revision 2026-07-28 waits for the server's acknowledgement. */
 const ACKNOWLEDGE_MS = 5000
+
+/** One owner's connections, and the host through which they are used. */
+interface Owner {
+  host: Host
+  pool: ServerPool
+  /** Tells the owner's listeners. */
+  notify(event: HostEvent): void
+}
+
+/** What all owners have in common. */
+interface Common extends Pick<Runtime, 'options' | 'clock' | 'identity' | 'http'> {
+  log: ReturnType<typeof openLog> | undefined
+  /** By principal. The one who runs the host has none, and comes first. */
+  owners: Map<string | undefined, Owner>
+  /** Releases what outlasts the connections. */
+  release(): Promise<void>
+}
 
 function capabilitiesOf({ capabilities, audience }: HostOptions, plan: Plan): ClientCapabilities {
   return {
@@ -31,172 +58,263 @@ function capabilitiesOf({ capabilities, audience }: HostOptions, plan: Plan): Cl
   }
 }
 
+/** Reads the configuration that applies in `options.cwd`, and gives its host. No server starts before it is needed. */
+export async function openHost(options: PlanOptions & HostOptions): Promise<Host> {
+  return createHost(await loadPlan(options), { live: true, ...options })
+}
+
 /** The host of a plan. No server starts before `start`, or before something needs it. */
 export function createHost(plan: Plan, options: HostOptions = {}): Host {
   // A mistyped variable is one clear error here, rather than a failure of every server.
-  tuningFor(undefined, plan.variables)
-  const { clock = systemClock } = options
-  const listeners = new Set<(event: HostEvent) => void>()
-  const log = options.logs ? openLog(plan, clock) : undefined
+  tuningFor(undefined, variablesOf(plan))
+  const { clock = systemClock, stores } = options
+  const log = options.logs || stores?.logs ? openLog(plan, clock, stores?.logs) : undefined
   let http: Promise<HttpClient> | undefined
-  let started = false
+  const common: Common = {
+    options,
+    clock,
+    log,
+    identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
+    owners: new Map(),
+    http: () =>
+      (http ??= import('@mcpmoor/transports/remote').then((remote) =>
+        remote.createHttpClient(variablesOf(host.plan), { userAgent: `mcpmoor/${PRODUCT.version}` }),
+      )),
+    async release() {
+      if (http) await (await import('./sign-in/index.ts')).finishRenewals()
+      await (await http)?.close()
+      await log?.flush()
+    },
+  }
+  const { host } = addOwner(common, plan)
+  return host
+}
 
-  const around: Surroundings = {
+function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: Audience): Owner {
+  const { options, clock, identity, http, log, owners } = common
+  const first = owners.get(undefined)
+  const users = () => (principal ? [] : [...owners.values()].slice(1))
+  const listeners = new Set<(event: HostEvent) => void>()
+  const notify = (event: HostEvent) => listeners.forEach((listener) => listener(event))
+  let started = false
+  let closed: Promise<void> | undefined
+
+  const runtime: Runtime = {
     plan,
     options,
     clock,
-    identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
+    identity,
+    http,
+    principal,
+    get audience() {
+      return principal ? audience : options.audience
+    },
     roots: [],
     logLevel: undefined,
     paused: false,
-    http: () =>
-      (http ??= import('@mcpmoor/transports/remote').then((remote) =>
-        remote.createHttpClient(around.plan.variables, { userAgent: `mcpmoor/${PRODUCT.version}` }),
-      )),
     emit(event) {
       log?.write(event)
-      roster.observe(event)
-      for (const listener of listeners) listener(event)
+      pool.observe(event)
+      notify(event)
+      if (owners.size === 1 || event.type === 'call' || event.type === 'plan') return
+      for (const user of users()) if (user.pool.borrows(event.server ?? '')) user.notify(event)
     },
   }
-  const roster = new Roster(around)
-  const serverNamed = (name: string) => roster.get(name).server
-  const eachServer = (act: (server: Server) => void) => roster.members.forEach(({ server }) => act(server))
+  const pool = new ServerPool(runtime, first?.pool)
+  const eachServer = (act: (server: UpstreamServer) => void) =>
+    pool.entries.forEach(({ server }, name) => pool.borrows(name) || act(server))
+
+  function ownerOf(user: Principal | undefined, ownAudience?: Audience): Owner {
+    if (!user || user.id === principal?.id || closed) return owner
+    return owners.get(user.id) ?? addOwner(common, runtime.plan, user, ownAudience)
+  }
+
+  /** A shared server tells users apart by the principal of each request, so none may lack it. */
+  const withPrincipal = <Options extends ContextOptions>(given: Options): Options =>
+    principal && !given.principal ? { ...given, principal } : given
+
+  function run<T>(
+    method: string,
+    server: string,
+    name: string | undefined,
+    params: Params,
+    request: RequestOptions = {},
+    perform: Dispatch['perform'] = send,
+  ): Promise<RawJson<T>> {
+    return runChain(
+      dispatchOf(ownerOf(request.principal).pool, method, server, name, params, withPrincipal(request), perform),
+    )
+  }
 
   const lister =
     <Name extends ListName>(list: Name) =>
     async (name?: string, wanted: ListOptions = {}) => {
-      if (name !== undefined) return listOne(serverNamed(name), list, wanted)
+      const { host, pool } = ownerOf(wanted.principal)
+      if (name !== undefined) return listOf(pool, name, list, wanted)
       const waitMs = options.live ? SHARE_WAIT_MS : undefined
-      if (started) await host.settled({ signal: wanted.signal, timeoutMs: waitMs })
+      if (started && wanted.age !== 'known') await host.settled({ signal: wanted.signal, timeoutMs: waitMs })
       // One that is still on its way up has had its time; a change of the list announces it later.
-      const share = ({ server }: { server: Server }) =>
-        listShare(server, list, clock, started && server.link.state.status === 'connecting' ? 0 : waitMs, wanted)
-      return (await Promise.all([...roster.members.values()].map(share))).flat()
+      const lists = [...pool.entries].map(([name, { server }]) => {
+        const late = started && server.connection.state.status === 'connecting' && !server.catalog.lists.tools
+        return listOf(pool, name, list, wanted, { waitMs: late ? 0 : waitMs })
+      })
+      return (await Promise.all(lists)).flat()
     }
+  const listTools = lister('tools')
+
+  /** Tells a server that a resource is wanted, or no longer is. */
+  const announce = (server: UpstreamServer, method: string, uri: string) =>
+    server.use(async (client) => {
+      if (client.details.revision === MODERN_REVISION)
+        await within(server.subscriptions.listen(client), clock, ACKNOWLEDGE_MS)
+      else await client.request(method, { uri }, { wallMs: server.tuning.startMs })
+    })
 
   const host: Host = {
     clock,
+    options,
     get plan() {
-      return around.plan
+      return runtime.plan
     },
 
+    forPrincipal: (user, ownAudience) => ownerOf(user, ownAudience).host,
+
     async apply(next) {
-      const roots = JSON.stringify(around.plan.roots)
-      const applied = roster.apply(next)
-      if (roots !== JSON.stringify(next.roots)) eachServer((server) => server.rootsChanged())
-      around.emit({ type: 'plan', plan: next })
+      if (first && first.host.plan !== next) return first.host.apply(next)
+      const applied = Promise.all([pool.apply(next), ...users().map((user) => user.host.apply(next))])
+      runtime.emit({ type: 'plan', plan: next })
       // A changed server starts once its old process has let go of its ports and locks.
       await applied
-      eachServer(({ name, link, subscriptions }) => {
-        if (!subscriptions.empty && ['idle', 'cached'].includes(link.state.status)) host.connect(name).catch(ignore)
+      eachServer(({ name, connection, subscriptions }) => {
+        if (!subscriptions.empty && ['idle', 'cached'].includes(connection.state.status))
+          host.connect(name).catch(ignore)
       })
       if (started) host.start()
     },
 
     start() {
-      if (!started && options.cache) void pruneDiscoveries(around.plan, dateOf(clock))
+      if (!started && options.cache) listStore(runtime.plan, options.stores).sweep?.(dateOf(clock)).catch(ignore)
       started = true
-      for (const { upkeep } of roster.members.values()) upkeep.start()
+      for (const { lifecycle } of pool.entries.values()) lifecycle.start()
     },
 
     async settled({ servers, timeoutMs, signal } = {}) {
-      const starts = (servers ?? [...roster.members.keys()]).flatMap(
-        (name) => roster.members.get(name)?.upkeep.starting ?? [],
+      // Whoever names one server is waiting for just that one.
+      if (servers?.length === 1) pool.entries.get(servers[0] ?? '')?.server.connection.hurry()
+      const starts = (servers ?? [...pool.entries.keys()]).flatMap(
+        (name) => pool.entries.get(name)?.lifecycle.starting ?? [],
       )
       const waits = starts.map(({ since, done }) => within(done, clock, timeoutMs && since + timeoutMs - clock.now()))
       await within(Promise.all(waits), clock, undefined, signal)
     },
 
     async connect(name, { signal } = {}) {
-      const member = roster.members.get(name)
-      if (member && !member.server.link.client) {
-        await within(member.server.link.open(false).catch(ignore), clock, undefined, signal)
-        void member.upkeep.listTheRest()
+      const entry = pool.entries.get(name)
+      if (entry && !entry.server.connection.client) {
+        await within(entry.server.connection.open(false).catch(ignore), clock, undefined, signal)
+        void entry.lifecycle.listTheRest()
       }
-      return roster.status(name)
+      return pool.status(name)
     },
 
     async reconnect(name, wait) {
-      const member = roster.members.get(name)
-      if (member && member.server.link.state.status !== 'cached') {
-        await Promise.all([member.server.link.rest({ status: 'idle' }, 'it was reconnected'), member.upkeep.forget()])
+      const entry = pool.entries.get(name)
+      if (entry && entry.server.connection.state.status !== 'cached') {
+        await Promise.all([
+          entry.server.connection.rest({ status: 'idle' }, 'it was reconnected'),
+          entry.lifecycle.forget(),
+        ])
       }
       return host.connect(name, wait)
     },
 
-    status: (name) => roster.status(name),
-    statuses: () => roster.names.map((name) => roster.status(name)),
+    status: (name) => pool.status(name),
+    statuses: () => pool.names.map((name) => pool.status(name)),
 
-    tools: lister('tools'),
+    async tools(name, wanted = {}) {
+      const tools = await listTools(name, wanted)
+      // Whoever asks only for what is known keeps track of its age by themselves.
+      for (const tool of wanted.age ? [] : tools) {
+        const server = ownerOf(wanted.principal).pool.entries.get(tool.server)?.server
+        server?.cachedSchemas.note(
+          tool.server,
+          tool.definition.value.name,
+          server.connection.client ? undefined : server.tools.listed,
+        )
+      }
+      return tools
+    },
     resources: lister('resources'),
     resourceTemplates: lister('resourceTemplates'),
     prompts: lister('prompts'),
+    knownTools: (name) => pool.entries.get(name)?.server.tools.listed ?? [],
 
-    knownTools(name) {
-      const member = roster.members.get(name)
-      return member ? known(member.server, 'tools') : []
+    call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
+      run('tools/call', server, name, { name, arguments: args }, request),
+    task: (server, method, taskId, request) => run(method, server, taskId, { taskId }, request),
+    readResource: (server, uri, request) => run('resources/read', server, uri, { uri }, request),
+    getPrompt: (server, name, args = {}, request) =>
+      run('prompts/get', server, name, { name, arguments: args }, request),
+    complete: (server, params, request) =>
+      run('completion/complete', server, undefined, membersOf(RawJson.from(params)), request),
+
+    refuse({ method, server, name }, params, refusal, request = {}) {
+      const { pool } = ownerOf(request.principal)
+      const members = membersOf(RawJson.from(params))
+      return runChain({ ...dispatchOf(pool, method, server, name, members, withPrincipal(request), send), refusal })
     },
 
-    async call(name: string, tool: string, args: object = {}, request: RequestOptions = {}) {
-      const began = clock.now()
-      const server = serverNamed(name)
-      const report = (outcome: 'ok' | 'tool-error' | McpmoorError) =>
-        around.emit({ type: 'call', server: name, tool, client: request.client, ms: clock.now() - began, outcome })
-      try {
-        const result = await callTool(server, tool, RawJson.from(args), request, options.audience)
-        report(result.value.isError ? 'tool-error' : 'ok')
-        return result
-      } catch (error) {
-        if (error instanceof McpmoorError) report(error)
-        throw error
-      }
-    },
-
-    task: async (name, method, taskId, request = {}) => serverNamed(name).request(method, { taskId }, request),
-    readResource: async (name, uri, request = {}) => serverNamed(name).request('resources/read', { uri }, request),
-    getPrompt: async (name, prompt, args = {}, request = {}) =>
-      serverNamed(name).request('prompts/get', { name: prompt, arguments: args }, request),
-    complete: async (name, params, request = {}) =>
-      serverNamed(name).request('completion/complete', Object.fromEntries(RawJson.from(params).entries()), request),
-
-    async subscribe(name, uri, listener) {
-      const { link, subscriptions } = serverNamed(name)
-      const tell = (server: Server, method: string) =>
-        server.use(async (client) => {
-          if (client.details.revision === MODERN_REVISION)
-            await within(subscriptions.listen(client), clock, ACKNOWLEDGE_MS)
-          else await client.request(method, { uri }, { wallMs: server.tuning.startMs })
-        })
-      await link.ready()
-      try {
-        if (subscriptions.add(uri, listener)) await tell(serverNamed(name), 'resources/subscribe')
-      } catch (error) {
-        subscriptions.remove(uri, listener)
-        throw error
-      }
-      return async () => {
-        // A later plan may have replaced the server, or taken it away.
-        const server = roster.members.get(name)?.server
-        if (subscriptions.remove(uri, listener) && server?.link.client)
-          await tell(server, 'resources/unsubscribe').catch(ignore)
-      }
+    async subscribe(name, uri, listener, { principal, client, trace } = {}) {
+      let end = () => Promise.resolve(RawJson.from({}))
+      await run(
+        'resources/subscribe',
+        name,
+        uri,
+        { uri },
+        { principal, client, trace },
+        async (operation, { pool }) => {
+          const { server } = pool.get(operation.server)
+          const { subscriptions } = server
+          const { name: wanted = uri } = operation
+          server.uses++
+          await server.connection.ready()
+          try {
+            if (subscriptions.add(wanted, listener)) await announce(server, operation.method, wanted)
+          } catch (error) {
+            subscriptions.remove(wanted, listener)
+            throw error
+          }
+          end = async () => {
+            // A later plan may have replaced the server, or taken it away.
+            const now = pool.entries.get(server.name)?.server
+            if (subscriptions.remove(wanted, listener) && now?.connection.client)
+              await announce(now, 'resources/unsubscribe', wanted).catch(ignore)
+            return RawJson.from({})
+          }
+          return RawJson.from({})
+        },
+      )
+      // Middleware sees the end, but cannot keep a listener subscribed.
+      return async () =>
+        void (await run('resources/unsubscribe', name, uri, { uri }, { principal, client, trace }, end).catch(end))
     },
 
     setRoots(roots) {
-      around.roots = roots
+      runtime.roots = roots
       eachServer((server) => server.rootsChanged())
     },
 
     setLogLevel(level) {
-      if (level === around.logLevel) return
-      around.logLevel = level
+      if (level === runtime.logLevel) return
+      runtime.logLevel = level
       eachServer((server) => server.sendLogLevel())
+      const wanted = [level, first?.pool.runtime.logLevel]
+      first?.host.setLogLevel(LOG_LEVELS.find((lowest) => wanted.includes(lowest)) ?? level)
     },
 
     setPaused(paused) {
-      around.paused = paused
-      eachServer(({ link }) => link.pace())
+      runtime.paused = paused
+      eachServer(({ connection }) => connection.pace())
     },
 
     on(listener) {
@@ -204,12 +322,16 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
       return () => listeners.delete(listener)
     },
 
-    async close() {
-      await roster.close()
-      if (http) await (await import('./sign-in/index.ts')).finishRenewals()
-      await (await http)?.close()
-      log?.flush()
-    },
+    close: () => (closed ??= close()),
   }
-  return host
+
+  async function close(): Promise<void> {
+    if (principal && owners.get(principal.id) === owner) owners.delete(principal.id)
+    await Promise.all([pool.close(), ...users().map((user) => user.host.close())])
+    if (!principal) await common.release()
+  }
+
+  const owner = { host, pool, notify }
+  owners.set(principal?.id, owner)
+  return owner
 }

@@ -1,11 +1,11 @@
 import { messageOf } from '@mcpmoor/diagnostics'
-import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { type Message, type RequestId, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 
 /** The server's end of the connection, in the shape that both SDK generations call a transport. */
 interface ServerEnd {
   start(): Promise<void>
-  send(message: unknown): Promise<void>
+  send(message: unknown, options?: { relatedRequestId?: RequestId }): Promise<void>
   close(): Promise<void>
   onmessage?(message: never): void
   onclose?(): void
@@ -25,7 +25,8 @@ export function inProcess(server: { connect(end: ServerEnd): Promise<void> }): (
     }
     const serverEnd: ServerEnd = {
       start: () => Promise.resolve(),
-      send: (message) => Promise.resolve().then(() => events.message(RawJson.from<Message>(message))),
+      send: (message, options) =>
+        Promise.resolve().then(() => events.message(RawJson.from<Message>(message), options?.relatedRequestId)),
       close: () => end('the server closed'),
     }
     const connected = server.connect(serverEnd).catch((error: unknown) => end(messageOf(error)))

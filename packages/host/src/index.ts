@@ -1,26 +1,28 @@
 export type {
   Audience,
+  ContextOptions,
   Host,
   HostEvent,
   HostOptions,
+  HostStores,
   Listed,
   ListOptions,
   RequestOptions,
   ServerState,
   ServerStatus,
+  ToolTypes,
   WaitOptions,
 } from './api.ts'
 export type { ServerDetails } from '@mcpmoor/protocol'
 export type { Plan } from '@mcpmoor/scopes'
 export { cachedToolNames } from './discovery-cache.ts'
-export { createHost } from './host.ts'
+export { acceptToolChanges } from './connection/tool-trust.ts'
+export { createHost, openHost } from './host.ts'
 export { PRODUCT } from './identity.ts'
 export { inProcess } from './in-process.ts'
 export { completeMention, parseMention, parsePromptCommand, promptCommand } from './mentions.ts'
-export { openHost } from './open-host.ts'
-export { logFiles, type LogRecord } from './server-log.ts'
+export type { ClientDetails, Middleware, Operation, OperationContext, Principal, Trace } from './operation.ts'
+export { logFiles } from './server-log.ts'
+export type { KeyValueStore } from './stores/key-value.ts'
+export type { LogRecord, LogStore } from './stores/log-store.ts'
 export { tuningFor } from './tuning.ts'
-
-/** The output of `mcpmoor types` adds to this, which makes `host.call` typed. It has to be declared in this file. */
-// eslint-disable-next-line @typescript-eslint/no-empty-object-type
-export interface ToolTypes {}

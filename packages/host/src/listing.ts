@@ -1,10 +1,15 @@
-import type { Clock, ListItems, ListName, Resource, ResourceTemplate } from '@mcpmoor/protocol'
-import { scalarText } from '@mcpmoor/raw-json'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { dateOf, type ListItems, type ListName, LISTS, type Resource, type ResourceTemplate } from '@mcpmoor/protocol'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Listed, ListOptions } from './api.ts'
+import { dispatchOf, runChain } from './chain.ts'
 import { offers } from './connection/catalog.ts'
-import type { Server } from './connection/server.ts'
+import type { UpstreamServer } from './connection/upstream-server.ts'
+import type { ServerPool } from './pool.ts'
 import { ignore, within } from './waiting.ts'
 
+/** A cached list that is empty, though the server offers its kind, is believed for this long. */
+const EMPTY_LIST_MS = 60 * 60_000
 /** Claude Code keeps this name for its own skills. */
 const SERVER_WITHOUT_PROMPTS = 'anthropic-skills'
 
@@ -16,49 +21,95 @@ function isAppPage({ uri, uriTemplate, mimeType }: Resource | ResourceTemplate):
   )
 }
 
+type Items<Name extends ListName> = Listed<ListItems[Name]>[]
+
 /** The items known at this moment that are meant to be seen. */
-export function known<Name extends ListName>(server: Server, list: Name, appPages = false): Listed<ListItems[Name]>[] {
-  if (list === 'tools') return server.tools.listed as Listed<ListItems[Name]>[]
+function known<Name extends ListName>(server: UpstreamServer, list: Name, appPages = false): Items<Name> {
+  if (list === 'tools') return server.tools.listed as Items<Name>
   if (list === 'prompts' && server.name === SERVER_WITHOUT_PROMPTS) return []
   return (server.catalog.lists[list] ?? [])
     .filter(({ value }) => appPages || list === 'prompts' || !isAppPage(value as Resource))
     .map((definition) => ({ server: server.name, definition }))
 }
 
-/** Whether the list that we hold can be given without asking: it is cached, or the server tells us when it changes. */
-function isCurrent(server: Server, list: ListName, age: ListOptions['age']): boolean {
-  const { link, catalog, details } = server
-  if (age === 'held' && catalog.lists[list]) return true
-  if (age === 'fresh' && link.client) return false
-  if (link.state.status !== 'cached' && !link.client) return false
-  if (details && !offers(details, list)) return true
-  return catalog.lists[list] !== undefined && (list === 'tools' || !link.client)
-}
-
-export async function listOne<Name extends ListName>(
-  server: Server,
-  list: Name,
-  { signal, appPages, age }: ListOptions = {},
-) {
-  if (!isCurrent(server, list, age)) {
-    if (list === 'tools' && !server.link.client) await server.link.ready(signal)
-    else {
-      await server.refresh(list, signal).catch((error: unknown) => {
-        if (!server.catalog.lists[list] || signal?.aborted) throw error
-      })
-    }
+/** Asks the server for a list, unless the one at hand can be given: it is cached, or the server tells when it changes. */
+async function update(pool: ServerPool, name: string, list: ListName, { signal, age }: ListOptions): Promise<void> {
+  const { server, lifecycle } = pool.get(name)
+  const { connection, catalog, details } = server
+  const { state, client } = connection
+  const { clock } = pool.runtime
+  const held = catalog.lists[list]
+  if (age === 'known' || (age === 'held' && held)) return
+  if ((client || state.status === 'cached') && details && !offers(details, list)) return
+  if (client && held && list === 'tools' && age !== 'fresh') return
+  // Resources are data, which may have changed a moment after they were cached.
+  if (state.status === 'cached' && held && !(list === 'resources' && held.length > 0)) {
+    const doubtful = held.length === 0 && Math.abs(dateOf(clock) - state.since) > EMPTY_LIST_MS
+    if (age === 'fresh' || doubtful) await within(lifecycle.renew(), clock, undefined, signal)
+  } else if (list === 'tools' && !client) await connection.ready(signal, false)
+  else {
+    await server.refresh(list, signal).catch((error: unknown) => {
+      if (!catalog.lists[list] || signal?.aborted) throw error
+    })
   }
-  return known(server, list, appPages)
 }
 
-/** One server's part of a list of all: what it gives within `waitMs`, else what it gave before. A failed one is left be. */
-export async function listShare<Name extends ListName>(
-  server: Server,
+/** For a list at hand: its form as a result, and what middleware last made of it. Unchanged lists keep their identity. */
+const forms = new WeakMap<Listed<unknown>[], { result: RawJson; text?: string; items?: Listed<unknown>[] }>()
+
+function formOf(list: ListName, items: Listed<unknown>[]) {
+  const form = forms.get(items) ?? { result: RawJson.from({ [list]: items.map(({ definition }) => definition) }) }
+  forms.set(items, form)
+  return form
+}
+
+/** The items of a list result. Those that middleware left alone are the same objects as before. */
+function itemsIn(result: RawJson, server: string, list: ListName, given: Listed<unknown>[]): Listed<unknown>[] {
+  const form = formOf(list, given)
+  if (result.text === form.result.text) return given
+  if (result.text === form.text && form.items) return form.items
+  const earlier = new Map([...given, ...(form.items ?? [])].map((item) => [item.definition.text, item]))
+  const items = (result.get(list)?.items() ?? [])
+    .filter(({ value }) => isObject(value) && typeof value[LISTS[list].key] === 'string')
+    .map((definition) => earlier.get(definition.text) ?? { server, definition })
+  return Object.assign(form, { text: result.text, items }).items
+}
+
+/**
+ * One server's list, as the chain gives it. With `waitMs`, it is part of a list of all: it gives what the server gives
+ * in that time, or else what it gave before, and leaves a failed server be.
+ */
+export async function listOf<Name extends ListName>(
+  pool: ServerPool,
+  server: string,
   list: Name,
-  clock: Clock,
-  waitMs: number | undefined,
-  { signal, appPages, age }: ListOptions,
-) {
-  if (!('error' in server.link.state)) await within(listOne(server, list, { age }).catch(ignore), clock, waitMs, signal)
-  return known(server, list, appPages)
+  options: ListOptions,
+  share?: { waitMs: number | undefined },
+): Promise<Items<Name>> {
+  const {
+    clock,
+    options: { middleware },
+  } = pool.runtime
+  const fetch = async (name: string) => {
+    const upstream = pool.get(name).server
+    if (!share) await update(pool, name, list, options)
+    else if (!('error' in upstream.connection.state))
+      await within(update(pool, name, list, { age: options.age }).catch(ignore), clock, share.waitMs, options.signal)
+    return known(upstream, list, options.appPages)
+  }
+  // The built-in steps do nothing to a list, since the rules are applied to each as it arrives.
+  if (!middleware?.length) return fetch(server)
+
+  let given: Listed<unknown>[] = []
+  const dispatch = dispatchOf(pool, LISTS[list].method, server, undefined, {}, options, async (operation) => {
+    return formOf(list, (given = await fetch(operation.server))).result
+  })
+  try {
+    return itemsIn(await runChain(dispatch), server, list, given) as Items<Name>
+  } catch (error) {
+    if (!share || options.signal?.aborted) throw error
+    if (!(error instanceof McpmoorError))
+      pool.runtime.emit({ type: 'warning', server, message: `its ${list} are left out: ${messageOf(error)}` })
+    return []
+  }
 }

@@ -1,34 +1,20 @@
-import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { type Clock, dateOf } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HostEvent } from './api.ts'
-import { prune, serverFile } from './server-files.ts'
+import { fileLogStore, type LogRecord, type LogStore } from './stores/log-store.ts'
+import { ignore } from './waiting.ts'
 
-const FORMAT = 1
 const FLUSH_MS = 250
 /** Of a flood, only the latest records of each flush are kept. */
 const MAX_BATCH = 200
 const MAX_TEXT = 4000
-const MAX_FILE_BYTES = 1024 * 1024
-const MAX_TOTAL_BYTES = 200 * 1024 * 1024
-/** Pruning looks at every file, so it does not follow each new one. */
-const PRUNE_MS = 60_000
 
-/** One line of a log file, as JSON. A call is logged without its arguments or result. */
-export interface LogRecord {
-  version: typeof FORMAT
-  time: number
-  kind: 'stderr' | 'call' | 'state' | 'warning'
-  text: string
-}
-
-const logFolder = (plan: Plan) => path.join(plan.folders.state, 'logs')
+const logFolder = ({ folders }: Plan) => fileLogStore(path.join(folders.state, 'logs'))
 
 /** A server's log in this project: the earlier file, then the one that grows. Either may be absent. */
-export function logFiles(plan: Plan, server: string): [earlier: string, current: string] {
-  return [serverFile(logFolder(plan), plan, server, '.1.jsonl'), serverFile(logFolder(plan), plan, server, '.jsonl')]
-}
+export const logFiles = (plan: Plan, server: string): [earlier: string, current: string] =>
+  logFolder(plan).files([plan.folders.root, server])
 
 type Logged = Extract<HostEvent, { type: LogRecord['kind'] }>
 
@@ -43,50 +29,33 @@ function textOf(event: Logged): string {
   return `${tool} ${ms} ms ${typeof outcome === 'string' ? outcome : outcome.message}`
 }
 
-/** Writes the host's events to the log files, in batches, so that a call never waits for the disk. */
-export function openLog(plan: Plan, clock: Clock) {
-  const batches = new Map<string, { skipped: number; records: [number, Logged][] }>()
+/** Writes the host's events to the log in batches, so that a call never waits for the store. */
+export function openLog(plan: Plan, clock: Clock, store: LogStore = logFolder(plan)) {
+  const batches = new Map<string, { skipped: number; events: [number, Logged][] }>()
   let cancel: (() => void) | undefined
-  let prunedAt = -Infinity
 
-  function append(server: string, text: string): void {
-    const [earlier, current] = logFiles(plan, server)
-    const size = statSync(current, { throwIfNoEntry: false })?.size
-    if (size === undefined) mkdirSync(path.dirname(current), { recursive: true, mode: 0o700 })
-    else if (size > MAX_FILE_BYTES) renameSync(current, earlier)
-    appendFileSync(current, text, { mode: 0o600 })
-    if ((size === undefined || size > MAX_FILE_BYTES) && clock.now() - prunedAt >= PRUNE_MS) {
-      prunedAt = clock.now()
-      void prune(logFolder(plan), MAX_TOTAL_BYTES, dateOf(clock))
-    }
-  }
-
-  function flush(): void {
+  async function flush(): Promise<void> {
     cancel?.()
     cancel = undefined
-    for (const [server, { skipped, records }] of batches) {
+    const appends = [...batches].map(async ([server, { skipped, events }]) => {
       if (skipped)
-        records.unshift([records[0]?.[0] ?? 0, { type: 'warning', message: `${skipped} records were skipped` }])
-      const lines = records.map(([time, event]) => {
-        const record: LogRecord = { version: FORMAT, time, kind: event.type, text: textOf(event).slice(0, MAX_TEXT) }
-        return `${JSON.stringify(record)}\n`
+        events.unshift([events[0]?.[0] ?? 0, { type: 'warning', message: `${skipped} records were skipped` }])
+      const records = events.map(([time, event]): LogRecord => {
+        return { version: 1, time, kind: event.type, text: textOf(event).slice(0, MAX_TEXT) }
       })
-      try {
-        append(server, lines.join(''))
-      } catch {
-        // A full or read-only disk costs the log, never a call.
-      }
-    }
+      await store.append([plan.folders.root, server], records)
+    })
     batches.clear()
+    await Promise.all(appends.map((append) => append.catch(ignore)))
   }
 
   function write(event: HostEvent): void {
     if (!isLogged(event) || !event.server) return
     let batch = batches.get(event.server)
-    if (!batch) batches.set(event.server, (batch = { skipped: 0, records: [] }))
-    if (batch.records.push([dateOf(clock), event]) >= 2 * MAX_BATCH)
-      batch.skipped += batch.records.splice(0, MAX_BATCH).length
-    cancel ??= clock.after(FLUSH_MS, flush, { background: true })
+    if (!batch) batches.set(event.server, (batch = { skipped: 0, events: [] }))
+    if (batch.events.push([dateOf(clock), event]) >= 2 * MAX_BATCH)
+      batch.skipped += batch.events.splice(0, MAX_BATCH).length
+    cancel ??= clock.after(FLUSH_MS, () => void flush(), { background: true })
   }
 
   return { write, flush }

@@ -88,8 +88,8 @@ describe("a server's questions", () => {
   test('go to the one client with a call in flight, and are refused when there are two', async () => {
     const { host } = await hosting({ s: stdioServer() }, { capabilities: { elicitation: {} } })
     const [a, b] = [
-      { client: 'a', audience: accept('A') },
-      { client: 'b', audience: accept('B') },
+      { client: { id: 'a' }, audience: accept('A') },
+      { client: { id: 'b' }, audience: accept('B') },
     ]
     expect(await say(host, 's', 'elicit', {}, a)).toContain('"A"')
     const stop = new AbortController()

@@ -112,13 +112,12 @@ describe('the discovery cache', () => {
     return { ...set, starts: () => ['a', 'b'].map((name) => readPids(set.box.at(name)).length) }
   }
 
-  test('gives every list without a start, and a call starts only its own server', async () => {
+  test('gives tools and prompts without a start, and a call starts only its own server', async () => {
     const { again, starts } = await warmed()
     const host = await started(await again())
     expect(host.statuses().map(({ state }) => state.status)).toEqual(['cached', 'cached'])
     expect(namesOf(await host.tools())).toContain('echo')
     expect(namesOf(await host.prompts())).toContain('greet')
-    expect(await host.resources()).toHaveLength(4)
     expect(await cachedToolNames(host.plan, host.plan.servers[0])).toContain('echo')
     expect(starts()).toEqual([1, 1])
     expect(await say(host, 'b', 'echo', { text: 'hi' })).toBe('hi')

@@ -31,14 +31,14 @@ function transportFor(kind, { url, token, ...stdio }) {
 }
 
 /**
- * Connects to `{ command, args, env, cwd }` or `{ url, token }`. `answers` maps a method to its handler, and declares
+ * Connects to `{ command, args, env, cwd }` or `{ url, token }`, as `name`. `answers` maps a method to its handler, and declares
  * the capability. The client also gets `call(name, args, options)`, `heard` (its notifications) and `heardOf(method)`.
  */
-export async function sdkClient(kind, target, answers = {}) {
+export async function sdkClient(kind, { name = 'test', ...target }, answers = {}) {
   const capabilities = Object.assign({}, ...Object.keys(answers).map((method) => CAPABILITIES[method]))
   const versionNegotiation = { mode: kind === 'modern' ? { pin: '2026-07-28' } : 'legacy' }
   const client = new (kind === 'v1' ? ClientV1 : v2.Client)(
-    { name: 'test', version: '1.0.0' },
+    { name, version: '1.0.0' },
     { capabilities, versionNegotiation },
   )
   for (const [method, answer] of Object.entries(answers)) {

@@ -5,7 +5,6 @@ import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
 import { printChanges, startDaemon } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { startTurns } from '../servers/start-turns.ts'
 import { startable } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number | void> {
@@ -15,7 +14,6 @@ export async function run(cli: Invocation): Promise<number | void> {
     return runDaemon(record, {
       version: cli.version,
       signal: cli.signal,
-      inTurn: startTurns(),
       ready: () => cli.out.json({ ready: true }),
       onExit: (cleanUp) => cli.onExit(cleanUp),
     })

@@ -23,22 +23,17 @@ export interface Comparison {
   startedIn: string
 }
 
-/** Runs a server's start when there is room for it. */
-export type InTurn = <T>(start: () => Promise<T>) => Promise<T>
-
 /** The daemon's servers. */
 export class DaemonServers {
   readonly #groups = new Set<ServerGroup>()
   /** The stored secrets that each server was started with. */
   readonly #stored = new Map<string, string>()
-  readonly #inTurn: InTurn
   readonly #onEmpty: () => void
   /** Changes to the set of servers follow one another, so that racing commands start one process. */
   #changes: Promise<unknown> = Promise.resolve()
   #closed = false
 
-  constructor(inTurn: InTurn, onEmpty: () => void) {
-    this.#inTurn = inTurn
+  constructor(onEmpty: () => void) {
     this.#onEmpty = onEmpty
   }
 
@@ -121,7 +116,7 @@ export class DaemonServers {
     const { planned } = host.status(name)
     // This notes the stored secrets that it starts with.
     if (planned) await this.find(name, identityOf(host.plan, planned))
-    await this.#inTurn(() => host.connect(name))
+    await host.connect(name)
     if (!group.names.has(name)) return this.#connect(name, change)
     const report = { ...reportOf(host, name), change }
     if (report.failure && change === 'started') await this.down([name])

@@ -7,7 +7,7 @@ import { createServer, type Server, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { openSocket } from './daemon-client.ts'
-import { DaemonServers, type InTurn } from './daemon-servers.ts'
+import { DaemonServers } from './daemon-servers.ts'
 import { type DaemonRecord, readRecord, RECORD_VERSION, removeRecord, removeSocket } from './record.ts'
 import { serveCaller } from './serve-caller.ts'
 
@@ -27,7 +27,6 @@ const WHY_NOT_WRITTEN: Record<string, string> = {
 export interface DaemonOptions {
   version: string
   signal: AbortSignal
-  inTurn: InTurn
   /** Called once callers can connect, to this daemon or to the one that there is already. */
   ready: () => void
   /** Registers work to await before the process ends, however it does. */
@@ -36,7 +35,7 @@ export interface DaemonOptions {
 
 /** Is this project's daemon until it is stopped or keeps no server. It ends at once if there is one already. */
 export async function runDaemon(file: string, options: DaemonOptions): Promise<void> {
-  const { version, signal, inTurn, ready, onExit } = options
+  const { version, signal, ready, onExit } = options
   const listener = createServer()
   const record = await withLock(file, () => claim(file, listener), { signal }).catch((error: unknown) => {
     listener.close()
@@ -58,7 +57,7 @@ export async function runDaemon(file: string, options: DaemonOptions): Promise<v
   const stopped = new AbortController()
   const stop = () => stopped.abort()
   const stopIfUnused = () => void (callers.size === 0 && servers.names.length === 0 && stop())
-  const servers = new DaemonServers(inTurn, stopIfUnused)
+  const servers = new DaemonServers(stopIfUnused)
   const daemon = { record, version, since: Date.now(), servers, stop }
   // Callers stay connected until the process ends, which is how `down` knows that the servers have.
   const forget = async () => (existsSync(file) ? await removeRecord(file, record) : removeSocket(file, record))

@@ -48,6 +48,7 @@ interface Asked {
 
 /** Answers one command, for as long as it stays connected. */
 export function serveCaller(socket: Socket, { record, version, since, servers, stop }: Daemon): void {
+  const client = { id: crypto.randomUUID(), capabilities: {} }
   let admitted = false
   let attached: { server: string; identity: Identity } | undefined
   let stopListening: (() => void) | undefined
@@ -106,7 +107,7 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
     const options: RequestOptions = {
       signal,
       timeoutMs,
-      client: socket,
+      client,
       audience: { ...(canAsk && person), log: (note) => rpc.notify('log', note) },
       onProgress: (progress) => rpc.notify('notifications/progress', progress.with({ ..._meta })),
     }

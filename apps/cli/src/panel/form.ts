@@ -1,7 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { RawJson } from '@mcpmoor/raw-json'
-import { checkValue } from '../arguments/check-value.ts'
-import { annotation, type Parameter, parametersOf } from '../arguments/schema.ts'
+import { checkValue, annotation, type Parameter, parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { typeLabel } from '../display/signature.ts'
 import { styled, type Text } from '../frame/text.ts'
 import { innerWidth, rule } from './draw.ts'

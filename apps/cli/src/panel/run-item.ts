@@ -1,6 +1,7 @@
 import { redact } from '@mcpmoor/diagnostics'
 import type { RequestOptions } from '@mcpmoor/host'
 import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
+import { isTrue } from '@mcpmoor/raw-json'
 import { promptParameters } from '../arguments/prompt-arguments.ts'
 import { promptText } from '../commands/prompt.ts'
 import { mediaSaver } from '../display/media-files.ts'
@@ -50,7 +51,7 @@ export function runTool(panel: Panel, server: string, tool: Tool): void {
   const submit = (args: object) =>
     run(panel, path, async (options) => {
       const result = await panel.host.call(server, tool.name, args, options)
-      return { body: resultText(result, mediaSaver(tool.name)), failed: result.value.isError === true }
+      return { body: resultText(result, mediaSaver(tool.name)), failed: isTrue(result.value.isError) }
     })
   panel.open(form(panel, { path, intro, schema: tool.inputSchema, action: 'Run', submit }))
 }

@@ -1,9 +1,9 @@
+import { variablesOf } from '@mcpmoor/host/plan'
 import { createHost, type Host } from '@mcpmoor/host'
 import { loadPlan, watchPlan } from '@mcpmoor/host/plan'
 import type { Invocation } from '../frame/context.ts'
 import { styled, type Text } from '../frame/text.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { startTurns } from '../servers/start-turns.ts'
 import { panelAudience } from './audience.ts'
 import { compose } from './draw.ts'
 import { failureText } from './failure-text.ts'
@@ -93,18 +93,15 @@ export async function runPanel(cli: Invocation): Promise<number> {
   }
 }
 
-/** Connects servers a few at a time, as `list` does. */
 function connector(host: Host) {
-  const inTurn = startTurns()
   const mayStart = () => host.plan.servers.filter(({ verdict }) => verdict.kind === 'ready')
   function each(servers: ReturnType<typeof mayStart>, connect: (name: string) => Promise<unknown>) {
     // It fails only for a server that has left the plan while it waited.
-    for (const { name, entry } of servers)
-      void (entry.type === 'stdio' ? inTurn(() => connect(name)) : connect(name)).catch(() => {})
+    for (const { name } of servers) void connect(name).catch(() => {})
   }
   const ifIdle = async (name: string) => host.status(name).state.status === 'idle' && host.connect(name)
   return {
-    startNew: () => (host.plan.variables.MCP_DISCOVERY_CACHE === '1' ? host.start() : each(mayStart(), ifIdle)),
+    startNew: () => (variablesOf(host.plan).MCP_DISCOVERY_CACHE === '1' ? host.start() : each(mayStart(), ifIdle)),
     restartAll: () => each(mayStart(), (name) => host.reconnect(name)),
   }
 }

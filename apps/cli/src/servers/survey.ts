@@ -7,7 +7,6 @@ import type { Invocation } from '../frame/context.ts'
 import { counted } from '../frame/text.ts'
 import { openHost } from './open-host.ts'
 import { planOptions } from './plan-options.ts'
-import { startTurns } from './start-turns.ts'
 import { keptUp, type ServerUse, useServer } from './use-server.ts'
 
 /**
@@ -20,7 +19,6 @@ export function survey<T>(
   visit: (host: Host, server: PlannedServer) => Promise<T>,
 ): Promise<T[]> {
   const { progress } = cli.out
-  const inTurn = startTurns()
   const waiting = new Set(plan.servers.map(({ name }) => name))
   const label = () => `Waiting for ${waiting.size > 3 ? counted(waiting.size, 'server') : [...waiting].join(', ')}`
   setMaxListeners(0, cli.signal)
@@ -30,14 +28,14 @@ export function survey<T>(
     try {
       return await visit(host, server)
     } finally {
-      await host.close()
+      // The command waits for this as it ends, so a server that is slow to stop does not hold back the result.
+      void host.close()
       waiting.delete(server.name)
       progress.update(label())
     }
   }
 
-  const visits = plan.servers.map((server) => (server.entry.type === 'stdio' ? inTurn(() => one(server)) : one(server)))
-  return progress.during(label(), Promise.all(visits))
+  return progress.during(label(), Promise.all(plan.servers.map(one)))
 }
 
 /** A server that gave no list, and why. */

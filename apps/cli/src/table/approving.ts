@@ -25,6 +25,16 @@ export const APPROVING: Command[] = [
     load: () => import('../commands/reject.ts'),
   },
   {
+    name: 'accept',
+    summary: "Accept changes by which a server's tools are trusted more",
+    details: [
+      'A tool that turns read-only, or stops requiring a yes, is treated as before until you accept that. A running gateway follows at once.',
+    ],
+    arguments: [NAME, { name: 'TOOL', summary: 'Only these tools', optional: true, repeats: true }],
+    examples: ['mcpmoor accept files', 'mcpmoor accept files search_files'],
+    load: () => import('../commands/accept.ts'),
+  },
+  {
     name: 'reset-project-choices',
     summary: "Forget this project's approvals and rejections",
     examples: ['mcpmoor reset-project-choices'],

@@ -1,16 +1,15 @@
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
-import { checkValue } from '../arguments/check-value.ts'
 import {
+  checkValue,
   annotation,
   choicesOf,
   itemsOf,
-  listAt,
   type Parameter,
   parametersOf,
   parts,
   typesOf,
-} from '../arguments/schema.ts'
-import { typedValue } from '../arguments/typed-value.ts'
+  typedValue,
+} from '@mcpmoor/tool-schema/arguments'
 import type { Choice, Questions } from './questions.ts'
 
 const LEAVE_OUT: Choice<unknown> = { value: undefined, label: '(leave out)' }
@@ -63,7 +62,7 @@ async function askFor({ name, schema, required }: Parameter, root: unknown, ask:
 
 /** A choice is labelled by the `title` beside its `const`, or by the older `enumNames`. */
 export function labelledChoices(schema: unknown, root: unknown): Choice<unknown>[] {
-  const names = isObject(schema) ? listAt(schema, 'enumNames') : []
+  const names: unknown[] = isObject(schema) && Array.isArray(schema.enumNames) ? schema.enumNames : []
   return choicesOf(schema, root).map((value, index) => {
     const label =
       names[index] ??

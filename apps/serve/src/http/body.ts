@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http'
 import { isTooDense, MAX_CONTAINERS, type Message, RPC } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { BodyQueue } from './body-queue.ts'
-import { Refusal } from './refusal.ts'
+import { HttpError } from './http-error.ts'
 
 const MAX_BODY_BYTES = 128 * 1024 * 1024
 /** A body up to this size never waits for another. */
@@ -11,7 +11,7 @@ const MAX_BYTES_BEING_READ = 1.5 * MAX_BODY_BYTES
 const MAX_BATCH = 1000
 
 const tooLarge = () =>
-  new Refusal(413, `the body is larger than ${MAX_BODY_BYTES / 2 ** 20} MB`, { headers: { connection: 'close' } })
+  new HttpError(413, `the body is larger than ${MAX_BODY_BYTES / 2 ** 20} MB`, { headers: { connection: 'close' } })
 
 /** Where the large bodies of one gateway wait. */
 export const bodyQueue = (): BodyQueue => new BodyQueue(MAX_BYTES_BEING_READ)
@@ -39,32 +39,38 @@ function readBody(request: IncomingMessage, queue: BodyQueue): Promise<string> {
   return body
 }
 
+/** What the body parser of a program's framework has left on the request. */
+function bodyReadEarlier({ body }: IncomingMessage & { body?: unknown }): string {
+  return typeof body === 'string' || Buffer.isBuffer(body) ? body.toString() : (JSON.stringify(body) ?? '')
+}
+
 /** The messages of a POST. Revision 2025-03-26 allows a batch of them. */
 export async function readMessages(
   request: IncomingMessage,
   queue: BodyQueue,
 ): Promise<{ messages: RawJson<Message>[]; batch: boolean }> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
-    throw new Refusal(415, 'the Content-Type must be application/json')
+    throw new HttpError(415, 'the Content-Type must be application/json')
   }
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
-  const text = await readBody(request, queue)
-  if (isTooDense(text)) throw new Refusal(413, `the body holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`)
+  const text = request.readableEnded ? bodyReadEarlier(request) : await readBody(request, queue)
+  if (isTooDense(text))
+    throw new HttpError(413, `the body holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`)
   let body: RawJson<Message>
   try {
     body = RawJson.parse(text)
   } catch {
-    throw new Refusal(400, 'Parse error: the body is not JSON', { code: RPC.parseError })
+    throw new HttpError(400, 'Parse error: the body is not JSON', { code: RPC.parseError })
   }
   const batch = Array.isArray(body.value)
   if (batch && (body.value as unknown[]).length > MAX_BATCH)
-    throw new Refusal(413, `a batch holds at most ${MAX_BATCH} messages`)
+    throw new HttpError(413, `a batch holds at most ${MAX_BATCH} messages`)
   const messages = batch ? body.items<Message>() : [body]
   if (
     messages.length === 0 ||
     !messages.every(({ value }) => isObject(value) && ('method' in value || 'result' in value || 'error' in value))
   ) {
-    throw new Refusal(400, 'the body is no JSON-RPC message')
+    throw new HttpError(400, 'the body is no JSON-RPC message')
   }
   return { messages, batch }
 }

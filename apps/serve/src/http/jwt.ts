@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import type { Principal } from '@mcpmoor/host'
 import { isObject, scalarText } from '@mcpmoor/raw-json'
 import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
-import { isLoopback } from './door.ts'
-import { Refusal } from './refusal.ts'
+import { isLoopback } from './auth.ts'
+import { HttpError } from './http-error.ts'
 
 const CLOCK_SKEW_SECONDS = 5
 const DISCOVERY_MS = 10_000
@@ -59,7 +61,7 @@ export function jwtVerifier(
     return (await keys)(header, token)
   }
 
-  return async (token: string): Promise<string | undefined> => {
+  return async (token: string): Promise<Principal | undefined> => {
     try {
       const { payload } = await jwtVerify(token, getKey, {
         issuer,
@@ -67,14 +69,17 @@ export function jwtVerifier(
         requiredClaims: ['exp'],
         clockTolerance: CLOCK_SKEW_SECONDS,
       })
-      return JSON.stringify([payload.sub, payload.client_id ?? payload.azp])
+      // Tokens that name nobody may be anybody's, so each stands for a user of its own.
+      const id =
+        scalarText(payload.sub ?? payload.client_id ?? payload.azp) || createHash('sha256').update(token).digest('hex')
+      return { id, claims: payload }
     } catch (error) {
       const ourTrouble =
         !(error instanceof errors.JOSEError) || error instanceof errors.JWKSTimeout || error.code === 'ERR_JOSE_GENERIC'
       if (!ourTrouble) return undefined
       const message = `the keys of ${issuer} could not be fetched: ${messageOf(error)}`
       if (message !== told) warn((told = message))
-      throw new Refusal(503, "the issuer's keys could not be fetched")
+      throw new HttpError(503, "the issuer's keys could not be fetched")
     }
   }
 }

@@ -1,22 +1,23 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { isSessionRevision, type Message, MODERN_REVISION } from '@mcpmoor/protocol'
-import { type RawJson, scalarText } from '@mcpmoor/raw-json'
-import { isModern } from '../eras.ts'
-import type { Gateway } from '../gateway.ts'
-import { Peer } from '../peer.ts'
+import { type CallToolResult, isSessionRevision, type Message, MODERN_REVISION } from '@mcpmoor/protocol'
+import { RawJson, scalarText } from '@mcpmoor/raw-json'
+import { isModern } from '../protocol-versions.ts'
+import { receive } from '../methods/methods.ts'
+import type { Sender } from '../session/inbound-request.ts'
+import { ClientSession } from '../session/client-session.ts'
 import type { BodyQueue } from './body-queue.ts'
 import { isRequest, readMessages } from './body.ts'
-import { type Clients, NO_REPLY } from './clients.ts'
-import { Refusal } from './refusal.ts'
+import { type HttpCallers, NO_REPLY, type HttpSession } from './clients.ts'
+import { HttpError } from './http-error.ts'
 import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
 
-export interface Visit {
+export interface HttpContext extends Sender {
   request: IncomingMessage
   response: ServerResponse
+  /** As the client wrote it, with the part under which a program has mounted the gateway. */
+  path: string
   query: string
-  principal: string
-  gateway: Gateway
-  clients: Clients
+  clients: HttpCallers
   bodies: BodyQueue
 }
 
@@ -26,26 +27,38 @@ const FIRST_PRIMED_REVISION = '2025-11-25'
 const idText = (request: RawJson<Message>): string => request.get('id')?.text ?? 'null'
 
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
-function postAlone({ request, response, principal, gateway, clients }: Visit, message: RawJson<Message>): void {
+function postAlone(context: HttpContext, message: RawJson<Message>): void {
+  const { request, response, principal, clients } = context
   if (!isRequest(message)) return void response.writeHead(202).end()
   checkRequiredFields(message)
-  checkMirroredHeaders(request, message, gateway.view)
-  const { account, streams } = clients.stateless(principal)
+  const { tenant, state, streams } = clients.stateless(principal)
+  checkMirroredHeaders(request, message, tenant.view)
   streams.checkKeepingUp()
-  const peer = new Peer(gateway, account, NO_REPLY)
-  response.on('close', () => peer.close())
-  peer.receive(message, streams.add(response, { requests: [idText(message)], modern: true }))
+  const mcp = new ClientSession(tenant, state, NO_REPLY)
+  response.on('close', () => mcp.close())
+  receive(mcp, message, streams.add(response, { requests: [idText(message)], modern: true }), context)
 }
 
-async function post(visit: Visit): Promise<void> {
-  const { request, response, principal, clients, bodies } = visit
+/** A client that got no event id cannot resume, so the result of its tool call becomes a background task. */
+function keepResult({ state }: HttpSession, messages: RawJson<Message>[], text: string): void {
+  const answer = RawJson.parse<Message>(text)
+  const call = messages.find(({ value }) => value.method === 'tools/call' && value.id === answer.value.id)
+  const [params, result] = [call?.get('params'), answer.get<CallToolResult>('result')]
+  if (!params || !result) return
+  const name = scalarText(params.get('name')?.value)
+  const inner = /^call_(readonly_)?tool$/.test(name) ? params.get('arguments')?.get('name') : undefined
+  state.conversation.keep(inner ? scalarText(inner.value) : name, result)
+}
+
+async function post(context: HttpContext): Promise<void> {
+  const { request, response, principal, clients, bodies } = context
   const { messages, batch } = await readMessages(request, bodies)
   const [first] = messages as [RawJson<Message>]
   const revision = request.headers['mcp-protocol-version']
   const opens = first.value.method === 'initialize' && !batch
-  if (!batch && !opens && (isModern(first.value) || revision === MODERN_REVISION)) return postAlone(visit, first)
+  if (!batch && !opens && (isModern(first.value) || revision === MODERN_REVISION)) return postAlone(context, first)
   if (!opens && revision !== undefined && !isSessionRevision(revision))
-    throw new Refusal(400, 'the MCP-Protocol-Version is not supported')
+    throw new HttpError(400, 'the MCP-Protocol-Version is not supported')
 
   const primed = opens && scalarText(first.value.params?.protocolVersion) >= FIRST_PRIMED_REVISION
   const session = opens
@@ -54,22 +67,23 @@ async function post(visit: Visit): Promise<void> {
   if (opens) response.setHeader('mcp-session-id', session.id)
   const requests = messages.filter(isRequest).map(idText)
   if (requests.length > 0) session.streams.checkKeepingUp()
+  const onMissedAnswer = (text: string) => keepResult(session, messages, text)
   // A client whose `initialize` breaks simply begins again.
-  const options = opens ? { requests } : { ...session.streamOptions, requests }
+  const options = opens ? { requests } : { ...session.streamOptions, requests, onMissedAnswer }
   const stream = requests.length > 0 ? session.streams.add(response, options) : undefined
   if (!stream) response.writeHead(202).end()
   else if (batch) stream.keepAlive()
-  for (const message of messages) session.peer.receive(message, stream ?? NO_REPLY)
+  for (const message of messages) receive(session.mcp, message, stream ?? NO_REPLY, context)
 }
 
 /** What the gateway answers, by method and path. `/sse` and `/messages` are the transport of revision 2024-11-05. */
-export const ROUTES: Record<string, (visit: Visit) => unknown> = {
+export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
   'POST /mcp': post,
 
   'GET /mcp'({ request, response, principal, clients }) {
     const id = request.headers['mcp-session-id']
     if (id === undefined)
-      throw new Refusal(405, 'begin with a POST; an SSE client connects to /sse', { headers: { allow: 'POST' } })
+      throw new HttpError(405, 'begin with a POST; an SSE client connects to /sse', { headers: { allow: 'POST' } })
     const session = clients.session(id, principal)
     const eventId = request.headers['last-event-id']
     if (eventId) clients.resume(session, String(eventId), response)
@@ -81,17 +95,20 @@ export const ROUTES: Record<string, (visit: Visit) => unknown> = {
     response.writeHead(200).end()
   },
 
-  'GET /sse'({ response, principal, clients }) {
+  'GET /sse'({ response, path, principal, clients }) {
     const session = clients.openSession(principal)
     response.on('close', () => clients.end(session))
-    clients.listen(session, response).write(`event: endpoint\ndata: /messages?session=${session.id}\n\n`)
+    clients
+      .listen(session, response)
+      .write(`event: endpoint\ndata: ${path.replace(/sse\/?$/, 'messages')}?session=${session.id}\n\n`)
   },
 
-  async 'POST /messages'({ request, response, query, principal, clients, bodies }) {
+  async 'POST /messages'(context) {
+    const { request, response, query, principal, clients, bodies } = context
     const session = clients.session(new URLSearchParams(query).get('session'), principal)
     const { messages } = await readMessages(request, bodies)
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
     response.writeHead(202).end()
-    for (const message of messages) session.peer.receive(message, session.listener ?? NO_REPLY)
+    for (const message of messages) receive(session.mcp, message, session.listener ?? NO_REPLY, context)
   },
 }

@@ -11,7 +11,7 @@ import {
   RPC,
 } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
-import { Refusal } from './refusal.ts'
+import { HttpError } from './http-error.ts'
 
 // What revision 2026-07-28 has a server refuse with status 400.
 
@@ -32,7 +32,7 @@ export function checkRequiredFields(message: RawJson<Message>): void {
   const meta = message.value.params?._meta
   const revision = meta?.[META.revision]
   if (revision !== undefined && (revision !== MODERN_REVISION || isObject(meta?.[META.clientCapabilities]))) return
-  throw new Refusal(400, `_meta lacks ${revision === undefined ? META.revision : META.clientCapabilities}`, {
+  throw new HttpError(400, `_meta lacks ${revision === undefined ? META.revision : META.clientCapabilities}`, {
     code: RPC.invalidParams,
     id: message.get('id')?.text,
   })
@@ -47,7 +47,7 @@ export function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJ
   }
   for (const [name, value] of Object.entries(expected)) {
     if (value !== undefined && decodeHeader(String(headers[name])) === decodeHeader(value)) continue
-    throw new Refusal(400, `the ${name} header is missing or differs from the body`, {
+    throw new HttpError(400, `the ${name} header is missing or differs from the body`, {
       code: RPC.headerMismatch,
       id: message.get('id')?.text,
     })

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
-import { errorText, RPC, RpcError } from '@mcpmoor/protocol'
+import { type Clock, errorText, RPC, RpcError } from '@mcpmoor/protocol'
 import { singleLine } from '@mcpmoor/raw-json'
-import type { Reply } from '../peer.ts'
-import { sendJson } from './refusal.ts'
+import type { Reply } from '../session/client-session.ts'
+import { sendJson } from './http-error.ts'
 import type { ResponseBudget } from './response-budget.ts'
 
 /** Progress and log messages are dropped for a stream that is this far behind. */
@@ -45,6 +45,7 @@ export interface StreamOptions {
 /** What a stream shares with the others of its client. */
 export interface StreamGroup {
   readonly budget: ResponseBudget
+  readonly clock: Clock
   /** Those that have a connection. */
   readonly open: Set<Stream>
   /** Those that can be resumed, by their keys. */
@@ -64,6 +65,7 @@ interface Part {
  * otherwise. A resumable one outlives its connection, and goes on over the next.
  */
 export class Stream implements Reply {
+  awaySince: number | undefined
   readonly #group: StreamGroup
   readonly #options: StreamOptions
   #response: ServerResponse | undefined
@@ -188,6 +190,7 @@ export class Stream implements Reply {
 
   #connect(response: ServerResponse): void {
     this.#response = response
+    this.awaySince = undefined
     this.#group.open.add(this)
     this.#group.backlog += this.#waitingBytes
     response.on('close', () => this.#response === response && this.#release())
@@ -197,6 +200,7 @@ export class Stream implements Reply {
   #release(): void {
     clearTimeout(this.#priming)
     this.#response = undefined
+    this.awaySince = this.#group.clock.now()
     this.#offset = 0
     this.#lastUsed = this.#tick
     this.#group.open.delete(this)

@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http'
-import { Refusal } from './refusal.ts'
+import type { Clock } from '@mcpmoor/protocol'
+import { HttpError } from './http-error.ts'
 import type { ResponseBudget } from './response-budget.ts'
 import { Stream, type StreamGroup, type StreamOptions } from './stream.ts'
 
@@ -10,11 +11,13 @@ const MAX_OPEN_RESPONSES = 10_000
 /** The responses of one client. */
 export class Streams implements StreamGroup {
   readonly budget: ResponseBudget
+  readonly clock: Clock
   readonly open = new Set<Stream>()
   readonly kept = new Map<string, Stream>()
   backlog = 0
 
-  constructor(budget: ResponseBudget) {
+  constructor(budget: ResponseBudget, clock: Clock) {
+    this.clock = clock
     this.budget = budget
   }
 
@@ -26,19 +29,19 @@ export class Streams implements StreamGroup {
   resume(eventId: string, response: ServerResponse): Stream {
     const [, key = '', number] = /^(.+)_(\d+)$/.exec(eventId) ?? []
     const stream = this.kept.get(key)
-    if (!stream) throw new Refusal(400, 'the Last-Event-ID is unknown or has expired')
+    if (!stream) throw new HttpError(400, 'the Last-Event-ID is unknown or has expired')
     stream.resume(response, Number(number))
     return stream
   }
 
   checkKeepingUp(): void {
     if (this.open.size >= MAX_OPEN_RESPONSES)
-      throw new Refusal(429, `${MAX_OPEN_RESPONSES} requests are in flight`, { headers: { 'retry-after': '1' } })
+      throw new HttpError(429, `${MAX_OPEN_RESPONSES} requests are in flight`, { headers: { 'retry-after': '1' } })
     if (this.backlog > SLOW_BYTES)
-      throw new Refusal(429, 'earlier answers have not been read', { headers: { 'retry-after': '1' } })
+      throw new HttpError(429, 'earlier answers have not been read', { headers: { 'retry-after': '1' } })
   }
 
-  tend(): void {
+  sweep(): void {
     for (const stream of this.open) stream.keepAlive()
     for (const stream of this.kept.values()) stream.age()
   }

@@ -1,25 +1,46 @@
 import type { Clock } from '@mcpmoor/protocol'
 import type { RequestOptions } from '../api.ts'
 
-/** A server may work on after a request was given up, and what it then asks is still that client's business. */
+/** For this long after a client has given up a request, left, or been asked something, the server may still mean it. */
 const LINGER_MS = 10_000
 const MAX_TASKS = 1000
 
-/** Works out whose business a server's message is, when several clients share the server. */
+/** Works out whose business a server's message is, when several clients share one connection. */
 export class Callers {
   readonly #clock: Clock
-  readonly #lingering = new Map<unknown, number>()
+  readonly #lingering = new Map<string | undefined, number>()
   readonly #tasks = new Map<string, RequestOptions>()
+  /** The requests with questions that are not answered: how many, and when the latest was asked. */
+  readonly #asked = new WeakMap<RequestOptions, { open: number; since: number }>()
+  /** Up to two of each, which is enough to tell one from several. */
+  readonly #clients = new Set<string | undefined>()
+  readonly #users = new Set<string | undefined>()
 
   constructor(clock: Clock) {
     this.#clock = clock
   }
 
+  /** Notes a request. Work may go on after its answer, so its user counts for as long as the connection lasts. */
+  began({ principal, client }: RequestOptions): void {
+    if (this.#clients.size < 2) this.#clients.add(client?.id)
+    if (this.#users.size < 2) this.#users.add(principal?.id)
+  }
+
+  reconnected(): void {
+    this.#users.clear()
+    this.#clients.clear()
+  }
+
+  /** The id of the only client that has used the connection. */
+  get soleClient(): string | undefined {
+    return this.#clients.size === 1 ? [...this.#clients][0] : undefined
+  }
+
   gaveUp({ client }: RequestOptions): void {
     this.#expire()
     // Set anew, so that the map stays in order of expiry.
-    this.#lingering.delete(client)
-    this.#lingering.set(client, this.#clock.now() + LINGER_MS)
+    this.#lingering.delete(client?.id)
+    this.#lingering.set(client?.id, this.#clock.now() + LINGER_MS)
   }
 
   startedTask(taskId: string, caller: RequestOptions): void {
@@ -30,15 +51,34 @@ export class Callers {
     }
   }
 
+  asked(caller: RequestOptions, answered: Promise<unknown>): void {
+    const questions = this.#asked.get(caller) ?? { open: 0, since: 0 }
+    this.#asked.set(caller, Object.assign(questions, { open: questions.open + 1, since: this.#clock.now() }))
+    const closed = () => --questions.open === 0 && this.#asked.delete(caller)
+    answered.then(closed, closed)
+    caller.onQuestion?.(answered)
+  }
+
   /** The one caller concerned; `undefined` when there is none, and `several` rather than a guess. */
   pick(inFlight: RequestOptions[], certain: boolean, taskId?: unknown): RequestOptions | undefined | 'several' {
     const owner = typeof taskId === 'string' ? this.#tasks.get(taskId) : undefined
-    if (owner) return inFlight.findLast(({ client }) => client === owner.client) ?? owner
-    const latest = inFlight.at(-1)
-    if (!latest || certain) return latest
+    if (owner) return inFlight.findLast(({ client }) => client?.id === owner.client?.id) ?? owner
+    if (certain && inFlight[0]) return inFlight[0]
+    if (this.#users.size > 1) return 'several'
+    const present = inFlight.filter((caller) => !this.#isAway(caller))
+    const candidates = present.length > 0 ? present : inFlight
+    const [first] = candidates
+    if (!first) return undefined
     this.#expire()
-    const clients = [...inFlight.map(({ client }) => client), ...this.#lingering.keys()]
-    return clients.every((client) => client === latest.client) ? latest : 'several'
+    const clients = [...candidates.map(({ client }) => client?.id), ...this.#lingering.keys()]
+    if (clients.some((id) => id !== first.client?.id)) return 'several'
+    // A request that waits for one answer is the least likely to have asked again.
+    return candidates.findLast((caller) => !this.#asked.has(caller)) ?? candidates.at(-1)
+  }
+
+  #isAway(caller: RequestOptions): boolean {
+    const since = Math.min(caller.awaySince ?? Infinity, this.#asked.get(caller)?.since ?? Infinity)
+    return this.#clock.now() - since >= LINGER_MS
   }
 
   #expire(): void {

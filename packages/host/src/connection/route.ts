@@ -3,7 +3,7 @@ import type { TokenSource } from '@mcpmoor/transports/remote'
 import { openStdio } from '@mcpmoor/transports/stdio'
 import type { Tuning } from '../tuning.ts'
 import type { Route } from './dial.ts'
-import type { Surroundings } from './surroundings.ts'
+import type { Runtime } from '../runtime.ts'
 
 /** How many of a server's latest tokens are masked in its error text. */
 const MASKED_TOKENS = 4
@@ -23,11 +23,11 @@ async function launchOf(plan: Plan, server: PlannedServer): Promise<Launch> {
 /** The way to a configured server. Each secret on that way is added to `secrets`. */
 export async function routeTo(
   server: PlannedServer,
-  around: Surroundings,
+  runtime: Runtime,
   tuning: Tuning,
   secrets: Set<string>,
 ): Promise<Route> {
-  const { plan, options, clock } = around
+  const { plan, options, clock } = runtime
   const launch = await launchOf(plan, server)
   for (const secret of launch.secrets) secrets.add(secret)
   if (launch.type === 'stdio') {
@@ -36,7 +36,7 @@ export async function routeTo(
   }
   const [{ openRemote }, http, credentials] = await Promise.all([
     import('@mcpmoor/transports/remote'),
-    around.http(),
+    runtime.http(),
     credentialsOf(plan, server),
   ])
   const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), secrets)

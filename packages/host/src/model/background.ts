@@ -9,6 +9,7 @@ import { failureResult, jsonResult, type Result, textResult } from './results.ts
 const WAIT_MS = 50_000
 /** The results that are kept for collecting. The oldest finished one makes room. */
 const MAX_FINISHED = 200
+const IN_BACKGROUND = { background: true }
 
 interface Task {
   tool: string
@@ -28,21 +29,15 @@ export class Background {
   }
 
   /** Gives the call's result, or after `afterMs` the id of the task that it has become. */
-  run(
-    tool: string,
-    afterMs: number,
-    request: RequestOptions,
-    start: (call: RequestOptions) => Promise<Result>,
-  ): Promise<Result> {
-    const call = new ModelCall(request)
-    const began = this.#clock.now()
+  run(tool: string, afterMs: number | undefined, call: ModelCall, result: Promise<Result>): Promise<Result> {
+    const clock = this.#clock
+    const began = clock.now()
     return new Promise((resolve, reject) => {
       let ended = false
+      const wait = () => (afterMs && !ended ? clock.after(afterMs, move, IN_BACKGROUND) : undefined)
       const move = () => {
-        if (ended) return
         // The server is not slow while it waits for an answer of ours.
-        if (call.question)
-          return void call.question.then(() => (cancel = this.#clock.after(afterMs, move, { background: true })))
+        if (call.question) return void call.question.then(() => (cancel = wait()))
         call.detach()
         const id = this.#adopt({ tool, began, call, status: 'running', result })
         resolve(
@@ -51,11 +46,10 @@ export class Background {
           ),
         )
       }
-      let cancel = this.#clock.after(afterMs, move, { background: true })
-      const result = start(call)
+      let cancel = wait()
       const end = () => {
         ended = true
-        cancel()
+        cancel?.()
         call.detach()
       }
       result.then(
@@ -63,6 +57,12 @@ export class Background {
         (error: Error) => (end(), reject(error)),
       )
     })
+  }
+
+  /** Makes a finished task of a result that its client may not have got. */
+  keep(tool: string, result: Result): void {
+    const call = new ModelCall({})
+    this.#adopt({ tool, began: this.#clock.now(), call, status: 'running', result: Promise.resolve(result) })
   }
 
   list(): Result {

@@ -1,18 +1,22 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { limitResult } from '@mcpmoor/output-limits'
-import { RPC, RpcError, type Signal } from '@mcpmoor/protocol'
+import { limitPrompt, limitResult } from '@mcpmoor/output-limits'
+import { type GetPromptResult, RPC, RpcError, type Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
-import type { RequestOptions } from '../api.ts'
+import type { ContextOptions, Listed, RequestOptions } from '../api.ts'
+import { withheldHintFor } from '../connection/upstream-server.ts'
+import { CachedSchemas } from '../cached-schemas.ts'
 import { countArgument, innerArguments, textArgument } from './arguments.ts'
 import { Background } from './background.ts'
-import { instructionsOf, opening, problems } from './briefing.ts'
+import { instructionsOf, opening, problems } from './instructions.ts'
 import type { ModelTool } from './directory.ts'
-import { findTool } from './find-tool.ts'
-import { OWN_NAMES } from './own-tools.ts'
+import { findTool, type Unresolved } from './find-tool.ts'
+import { ModelCall } from './model-call.ts'
+import { META_TOOL_NAMES } from './meta-tools.ts'
 import { failureResult, jsonResult, type Result, textResult } from './results.ts'
 import { readResult, searchResult } from './saved-results.ts'
-import { fitting } from './search.ts'
-import type { Shared } from './shared.ts'
+import { fitting, found, type ToolSearch } from './search.ts'
+import type { ToolLists, ToolRegistry } from './registry.ts'
+import type { ToolList } from './tool-list.ts'
 
 const SEARCH_LIMIT = 5
 const MAX_SEARCH_LIMIT = 50
@@ -20,54 +24,86 @@ const WAIT_FOR_SERVERS_MS = 45_000
 
 type CalledTool = Pick<ModelTool, 'name' | 'server' | 'maxChars'>
 
-/** Sees a server's result before it is cut to size, and gives the result to go on with. */
-type OnResult = (tool: CalledTool, result: Result) => Result
+/** What all conversations of a view share. */
+interface ViewParts {
+  registry: ToolRegistry
+  list: ToolList
+  search: ToolSearch
+}
+
+export interface ConversationOptions {
+  /**
+   * Says that several clients may share the conversation. Ids, which cannot be guessed, then keep their saved results
+   * and tasks apart, so tasks are not listed.
+   */
+  anonymous?: boolean
+  /** Sees a server's result before it is cut to size, and gives the result to go on with. */
+  onResult?(this: void, tool: CalledTool, result: Result): Result
+}
 
 /** One model's dealings with the tools. Its saved results and background tasks are its own. */
 export class Conversation {
-  readonly #shared: Shared
+  readonly #registry: ToolRegistry
+  readonly #view: ViewParts
   /** The ids of saved results are what cannot be guessed; this only has to differ between conversations. */
   readonly #owner = String(Math.random())
-  readonly #anonymous: boolean
+  readonly #options: ConversationOptions
   readonly #background: Background
   /** The servers whose instructions this model has had. */
   readonly #told = new Set<string>()
+  readonly #cachedSchemas = new CachedSchemas()
+  /** The tools as middleware last gave them to this conversation. */
+  #lists: ToolLists
 
-  constructor(shared: Shared, anonymous: boolean) {
-    this.#shared = shared
-    this.#anonymous = anonymous
-    this.#background = new Background(shared.host.clock)
+  constructor(view: ViewParts, options: ConversationOptions) {
+    this.#view = view
+    this.#registry = view.registry
+    this.#options = options
+    this.#background = new Background(view.registry.host.clock)
   }
 
   /** What to tell the model at the start: the servers' instructions, and what is unavailable. It may be empty. */
   instructions(): string {
-    const { host, settings, directory } = this.#shared
+    const { host, settings } = this.#registry
     const statuses = host.statuses().filter(({ state }) => state.status !== 'connecting')
-    return opening(statuses, problems(statuses, directory.leftOut), settings.maxDescriptionLength, this.#told)
+    return opening(statuses, problems(statuses, this.#leftOut), settings.maxDescriptionLength, this.#told)
+  }
+
+  /** The tools to give the model, as the view's `tools` gives them. */
+  async tools(request: ContextOptions = {}): Promise<RawJson<Tool>[]> {
+    const { tools, lists } = await this.#view.list.give(request, this.#cachedSchemas)
+    this.#lists = lists
+    return tools
   }
 
   /**
    * Runs a tool by the name that the model knows. What the model can act on comes back as an `isError` result.
    * It throws only what the protocol calls errors: a name that is not listed, and a server's own error answer.
    */
-  async call(name: string, args: object = {}, options: RequestOptions = {}, onResult?: OnResult): Promise<Result> {
-    const own = OWN_NAMES.includes(name)
+  async call(name: string, args: object = {}, request: RequestOptions = {}): Promise<Result> {
+    const isMeta = META_TOOL_NAMES.includes(name)
     try {
-      if (own) return await this.#runOwn(name, RawJson.from(args), options, onResult)
-      const tool = this.#shared.tool(name) ?? (await findTool(this.#shared, name, options.signal))
-      return await this.#run(tool, RawJson.from(args), options, onResult)
+      const given = RawJson.from(args)
+      return await (isMeta ? this.#runMeta(name, given, request) : this.#callTool(name, given, request))
     } catch (error) {
-      if (error instanceof RpcError && (!own || error.rpcCode === RPC.urlElicitationRequired)) throw error
-      if (!(error instanceof McpmoorError) || (!own && error.code === 'unknown-tool')) throw error
+      if (error instanceof RpcError && (!isMeta || error.rpcCode === RPC.urlElicitationRequired)) throw error
+      if (!(error instanceof McpmoorError) || (!isMeta && error.code === 'unknown-tool')) throw error
       return failureResult(error)
     }
   }
 
   /** Holds a result to the size that a model can take; what is cut is saved for this conversation. */
   limit(result: Result, tool?: CalledTool): Result | Promise<Result> {
-    const { settings, results: store, options } = this.#shared
+    const { settings, results: store, options } = this.#registry
     const { maxTokens, saveImages } = settings
-    const limited = limitResult(result, { maxTokens, maxChars: tool?.maxChars, store, owner: this.#owner, saveImages })
+    const limited = limitResult(result, {
+      maxTokens,
+      maxChars: tool?.maxChars,
+      store,
+      owner: this.#owner,
+      saveImages,
+      profile: options.profile,
+    })
     if (limited instanceof RawJson) return limited
     return limited.then(({ result, warning }) => {
       if (warning) options.warn?.(`${tool?.name ?? 'a task'}: ${warning}`)
@@ -75,55 +111,136 @@ export class Conversation {
     })
   }
 
+  /** The same for a prompt's messages. */
+  limitPrompt(result: RawJson<GetPromptResult>) {
+    const { settings, results: store, options } = this.#registry
+    return limitPrompt(result, { store, owner: this.#owner, saveImages: settings.saveImages, profile: options.profile })
+  }
+
+  /** Lists a call among the background tasks, when its answer could not be delivered. */
+  keep(tool: string, result: Result): void {
+    if (!META_TOOL_NAMES.includes(tool)) this.#background.keep(tool, result)
+  }
+
   /** Stops its background tasks. */
   close(): void {
     this.#background.close()
   }
 
-  #run(tool: ModelTool, args: RawJson, options: RequestOptions, onResult?: OnResult): Promise<Result> {
-    const { host, settings } = this.#shared
-    const start = (request: RequestOptions) =>
-      host
-        .call(tool.server, tool.tool, tool.restoreArguments(args), request)
-        .then((result) => this.limit(onResult?.(tool, result) ?? result, tool))
-    return settings.backgroundMs
-      ? this.#background.run(tool.name, settings.backgroundMs, options, start)
-      : start(options)
+  /** Only what middleware has given this conversation may be named to it. */
+  get #leftOut() {
+    return this.#registry.hasMiddleware && !this.#lists ? [] : this.#registry.directory(this.#lists).leftOut
   }
 
-  async #runOwn(name: string, args: RawJson, options: RequestOptions, onResult?: OnResult): Promise<Result> {
-    const { host, results, settings } = this.#shared
-    if (name === 'search_tools') return this.#search(args, options.signal)
-    if (name === 'background_task') return this.#task(args, options)
+  /** `via` is the tool of ours that the model called it through. Its `args` then hold the tool's own. */
+  #callTool(name: string, args: RawJson, request: RequestOptions, via?: string): Promise<Result> {
+    const registry = this.#registry
+    const known = !registry.hasMiddleware && registry.tool(name, undefined)
+    if (known) return this.#run(known, args, request, via)
+    const find = async () => {
+      const lists = (this.#lists = await registry.list(request, this.#lists))
+      const tool = registry.tool(name, lists)
+      if (tool) return tool
+      const outcome = await findTool(registry, name, request)
+      this.#lists = outcome.lists
+      return outcome.found
+    }
+    return find().then((tool) =>
+      'error' in tool ? this.#refuse(tool, args, request, via) : this.#run(tool, args, request, via),
+    )
+  }
+
+  async #refuse(
+    { server, tool, error }: Unresolved,
+    args: RawJson,
+    request: RequestOptions,
+    via?: string,
+  ): Promise<Result> {
+    const params = { name: tool, arguments: via ? args.get('arguments') : args }
+    const operation = { method: 'tools/call', server, name: tool }
+    return this.limit(await this.#registry.host.refuse(operation, params, error, request))
+  }
+
+  #run(tool: ModelTool, args: RawJson, request: RequestOptions, via?: string): Promise<Result> {
+    const registry = this.#registry
+    const { host, settings } = registry
+    const { server } = tool
+    const checkReadOnly = (readOnly: unknown) => {
+      if (via === 'call_readonly_tool' && readOnly !== true)
+        throw new McpmoorError('denied', `${tool.name} is not marked read-only`, { hint: 'use call_tool' })
+    }
+    let own: RawJson
+    try {
+      checkReadOnly(tool.readOnly)
+      own = tool.restoreArguments(via ? innerArguments(args) : args)
+    } catch (error) {
+      if (!(error instanceof McpmoorError)) throw error
+      return this.#refuse({ server, tool: tool.tool, error }, args, request, via)
+    }
+    // The model may know the tool from an earlier conversation, and so from the same cache.
+    if (registry.isCached(server) && !this.#cachedSchemas.has(server, tool.tool))
+      registry.noteGiven([tool], this.#cachedSchemas)
+    const call = new ModelCall(request, (listed) => {
+      checkReadOnly(listed.definition.value.annotations?.readOnlyHint)
+      this.#checkSchema(listed, tool.name)
+      request.checkTool?.(listed)
+    })
+    const result = host.call(server, tool.tool, own, call).then((result) => {
+      if (result.value.isError) result = this.#withHint(server, result)
+      return this.limit(this.#options.onResult?.(tool, result) ?? result, tool)
+    })
+    return this.#background.run(tool.name, settings.backgroundMs, call, result)
+  }
+
+  #withHint(server: string, result: Result): Result {
+    const { plan } = this.#registry.host
+    const text = withheldHintFor(
+      plan,
+      plan.servers.find(({ name }) => name === server),
+      result,
+    )
+    const content = result.get('content')?.items() ?? []
+    return text && content.length > 0 ? result.with({ content: [...content, { type: 'text', text }] }) : result
+  }
+
+  #checkSchema(listed: Listed<Tool>, name: string): void {
+    const registry = this.#registry
+    const schema = () => registry.tool(name, undefined)?.definition.get('inputSchema')
+    try {
+      this.#cachedSchemas.check(listed, schema)
+    } catch (error) {
+      registry.cachedSchemas.note(listed.server, listed.definition.value.name, undefined)
+      throw error
+    }
+    registry.cachedSchemas.check(listed, schema)
+  }
+
+  #runMeta(name: string, args: RawJson, request: RequestOptions): Result | Promise<Result> {
+    const { results, settings } = this.#registry
+    if (name === 'search_tools') return this.#search(args, request)
+    if (name === 'background_task') return this.#task(args, request)
     if (name === 'read_result') return readResult(results, this.#owner, args, settings.maxTokens)
     if (name === 'search_result') return searchResult(results, this.#owner, args)
-    if (name === 'wait_for_servers') {
-      await host.settled({ timeoutMs: WAIT_FOR_SERVERS_MS, signal: options.signal })
-      const { tools, leftOut } = this.#shared.directory
-      return textResult([`${tools.length} tools are available.`, ...problems(host.statuses(), leftOut)].join('\n'))
-    }
-    const tool = await this.#chosen(textArgument(args, 'name'), name === 'call_readonly_tool', options.signal)
-    return this.#run(tool, innerArguments(args), options, onResult)
+    if (name === 'wait_for_servers') return this.#waitForServers(request)
+    return this.#callTool(textArgument(args, 'name'), args, request, name)
   }
 
-  async #chosen(name: string, readOnly: boolean, signal: Signal | undefined): Promise<ModelTool> {
-    const find = async () => this.#shared.tool(name) ?? findTool(this.#shared, name, signal)
-    let tool = await find()
-    // A cached list cannot vouch that the tool still only reads.
-    if (readOnly && tool.readOnly && this.#shared.host.status(tool.server).state.status !== 'connected') {
-      await this.#shared.host.connect(tool.server, { signal })
-      tool = await find()
-    }
-    if (readOnly && !tool.readOnly)
-      throw new McpmoorError('denied', `${name} is not marked read-only`, { hint: 'use call_tool' })
-    return tool
+  async #waitForServers(request: RequestOptions): Promise<Result> {
+    const registry = this.#registry
+    await registry.host.settled({ timeoutMs: WAIT_FOR_SERVERS_MS, signal: request.signal })
+    const { tools, leftOut } = registry.directory((this.#lists = await registry.list(request)))
+    return textResult(
+      [`${tools.length} tools are available.`, ...problems(registry.host.statuses(), leftOut)].join('\n'),
+    )
   }
 
-  async #search(args: RawJson, signal: Signal | undefined): Promise<Result> {
-    const { host, settings } = this.#shared
+  async #search(args: RawJson, request: RequestOptions): Promise<Result> {
+    const { host, settings } = this.#registry
     const limit = Math.min(countArgument(args, 'limit') || SEARCH_LIMIT, MAX_SEARCH_LIMIT)
     const query = textArgument(args, 'query')
-    const { tools, omitted } = fitting(await this.#shared.find(query, limit, signal), settings.maxTokens)
+    const { hits, lists } = await this.#view.search.find(query, limit, request, this.#cachedSchemas)
+    const { tools, omitted } = fitting(hits.map(found), settings.maxTokens)
+    this.#lists = lists
     const untold = [...new Set(tools.map(({ server }) => server))].filter((server) => !this.#told.has(server))
     const instructions = untold.flatMap((server) => {
       const text = instructionsOf(host.status(server), settings.maxDescriptionLength)
@@ -138,7 +255,7 @@ export class Conversation {
         .filter(
           ({ name, toolCount, state }) => state.status === 'needs-auth' || (toolCount === undefined && asked(name)),
         ),
-      this.#shared.directory.leftOut.filter(({ name, server }) => asked(name.slice(server.length + 2))),
+      this.#leftOut.filter(({ name, server }) => asked(name.slice(server.length + 2))),
     )
     return jsonResult({
       tools,
@@ -153,7 +270,7 @@ export class Conversation {
     if (action === 'wait') return this.#background.wait(textArgument(args, 'id'), options)
     if (action === 'stop') return this.#background.stop(textArgument(args, 'id'))
     if (action !== 'list') throw new McpmoorError('invalid-arguments', '"action" must be list, wait or stop')
-    if (!this.#anonymous) return this.#background.list()
+    if (!this.#options.anonymous) return this.#background.list()
     throw new McpmoorError('denied', 'tasks cannot be listed here, as clients cannot be told apart', {
       hint: "use a task's id",
     })

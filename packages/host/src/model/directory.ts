@@ -57,7 +57,7 @@ export function directoryMaker(
   options: AdaptOptions,
   bareNames: boolean,
   reserved: string[],
-): () => Directory {
+): (toolsOf: (server: string) => readonly Listed<Tool>[]) => Directory {
   const history = new Map<string, ToolNames>()
   const byName = new Map<string, ModelTool>()
   let sections = new Map<string, Section>()
@@ -114,17 +114,13 @@ export function directoryMaker(
     return section
   }
 
-  return () => {
+  return (toolsOf) => {
     const statuses = host.statuses()
     const servers = statuses.map(({ name }) => name)
     const former = sections
     sections = new Map()
     for (const { name, planned } of statuses) {
-      const [listed, alwaysLoad, sole] = [
-        host.knownTools(name),
-        planned?.entry.alwaysLoad === true,
-        servers.length === 1,
-      ]
+      const [listed, alwaysLoad, sole] = [toolsOf(name), planned?.entry.alwaysLoad === true, servers.length === 1]
       let before = former.get(name)
       if (before?.alwaysLoad !== alwaysLoad || before.sole !== sole) before = undefined
       const section: Section = { listed, alwaysLoad, sole, rows: new Map(), tools: [], leftOut: [] }

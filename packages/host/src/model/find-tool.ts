@@ -1,61 +1,72 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Signal } from '@mcpmoor/protocol'
 import { qualifiedName } from '@mcpmoor/tool-schema'
+import type { ContextOptions } from '../api.ts'
 import { unavailable } from '../connection/failure.ts'
-import { refusal } from '../refusal.ts'
+import { refusal } from '../pool.ts'
 import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
-import { OWN_NAMES } from './own-tools.ts'
-import type { Shared } from './shared.ts'
+import { META_TOOL_NAMES } from './meta-tools.ts'
+import type { ToolLists, ToolRegistry } from './registry.ts'
+import { FIRST_ATTEMPT_MS, serversNamedIn } from './search.ts'
 
-/** How long a call waits for a server that is on its first attempt. */
-export const FIRST_ATTEMPT_MS = 10_000
 const RELIST_WAIT_MS = 5000
 
-/** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
-export async function findTool(shared: Shared, name: string, signal: Signal | undefined): Promise<ModelTool> {
-  if (OWN_NAMES.includes(name))
-    throw new McpmoorError('unknown-tool', `${name} is no server's tool`, { hint: 'call it directly' })
-  const { host } = shared
-  const statuses = host.statuses()
-  // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.
-  const likely = statuses.filter((status) => {
-    const prefix = qualifiedName(status.name, '')
-    return statuses.length === 1 || name.startsWith(prefix) || `mcp__${name}`.startsWith(prefix)
-  })
-  await host.settled({
-    servers: (likely.length > 0 ? likely : statuses).map(({ name }) => name),
-    timeoutMs: FIRST_ATTEMPT_MS,
-    signal,
-  })
+/** A name that leads to no tool: what it most likely meant, and the error for it. */
+export interface Unresolved {
+  server: string
+  tool: string
+  error: McpmoorError
+}
 
-  let trouble: unknown
+/** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
+export async function findTool(
+  registry: ToolRegistry,
+  name: string,
+  { principal, client, trace, signal }: ContextOptions,
+): Promise<{ found: ModelTool | Unresolved; lists: ToolLists }> {
+  const { host } = registry
+  const request = { principal, client, trace, signal }
+  const isMeta = META_TOOL_NAMES.includes(name)
+  // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.
+  const likely = isMeta ? [] : serversNamedIn(name, host.statuses())
+  const servers = likely.length > 0 || isMeta ? likely.map(({ name }) => name) : undefined
+  await host.settled({ servers, timeoutMs: FIRST_ATTEMPT_MS, signal })
+  let lists = await registry.list(request)
+
+  let trouble: McpmoorError | undefined
   for (const { name: server, planned } of likely) {
-    if (shared.directory.byName.has(name)) break
+    if (registry.tool(name, lists)) break
     const { state } = host.status(server)
     if ('reason' in state) trouble = refusal(server, planned, [])
-    else if (state.status === 'connecting')
-      trouble = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
     else if (state.status === 'connected') {
       // The server may have announced the tool a moment ago, or may announce nothing.
-      await within(host.tools(server, { age: 'fresh' }).catch(ignore), host.clock, RELIST_WAIT_MS, signal)
+      await within(host.tools(server, { ...request, age: 'fresh' }).catch(ignore), host.clock, RELIST_WAIT_MS, signal)
+    } else if (state.status === 'connecting') {
+      trouble = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
     } else {
       const now = (await host.connect(server, { signal })).state
       if ('error' in now) trouble = unavailable(server, now.error)
     }
+    lists = await registry.list(request, lists)
   }
 
-  const { byName, leftOut, tools } = shared.directory
+  const { byName, leftOut, tools } = registry.directory(lists)
   const found = byName.get(name)
-  if (found) return found
+  if (found) return { found, lists }
+  const unknown = (message: string, hint?: string) => new McpmoorError('unknown-tool', message, { hint })
   const reason = leftOut.find((tool) => name === tool.name || name === `mcp__${tool.name}`)?.reason
-  if (reason) throw new McpmoorError('unknown-tool', `the tool ${name} is left out because ${reason}`)
-  if (trouble instanceof McpmoorError) throw trouble
-  const hint = didYouMean(
-    name,
-    tools.map((tool) => tool.name),
+  if (isMeta) trouble = unknown(`${name} is no server's tool`, 'call it directly')
+  else if (reason) trouble = unknown(`the tool ${name} is left out because ${reason}`)
+  const names = () => tools.map((tool) => tool.name)
+  const error =
+    trouble ??
+    unknown(
+      `no tool is named "${name.slice(0, 200)}"`,
+      didYouMean(name, names()) ?? (registry.defers(lists) ? 'find one with search_tools' : undefined),
+    )
+  const server = likely.at(-1)?.name ?? ''
+  const prefix = [qualifiedName(server, ''), qualifiedName(server, '').slice('mcp__'.length)].find(
+    (text) => server && name.startsWith(text),
   )
-  throw new McpmoorError('unknown-tool', `no tool is named "${name.slice(0, 200)}"`, {
-    hint: hint ?? (shared.defers ? 'find one with search_tools' : undefined),
-  })
+  return { found: { server, tool: name.slice(prefix?.length ?? 0), error }, lists }
 }

@@ -6,10 +6,13 @@ import type { RequestOptions } from '../api.ts'
  * The options of a call that can outlive the request that made it. While a request is attached, its signal stops the
  * call and its audience hears from it; a later request may take its place.
  */
-export class ModelCall implements RequestOptions {
-  readonly client: unknown
+export class ModelCall implements RequestOptions, Record<keyof RequestOptions, unknown> {
+  readonly principal: RequestOptions['principal']
+  readonly client: RequestOptions['client']
+  readonly trace: RequestOptions['trace']
   readonly params: RawJson | undefined
   readonly timeoutMs: number | undefined
+  readonly checkTool: RequestOptions['checkTool']
   /** The latest report. */
   progress: RawJson<Progress> | undefined
   /** Settles when the latest question to a person or model is answered. Absent while none is open. */
@@ -18,7 +21,10 @@ export class ModelCall implements RequestOptions {
   #request: RequestOptions
   #attached = true
 
-  constructor(request: RequestOptions) {
+  constructor(request: RequestOptions, checkTool?: RequestOptions['checkTool']) {
+    this.checkTool = checkTool
+    this.principal = request.principal
+    this.trace = request.trace
     this.client = request.client
     this.params = request.params
     this.timeoutMs = request.timeoutMs
@@ -29,6 +35,10 @@ export class ModelCall implements RequestOptions {
 
   get audience() {
     return this.#request.audience
+  }
+
+  get awaySince() {
+    return this.#attached ? this.#request.awaySince : undefined
   }
 
   readonly stop = (): void => this.signal.abort()
@@ -43,6 +53,7 @@ export class ModelCall implements RequestOptions {
       if (this.question === question) this.question = undefined
     })
     this.question = question
+    this.#request.onQuestion?.(answered)
   }
 
   /** Lets `request` follow the call. Giving up that request does not stop it. */

@@ -19,7 +19,9 @@ export async function readResult(store: ResultStore, owner: string, args: RawJso
     maxTokens: Math.min(maxTokens, PAGE_TOKENS),
   }
   const { text, ...place } = (await store.read(owner, textArgument(args, 'id'), part)) ?? unknownId()
-  return RawJson.from({ content: [text, JSON.stringify(place)].map((text) => ({ type: 'text', text })) })
+  // Claude's API refuses a block that is empty or only white space.
+  const texts = /\S/.test(text) ? [text, JSON.stringify(place)] : [JSON.stringify({ ...place, text })]
+  return RawJson.from({ content: texts.map((text) => ({ type: 'text', text })) })
 }
 
 export async function searchResult(store: ResultStore, owner: string, args: RawJson): Promise<Result> {

@@ -1,6 +1,17 @@
 import { estimateTokens } from '@mcpmoor/output-limits'
 import { type RawJson, stringify } from '@mcpmoor/raw-json'
+import { qualifiedName } from '@mcpmoor/tool-schema'
+import type { ContextOptions, ServerStatus } from '../api.ts'
+import type { CachedSchemas } from '../cached-schemas.ts'
+import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
+import type { ToolLists, ToolRegistry } from './registry.ts'
+
+/** How long a search or a call waits for a server that is on its first attempt. */
+export const FIRST_ATTEMPT_MS = 10_000
+/** Searches that miss ask a connected server for its tools at most this often. */
+const RELIST_MS = 2000
+const MAX_QUERY_LENGTH = 2000
 
 export interface FoundTool {
   /** The name to call it by. */
@@ -29,4 +40,70 @@ export function fitting(hits: FoundTool[], room: number): { tools: FoundTool[]; 
     }
   }
   return { tools, omitted }
+}
+
+/** The servers with whose prefix a tool's name begins. */
+export const serversNamedIn = (name: string, statuses: ServerStatus[]): ServerStatus[] =>
+  statuses.filter((status) => {
+    const prefix = qualifiedName(status.name, '')
+    return statuses.length === 1 || name.startsWith(prefix) || `mcp__${name}`.startsWith(prefix)
+  })
+
+/** The words of a query that are spelt as the names of tools are, and that no hit has. */
+function unknownNames(query: string, hits: ModelTool[]): string[] {
+  const words =
+    query
+      .slice(0, MAX_QUERY_LENGTH)
+      .replace(/^\s*select:/i, '')
+      .match(/[\w.-]+/g) ?? []
+  const spelling = words.length === 1 ? /\w[_.-]\w|[a-z][A-Z]/ : /[a-z\d]_+[a-z\d]/i
+  const isFound = (word: string) =>
+    hits.some(({ name, qualified, tool, server }) => [name, qualified, tool, server].includes(word))
+  return words.filter((word) => spelling.test(word) && !isFound(word))
+}
+
+/** Searches the tools, and renews the lists that may hold what it misses. */
+export class ToolSearch {
+  readonly #registry: ToolRegistry
+  readonly #askedAt = new Map<string, number>()
+
+  constructor(registry: ToolRegistry) {
+    this.#registry = registry
+  }
+
+  /** Waits for the servers that are on their first attempt. `schemas` notes the hits that came from the cache. */
+  async find(query: string, limit: number, request: ContextOptions, schemas: CachedSchemas) {
+    const registry = this.#registry
+    const { host } = registry
+    const { principal, client, trace, signal } = request
+    host.start()
+    await host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
+    let lists: ToolLists = await registry.list(request)
+    let hits = registry.search(query, limit, lists)
+    const names = unknownNames(query, hits)
+    const doubted = hits.length === 0 || names.length > 0 ? this.#doubted(names) : []
+    if (doubted.length > 0) {
+      const renewals = doubted.map((name) => host.tools(name, { principal, client, trace, age: 'fresh' }).catch(ignore))
+      await within(Promise.all(renewals), host.clock, FIRST_ATTEMPT_MS, signal)
+      lists = await registry.list(request, lists)
+      hits = registry.search(query, limit, lists)
+    }
+    registry.noteGiven(hits, schemas)
+    return { hits, lists }
+  }
+
+  /** The servers that may have one of these tools, or with none named any tool, without our knowing. */
+  #doubted(names: string[]): string[] {
+    const { host } = this.#registry
+    const statuses = host.statuses()
+    const named = names.map((name) => serversNamedIn(name, statuses))
+    const now = host.clock.now()
+    const isDoubted = ({ name, state, toolCount }: ServerStatus) => {
+      if (state.status !== 'connected') return state.status === 'cached'
+      const announces = state.details.capabilities.tools?.listChanged && toolCount
+      return !announces && now - (this.#askedAt.get(name) ?? -Infinity) >= RELIST_MS && this.#askedAt.set(name, now)
+    }
+    const likely = names.length > 0 && named.every(({ length }) => length > 0) ? [...new Set(named.flat())] : statuses
+    return likely.filter(isDoubted).map(({ name }) => name)
+  }
 }

@@ -1,7 +1,7 @@
 import { DEFAULT_MAX_OUTPUT_TOKENS } from '@mcpmoor/output-limits'
-import type { Plan } from '@mcpmoor/scopes'
+import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, type SchemaProfile } from '@mcpmoor/tool-schema'
-import { shouldDefer } from '@mcpmoor/tool-search'
+import { parseSearchSetting } from '@mcpmoor/tool-search'
 import { numberSetting, switchSetting } from '../tuning.ts'
 
 const BACKGROUND_MS = 2 * 60_000
@@ -19,6 +19,8 @@ export interface ModelOptions {
 
 export interface ModelSettings {
   search: string | undefined
+  /** Whether the size of all tools decides if they are listed. */
+  searchIsAuto: boolean
   searchDenied: boolean
   waitForAll: boolean
   maxDescriptionLength: number
@@ -29,12 +31,13 @@ export interface ModelSettings {
 }
 
 /** Throws for a variable that is mistyped. */
-export function modelSettings({ variables, permissions }: Plan, options: ModelOptions): ModelSettings {
-  shouldDefer({ setting: variables.ENABLE_TOOL_SEARCH, denied: false, definitionTokens: () => 0 })
+export function modelSettings(plan: Plan, options: ModelOptions): ModelSettings {
+  const variables = variablesOf(plan)
   const backgroundMs = numberSetting(variables, 'CLAUDE_CODE_MCP_AUTO_BACKGROUND_MS') ?? BACKGROUND_MS
   return {
     search: variables.ENABLE_TOOL_SEARCH,
-    searchDenied: permissions.deny.includes('ToolSearch'),
+    searchIsAuto: typeof parseSearchSetting(variables.ENABLE_TOOL_SEARCH) === 'number',
+    searchDenied: plan.permissions.deny.includes('ToolSearch'),
     waitForAll: switchSetting(variables, 'MCP_CONNECTION_NONBLOCKING') === false,
     maxDescriptionLength:
       numberSetting(variables, 'CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH') || DEFAULT_MAX_DESCRIPTION_LENGTH,

@@ -1,1 +1,0 @@
-export { checkValue } from '@mcpmoor/tool-schema/arguments'

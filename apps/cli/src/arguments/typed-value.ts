@@ -1,1 +1,0 @@
-export { typedValue } from '@mcpmoor/tool-schema/arguments'

@@ -1,0 +1,12 @@
+import { oneLine } from '@mcpmoor/diagnostics'
+import { acceptToolChanges } from '@mcpmoor/host'
+import type { Invocation } from '../frame/context.ts'
+import { findServer } from '../servers/use-server.ts'
+
+export async function run(cli: Invocation): Promise<void> {
+  const [target = '', ...tools] = cli.args
+  const { plan, server } = await findServer(cli, target)
+  const accepted = await acceptToolChanges(plan, server, { tools: tools.length > 0 ? tools : undefined })
+  const lines = accepted.map(({ tool, change }) => oneLine(`Accepted: "${tool}" ${change}`))
+  cli.out.result({ server: server.name, accepted }, lines.length > 0 ? lines : ['No change is waiting to be accepted'])
+}

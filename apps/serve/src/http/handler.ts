@@ -1,0 +1,141 @@
+import { randomBytes } from 'node:crypto'
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { createHost, type Host, type Plan } from '@mcpmoor/host'
+import { createModelView } from '@mcpmoor/host/model'
+import { variablesOf } from '@mcpmoor/host/plan'
+import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
+import { bodyQueue } from './body.ts'
+import { HttpCallers } from './clients.ts'
+import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions } from './auth.ts'
+import type { JwtOptions } from './jwt.ts'
+import { HttpError, refuse, sendJson } from './http-error.ts'
+import { ROUTES } from './routes.ts'
+
+const SWEEP_MS = 15_000
+const METADATA_PATH = '/.well-known/oauth-protected-resource'
+
+export interface HandlerOptions extends GatewayOptions {
+  /** Where clients reach the gateway, such as `https://example.com/mcp`. Without it, only loopback is served. */
+  url?: string
+  /** The bearer token that clients must send. One is made when none of this, `jwt` and `authenticate` is given. */
+  token?: string
+  /** Says whom a request stands for, by the program's own sign-in. With `undefined`, the request gets 401. */
+  authenticate?: AuthOptions['authenticate']
+  jwt?: JwtOptions
+  /** Names, other than loopback and the gateway's own, by which clients reach the gateway. */
+  allowedHosts?: string[]
+  /** Web origins that may call it, such as `https://app.example.com`. */
+  allowedOrigins?: string[]
+}
+
+export interface HttpHandler {
+  /** A request listener for `node:http`, or for a framework that is built on it. */
+  handle(this: void, request: IncomingMessage, response: ServerResponse): void
+  host: Host
+  token: string | undefined
+  /** Moves to a later plan, keeping the connections that it leaves unchanged. */
+  apply(plan: Plan): Promise<void>
+  close(): Promise<void>
+}
+
+/** Lets a page of an allowed origin read our answers. Says whether the request was only the browser's question about that. */
+function allowOrigin({ headers, method }: IncomingMessage, response: ServerResponse): boolean {
+  if (headers.origin === undefined) return false
+  response.setHeader('access-control-allow-origin', headers.origin).setHeader('vary', 'origin')
+  response.setHeader('access-control-expose-headers', 'mcp-session-id, www-authenticate')
+  if (method !== 'OPTIONS') return false
+  response.setHeader('access-control-allow-headers', headers['access-control-request-headers'] ?? '')
+  response.writeHead(204, { 'access-control-allow-methods': 'GET, POST, DELETE' }).end()
+  return true
+}
+
+const CAPABILITIES = {
+  elicitation: { form: {}, url: {} },
+  sampling: {},
+  tasks: { requests: { sampling: { createMessage: {} }, elicitation: { create: {} } } },
+}
+
+function traceIn({ headers: { traceparent, tracestate, baggage } }: IncomingMessage) {
+  return traceparent === undefined ? undefined : ({ traceparent, tracestate, baggage } as Record<string, string>)
+}
+
+/**
+ * Checks the options, and gives a function that makes the handler once its URL is known. One that is `mounted` answers
+ * under any path.
+ */
+export async function prepareHandler(plan: Plan, options: HandlerOptions) {
+  checkOptions(plan, options)
+  const { jwt } = options
+  const token = options.token || (jwt || options.authenticate ? undefined : randomBytes(32).toString('base64url'))
+  if (token && !/^[\x21-\x7e]+$/.test(token))
+    throw new McpmoorError('usage', 'the bearer token may hold only ASCII, and no spaces')
+  const origins = options.allowedOrigins?.map(asBrowsersSend) ?? []
+  const verifying = jwt && (await Promise.all([import('./jwt.ts'), import('@mcpmoor/transports/remote')]))
+
+  return (url: string | undefined, mounted: boolean): HttpHandler => {
+    const audience = jwt?.audience ?? url
+    if (url !== undefined && !URL.canParse(url)) throw new McpmoorError('usage', `"${url}" is not a URL`)
+    if (jwt && audience === undefined)
+      throw new McpmoorError('usage', 'a JWT cannot be checked without `url` or `jwt.audience`')
+    const own = url === undefined ? undefined : new URL(url)
+    const resource = audience && /^https?:/.test(audience) && URL.canParse(audience) ? audience : url
+    const http = verifying?.[1].createHttpClient(variablesOf(plan))
+    const auth: AuthOptions = {
+      hosts: [own?.hostname ?? '', ...(options.allowedHosts ?? [])]
+        .filter(Boolean)
+        .map((name) => name.replace(/:\d+$/, '').toLowerCase()),
+      origins,
+      token: token === undefined ? undefined : Buffer.from(token),
+      authenticate: options.authenticate,
+      verifyJwt:
+        jwt &&
+        http &&
+        verifying?.[0].jwtVerifier(jwt, audience ?? '', http.fetch, (message) => options.warn?.(message)),
+      metadataUrl: jwt && resource && `${new URL(resource).origin}${METADATA_PATH}/mcp`,
+    }
+    const gateway = new Gateway(plan, options, {
+      capabilities: CAPABILITIES,
+      sole: false,
+      port: Number(own?.port) || undefined,
+    })
+    // With no token nobody uses the servers of the user who runs it. A view without any still finds a mistyped setting.
+    if (token) gateway.tenant(undefined)
+    else createModelView(createHost({ ...plan, servers: [] })).close()
+    const clients = new HttpCallers(gateway)
+    const bodies = bodyQueue()
+    const sweeping = setInterval(() => clients.sweep(), SWEEP_MS).unref()
+    let closed = false
+
+    async function route(request: IncomingMessage & { originalUrl?: string }, response: ServerResponse): Promise<void> {
+      checkAddressing(request, auth)
+      if (allowOrigin(request, response)) return
+      const [path = '', query = ''] = (request.originalUrl ?? request.url ?? '').split('?', 2)
+      if (jwt && path.startsWith(METADATA_PATH)) {
+        return sendJson(response, 200, JSON.stringify({ resource, authorization_servers: [jwt.issuer] }))
+      }
+      const principal = await authenticate(request, auth)
+      // A client may leave while its token is checked, and then no later event would end what is opened for it.
+      if (request.socket.destroyed) return
+      if (closed) throw new HttpError(503, 'the gateway is closed')
+      const endpoint = mounted ? (/\/(sse|messages)(?=\/?$)/.exec(path)?.[0] ?? '/mcp') : path.replace(/\/$/, '')
+      const answer = ROUTES[`${request.method} ${endpoint}`]
+      if (!answer)
+        throw new HttpError(endpoint === '/mcp' ? 405 : 404, 'the endpoint is /mcp, and takes GET, POST and DELETE')
+      await answer({ request, response, path, query, principal, trace: traceIn(request), clients, bodies })
+    }
+
+    return {
+      handle: (request, response) => void route(request, response).catch((error) => refuse(response, error)),
+      host: gateway.host,
+      token,
+      apply: (next) => gateway.apply(next),
+      async close() {
+        closed = true
+        clearInterval(sweeping)
+        clients.close()
+        await Promise.all([gateway.close(), http?.close()])
+      },
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { didYouMean } from '@mcpmoor/diagnostics'
+import type { ContextOptions, Host, Listed } from '@mcpmoor/host'
+import { type Prompt, RPC, RpcError } from '@mcpmoor/protocol'
+import { adaptPrompt, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
+
+interface NamedPrompt extends Listed<Prompt> {
+  /** The first is the one that is listed. */
+  names: string[]
+}
+
+/** Names the prompts of all servers as tools are named, and finds them again. */
+export function promptFinder(host: Host, bareNames: boolean) {
+  const history = new Map<string, ToolNames>()
+  let latest: NamedPrompt[] = []
+
+  async function gather(context: ContextOptions): Promise<NamedPrompt[]> {
+    const prompts = await host.prompts(undefined, context)
+    const servers = host.statuses().map(({ name }) => name)
+    const ids = prompts.map(({ server, definition }) => ({ server, tool: definition.value.name }))
+    const names = nameTools(ids, { servers, history })
+    return (latest = prompts.map((prompt, index) => {
+      const { short, qualified } = names[index] as ToolNames
+      const bare = servers.length === 1 ? [prompt.definition.value.name] : []
+      return { ...prompt, names: bareNames ? [...bare, short, qualified] : [short, qualified, ...bare] }
+    }))
+  }
+
+  return {
+    list: async (context: ContextOptions) =>
+      (await gather(context)).map(({ definition, names }) => adaptPrompt(definition).with({ name: names[0] })),
+
+    async find(name: string, context: ContextOptions): Promise<{ server: string; name: string }> {
+      const matches = ({ names }: NamedPrompt) => names.includes(name)
+      const found = latest.find(matches) ?? (await gather(context)).find(matches)
+      if (found) return { server: found.server, name: found.definition.value.name }
+      const hint = didYouMean(
+        name,
+        latest.flatMap(({ names }) => names[0] ?? []),
+      )
+      throw new RpcError(RPC.invalidParams, `no prompt is named "${name.slice(0, 200)}"${hint ? `; ${hint}` : ''}`)
+    },
+  }
+}

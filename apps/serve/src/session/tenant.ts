@@ -1,0 +1,95 @@
+import type { Audience, Host, HostEvent } from '@mcpmoor/host'
+import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
+import { LOG_LEVELS, type Root } from '@mcpmoor/protocol'
+import { promptFinder } from '../methods/prompts.ts'
+import { resourceLocator } from '../methods/resources.ts'
+
+export type ListKind = 'tools' | 'prompts' | 'resources'
+
+/** What a tenant needs of each of its clients. */
+export interface TenantClient {
+  readonly audience: Audience
+  readonly logLevel: string | undefined
+  listChanged(list: ListKind): void
+  hear(event: Extract<HostEvent, { type: 'channel' | 'notification' }>): void
+  close(): void
+}
+
+/** One user's servers, and that user's clients, which share them. */
+export class Tenant {
+  readonly host: Host
+  readonly view: ModelView
+  readonly prompts: ReturnType<typeof promptFinder>
+  readonly locate: ReturnType<typeof resourceLocator>
+  /** Whether there is only ever one client, so that whatever a server says is meant for it. */
+  readonly sole: boolean
+  /** Each with the id under which it makes its requests. */
+  readonly clients = new Map<TenantClient, string>()
+  /** The sole client's own. */
+  roots: Root[] = []
+  readonly #options: ModelOptions
+  readonly #announced = new Set<string>()
+
+  /** `openHost` is given the audience for what a server says between requests. */
+  constructor(openHost: (audience: Audience) => Host, options: ModelOptions, sole: boolean) {
+    this.sole = sole
+    this.#options = options
+    const soleAudience = () => (sole ? [...this.clients.keys()][0]?.audience : undefined)
+    this.host = openHost({
+      log: ({ client: id, ...note }) => {
+        for (const [client, own] of this.clients) if (sole || own === id) client.audience.log?.(note)
+      },
+      // With no call in flight, only a sole client can be the one that is meant.
+      get elicit() {
+        return soleAudience()?.elicit
+      },
+      get sample() {
+        return soleAudience()?.sample
+      },
+    })
+    this.host.on((event) => this.#hear(event))
+    this.view = createModelView(this.host, options)
+    this.view.onChange(() => this.#listChanged('tools'))
+    this.prompts = promptFinder(this.host, options.bareNames ?? false)
+    this.locate = resourceLocator(this.host)
+  }
+
+  setRoots(roots: Root[]): void {
+    this.roots = roots
+    this.host.setRoots(roots)
+  }
+
+  /** The servers are asked for the most that any client wants; each client's own level is applied here. */
+  updateLogLevel(): void {
+    const wanted = [...this.clients.keys()].map(({ logLevel }) => logLevel)
+    const lowest = LOG_LEVELS.find((level) => wanted.includes(level))
+    if (lowest) this.host.setLogLevel(lowest)
+  }
+
+  async close(): Promise<void> {
+    for (const client of this.clients.keys()) client.close()
+    this.view.close()
+    await this.host.close()
+  }
+
+  #listChanged(list: ListKind): void {
+    for (const client of this.clients.keys()) client.listChanged(list)
+  }
+
+  #hear(event: HostEvent): void {
+    if (event.type === 'list-changed' && event.list !== 'tools') this.#listChanged(event.list)
+    else if (event.type === 'channel' || event.type === 'notification') {
+      for (const client of this.clients.keys()) client.hear(event)
+    } else if (event.type === 'warning') this.#options.warn?.(`${event.server ?? 'host'}: ${event.message}`)
+    else if (event.type === 'state') this.#announce(event)
+  }
+
+  /** A server's trouble is told once, and again only after it has been connected in between. */
+  #announce({ server, state }: Extract<HostEvent, { type: 'state' }>): void {
+    if (state.status === 'connected') this.#announced.delete(server)
+    if (!('error' in state) || this.#announced.has(server)) return
+    this.#announced.add(server)
+    const what = state.status === 'failed' ? 'failed' : 'needs authentication'
+    this.#options.warn?.([`"${server}" ${what}: ${state.error.message}`, state.error.hint].filter(Boolean).join('; '))
+  }
+}

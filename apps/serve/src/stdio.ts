@@ -1,0 +1,128 @@
+import type { Readable, Writable } from 'node:stream'
+import type { Host, Plan } from '@mcpmoor/host'
+import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { streamTransport } from '@mcpmoor/transports/stdio'
+import { ClientState } from './session/client-state.ts'
+import { clientIn } from './protocol-versions.ts'
+import { checkOptions, Gateway, type GatewayOptions } from './gateway.ts'
+import { ClientSession, type Reply } from './session/client-session.ts'
+import { receive } from './methods/methods.ts'
+import { besideClaudeCode } from './served-plan.ts'
+
+/** Past this much unread output, nothing more is read from the client or the servers until it has drained. */
+const MAX_BACKLOG_BYTES = 8 * 1024 * 1024
+/** A server that is still starting is not held back, so past this much, log messages and progress are dropped. */
+const DROP_BYTES = 8 * MAX_BACKLOG_BYTES
+/** Requests that came just before the end of the input get this long to be answered. */
+const LAST_ANSWERS_MS = 2000
+
+export interface StdioOptions extends GatewayOptions {
+  input: Readable
+  output: Writable
+  /** Whether to serve what Claude Code loads from the same files. By default, to every client but Claude Code. */
+  claudeCodeServers?: 'include' | 'omit'
+}
+
+export interface StdioGateway {
+  /** The host behind it. It is made on the client's first message, which says what the client can do for servers. */
+  host: Promise<Host>
+  /** Moves to a later plan, keeping the connections that it leaves unchanged. */
+  apply(plan: Plan): Promise<void>
+  /** Resolves once the gateway and its servers have ended, whether by `close` or because the input did. */
+  closed: Promise<void>
+  close(): Promise<void>
+}
+
+/** Serves the plan's servers to one client. They start on its first message. */
+export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
+  checkOptions(plan, options)
+  const { input, output } = options
+  let gateway: Gateway | undefined
+  let session: ClientSession | undefined
+  let giveHost: (host: Host) => void
+  const host = new Promise<Host>((resolve) => (giveHost = resolve))
+  const sender = {}
+  let paused = false
+  let omits = false
+  const served = () => (omits ? besideClaudeCode(plan) : plan)
+  let ending: NodeJS.Timeout | undefined
+  let finish: (outcome?: unknown) => void
+  let failure: Error | undefined
+
+  const closed = new Promise((resolve) => (finish = resolve)).then(async () => {
+    clearTimeout(ending)
+    await transport.close()
+    await gateway?.close()
+    if (failure) throw failure
+  })
+
+  function setPaused(now: boolean): void {
+    if (paused === now) return
+    paused = now
+    transport[now ? 'pause' : 'resume']()
+    gateway?.host.setPaused(now)
+  }
+
+  function send(text: string): boolean {
+    transport.send(text)?.catch(finish)
+    if (output.writableLength > MAX_BACKLOG_BYTES) setPaused(true)
+    return true
+  }
+
+  const reply: Reply = {
+    send,
+    offer: (text) => output.writableLength <= DROP_BYTES && send(text),
+    end(text) {
+      if (text !== undefined) send(text)
+      if (ending && session?.requests.size === 0) finish()
+    },
+  }
+
+  function meet(first: Message): ClientSession {
+    const client = clientIn(first)
+    const { elicitation, sampling, tasks } = client.capabilities
+    const capabilities = Object.fromEntries(
+      Object.entries({ elicitation, sampling, tasks }).filter(([, declared]) => declared),
+    )
+    omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : client.info?.name === 'claude-code'
+    if (omits && !options.claudeCodeServers) {
+      options.warn?.(
+        'the servers that Claude Code loads itself are left out; "--claude-code-servers include" serves them',
+      )
+    }
+    gateway = new Gateway(served(), options, { capabilities, sole: true })
+    const tenant = gateway.tenant(undefined)
+    giveHost(gateway.host)
+    return new ClientSession(tenant, new ClientState(tenant.view, false), reply)
+  }
+
+  const transport = streamTransport(input, output, {
+    message(message) {
+      try {
+        session ??= meet(message.value)
+      } catch (error) {
+        failure = error as Error
+        send(errorText(message.get('id')?.text ?? 'null', error))
+        return finish()
+      }
+      receive(session, message, reply, sender)
+    },
+    log: () => send(errorText('null', new RpcError(RPC.parseError, 'Parse error: the line is no JSON-RPC message'))),
+    congested: (full) => full || setPaused(false),
+    closed(error) {
+      if (error.failure === 'too-large') failure = error
+      if (session?.requests.size) ending = setTimeout(finish, LAST_ANSWERS_MS)
+      else finish()
+    },
+  })
+
+  return {
+    host,
+    closed,
+    close: () => (finish(), closed),
+    async apply(next) {
+      plan = next
+      await gateway?.apply(served())
+    },
+  }
+}

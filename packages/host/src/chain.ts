@@ -1,0 +1,176 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type CallToolResult, type Params, withAbortSignal } from '@mcpmoor/protocol'
+import { isObject, isTrue, RawJson } from '@mcpmoor/raw-json'
+import type { RequestOptions } from './api.ts'
+import type { Middleware, Operation, OperationContext, Trace } from './operation.ts'
+import type { ServerPool } from './pool.ts'
+
+/** One operation on its way through the chain, with what the built-in steps have to know about it. */
+export interface Dispatch {
+  readonly pool: ServerPool
+  readonly options: RequestOptions
+  /** The operation as it entered, and the members of its `params`, which saves reading them again. */
+  readonly entered: Operation
+  readonly members: Params
+  /** Carries the operation out, at the end of the chain. */
+  readonly perform: (operation: Operation, dispatch: Dispatch) => Promise<RawJson>
+  /** Why the operation cannot be carried out as it entered. */
+  refusal: Error | undefined
+  /** The call that a person said yes to. */
+  confirmed: string | undefined
+  /** Set when an attempt failed that the server certainly did not run. */
+  unsent: boolean
+  resent: boolean
+}
+
+type Next = (operation: Operation, dispatch: Dispatch) => Promise<RawJson>
+type Step = (operation: Operation, dispatch: Dispatch, next: Next) => Promise<RawJson>
+
+/** Reports each call to the host's listeners and its log. */
+const logging: Step = async (operation, dispatch, next) => {
+  if (operation.method !== 'tools/call') return next(operation, dispatch)
+  const { runtime } = dispatch.pool
+  const began = runtime.clock.now()
+  let outcome: 'ok' | 'tool-error' | McpmoorError | undefined
+  try {
+    const result = await next(operation, dispatch)
+    outcome = isTrue((result.value as CallToolResult).isError) ? 'tool-error' : 'ok'
+    return result
+  } catch (error) {
+    // A name that no server has would let a client fill the disk with logs.
+    const logged = dispatch.pool.entries.has(operation.server) && (dispatch.resent || !dispatch.unsent)
+    if (logged && error instanceof McpmoorError) outcome = error
+    throw error
+  } finally {
+    const { server, name: tool = '' } = operation
+    if (outcome) runtime.emit({ type: 'call', server, tool, ms: runtime.clock.now() - began, outcome })
+  }
+}
+
+/** Lets a call through only for a tool that the rules allow, as the connected server lists it now. */
+const rules: Step = (operation, dispatch, next) => {
+  const { pool, options, refusal, entered } = dispatch
+  const { method, name = '' } = operation
+  if (refusal && operation.server === entered.server && operation.name === entered.name) throw refusal
+  if (method !== 'tools/call') return next(operation, dispatch)
+  const { server } = pool.get(operation.server)
+  const row = server.connection.client && server.tools.rows.get(name)
+  if (!row) return server.lookUp(name, options.signal).then(() => rules(operation, dispatch, next))
+  ;(options.checkTool ?? server.cachedSchemas.check)(row.listed)
+  return next(operation, dispatch)
+}
+
+/** Asks a person before a call that needs a yes. */
+const confirmation: Step = (operation, dispatch, next) => {
+  if (operation.method !== 'tools/call') return next(operation, dispatch)
+  const { server, name: tool = '', params } = operation
+  const reason = dispatch.pool.get(server).server.tools.rows.get(tool)?.confirmation
+  const call = reason && JSON.stringify([server, tool, params.text])
+  if (!reason || dispatch.confirmed === call) return next(operation, dispatch)
+
+  const { options, pool } = dispatch
+  const audience = options.audience ?? pool.runtime.audience
+  const refuse = (why: string) => new McpmoorError('denied', `"${tool}" of "${server}" was not run: ${why}`, { server })
+  if (!audience?.confirm) throw refuse(`${reason}, and there is nobody to ask`)
+  const question = { server, tool, arguments: params.get('arguments') ?? RawJson.from({}), reason }
+  const answered = withAbortSignal(options.signal, audience.confirm.bind(audience, question))
+  options.onQuestion?.(answered)
+  return answered.then((yes) => {
+    if (!yes) throw refuse('it was not approved')
+    dispatch.confirmed = call
+    // The rules or the tool may have changed while the person was thinking.
+    return rules(operation, dispatch, next)
+  })
+}
+
+const builtIn = [logging, rules, confirmation].reduceRight<Next>(
+  (next, step) => (operation, dispatch) => step(operation, dispatch, next),
+  (operation, dispatch) => dispatch.perform(operation, dispatch),
+)
+
+function traceOf({ options, members }: Dispatch): Trace {
+  const given = ['traceparent', 'tracestate', 'baggage'].flatMap((key) => {
+    const { value } = RawJson.from(members._meta?.[key])
+    return typeof value === 'string' ? [[key, value] as const] : []
+  })
+  return given.length > 0 ? Object.fromEntries(given) : (options.trace ?? {})
+}
+
+/** Passes a program's own middleware, and then the built-in steps. */
+async function withMiddleware(middleware: Middleware[], dispatch: Dispatch): Promise<RawJson> {
+  const { options, pool } = dispatch
+  const { principal, identity } = pool.runtime
+  let controller: AbortController | undefined
+  const abort = () => controller?.abort()
+  const context: OperationContext = {
+    principal: options.principal ?? principal,
+    client: options.client ?? { id: 'host', ...identity },
+    trace: traceOf(dispatch),
+    // On Node 20, making one costs as much as relaying a call.
+    get signal() {
+      controller ??= new AbortController()
+      if (options.signal?.aborted) abort()
+      return controller.signal
+    },
+  }
+  const pass = async (index: number, operation: Operation): Promise<RawJson<Record<string, unknown>>> => {
+    const step = middleware[index]
+    const result: unknown = await (step
+      ? step(operation, context, (next) => pass(index + 1, { ...next, params: RawJson.from(next.params) }))
+      : builtIn(operation, dispatch))
+    if (isObject(result)) return RawJson.from(result)
+    throw new McpmoorError('internal', `a middleware gave no result for ${operation.method}`)
+  }
+  options.signal?.addEventListener('abort', abort)
+  try {
+    return await pass(0, dispatch.entered)
+  } finally {
+    options.signal?.removeEventListener('abort', abort)
+  }
+}
+
+/** The one way of every operation. One that the server certainly did not run passes the whole chain once more. */
+export async function runChain<T>(dispatch: Dispatch): Promise<RawJson<T>> {
+  const { middleware } = dispatch.pool.runtime.options
+  for (;;) {
+    try {
+      return (await (middleware?.length
+        ? withMiddleware(middleware, dispatch)
+        : builtIn(dispatch.entered, dispatch))) as RawJson<T>
+    } catch (error) {
+      if (!dispatch.unsent || dispatch.resent) throw error
+      dispatch.resent = true
+    }
+  }
+}
+
+/** Makes an operation ready for the chain. `own` are the members of its `params`, and win over `options.params`. */
+export function dispatchOf(
+  pool: ServerPool,
+  method: string,
+  server: string,
+  name: string | undefined,
+  own: Params,
+  options: RequestOptions,
+  perform: Dispatch['perform'],
+): Dispatch {
+  const members = options.params ? { ...membersOf(options.params), ...own } : own
+  const entered: Operation = { method, server, name, params: RawJson.from(members) }
+  return {
+    pool,
+    options,
+    entered,
+    members,
+    perform,
+    refusal: undefined,
+    confirmed: undefined,
+    unsent: false,
+    resent: false,
+  }
+}
+
+/** The members of `params` as they were written. `_meta` is taken apart too, since the protocol adds to it. */
+export function membersOf(params: RawJson): Params {
+  const meta = params.get('_meta')
+  return { ...Object.fromEntries(params.entries()), _meta: meta && Object.fromEntries(meta.entries()) }
+}

@@ -1,0 +1,230 @@
+import { dateOf, type ListName, LISTS } from '@mcpmoor/protocol'
+import { variablesOf } from '@mcpmoor/scopes'
+import type { ServerState } from '../api.ts'
+import { abilitiesOf, type Discovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
+import type { Runtime } from '../runtime.ts'
+import { switchSetting } from '../tuning.ts'
+import { ignore } from '../waiting.ts'
+import { offers } from './catalog.ts'
+import { credentialsOf } from './route.ts'
+import type { UpstreamServer } from './upstream-server.ts'
+
+/** A cached list older than this is still served, and is renewed behind the scenes. */
+const STALE_MS = 24 * 60 * 60_000
+/** A server is started at most this often only to see its lists. */
+const RENEW_MS = 60_000
+/** How often a sign-in, or the acceptance of a changed tool, is looked for while one is awaited. */
+const POLL_MS = 500
+/** How long after a failure `start` tries a server again. */
+const RETRY_MS = 30_000
+
+/** The background work for one server: starting it, its cached lists, noticing a sign-in, and stopping it when idle. */
+export class ServerLifecycle {
+  /** The first start, and when it began. It never rejects. */
+  starting: { since: number; done: Promise<void> } | undefined
+  /** The latest fetching of the lists other than tools. */
+  listing: Promise<unknown> | undefined
+  readonly #server: UpstreamServer
+  readonly #runtime: Runtime
+  /** Made anew for each connection, so that its lists are never filed under a later sign-in or setting. */
+  #cache: DiscoveryCache | undefined
+  #renewal: { since: number; done: Promise<void> } | undefined
+  #watchingTrust = false
+  #saved: Promise<void> = Promise.resolve()
+  #unsaved: (() => Promise<void>) | undefined
+  #refusedStamp: Promise<string | undefined> | undefined
+  #cancelTimer = () => {}
+  #closed = false
+
+  constructor(server: UpstreamServer, runtime: Runtime) {
+    this.#server = server
+    this.#runtime = runtime
+  }
+
+  start(): void {
+    const { connection, catalog } = this.#server
+    if (!this.starting) this.starting = { since: this.#runtime.clock.now(), done: this.#start().catch(ignore) }
+    else if (connection.state.status === 'needs-auth') this.#checkSignIn()
+    else if (connection.state.status === 'failed' && connection.sinceFailure >= RETRY_MS && !catalog.lists.tools) {
+      connection.open(true).catch(ignore)
+    }
+  }
+
+  changed(state: ServerState): void {
+    const { live, idleStopMs } = this.#runtime.options
+    this.#cancelTimer()
+    if (state.status === 'connecting') {
+      this.#cache = this.#newCache()
+      setImmediate(loadCrypto)
+    } else if (state.status === 'needs-auth') {
+      this.#refusedStamp = this.#stamp()
+      if (live) this.#pollSignIn()
+    } else if (state.status === 'connected') {
+      this.#save()
+      if (this.#reads) void this.listTheRest()
+      const stoppable = this.#server.planned?.entry.type === 'stdio' && !this.#server.isChannel
+      if (idleStopMs && stoppable) this.#stopWhenIdle(idleStopMs, idleStopMs)
+    }
+  }
+
+  listChanged(): void {
+    this.#save()
+    this.#watchTrust()
+  }
+
+  /** Starts a server that is known only from the cache, to see its lists, and stops it again unless it was used. */
+  renew(): Promise<void> {
+    const server = this.#server
+    const renew = async () => {
+      const { uses } = server
+      await server.connection.open(true)
+      await this.listTheRest()
+      if (server.uses === uses && server.inFlight === 0) await this.#rest()
+    }
+    const now = this.#runtime.clock.now()
+    if (server.connection.state.status === 'cached' && now - (this.#renewal?.since ?? -Infinity) >= RENEW_MS)
+      this.#renewal = { since: now, done: renew().catch(ignore) }
+    return this.#renewal?.done ?? Promise.resolve()
+  }
+
+  async forget(): Promise<void> {
+    await this.#saved
+    await this.#newCache()?.drop().catch(ignore)
+  }
+
+  close(): Promise<unknown> {
+    this.#closed = true
+    this.#cancelTimer()
+    return Promise.all([this.#saved, this.#server.trust?.saved])
+  }
+
+  #newCache(): DiscoveryCache | undefined {
+    const { planned } = this.#server
+    const { plan, options } = this.#runtime
+    return planned && new DiscoveryCache(plan, planned, options.stores)
+  }
+
+  /** Writes the lists to the cache. Writes follow one another, and those that pile up become one. */
+  #save(): void {
+    const { connection, catalog, uses } = this.#server
+    const { clock, identity, principal } = this.#runtime
+    const cache = this.#cache
+    // All users read one cache, and what a server lists after a user's requests may be that user's own.
+    if (this.#switch === false || !cache || !connection.client || (principal && uses > 0)) return
+    const waits = this.#unsaved !== undefined
+    const abilities = abilitiesOf(identity.capabilities)
+    const found = { time: dateOf(clock), details: connection.client.details, abilities, lists: catalog.lists }
+    this.#unsaved = () => cache.write(found, connection.secrets)
+    if (waits) return
+    this.#saved = this.#saved
+      .then(() => {
+        const write = this.#unsaved
+        this.#unsaved = undefined
+        return write?.()
+      })
+      .catch(ignore)
+  }
+
+  #watchTrust(): void {
+    const { trust } = this.#server
+    if (!trust?.holding || this.#watchingTrust || this.#closed) return
+    const check = async () => {
+      const accepted = await trust.sync().catch(ignore)
+      this.#watchingTrust = false
+      if (accepted && !this.#closed) this.#server.listChanged('tools')
+      else this.#watchTrust()
+    }
+    this.#watchingTrust = true
+    this.#runtime.clock.after(POLL_MS, () => void check(), { background: true })
+  }
+
+  get #switch(): boolean | undefined {
+    return switchSetting(variablesOf(this.#runtime.plan), 'MCP_DISCOVERY_CACHE')
+  }
+
+  get #reads(): boolean {
+    return this.#switch ?? this.#runtime.options.cache ?? false
+  }
+
+  async #start(): Promise<void> {
+    const server = this.#server
+    const { connection } = server
+    const found = this.#reads && !server.isChannel ? await this.#newCache()?.read() : undefined
+    const old = found && this.#isOld(found)
+    // A server that offers tools and listed none may only have been warming up.
+    const complete = found && (found.lists.tools?.length || !offers(found.details, 'tools'))
+    // A short-lived host would end before a renewal behind the scenes did.
+    const usable =
+      complete && (!old || this.#runtime.options.live) && (await server.trust?.sync().catch(ignore)) !== undefined
+    if (!usable || this.#closed || connection.state.status !== 'idle') return void (await connection.open(true))
+    server.details = found.details
+    server.catalog.lists = found.lists
+    await connection.rest({ status: 'cached', since: found.time, details: found.details })
+    for (const list of Object.keys(found.lists)) server.listChanged(list as ListName)
+    if (old) void this.renew()
+  }
+
+  #isOld({ time, abilities }: Discovery): boolean {
+    const { clock, identity } = this.#runtime
+    const unknown = abilitiesOf(identity.capabilities).some((ability) => !abilities.includes(ability))
+    return unknown || Math.abs(dateOf(clock) - time) > STALE_MS
+  }
+
+  /** A gateway's client asks for every list as it starts, and only cached ones can be given without the server. */
+  listTheRest(): Promise<unknown> {
+    const { connection, catalog, tuning } = this.#server
+    const { client } = connection
+    const others = (Object.keys(LISTS) as ListName[]).filter((list) => list !== 'tools')
+    if (!client || this.#switch === false) return Promise.resolve()
+    return (this.listing = Promise.allSettled(others.map((list) => catalog.refresh(list, client, tuning.startMs))))
+  }
+
+  async #rest(): Promise<void> {
+    const { connection } = this.#server
+    if (connection.client)
+      await connection.rest({
+        status: 'cached',
+        since: dateOf(this.#runtime.clock),
+        details: connection.client.details,
+      })
+  }
+
+  #later(ms: number, task: () => void): void {
+    if (!this.#closed) this.#cancelTimer = this.#runtime.clock.after(ms, task, { background: true })
+  }
+
+  #stopWhenIdle(idleMs: number, wait: number): void {
+    this.#later(wait, () => {
+      const { inFlight, lastUsed, subscriptions } = this.#server
+      const left = inFlight > 0 || !subscriptions.empty ? idleMs : lastUsed + idleMs - this.#runtime.clock.now()
+      if (left > 0) this.#stopWhenIdle(idleMs, left)
+      else void this.#rest()
+    })
+  }
+
+  async #stamp(): Promise<string | undefined> {
+    const { planned } = this.#server
+    return (
+      planned &&
+      credentialsOf(this.#runtime.plan, planned)
+        .then((credentials) => credentials.stamp())
+        .catch(ignore)
+    )
+  }
+
+  /** Connects if somebody has signed in since the server refused us. That counts as a first start, and is waited for. */
+  #checkSignIn(): void {
+    const { connection } = this.#server
+    const check = async () => {
+      if ((await this.#refusedStamp) !== (await this.#stamp())) await connection.open(true)
+    }
+    this.starting = { since: this.#runtime.clock.now(), done: check().catch(ignore) }
+  }
+
+  #pollSignIn(): void {
+    this.#later(POLL_MS, () => {
+      this.#pollSignIn()
+      this.#checkSignIn()
+    })
+  }
+}

@@ -1,0 +1,351 @@
+import { didYouMean, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import {
+  type CallToolResult,
+  type Client,
+  type ElicitParams,
+  type Exchange,
+  type ListName,
+  type LogMessage,
+  META,
+  MODERN_REVISION,
+  type Params,
+  RPC,
+  RpcError,
+  type ServerDetails,
+  type Signal,
+} from '@mcpmoor/protocol'
+import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { asArgument, type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
+import type { Audience, RequestOptions, ServerState } from '../api.ts'
+import { type Tuning, tuningFor } from '../tuning.ts'
+import { ignore, within } from '../waiting.ts'
+import { Callers } from './callers.ts'
+import { Catalog } from './catalog.ts'
+import { requestFailure } from './failure.ts'
+import { endsConnection, Connection, neverArrived } from './connection.ts'
+import { elicit } from './elicitation.ts'
+import { ToolTrust } from './tool-trust.ts'
+import { CachedSchemas } from '../cached-schemas.ts'
+import { rootsFor } from './roots.ts'
+import { routeTo } from './route.ts'
+import { Subscriptions } from './subscriptions.ts'
+import type { Runtime } from '../runtime.ts'
+import { type Access, toolTable, type ToolTable } from './tool-table.ts'
+
+const MAX_IN_FLIGHT = 10_000
+const MAX_ERROR_TEXT = 10_000
+/** Some servers send nothing on their notification stream, not even headers, until they have something to say. */
+const LISTEN_WAIT_MS = 500
+
+const CHANGED_LISTS = new Map<string, ListName[]>([
+  ['notifications/tools/list_changed', ['tools']],
+  ['notifications/prompts/list_changed', ['prompts']],
+  ['notifications/resources/list_changed', ['resources', 'resourceTemplates']],
+])
+
+/** How to grant a credential, if a tool's error suggests that its server lacks one. */
+export const withheldHintFor = (plan: Plan, server: PlannedServer | undefined, { text }: RawJson): string | undefined =>
+  server && withheldHint(plan, server, text.slice(0, MAX_ERROR_TEXT).replaceAll('\\n', ' '))
+
+/** One server that may start: its connection, its lists, and the requests and messages that pass between us. */
+export class UpstreamServer {
+  readonly name: string
+  readonly connection: Connection<RequestOptions>
+  readonly catalog: Catalog
+  readonly callers: Callers
+  readonly subscriptions: Subscriptions
+  readonly cachedSchemas = new CachedSchemas()
+  /** Absent for a server in this process, which is the program's own. */
+  readonly trust: ToolTrust | undefined
+  /** Absent for a server in this process. */
+  planned: PlannedServer | undefined
+  details: ServerDetails | undefined
+  inFlight = 0
+  lastUsed = 0
+  /** How many requests were made on somebody's behalf. A server that has had one may hold state. */
+  uses = 0
+  readonly #runtime: Runtime
+  /** The newest client, from the moment that its revision is settled. */
+  #newest: Client<RequestOptions> | undefined
+  #table: ToolTable | undefined
+  #tuning: Tuning | undefined
+
+  constructor(name: string, planned: PlannedServer | undefined, runtime: Runtime, inherited?: Subscriptions) {
+    this.name = name
+    this.planned = planned
+    this.#runtime = runtime
+    this.trust = planned && new ToolTrust(runtime.plan, planned, runtime.options.stores)
+    this.callers = new Callers(runtime.clock)
+    this.subscriptions = inherited ?? new Subscriptions(runtime.clock, runtime.options.live ?? false)
+    this.catalog = new Catalog(runtime.clock, (list) => this.listChanged(list))
+    this.connection = new Connection(name, runtime, {
+      tuning: () => this.tuning,
+      isProgram: () => this.planned?.entry.type === 'stdio',
+      route: (tuning, secrets) => {
+        const open = runtime.options.inProcess?.[name]
+        if (this.planned) return routeTo(this.planned, runtime, tuning, secrets)
+        return open ? Promise.resolve({ open, retries: false }) : Promise.reject(new Error('it is not configured'))
+      },
+      prepare: (client) => this.#prepare(client),
+      question: (...asked) => this.#question(...asked),
+      notification: (...told) => this.#notification(...told),
+      explain: (error) => this.#explained(error, true),
+      changed: (state) => this.#changed(state),
+    })
+  }
+
+  get tuning(): Tuning {
+    return (this.#tuning ??= tuningFor(this.planned?.entry, variablesOf(this.#runtime.plan)))
+  }
+
+  get mirrorsHeaders(): boolean {
+    return this.planned?.entry.type === 'http' && this.details?.revision === MODERN_REVISION
+  }
+
+  get tools(): ToolTable {
+    if (this.#table) return this.#table
+    const { name: server, catalog } = this
+    const listed = catalog.lists.tools ?? []
+    const tools = this.trust?.apply(listed, ({ tool, change }) => {
+      const message = `the tool "${tool}" has changed: it ${change}. It is treated as before until you accept that`
+      this.#runtime.emit({ type: 'warning', server, message: `${message}; run: mcpmoor accept ${asArgument(server)}` })
+    })
+    return (this.#table = toolTable(server, tools ?? listed, (tool) => this.access(tool), this.mirrorsHeaders))
+  }
+
+  /** `--channels` spells a name as it is, as `server:NAME`, or as `plugin:NAME@MARKETPLACE` for a plugin's servers. */
+  get isChannel(): boolean {
+    return (this.#runtime.options.channels ?? []).some((wanted) => {
+      const plugin = /^plugin:[^@:]+/.exec(wanted)?.[0]
+      const wholePlugin = plugin && this.planned?.scope === 'plugin' && !wanted.includes(':', plugin.length)
+      return wholePlugin ? this.name.startsWith(`${plugin}:`) : wanted.replace(/^server:/, '') === this.name
+    })
+  }
+
+  access(tool: string): Access {
+    return toolAccess(this.#runtime.plan, this.planned ?? { name: this.name }, tool)
+  }
+
+  /** Takes the rules and limits of a later plan, in which the same thing is started. */
+  replan(planned: PlannedServer | undefined, earlier: Plan): void {
+    const { plan, roots } = this.#runtime
+    if (JSON.stringify(rootsFor(earlier, this.planned, roots)) !== JSON.stringify(rootsFor(plan, planned, roots)))
+      this.rootsChanged()
+    const names = () => JSON.stringify([[...this.tools.rows.keys()], this.planned?.entry.alwaysLoad])
+    const before = this.#table && names()
+    this.planned = planned
+    this.#table = this.#tuning = undefined
+    if (before !== undefined && before !== names()) this.listChanged('tools')
+  }
+
+  listChanged(list: ListName): void {
+    const { name: server } = this
+    if (list === 'tools') {
+      this.#table = undefined
+      for (const [tool, reason] of this.tools.invalid) {
+        this.#runtime.emit({ type: 'warning', server, message: `the tool "${tool}" is left out: ${reason}` })
+      }
+    }
+    this.#runtime.emit({ type: 'list-changed', server, list: list === 'resourceTemplates' ? 'resources' : list })
+  }
+
+  /** Connects or lists again for a tool that is not at hand, and throws unless it can then be called. */
+  async lookUp(tool: string, signal: Signal | undefined): Promise<void> {
+    const { name: server, connection } = this
+    const access = this.access(tool)
+    if (access === 'deny') {
+      throw new McpmoorError('denied', `a permission rule denies the tool "${tool}" of "${server}"`, { server })
+    }
+    this.uses++
+    if (access !== 'hidden') {
+      // Not every server announces a new tool.
+      if (connection.client) await this.refresh('tools', signal).catch(ignore)
+      await connection.ready(signal)
+    }
+    if (this.tools.rows.has(tool)) return
+    throw new McpmoorError('unknown-tool', `"${server}" has no tool "${tool}"`, {
+      server,
+      hint: didYouMean(tool, this.tools.rows.keys()) ?? `see: mcpmoor tools ${server}`,
+    })
+  }
+
+  /** A request on somebody's behalf, under the server's time limits. It sets `unsent` if the server never got it. */
+  async request(
+    method: string,
+    params: Params,
+    attempt: { options: RequestOptions; unsent: boolean },
+    headers?: Record<string, string>,
+  ): Promise<RawJson> {
+    if (this.inFlight >= MAX_IN_FLIGHT) {
+      throw new McpmoorError('limit-exceeded', `"${this.name}" has ${MAX_IN_FLIGHT} requests in flight`, {
+        server: this.name,
+      })
+    }
+    const { options } = attempt
+    const { signal, timeoutMs } = options
+    const { wallMs, idleMs } = this.tuning
+    const { logLevel, clock } = this.#runtime
+    let { client } = this.connection
+    this.uses++
+    this.inFlight++
+    try {
+      client ??= await this.connection.ready(signal)
+      this.callers.began(options)
+      if (logLevel && client.details.revision === MODERN_REVISION)
+        params = { ...params, _meta: { [META.logLevel]: logLevel, ...params._meta } }
+      const exchange: Exchange<RequestOptions> = {
+        signal,
+        headers,
+        caller: options,
+        wallMs: timeoutMs ?? wallMs,
+        idleMs: idleMs && Math.max(idleMs, timeoutMs ?? 0),
+        // Progress is asked for even when nobody watches, since it is what shows that a long call is alive.
+        onProgress: options.onProgress ?? (method === 'tools/call' ? ignore : undefined),
+        onAbandon: () => this.callers.gaveUp(options),
+      }
+      const result = await client.request<CallToolResult>(method, params, exchange)
+      const message = result.value.isError && withheldHintFor(this.#runtime.plan, this.planned, result)
+      if (message) this.#runtime.emit({ type: 'warning', server: this.name, message })
+      return result
+    } catch (error) {
+      if (!client) throw error
+      attempt.unsent = this.#noteFailure(error, client)
+      throw this.#explained(requestFailure(this.name, error, this.connection.secrets), false)
+    } finally {
+      this.inFlight--
+      this.lastUsed = clock.now()
+    }
+  }
+
+  /** Runs the host's own `work` on the open client, and once more on a new one if the server never got it. */
+  async use<T>(work: (client: Client<RequestOptions>) => Promise<T>, again = true): Promise<T> {
+    const client = await this.connection.ready(undefined, false)
+    this.inFlight++
+    try {
+      return await work(client)
+    } catch (error) {
+      if (this.#noteFailure(error, client) && again) return await this.use(work, false)
+      throw requestFailure(this.name, error, this.connection.secrets)
+    } finally {
+      this.inFlight--
+      this.lastUsed = this.#runtime.clock.now()
+    }
+  }
+
+  refresh(list: ListName, signal?: Signal): Promise<void> {
+    const refresh = (client: Client<RequestOptions>) => this.catalog.refresh(list, client, this.tuning.startMs)
+    return within(this.use(refresh), this.#runtime.clock, undefined, signal)
+  }
+
+  rootsChanged(): void {
+    if (this.details?.revision !== MODERN_REVISION)
+      void this.#newest?.session.notify('notifications/roots/list_changed')
+  }
+
+  sendLogLevel(): void {
+    const level = this.#runtime.logLevel
+    if (!level || !this.details?.capabilities.logging || this.details.revision === MODERN_REVISION) return
+    this.#newest?.request('logging/setLevel', { level }, { wallMs: this.tuning.startMs }).catch(ignore)
+  }
+
+  /** A server that the user did not write may have failed for want of a credential that it was not given. */
+  #explained(error: McpmoorError, atStart: boolean): McpmoorError {
+    const withheld = this.planned && withheldHint(this.#runtime.plan, this.planned, error.message, { atStart })
+    return withheld ? Object.assign(error, { hint: [error.hint, withheld].filter(Boolean).join('; ') }) : error
+  }
+
+  /** Gives up a connection that is of no more use, and says whether the request may be sent again. */
+  #noteFailure(error: unknown, client: Client<RequestOptions>): boolean {
+    const repeatable = neverArrived(error, client)
+    if (repeatable || endsConnection(error)) this.connection.lose(client, error)
+    return repeatable
+  }
+
+  async #prepare(client: Client<RequestOptions>): Promise<void> {
+    const { startMs } = this.tuning
+    this.#newest = client
+    this.details = client.details
+    this.callers.reconnected()
+    if (await this.trust?.sync()) this.#table = undefined
+    this.sendLogLevel()
+    const listening = within(this.subscriptions.renew(client, startMs), this.#runtime.clock, LISTEN_WAIT_MS)
+    await Promise.all([this.catalog.refresh('tools', client, startMs), listening])
+  }
+
+  #changed(state: ServerState): void {
+    if (state.status !== 'connected') {
+      this.#newest = undefined
+      this.subscriptions.stop()
+    }
+    this.#runtime.emit({ type: 'state', server: this.name, state })
+  }
+
+  #concerned(params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean) {
+    const taskId = params?.get('_meta')?.get(META.relatedTask)?.get('taskId')?.value
+    return this.callers.pick(inFlight, certain, taskId)
+  }
+
+  async #question(
+    method: string,
+    params: RawJson | undefined,
+    inFlight: RequestOptions[],
+    certain: boolean,
+    signal: AbortSignal,
+  ) {
+    const { plan, roots, audience } = this.#runtime
+    if (method === 'roots/list') return { roots: rootsFor(plan, this.planned, roots) }
+    const caller = this.#concerned(params, inFlight, certain)
+    if (caller === 'several') {
+      throw new RpcError(
+        RPC.invalidRequest,
+        'several clients use this server, and this request names none of their calls',
+      )
+    }
+    const answered = this.#answer(method, params, caller?.audience ?? audience, signal)
+    if (caller) this.callers.asked(caller, answered)
+    return answered
+  }
+
+  /** Answers a request that the server made of a person, a model or a client's task. */
+  async #answer(method: string, params: RawJson | undefined, audience: Audience | undefined, signal: AbortSignal) {
+    const { name: server } = this
+    if (params && isObject(params.value)) {
+      if (method === 'elicitation/create')
+        return elicit(server, params as RawJson<ElicitParams>, audience, this.#runtime.plan, signal)
+      if (method === 'sampling/createMessage' && audience?.sample) return audience.sample({ server, params }, signal)
+      if (method.startsWith('tasks/') && audience?.task) return audience.task({ server, method, params }, signal)
+    }
+    throw new RpcError(RPC.methodNotFound, `this client does not answer ${method.slice(0, 100)}`)
+  }
+
+  #notification(method: string, params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean): void {
+    const { name: server } = this
+    const lists = CHANGED_LISTS.get(method)
+    if (lists) lists.forEach((list) => this.#relist(list))
+    else if (method === 'notifications/subscriptions/acknowledged') this.subscriptions.acknowledged()
+    else if (method === 'notifications/resources/updated' && params) this.subscriptions.updated(params)
+    else if (method === 'notifications/message' && params) {
+      const caller = this.#concerned(params, inFlight, certain)
+      const audience = caller === 'several' ? undefined : (caller?.audience ?? this.#runtime.audience)
+      audience?.log?.({
+        server,
+        params: params as RawJson<LogMessage>,
+        client: (caller as RequestOptions | undefined)?.client?.id ?? this.callers.soleClient,
+      })
+    } else if (method === 'notifications/claude/channel') {
+      const declared =
+        this.details?.revision !== MODERN_REVISION && this.details?.capabilities.experimental?.['claude/channel']
+      if (params && declared && this.isChannel) this.#runtime.emit({ type: 'channel', server, params })
+    } else this.#runtime.emit({ type: 'notification', server, method, params })
+  }
+
+  #relist(list: ListName): void {
+    const client = this.#newest
+    if (!client || (list !== 'tools' && !this.catalog.lists[list])) return
+    void this.catalog.follow(list, client, this.tuning.startMs, (error) => {
+      if (client.session.ended) return
+      const cause = messageOf(requestFailure(this.name, error, this.connection.secrets))
+      this.#runtime.emit({ type: 'warning', server: this.name, message: `the old list of ${list} is kept: ${cause}` })
+    })
+  }
+}

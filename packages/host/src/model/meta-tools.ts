@@ -1,0 +1,74 @@
+import type { Tool } from '@mcpmoor/protocol'
+
+// Every word here is paid for in every conversation, so the descriptions are terse.
+
+const text = { type: 'string' }
+const integer = { type: 'integer' }
+const READS = { readOnlyHint: true }
+
+const tool = (
+  name: string,
+  description: string,
+  properties: object,
+  required: string[],
+  annotations: Tool['annotations'],
+): Tool => ({
+  name,
+  description,
+  inputSchema: { type: 'object', properties, ...(required.length > 0 && { required }) },
+  annotations,
+})
+
+const SEARCH =
+  'Find tools by describing the task in a few words, or by exact name. Returns their input schemas. Servers: '
+const CALL = 'Run a tool that search_tools found.'
+const CALL_READONLY = 'Like call_tool, but runs only a tool marked readOnly.'
+
+/** Providers with a strict schema have no free-form object, so the arguments travel as JSON text there. */
+const callProperties = (strict: boolean) => ({
+  name: text,
+  arguments: strict ? { ...text, description: 'A JSON object' } : { type: 'object', additionalProperties: true },
+})
+
+export const searchTools = (servers: string, strict: boolean): Tool[] => [
+  tool('search_tools', SEARCH + servers, { query: text, limit: integer }, ['query'], READS),
+  tool('call_tool', CALL, callProperties(strict), ['name'], { destructiveHint: true }),
+  tool('call_readonly_tool', CALL_READONLY, callProperties(strict), ['name'], READS),
+]
+
+export const RESULT_TOOLS = [
+  tool(
+    'read_result',
+    'Read on in a result that was cut short.',
+    { id: text, offset: integer, limit: integer },
+    ['id'],
+    READS,
+  ),
+  tool(
+    'search_result',
+    'Find text in a result that was cut short.',
+    { id: text, query: text, offset: integer },
+    ['id', 'query'],
+    READS,
+  ),
+]
+
+export const TASK_TOOL = tool(
+  'background_task',
+  'List, wait for or stop calls that moved to the background.',
+  { action: { ...text, enum: ['list', 'wait', 'stop'] }, id: text },
+  ['action'],
+  { destructiveHint: false },
+)
+
+export const WAIT_TOOL = tool(
+  'wait_for_servers',
+  'Wait for servers that are still connecting, and report on all.',
+  {},
+  [],
+  READS,
+)
+
+export const META_TOOL_NAMES = [...searchTools('', false), ...RESULT_TOOLS, TASK_TOOL, WAIT_TOOL].map(
+  ({ name }) => name,
+)

@@ -1,0 +1,24 @@
+import type { ClientIdentity, Clock, Root } from '@mcpmoor/protocol'
+import type { Plan } from '@mcpmoor/scopes'
+import type { HttpClient } from '@mcpmoor/transports/remote'
+import type { Audience, HostEvent, HostOptions } from './api.ts'
+import type { Principal } from './operation.ts'
+
+/** What all connections of one owner share. */
+export interface Runtime {
+  plan: Plan
+  readonly options: HostOptions
+  readonly clock: Clock
+  readonly identity: ClientIdentity
+  /** The owner, unless that is the user who runs the host. */
+  readonly principal: Principal | undefined
+  /** Answers and hears for requests that bring no audience of their own. */
+  readonly audience: Audience | undefined
+  /** The roots that were added to the plan's. */
+  roots: Root[]
+  logLevel: string | undefined
+  /** Whether the consumer cannot keep up, so that nothing is read from the servers. */
+  paused: boolean
+  http(): Promise<HttpClient>
+  emit(event: HostEvent): void
+}
