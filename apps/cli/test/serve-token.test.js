@@ -47,5 +47,5 @@ test('where the token cannot be kept, the error gives the ways out', async () =>
   const env = { MCPMOOR_HOME: box.at('state') }
   box.write('state/gateway-0.token/in-the-way', '')
   const { stderr } = await box.run(['serve', '--http', '0'], { env })
-  expect(stderr).toMatch(/the bearer token cannot be kept in .*gateway-0\.token[^]*MCPMOOR_SERVE_TOKEN/)
+  expect(stderr).toMatch(/the bearer token cannot be kept: .*gateway-0\.token[^]*MCPMOOR_SERVE_TOKEN/)
 })

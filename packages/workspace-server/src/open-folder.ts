@@ -7,7 +7,7 @@ import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 const DESCRIPTORS = '/proc/self/fd'
 const CAN_PIN = process.platform === 'linux' && existsSync(DESCRIPTORS)
 
-export const swapped = (file: string): McpmoorError =>
+const swapped = (file: string): McpmoorError =>
   new McpmoorError('denied', `${file} was moved or replaced by a link while it was being opened`)
 
 /** Throws unless what was opened is the file at this real path, and not one that a new link on the way led to. */

@@ -1,4 +1,4 @@
-import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { foldersUpward, isInside, readText } from '@mcpmoor/store'
 
@@ -19,21 +19,23 @@ function attempt<T>(look: () => T): T | undefined {
 
 /** Where `file` really is, or would be if it were created: a dangling link leads to its missing target. A loop leads nowhere. */
 export function realLocation(file: string, links = { left: MAX_LINKS }): string | undefined {
-  const real = attempt(() => realpathSync.native(file))
+  // Most paths that are asked about do not exist, and a thrown error costs far more than a look.
+  const real = existsSync(file) ? attempt(() => realpathSync.native(file)) : undefined
   if (real !== undefined || path.dirname(file) === file) return real ?? file
   const parent = realLocation(path.dirname(file), links)
   if (parent === undefined) return undefined
   const here = path.join(parent, path.basename(file))
-  const target = attempt(() => readlinkSync(here))
+  const target = attempt(() => (lstatSync(here, { throwIfNoEntry: false }) ? readlinkSync(here) : undefined))
   if (target === undefined) return here
   return links.left-- > 0 ? realLocation(path.resolve(parent, target), links) : undefined
 }
 
-export const isFolder = (file: string): boolean => attempt(() => statSync(file).isDirectory()) ?? false
+export const isFolder = (file: string): boolean =>
+  attempt(() => statSync(file, { throwIfNoEntry: false })?.isDirectory()) ?? false
 
 /** What is in a folder, as full paths; nothing if it is no folder. */
 export const pathsIn = (folder: string): string[] =>
-  attempt(() => readdirSync(folder))?.map((name) => path.join(folder, name)) ?? []
+  isFolder(folder) ? (attempt(() => readdirSync(folder)) ?? []).map((name) => path.join(folder, name)) : []
 
 /** The text of a script or a configuration file; none if it is anything else. */
 export const textOf = (file: string): string => readText(file, { maxBytes: MAX_SCANNED_BYTES }).text ?? ''

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
 import { OWN_SECRETS } from '@mcpmoor/env'
-import { OWN_GROUP, watchTree, within } from '@mcpmoor/transports'
+import { treeOptions, watchTree, within } from '@mcpmoor/transports'
 import * as z from 'zod/mini'
 import { reject } from './access.ts'
 import { CHANGES, count, defineTool, text } from './workspace-tool.ts'
@@ -33,14 +33,10 @@ export const shell = defineTool(
     const cwd = await access.toRun(command, given)
     if (!(await stat(cwd)).isDirectory()) reject(`${cwd} is not a folder`)
     signal.throwIfAborted()
-    const child = spawn(command, {
-      ...OWN_GROUP,
-      shell: true,
-      cwd,
-      env: Object.fromEntries(Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name.toUpperCase()))),
-      stdio: ['ignore', 'pipe', 'pipe'],
-    })
-    const tree = watchTree(child)
+    const passed = Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name.toUpperCase()))
+    const options = treeOptions(Object.fromEntries(passed))
+    const child = spawn(command, { ...options, shell: true, cwd, stdio: ['ignore', 'pipe', 'pipe'] })
+    const tree = watchTree(child, options)
     const output = boundedOutput()
     const pipes = [child.stdout, child.stderr]
     for (const pipe of pipes) pipe.setEncoding('utf8').on('data', output.add)

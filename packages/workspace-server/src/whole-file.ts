@@ -1,10 +1,9 @@
-import { lstatSync } from 'node:fs'
 import { constants, open, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { writeAtomic } from '@mcpmoor/store'
+import { restoreTornFile, writeAtomic } from '@mcpmoor/store'
 import { reject } from './access.ts'
-import { checkOpened, inFolder, makeFolder, swapped } from './open-folder.ts'
+import { checkOpened, inFolder, makeFolder } from './open-folder.ts'
 
 export const MAX_FILE_BYTES = 32 * 1024 ** 2
 
@@ -24,7 +23,7 @@ export async function readWhole(file: string): Promise<Buffer> {
     if (stats.size > MAX_FILE_BYTES) {
       throw new McpmoorError('limit-exceeded', `${file} has ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES}`)
     }
-    return await handle.readFile()
+    return restoreTornFile(file) ?? (await handle.readFile())
   } finally {
     await handle.close()
   }
@@ -41,10 +40,7 @@ export async function writeWhole(file: string, bytes: Buffer): Promise<void> {
   const old = await stat(file).catch(() => undefined)
   if (old && !old.isFile()) reject(`${file} is ${old.isDirectory() ? 'a folder' : 'not an ordinary file'}`)
   await makeFolder(path.dirname(file))
-  await inFolder(path.dirname(file), async (folder) => {
-    const target = path.join(folder, path.basename(file))
-    const confirm = () => !lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink()
-    const options = { mode: 0o666, followLinks: false, confirm }
-    if (!(await writeAtomic(target, bytes, options))) throw swapped(file)
-  })
+  await inFolder(path.dirname(file), (folder) =>
+    writeAtomic(path.join(folder, path.basename(file)), bytes, { mode: 0o666, followLinks: false }),
+  )
 }

@@ -42,7 +42,8 @@ async function keptToken(file: string): Promise<string> {
   try {
     token = readToken(file) ?? (await withLock(file, () => readToken(file) ?? make()))
   } catch (cause) {
-    throw new McpmoorError('not-saved', `the bearer token cannot be kept in ${file}: ${messageOf(cause)}`, {
+    const reason = cause instanceof McpmoorError ? cause.message : `${file}: ${messageOf(cause)}`
+    throw new McpmoorError('not-saved', `the bearer token cannot be kept: ${reason}`, {
       hint: 'set MCPMOOR_HOME to a folder that can be written to, or give your own token in MCPMOOR_SERVE_TOKEN',
       cause,
     })
