@@ -10,6 +10,7 @@ export {
   systemPolicyFolder,
 } from './locate.ts'
 export { type Lock, type LockOptions, withLock } from './lock.ts'
+export { makeFolder } from './make-folder.ts'
 export { type FileText, MAX_FILE_BYTES, readText, stampOf } from './read-text.ts'
 export { parseState, type StateFile, stateFile, type StateFormat } from './state-file.ts'
 export { writeAtomic, type WriteOptions } from './write-atomic.ts'

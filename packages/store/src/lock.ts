@@ -3,6 +3,7 @@
 import fs, { type Stats } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
+import { makeFolder } from './make-folder.ts'
 import { isDiskFull, notSaved } from './system-error.ts'
 
 /** A lock that nobody has touched for this long belongs to a dead process. It is proper-lockfile's default. */
@@ -79,7 +80,7 @@ function clearStale(folder: string, touched: number, evenIfFull?: boolean): bool
 }
 
 async function acquire(file: string, folder: string, { waitMs = DEFAULT_WAIT_MS, signal, evenIfFull }: LockOptions) {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 })
+  makeFolder(path.dirname(file), 0o700)
   const start = elapsedMs()
   let holder = { born: NaN, seen: start }
   let touch = { at: NaN, seen: start }

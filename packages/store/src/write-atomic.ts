@@ -3,6 +3,7 @@ import path from 'node:path'
 import { promisify } from 'node:util'
 import { systemCode } from '@mcpmoor/diagnostics'
 import { beside, targetOf, writeInPlace } from './in-place.ts'
+import { makeFolder } from './make-folder.ts'
 
 export interface WriteOptions {
   /** The mode of a new file; for its owner only by default. A file that exists keeps its own. */
@@ -24,7 +25,7 @@ const WINDOWS_RENAME_TRIES = 10
 
 /** A new folder is as private as the file that it is made for. */
 export function makeFolderFor(file: string, mode = OWNER_ONLY): void {
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: mode & 0o044 ? 0o777 : 0o700 })
+  makeFolder(path.dirname(file), mode & 0o044 ? 0o777 : 0o700)
 }
 
 function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
