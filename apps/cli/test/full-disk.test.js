@@ -47,7 +47,7 @@ describe.skipIf(!canMount)('a rotated token', () => {
       shell(FILL)
       provider.expireAccessTokens()
       const calls = await Promise.all([1, 2].map(() => run('call', 'notes', 'whoami')))
-      expect(calls.map(({ stdout }) => stdout)).toEqual(['alice\n', 'alice\n'])
+      expect(calls.map(({ stdout }) => stdout)).toEqual(['alice', 'alice'])
     }
     expect(refreshTokensSent(provider)).toEqual(['refresh-1', 'refresh-2'])
   })
@@ -61,7 +61,7 @@ describe.skipIf(!canMount)('a rotated token', () => {
     provider.expireAccessTokens()
     expect((await run('call', 'notes', 'whoami')).stderr).toContain(cause)
     shell(mend)
-    expect((await run('call', 'notes', 'whoami')).stdout).toBe('alice\n')
+    expect((await run('call', 'notes', 'whoami')).stdout).toBe('alice')
     expect(refreshTokensSent(provider)).toEqual(['refresh-1'])
   })
 })
