@@ -48,15 +48,30 @@ importers:
       '@clack/prompts':
         specifier: ^1.9.1
         version: 1.9.1
+      '@mcpmoor/clients':
+        specifier: workspace:^
+        version: link:../../packages/clients
       '@mcpmoor/config':
         specifier: workspace:^
         version: link:../../packages/config
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../../packages/credentials
+      '@mcpmoor/daemon':
+        specifier: workspace:^
+        version: link:../../packages/daemon
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../../packages/diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../../packages/env
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../../packages/host
+      '@mcpmoor/loader':
+        specifier: workspace:^
+        version: link:../../packages/loader
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../../packages/output-limits
@@ -109,12 +124,15 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../../packages/diagnostics
-      '@mcpmoor/env':
-        specifier: workspace:^
-        version: link:../../packages/env
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../../packages/host
+      '@mcpmoor/loader':
+        specifier: workspace:^
+        version: link:../../packages/loader
+      '@mcpmoor/oauth':
+        specifier: workspace:^
+        version: link:../../packages/oauth
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../../packages/output-limits
@@ -127,9 +145,6 @@ importers:
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../../packages/scopes
-      '@mcpmoor/store':
-        specifier: workspace:^
-        version: link:../../packages/store
       '@mcpmoor/tool-schema':
         specifier: workspace:^
         version: link:../../packages/tool-schema
@@ -144,7 +159,7 @@ importers:
         version: 6.3.1
     devDependencies:
       '@mcpmoor/testkit':
-        specifier: workspace:*
+        specifier: workspace:^
         version: link:../../tooling/testkit
 
   examples:
@@ -166,6 +181,40 @@ importers:
         specifier: workspace:^
         version: link:../tooling/testkit
 
+  packages/clients:
+    dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../credentials
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
+      '@mcpmoor/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
+
   packages/config:
     dependencies:
       '@mcpmoor/diagnostics':
@@ -174,9 +223,6 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
-      smol-toml:
-        specifier: ^1.9.1
-        version: 1.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -188,6 +234,57 @@ importers:
         specifier: ^3.3.1
         version: 3.3.1
 
+  packages/credentials:
+    dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/oauth':
+        specifier: workspace:^
+        version: link:../oauth
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      '@mcpmoor/transports':
+        specifier: workspace:^
+        version: link:../transports
+
+  packages/daemon:
+    dependencies:
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../credentials
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/host':
+        specifier: workspace:^
+        version: link:../host
+      '@mcpmoor/loader':
+        specifier: workspace:^
+        version: link:../loader
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../protocol
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      '@mcpmoor/transports':
+        specifier: workspace:^
+        version: link:../transports
+
   packages/diagnostics:
     dependencies:
       fastest-levenshtein:
@@ -198,18 +295,21 @@ importers:
 
   packages/host:
     dependencies:
+      '@mcpmoor/clients':
+        specifier: workspace:^
+        version: link:../clients
       '@mcpmoor/config':
         specifier: workspace:^
         version: link:../config
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../credentials
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
-      '@mcpmoor/env':
+      '@mcpmoor/loader':
         specifier: workspace:^
-        version: link:../env
-      '@mcpmoor/oauth':
-        specifier: workspace:^
-        version: link:../oauth
+        version: link:../loader
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../output-limits
@@ -234,12 +334,6 @@ importers:
       '@mcpmoor/transports':
         specifier: workspace:^
         version: link:../transports
-      dotenv:
-        specifier: ^16.6.1
-        version: 16.6.1
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
     devDependencies:
       '@mcpmoor/testkit':
         specifier: workspace:^
@@ -250,6 +344,40 @@ importers:
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
+
+  packages/loader:
+    dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../credentials
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      dotenv:
+        specifier: ^16.6.1
+        version: 16.6.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../../tooling/testkit
 
   packages/oauth:
     dependencies:

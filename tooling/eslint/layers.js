@@ -1,28 +1,31 @@
 const BASE = ['diagnostics', 'raw-json']
-const PARTS = [
-  'config',
-  'env',
-  'scopes',
-  'store',
-  'protocol',
-  'transports',
-  'oauth',
-  'tool-schema',
-  'tool-search',
-  'output-limits',
-]
+
+/** For each package, the others that its source may import, beside the base. A package may name only those above it. */
+const PACKAGES = {
+  config: [],
+  env: [],
+  protocol: [],
+  oauth: [],
+  'tool-schema': [],
+  'tool-search': [],
+  'output-limits': ['tool-schema'],
+  scopes: ['config', 'env'],
+  store: ['config'],
+  transports: ['protocol', 'env'],
+  credentials: ['config', 'scopes', 'store', 'transports', 'oauth'],
+  loader: ['config', 'env', 'scopes', 'store', 'credentials'],
+  clients: ['config', 'env', 'scopes', 'store', 'credentials', 'loader'],
+  'workspace-server': ['env', 'protocol', 'store', 'transports'],
+}
+const PARTS = Object.keys(PACKAGES)
 
 /** For each folder, the `@mcpmoor/*` packages that its source may import. Imports point one way. */
 export const LAYERS = {
   'packages/diagnostics': [],
   'packages/raw-json': [],
-  ...Object.fromEntries(PARTS.map((name) => [`packages/${name}`, BASE])),
-  'packages/scopes': [...BASE, 'config', 'env'],
-  'packages/store': [...BASE, 'config'],
-  'packages/transports': [...BASE, 'protocol', 'env'],
-  'packages/output-limits': [...BASE, 'tool-schema'],
-  'packages/workspace-server': [...BASE, 'env', 'protocol', 'store', 'transports'],
+  ...Object.fromEntries(PARTS.map((name) => [`packages/${name}`, [...BASE, ...PACKAGES[name]]])),
   'packages/host': [...BASE, ...PARTS],
-  'apps/serve': [...BASE, ...PARTS, 'host', 'workspace-server'],
-  'apps/cli': [...BASE, ...PARTS, 'host', 'serve'],
+  'packages/daemon': [...BASE, ...PARTS, 'host'],
+  'apps/serve': [...BASE, ...PARTS, 'host'],
+  'apps/cli': [...BASE, ...PARTS, 'host', 'daemon', 'serve'],
 }

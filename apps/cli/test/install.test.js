@@ -1,4 +1,4 @@
-import { launchIn, readClientServers } from '@mcpmoor/config/clients'
+import { launchIn, readClientServers } from '@mcpmoor/clients'
 import { CLI, closeAfterTest, sandbox, stdioServer } from '@mcpmoor/testkit'
 import { execFileSync, spawn } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs'

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import type { HostOptions, Plan } from '@mcpmoor/host'
-import { rootUris, variablesOf } from '@mcpmoor/host/plan'
+import { rootUris, variablesOf } from '@mcpmoor/loader'
 import {
   type ElicitResult,
   errorText,
@@ -26,7 +26,7 @@ interface Switches {
 export const hasFiles = (plan: Plan, { workspace }: Switches): boolean =>
   workspace ?? plan.enabledBuiltIns?.includes('workspace') ?? false
 
-/** The built-in servers that are switched on. `current` gives the latest plan, and the roots of the client. */
+/** The built-in servers that are switched on. `current` gives the latest plan, served or not, and the roots of the client. */
 export function builtInServers(
   plan: Plan,
   options: Switches,
@@ -45,7 +45,7 @@ export function builtInServers(
     const known = new WeakMap<Plan, Restrictions>()
     function restrictions(): Restrictions {
       const { plan: latest } = current()
-      const found = known.get(latest) ?? restrictionsOf(latest, plan)
+      const found = known.get(latest) ?? restrictionsOf(latest)
       known.set(latest, found)
       return found
     }

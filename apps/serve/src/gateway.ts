@@ -3,7 +3,7 @@ import { type Audience, createHost, type Host, type HostOptions, type Plan, type
 import type { ModelOptions } from '@mcpmoor/host/model'
 import type { ClientCapabilities } from '@mcpmoor/protocol'
 import { builtInServers, hasFiles } from './built-in.ts'
-import { ancestry, checkWanted, servedPlan } from './served-plan.ts'
+import { ancestry, besideClaudeCode, checkWanted, servedPlan } from './served-plan.ts'
 import { Tenant } from './session/tenant.ts'
 
 /** A user's servers outlast their last client by this long, since they may hold state that the next one wants. */
@@ -27,6 +27,8 @@ export interface Frontend {
   /** Whether there is only ever one client, so that whatever a server says is meant for it. */
   sole: boolean
   port?: number
+  /** Whether the client is Claude Code, and has some of the servers without us. */
+  besideClaudeCode?: boolean
 }
 
 /** Fails now, before anything listens, for options that cannot work with this plan. */
@@ -50,14 +52,17 @@ export class Gateway {
   readonly #frontend: Frontend
   /** By principal. The user who runs the gateway has none. */
   readonly #tenants = new Map<string | undefined, { tenant: Tenant; lastUsed: number }>()
+  /** With the servers that are not served. */
+  #plan: Plan
   #audience: Audience | undefined
 
   constructor(plan: Plan, options: GatewayOptions, frontend: Frontend) {
-    const served = servedPlan(plan, options.servers, frontend.port)
-    const current = () => ({ plan: this.host.plan, roots: this.#tenants.get(undefined)?.tenant.roots ?? [] })
+    const current = () => ({ plan: this.#plan, roots: this.#tenants.get(undefined)?.tenant.roots ?? [] })
     const audience = () => this.#audience
     this.#options = options
     this.#frontend = frontend
+    this.#plan = plan
+    const served = this.#served()
     this.host = createHost(served, {
       cache: true,
       ...options,
@@ -95,7 +100,13 @@ export class Gateway {
   }
 
   apply(plan: Plan): Promise<void> {
-    return this.host.apply(servedPlan(plan, this.#options.servers, this.#frontend.port))
+    this.#plan = plan
+    return this.host.apply(this.#served())
+  }
+
+  #served(): Plan {
+    const plan = this.#frontend.besideClaudeCode ? besideClaudeCode(this.#plan) : this.#plan
+    return servedPlan(plan, this.#options.servers, this.#frontend.port)
   }
 
   async close(): Promise<void> {

@@ -1,4 +1,4 @@
-export { loadPlan } from '@mcpmoor/host/plan'
+export { loadPlan } from '@mcpmoor/loader'
 export type { GatewayOptions } from './gateway.ts'
 export type { JwtOptions } from './http/jwt.ts'
 export type { HandlerOptions, HttpHandler } from './http/handler.ts'

@@ -1,6 +1,6 @@
 import { runsGateway } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { changePlan, type Plan, variablesOf } from '@mcpmoor/host/plan'
+import { changePlan, type Plan, variablesOf } from '@mcpmoor/loader'
 
 type Entry = Plan['servers'][number]['entry']
 

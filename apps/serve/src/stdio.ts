@@ -7,7 +7,6 @@ import { clientIn } from './protocol-versions.ts'
 import { checkOptions, Gateway, type GatewayOptions } from './gateway.ts'
 import { ClientSession, type Reply } from './session/client-session.ts'
 import { receive } from './methods/methods.ts'
-import { besideClaudeCode } from './served-plan.ts'
 
 /** Past this much unread output, nothing more is read from the client or the servers until it has drained. */
 const MAX_BACKLOG_BYTES = 8 * 1024 * 1024
@@ -43,8 +42,6 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
   const host = new Promise<Host>((resolve) => (giveHost = resolve))
   const sender = {}
   let paused = false
-  let omits = false
-  const served = () => (omits ? besideClaudeCode(plan) : plan)
   let ending: NodeJS.Timeout | undefined
   let finish: (outcome?: unknown) => void
   let failure: Error | undefined
@@ -84,13 +81,13 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     const capabilities = Object.fromEntries(
       Object.entries({ elicitation, sampling, tasks }).filter(([, declared]) => declared),
     )
-    omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : client.info?.name === 'claude-code'
+    const omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : client.info?.name === 'claude-code'
     if (omits && !options.claudeCodeServers) {
       options.warn?.(
         'the servers that Claude Code loads itself are left out; "--claude-code-servers include" serves them',
       )
     }
-    gateway = new Gateway(served(), options, { capabilities, sole: true })
+    gateway = new Gateway(plan, options, { capabilities, sole: true, besideClaudeCode: omits })
     const tenant = gateway.tenant(undefined)
     giveHost(gateway.host)
     return new ClientSession(tenant, new ClientState(tenant.view, false), reply)
@@ -122,7 +119,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     close: () => (finish(), closed),
     async apply(next) {
       plan = next
-      await gateway?.apply(served())
+      await gateway?.apply(next)
     },
   }
 }

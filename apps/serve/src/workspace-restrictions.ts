@@ -18,15 +18,11 @@ function needsOf(plan: Plan, server: PlannedServer): { programs: Program[]; secr
   return { programs: helper ? [{ name, ...helper }] : [], secrets: [launch.oauth?.privateKeyFile] }
 }
 
-/** What the workspace tools keep to. `first` is the plan before the gateway narrowed it to the servers that it serves. */
-export function restrictionsOf(plan: Plan, first: Plan): Restrictions {
+/** What the workspace tools keep to. `plan` has the servers that the gateway does not serve too. */
+export function restrictionsOf(plan: Plan): Restrictions {
   const { launch: cwd, top, state, cache } = plan.folders
-  const unserved = first.servers.filter(({ name }) => !plan.servers.some((server) => server.name === name))
-  const served = [...plan.servers, ...plan.waiting].filter(mayRun)
-  const needs = [
-    ...served.map((server) => needsOf(plan, server)),
-    ...unserved.filter(mayRun).map((server) => needsOf(first, server)),
-  ]
+  const servers = [...plan.servers, ...plan.waiting].filter(mayRun)
+  const needs = servers.map((server) => needsOf(plan, server))
   const env = { CLAUDE_PROJECT_DIR: top }
   return {
     cwd,
@@ -36,7 +32,7 @@ export function restrictionsOf(plan: Plan, first: Plan): Restrictions {
       ...plan.inputs,
       state,
       cache,
-      ...served.flatMap(({ plugin }) => (plugin ? [path.join(plugin.root, 'hooks'), plugin.data] : [])),
+      ...servers.flatMap(({ plugin }) => (plugin ? [path.join(plugin.root, 'hooks'), plugin.data] : [])),
     ],
     programs: [
       ...needs.flatMap(({ programs }) => programs),

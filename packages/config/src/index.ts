@@ -1,6 +1,13 @@
-export { withoutUnset } from './clients/forwarding.ts'
 export { entryStrings, entryWarnings } from './entry-warnings.ts'
-export { type Entry, type OAuthSettings, type RemoteEntry, rootsOf, runsGateway, type StdioEntry } from './entry.ts'
+export {
+  DOLLAR,
+  type Entry,
+  type OAuthSettings,
+  type RemoteEntry,
+  rootsOf,
+  runsGateway,
+  type StdioEntry,
+} from './entry.ts'
 export {
   type JsonDocument,
   type ParsedJsonc,
@@ -11,10 +18,19 @@ export {
 } from './jsonc/document.ts'
 export { applyChanges, editJsonc, type JsonChange } from './jsonc/edit.ts'
 export { checkName, legalNames, RESERVED_NAMES } from './names.ts'
-export { checkEntry, type EntryFault, fieldName, type ParsedEntry, parseEntry, parseEntryJson } from './parse-entry.ts'
+export {
+  checkEntry,
+  type EntryFault,
+  fieldName,
+  type ParsedEntry,
+  parseEntry,
+  parseEntryJson,
+  QUOTED_NUMBER,
+} from './parse-entry.ts'
 export {
   documentOfValue,
   fileNotes,
+  MAX_SERVERS_IN_A_FILE,
   type NamedEntry,
   type ParsedServers,
   parseMcpDocument,

@@ -55,3 +55,15 @@ export function foreignReferences(text: string, { forShell = false } = {}): Fore
   }
   return [...found.values()]
 }
+
+/** Lists the variables that a client's entry passes on by reference, since a client turns one that is not set into text. */
+export const FORWARDED = 'MCPMOOR_FORWARDED'
+
+/** The environment without the forwarded variables that the client did not have, so defaults and stored secrets apply. */
+export function withoutUnset<T extends Readonly<Record<string, string | undefined>>>(env: T): T {
+  const forwarded = env[FORWARDED]?.split(' ')
+  if (!forwarded) return env
+  const isUnset = (name: string, value = '') =>
+    forwarded.includes(name) && ['', `\${env:${name}}`, `\${${name}}`, `{env:${name}}`].includes(value)
+  return Object.fromEntries(Object.entries(env).filter(([name, value]) => !isUnset(name, value))) as T
+}

@@ -1,3 +1,4 @@
+import type { CredentialStore } from '@mcpmoor/credentials'
 import type { McpmoorError } from '@mcpmoor/diagnostics'
 import type {
   CallToolResult,
@@ -24,8 +25,7 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
 import type { ResultStore } from '@mcpmoor/output-limits'
 import type { ClientDetails, Middleware, Operation, Principal, Trace } from './operation.ts'
-import type { KeyValueStore } from './stores/key-value.ts'
-import type { LogStore } from './stores/log-store.ts'
+import type { KeyValueStore, LogStore } from '@mcpmoor/store'
 
 /** The output of `mcpmoor types` adds to this, which makes `host.call` typed. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
@@ -152,6 +152,8 @@ export type HostEvent =
 
 /** Where the host keeps things. Each is a folder of owner-only files unless it is given here. */
 export interface HostStores {
+  /** Sign-ins and stored secrets. By default, the OS keychain where there is one. */
+  credentials?: CredentialStore
   /** The discovery cache. Whatever is lost from it is rebuilt. */
   lists?: KeyValueStore
   /** How carefully each tool has had to be treated. */

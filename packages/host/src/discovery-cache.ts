@@ -5,9 +5,9 @@ import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmo
 import type { HostStores } from './api.ts'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/route.ts'
-import { decidingVariables } from './plan/deciding-variables.ts'
+import { decidingVariables } from '@mcpmoor/loader'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
-import { fileStore, type KeyValueStore } from './stores/key-value.ts'
+import { fileStore, type KeyValueStore } from '@mcpmoor/store'
 import { ignore } from './waiting.ts'
 
 const FORMAT = 1
@@ -44,14 +44,14 @@ export const listStore = ({ folders }: Plan, stores: HostStores | undefined): Ke
 export const loadCrypto = () => process.getBuiltinModule('node:crypto')
 
 /** A digest of all that may decide what a server shows, so that another account or setting is a miss. */
-async function cacheKey(plan: Plan, server: PlannedServer): Promise<string> {
+async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<string> {
   const launch = resolveLaunch(plan, server)
   const reached =
     launch.type === 'stdio'
       ? [launch.command, launch.args, launch.cwd]
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
   const stored = launch.type !== 'stdio' || launch.missing.length > 0
-  const stamp = stored && (await (await credentialsOf(plan, server)).stamp())
+  const stamp = stored && (await (await credentialsOf(plan, server, stores)).stamp())
   return loadCrypto()
     .createHash('sha256')
     .update(JSON.stringify([reached, decidingVariables(plan, launch), stamp]))
@@ -81,6 +81,7 @@ function parseDiscovery(text: string, key: string): Discovery | undefined {
 export class DiscoveryCache {
   readonly #plan: Plan
   readonly #server: PlannedServer
+  readonly #stores: HostStores | undefined
   readonly #store: KeyValueStore
   readonly #prefix: string[]
   #key: Promise<string> | undefined
@@ -89,6 +90,7 @@ export class DiscoveryCache {
   constructor(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
     this.#plan = plan
     this.#server = server
+    this.#stores = stores
     this.#store = listStore(plan, stores)
     this.#prefix = [plan.folders.root, server.name]
   }
@@ -123,7 +125,7 @@ export class DiscoveryCache {
   readonly #launchSecrets = () => resolveLaunch(this.#plan, this.#server).secrets
 
   #digest(): Promise<string> {
-    return (this.#key ??= cacheKey(this.#plan, this.#server))
+    return (this.#key ??= cacheKey(this.#plan, this.#server, this.#stores))
   }
 }
 

@@ -17,7 +17,7 @@ import { listStore } from './discovery-cache.ts'
 import { PRODUCT } from './identity.ts'
 import { listOf } from './listing.ts'
 import type { Principal } from './operation.ts'
-import { loadPlan, type PlanOptions } from './plan/index.ts'
+import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
 import { send } from './send.ts'
@@ -81,7 +81,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
         remote.createHttpClient(variablesOf(host.plan), { userAgent: `mcpmoor/${PRODUCT.version}` }),
       )),
     async release() {
-      if (http) await (await import('./sign-in/index.ts')).finishRenewals()
+      if (http) await (await import('@mcpmoor/credentials')).finishRenewals()
       await (await http)?.close()
       await log?.flush()
     },

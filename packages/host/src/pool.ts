@@ -1,6 +1,6 @@
-import { didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { systemClock } from '@mcpmoor/protocol'
-import { type Plan, type PlannedServer, resolveLaunch, variablesOf, type Verdict } from '@mcpmoor/scopes'
+import { type Plan, type PlannedServer, resolveLaunch, variablesOf, refusal } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { UpstreamServer } from './connection/upstream-server.ts'
 import type { Subscriptions } from './connection/subscriptions.ts'
@@ -14,25 +14,6 @@ const LAST_LISTS_MS = 500
 export interface PoolEntry {
   server: UpstreamServer
   lifecycle: ServerLifecycle
-}
-
-const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
-  pending: 'needs-approval',
-  rejected: 'needs-approval',
-  disabled: 'disabled',
-  blocked: 'blocked',
-  'not-configured': 'not-configured',
-}
-
-/** The error for someone who wants to use `name` when the plan does not let it start. */
-export function refusal(name: string, planned: PlannedServer | undefined, names: Iterable<string>): McpmoorError {
-  if (planned && planned.verdict.kind !== 'ready') {
-    const { kind, reason, hint } = planned.verdict
-    return new McpmoorError(REFUSALS[kind], `"${name}" cannot be used: ${reason}`, { server: name, hint })
-  }
-  return new McpmoorError('unknown-server', `no server is named "${name}"`, {
-    hint: didYouMean(name, names) ?? 'see: mcpmoor list',
-  })
 }
 
 /** What is started, and apart from that the variables that it inherits, which nothing says that it reads. */

@@ -2,7 +2,7 @@ import path from 'node:path'
 import { type Clock, dateOf } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HostEvent } from './api.ts'
-import { fileLogStore, type LogRecord, type LogStore } from './stores/log-store.ts'
+import { fileLogStore, type LogRecord, type LogStore } from '@mcpmoor/store'
 import { ignore } from './waiting.ts'
 
 const FLUSH_MS = 250

@@ -1,6 +1,6 @@
 import { closeAfterTest, sandbox } from '@mcpmoor/testkit'
 import { createHost } from '../src/index.ts'
-import { loadPlan } from '../src/plan/index.ts'
+import { loadPlan } from '@mcpmoor/loader'
 
 /** A host for these user-scope servers in a temporary home. `again()` makes another on the same files. */
 export async function hosting(servers, { env, settings, ...options } = {}) {

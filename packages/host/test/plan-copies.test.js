@@ -1,5 +1,5 @@
 import { createHost } from '../src/index.ts'
-import { loadPlan } from '../src/plan/index.ts'
+import { loadPlan } from '@mcpmoor/loader'
 import { closeAfterTest, remoteServer, sandbox, stdioServer } from '@mcpmoor/testkit'
 import { expect, test } from 'vitest'
 

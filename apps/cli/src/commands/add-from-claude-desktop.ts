@@ -1,4 +1,4 @@
-import type { WritableScope } from '@mcpmoor/host/plan'
+import type { WritableScope } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { importFrom } from '../moving-in/import-from.ts'
 

@@ -1,6 +1,6 @@
 import { literalSecrets } from '@mcpmoor/config'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/host/plan'
+import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/loader'
 import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'

@@ -1,7 +1,7 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host } from '@mcpmoor/host'
 import { clientFindings, planFindings, serverFindings, toolCosts } from '@mcpmoor/host/doctor'
-import { changePlan, loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
+import { changePlan, loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { type Examined, examinedJson, isFaulty, reportLines } from '../display/examined.ts'
 import type { Invocation } from '../frame/context.ts'
 import { EXIT } from '../frame/failure.ts'

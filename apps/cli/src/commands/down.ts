@@ -1,6 +1,6 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { loadPlan } from '@mcpmoor/host/plan'
-import { readRecord, recordPath, removeRecord } from '../daemon/record.ts'
+import { loadPlan } from '@mcpmoor/loader'
+import { readRecord, recordPath, removeRecord } from '@mcpmoor/daemon/record'
 import type { Invocation } from '../frame/context.ts'
 import { findDaemon, notUp } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'

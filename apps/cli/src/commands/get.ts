@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { shownServer } from '@mcpmoor/host/plan'
+import { shownServer } from '@mcpmoor/loader'
 import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { issueOf, statusText } from '../display/status.ts'

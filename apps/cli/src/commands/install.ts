@@ -1,7 +1,6 @@
 import { shownEndpoint } from '@mcpmoor/config'
-import { type Client, CLIENT_TITLES } from '@mcpmoor/config/clients'
+import { type Client, CLIENT_TITLES, install } from '@mcpmoor/clients'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { install } from '@mcpmoor/host/move-in'
 import { resolve } from 'node:path'
 import { field } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'

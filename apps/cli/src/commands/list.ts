@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { loadPlan, shownServer } from '@mcpmoor/host/plan'
+import { loadPlan, shownServer } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { isUnhealthy, issueOf, statusLine } from '../display/status.ts'
 import type { Invocation } from '../frame/context.ts'

@@ -1,4 +1,4 @@
-import { login } from '@mcpmoor/host/sign-in'
+import { login } from '@mcpmoor/credentials'
 import type { Invocation } from '../frame/context.ts'
 import { readClientSecret } from '../sign-in/client-secret.ts'
 import { serverToSignIn } from '../sign-in/server-to-sign-in.ts'

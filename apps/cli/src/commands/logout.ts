@@ -1,4 +1,4 @@
-import { logout } from '@mcpmoor/host/sign-in'
+import { logout } from '@mcpmoor/credentials'
 import type { Invocation } from '../frame/context.ts'
 import { deletionLines } from '../sign-in/deleted-credentials.ts'
 import { serverToSignIn } from '../sign-in/server-to-sign-in.ts'

@@ -1,6 +1,6 @@
 import { McpmoorError, redact } from '@mcpmoor/diagnostics'
 import { logFiles, type LogRecord } from '@mcpmoor/host'
-import { loadPlan, type Plan, watchPlan } from '@mcpmoor/host/plan'
+import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { stringify } from '@mcpmoor/raw-json'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'

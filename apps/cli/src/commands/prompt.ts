@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
-import { loadPlan, type Plan } from '@mcpmoor/host/plan'
+import { loadPlan, type Plan } from '@mcpmoor/loader'
 import type { GetPromptResult, Prompt } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { qualifiedName } from '@mcpmoor/tool-schema'

@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { parseMention } from '@mcpmoor/host'
-import { loadPlan } from '@mcpmoor/host/plan'
+import { loadPlan } from '@mcpmoor/loader'
 import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'

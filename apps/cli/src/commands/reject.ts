@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { reject } from '@mcpmoor/host/plan'
+import { reject } from '@mcpmoor/loader'
 import { definitionJson } from '../display/entry.ts'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'

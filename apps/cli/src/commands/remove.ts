@@ -1,4 +1,4 @@
-import { removeServer, type WritableScope } from '@mcpmoor/host/plan'
+import { removeServer, type WritableScope } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'

@@ -1,4 +1,4 @@
-import { resetProjectChoices } from '@mcpmoor/host/plan'
+import { resetProjectChoices } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

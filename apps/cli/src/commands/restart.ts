@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { loadPlan, type PlannedServer } from '@mcpmoor/host/plan'
-import { recordPath } from '../daemon/record.ts'
+import { loadPlan, type PlannedServer } from '@mcpmoor/loader'
+import { recordPath } from '@mcpmoor/daemon/record'
 import type { Invocation } from '../frame/context.ts'
 import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'

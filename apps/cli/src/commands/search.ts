@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { createModelView } from '@mcpmoor/host/model'
-import { loadPlan } from '@mcpmoor/host/plan'
+import { loadPlan } from '@mcpmoor/loader'
 import { withoutGateways } from '@mcpmoor/serve'
 import { summaryLines } from '../display/by-server.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'

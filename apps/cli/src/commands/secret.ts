@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { loadPlan } from '@mcpmoor/host/plan'
-import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/host/sign-in'
+import { loadPlan } from '@mcpmoor/loader'
+import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'
 import { canAsk, type Invocation } from '../frame/context.ts'
 import { readText } from '../frame/read-text.ts'
 import { planOptions } from '../servers/plan-options.ts'

@@ -1,6 +1,6 @@
-import { withoutUnset } from '@mcpmoor/config'
+import { withoutUnset } from '@mcpmoor/env'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import { loadPlan, type Plan, watchPlan } from '@mcpmoor/host/plan'
+import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'

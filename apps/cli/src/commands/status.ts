@@ -1,5 +1,5 @@
-import { loadPlan } from '@mcpmoor/host/plan'
-import { recordPath } from '../daemon/record.ts'
+import { loadPlan } from '@mcpmoor/loader'
+import { recordPath } from '@mcpmoor/daemon/record'
 import type { Invocation } from '../frame/context.ts'
 import { EXIT } from '../frame/failure.ts'
 import { findDaemon, reportJson, reportLine } from '../servers/daemon.ts'

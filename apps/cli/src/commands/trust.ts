@@ -1,4 +1,4 @@
-import { trust } from '@mcpmoor/host/plan'
+import { trust } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

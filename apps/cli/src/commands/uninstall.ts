@@ -1,5 +1,4 @@
-import { type Client, CLIENT_TITLES } from '@mcpmoor/config/clients'
-import { uninstall } from '@mcpmoor/host/move-in'
+import { type Client, CLIENT_TITLES, uninstall } from '@mcpmoor/clients'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

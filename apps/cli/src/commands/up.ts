@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
-import { recordPath } from '../daemon/record.ts'
+import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
+import { recordPath } from '@mcpmoor/daemon/record'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'
 import { printChanges, startDaemon } from '../servers/daemon.ts'
@@ -10,7 +10,7 @@ import { startable } from '../servers/use-server.ts'
 export async function run(cli: Invocation): Promise<number | void> {
   const record = cli.value('daemon')
   if (record !== undefined) {
-    const { runDaemon } = await import('../daemon/run-daemon.ts')
+    const { runDaemon } = await import('@mcpmoor/daemon/server')
     return runDaemon(record, {
       version: cli.version,
       signal: cli.signal,

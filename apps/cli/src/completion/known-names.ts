@@ -1,5 +1,5 @@
 import { cachedToolNames } from '@mcpmoor/host'
-import { loadPlan } from '@mcpmoor/host/plan'
+import { loadPlan } from '@mcpmoor/loader'
 import type { Input, Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

@@ -1,6 +1,6 @@
 import { type Diagnostic, formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
 import type { ToolCosts } from '@mcpmoor/host/doctor'
-import { shownServer } from '@mcpmoor/host/plan'
+import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
 import { counted, styled, type Text } from '../frame/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'

@@ -1,6 +1,5 @@
-import { CLIENT_TITLES, IMPORT_CLIENTS } from '@mcpmoor/config/clients'
+import { blockSource, CLIENT_TITLES, clientSources, fileSource, IMPORT_CLIENTS, type Source } from '@mcpmoor/clients'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { blockSource, clientSources, fileSource, type Source } from '@mcpmoor/host/move-in'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Invocation } from '../frame/context.ts'

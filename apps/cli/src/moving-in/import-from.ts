@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { applyImport, type ImportChoices, type ImportItem, planImport } from '@mcpmoor/host/move-in'
-import type { WritableScope } from '@mcpmoor/host/plan'
+import { applyImport, type ImportChoices, type ImportItem, planImport } from '@mcpmoor/clients'
+import type { WritableScope } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { canAsk, type Invocation } from '../frame/context.ts'

@@ -1,8 +1,7 @@
 import { literalSecrets } from '@mcpmoor/config'
-import { CLIENT_TITLES } from '@mcpmoor/config/clients'
+import { CLIENT_TITLES, type ImportItem, type Source } from '@mcpmoor/clients'
 import { oneLine } from '@mcpmoor/diagnostics'
-import type { ImportItem, Source } from '@mcpmoor/host/move-in'
-import { shownServer } from '@mcpmoor/host/plan'
+import { shownServer } from '@mcpmoor/loader'
 import { entryLines } from '../display/entry.ts'
 import { styled, type Text } from '../frame/text.ts'
 

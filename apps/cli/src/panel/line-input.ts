@@ -1,5 +1,4 @@
-import type { Text } from '../frame/text.ts'
-import { styled } from '../frame/text.ts'
+import { styled, type Text } from '../frame/text.ts'
 import { graphemes, widthOf } from './layout.ts'
 import type { Key } from './screen.ts'
 

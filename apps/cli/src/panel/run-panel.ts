@@ -1,6 +1,5 @@
-import { variablesOf } from '@mcpmoor/host/plan'
+import { loadPlan, variablesOf, watchPlan } from '@mcpmoor/loader'
 import { createHost, type Host } from '@mcpmoor/host'
-import { loadPlan, watchPlan } from '@mcpmoor/host/plan'
 import type { Invocation } from '../frame/context.ts'
 import { styled, type Text } from '../frame/text.ts'
 import { planOptions } from '../servers/plan-options.ts'

@@ -1,4 +1,4 @@
-import { approve, reject, setEnabled } from '@mcpmoor/host/plan'
+import { approve, reject, setEnabled } from '@mcpmoor/loader'
 import { whatWillRun } from '../commands/approve.ts'
 import { styled } from '../frame/text.ts'
 import type { Health } from '../servers/health.ts'

@@ -1,5 +1,5 @@
 import { formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
-import { shownServer } from '@mcpmoor/host/plan'
+import { shownServer } from '@mcpmoor/loader'
 import { issueOf, isUnhealthy } from '../display/status.ts'
 import { counted, type Style, styled, type Text } from '../frame/text.ts'
 import type { Health } from '../servers/health.ts'

@@ -1,4 +1,4 @@
-import type { PlannedServer } from '@mcpmoor/host/plan'
+import type { PlannedServer } from '@mcpmoor/loader'
 import { styled, type Text } from '../frame/text.ts'
 import { hasBrowser } from '../sign-in/sign-in-person.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
@@ -41,7 +41,7 @@ export async function signIn(panel: Panel, server: PlannedServer): Promise<void>
   }
   panel.open(screen)
 
-  const { login } = await import('@mcpmoor/host/sign-in')
+  const { login } = await import('@mcpmoor/credentials')
   try {
     await login(host.plan, server, {
       signal: left.signal,
@@ -70,7 +70,7 @@ export async function clearSignIn(panel: Panel, server: PlannedServer): Promise<
   ]
   if ((await choose(panel, { path: [name, 'clear sign-in'], content, yes: 'clear it', no: 'keep it' })) !== 'yes')
     return
-  const { logout } = await import('@mcpmoor/host/sign-in')
+  const { logout } = await import('@mcpmoor/credentials')
   const { signedOut, secrets, clientSecretDeleted, warnings } = await logout(panel.host.plan, server, {
     signal: panel.cli.signal,
   })

@@ -1,11 +1,16 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import type { ServerState } from '@mcpmoor/host'
-import type { Plan, PlannedServer } from '@mcpmoor/host/plan'
+import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { spawn } from 'node:child_process'
 import { parse } from 'node:path'
-import { connectToDaemon, type DaemonClient, type ServerUse } from '../daemon/daemon-client.ts'
-import type { ServerReport } from '../daemon/daemon-servers.ts'
-import { errorOf, type Failure } from '../daemon/rpc.ts'
+import {
+  connectToDaemon,
+  type DaemonClient,
+  errorOf,
+  type Failure,
+  type ServerReport,
+  type ServerUse,
+} from '@mcpmoor/daemon'
 import { shellWord } from '../display/shell-word.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import type { Invocation } from '../frame/context.ts'

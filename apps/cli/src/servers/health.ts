@@ -1,5 +1,5 @@
 import type { Host, ServerStatus } from '@mcpmoor/host'
-import type { PlannedServer } from '@mcpmoor/host/plan'
+import type { PlannedServer } from '@mcpmoor/loader'
 import { definitionJson } from '../display/entry.ts'
 import { issueOf } from '../display/status.ts'
 

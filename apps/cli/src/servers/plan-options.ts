@@ -1,4 +1,4 @@
-import type { PlanOptions } from '@mcpmoor/host/plan'
+import type { PlanOptions } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { pathOf } from '../frame/path-of.ts'
 

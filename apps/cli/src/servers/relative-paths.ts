@@ -1,4 +1,4 @@
-import type { Added } from '@mcpmoor/host/plan'
+import type { Added } from '@mcpmoor/loader'
 import { existsSync } from 'node:fs'
 import { isAbsolute, join } from 'node:path'
 

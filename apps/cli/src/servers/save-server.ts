@@ -1,5 +1,5 @@
 import type { Entry } from '@mcpmoor/config'
-import { type Added, addServer, shownServer, type WritableScope } from '@mcpmoor/host/plan'
+import { type Added, addServer, shownServer, type WritableScope } from '@mcpmoor/loader'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { definitionJson } from '../display/entry.ts'

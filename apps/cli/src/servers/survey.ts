@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host } from '@mcpmoor/host'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/host/plan'
+import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../frame/context.ts'

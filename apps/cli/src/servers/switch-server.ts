@@ -1,4 +1,4 @@
-import { setEnabled } from '@mcpmoor/host/plan'
+import { setEnabled } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from './plan-options.ts'
 

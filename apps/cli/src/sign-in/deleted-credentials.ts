@@ -1,5 +1,5 @@
-import type { PlannedServer } from '@mcpmoor/host/plan'
-import type { Forgotten, LogoutResult } from '@mcpmoor/host/sign-in'
+import type { LogoutResult } from '@mcpmoor/credentials'
+import { forget, type Forgotten, type PlannedServer } from '@mcpmoor/loader'
 import type { Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
@@ -20,7 +20,6 @@ export async function forgetEntry(
   cli: Invocation,
   gone: Pick<PlannedServer, 'name' | 'scope' | 'file' | 'entry'>,
 ): Promise<{ credentials: Forgotten['outcome']; lines: string[] }> {
-  const { forget } = await import('@mcpmoor/host/sign-in')
   const forgotten = await cli.out.progress.during('Signing out', forget(planOptions(cli), gone, { signal: cli.signal }))
   const credentials = forgotten.outcome
   if (forgotten.outcome === 'nothing-stored') return { credentials, lines: [] }

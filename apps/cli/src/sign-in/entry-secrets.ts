@@ -1,6 +1,6 @@
 import { type Entry, literalSecrets } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Added, type AddRequest, addServer, loadPlan } from '@mcpmoor/host/plan'
+import { type Added, type AddRequest, addServer, definitionsIn, loadPlan } from '@mcpmoor/loader'
 import { canAsk, type Invocation } from '../frame/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { readClientSecret } from './client-secret.ts'
@@ -65,7 +65,7 @@ export async function partSecrets(cli: Invocation, request: AddRequest): Promise
 /** Stores what was kept out of an entry that has just been written. Gives the variables that now have a value. */
 export async function storeParted(cli: Invocation, added: Added, { clientSecret, secrets }: Parted) {
   if (clientSecret === undefined && secrets.size === 0 && !added.replaced) return { variables: [], lines: [] }
-  const { definitionsIn, listSecrets, setClientSecret, setSecret } = await import('@mcpmoor/host/sign-in')
+  const { listSecrets, setClientSecret, setSecret } = await import('@mcpmoor/credentials')
   const { name, scope, file } = added
   const plan = await loadPlan(planOptions(cli))
   const server =

@@ -1,4 +1,4 @@
-import type { LoginOptions } from '@mcpmoor/host/sign-in'
+import type { LoginOptions } from '@mcpmoor/credentials'
 import { canAsk, type Invocation } from '../frame/context.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { pastedLines } from './pasted-lines.ts'

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { Principal } from '@mcpmoor/host'
-import { isObject, scalarText } from '@mcpmoor/raw-json'
+import { discoverJwksUrl } from '@mcpmoor/oauth'
+import { scalarText } from '@mcpmoor/raw-json'
 import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
 import { isLoopback } from './auth.ts'
 import { HttpError } from './http-error.ts'
 
 const CLOCK_SKEW_SECONDS = 5
-const DISCOVERY_MS = 10_000
 
 export interface JwtOptions {
   issuer: string
@@ -23,24 +23,6 @@ function trusted(url: string, what: string): URL {
   throw new McpmoorError('usage', `${what} must be an https URL, or one on loopback`)
 }
 
-/** Looks where OpenID Connect and RFC 8414 put an issuer's metadata. */
-async function discoverKeys(issuer: string, get: typeof fetch): Promise<string> {
-  const { origin, pathname } = new URL(issuer)
-  const path = pathname.replace(/\/$/, '')
-  let problem = 'no metadata of this issuer names its keys'
-  for (const url of [
-    `${origin}${path}/.well-known/openid-configuration`,
-    `${origin}/.well-known/oauth-authorization-server${path}`,
-  ]) {
-    const response = await get(url, { signal: AbortSignal.timeout(DISCOVERY_MS) })
-    const metadata: unknown = await response.json().catch(() => undefined)
-    if (!isObject(metadata) || typeof metadata.jwks_uri !== 'string') continue
-    if (metadata.issuer === issuer) return metadata.jwks_uri
-    problem = `its metadata spells it "${scalarText(metadata.issuer).slice(0, 200)}", and the two must match exactly`
-  }
-  throw new Error(problem)
-}
-
 /** Gives a function that says whom a JWT stands for, or `undefined` when it is not good here. */
 export function jwtVerifier(
   { issuer, jwksUrl }: JwtOptions,
@@ -54,7 +36,7 @@ export function jwtVerifier(
   let told: string | undefined
 
   const getKey: JWTVerifyGetKey = async (header, token) => {
-    keys ??= Promise.resolve(jwksUrl ?? discoverKeys(issuer, get)).then((url) =>
+    keys ??= Promise.resolve(jwksUrl ?? discoverJwksUrl(issuer, { fetch: get })).then((url) =>
       createRemoteJWKSet(trusted(url, "the URL of the issuer's keys"), { [customFetch]: get }),
     )
     keys.catch(() => (keys = undefined))

@@ -31,7 +31,8 @@ export async function elicit(
   signal: AbortSignal,
 ): Promise<ElicitResult | RawJson<ElicitResult>> {
   if (params.value.mode === 'url') checkUrl(params.value.url)
-  if (plan.elicitationHooks.length > 0) {
+  // The built-in tools ask only for the yes of an ask rule, which no hook may give.
+  if (plan.elicitationHooks.length > 0 && server !== 'workspace') {
     const { askHooks } = await import('./elicitation-hook.ts')
     const answer = await askHooks(server, params, plan, signal)
     if (answer) return answer

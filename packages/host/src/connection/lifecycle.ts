@@ -206,7 +206,7 @@ export class ServerLifecycle {
     const { planned } = this.#server
     return (
       planned &&
-      credentialsOf(this.#runtime.plan, planned)
+      credentialsOf(this.#runtime.plan, planned, this.#runtime.options.stores)
         .then((credentials) => credentials.stamp())
         .catch(ignore)
     )

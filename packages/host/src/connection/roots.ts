@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type { Root } from '@mcpmoor/protocol'
 import type { Plan, PlannedServer } from '@mcpmoor/scopes'
-import { rootUris } from '../plan/root-uris.ts'
+import { rootUris } from '@mcpmoor/loader'
 
 /** What `roots/list` answers. `added` are the roots of a gateway's client, or of the embedding program. */
 export function rootsFor(plan: Plan, server: PlannedServer | undefined, added: Root[]): Root[] {

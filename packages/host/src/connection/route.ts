@@ -1,6 +1,7 @@
 import { type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 import type { TokenSource } from '@mcpmoor/transports/remote'
 import { openStdio } from '@mcpmoor/transports/stdio'
+import type { HostStores } from '../api.ts'
 import type { Tuning } from '../tuning.ts'
 import type { Route } from './dial.ts'
 import type { Runtime } from '../runtime.ts'
@@ -8,16 +9,16 @@ import type { Runtime } from '../runtime.ts'
 /** How many of a server's latest tokens are masked in its error text. */
 const MASKED_TOKENS = 4
 
-export async function credentialsOf(plan: Plan, server: PlannedServer) {
-  const { credentialsFor } = await import('../sign-in/index.ts')
-  return credentialsFor(plan, server)
+export async function credentialsOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
+  const { credentialsFor } = await import('@mcpmoor/credentials')
+  return credentialsFor(plan, server, stores?.credentials)
 }
 
 /** The entry expanded, with stored secrets in place of the variables that the environment lacks. */
-async function launchOf(plan: Plan, server: PlannedServer): Promise<Launch> {
+async function launchOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<Launch> {
   const launch = resolveLaunch(plan, server)
   if (launch.missing.length === 0) return launch
-  return resolveLaunch(plan, server, await (await credentialsOf(plan, server)).secrets(launch.missing))
+  return resolveLaunch(plan, server, await (await credentialsOf(plan, server, stores)).secrets(launch.missing))
 }
 
 /** The way to a configured server. Each secret on that way is added to `secrets`. */
@@ -28,7 +29,7 @@ export async function routeTo(
   secrets: Set<string>,
 ): Promise<Route> {
   const { plan, options, clock } = runtime
-  const launch = await launchOf(plan, server)
+  const launch = await launchOf(plan, server, options.stores)
   for (const secret of launch.secrets) secrets.add(secret)
   if (launch.type === 'stdio') {
     const target = { ...launch, env: { ...launch.env, ...options.childEnv } }
@@ -37,7 +38,7 @@ export async function routeTo(
   const [{ openRemote }, http, credentials] = await Promise.all([
     import('@mcpmoor/transports/remote'),
     runtime.http(),
-    credentialsOf(plan, server),
+    credentialsOf(plan, server, options.stores),
   ])
   const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), secrets)
   const remote = { tokens, firstByteMs: tuning.firstByteMs, clock }

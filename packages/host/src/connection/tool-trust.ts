@@ -3,9 +3,8 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer } from '@mcpmoor/scopes'
-import { parseState } from '@mcpmoor/store'
+import { fileStore, parseState } from '@mcpmoor/store'
 import type { HostStores } from '../api.ts'
-import { fileStore } from '../stores/key-value.ts'
 import { ignore } from '../waiting.ts'
 
 /** A server may invent names without end. The oldest make room. */

@@ -1,7 +1,7 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { type Plan, type PlannedServer, resolveLaunch, shownServer } from '@mcpmoor/scopes'
 import { programFault } from './programs.ts'
-import { unfilledVariables } from './variables.ts'
+import { unfilledVariables } from '@mcpmoor/credentials'
 
 /** What other commands mention only under `--debug` is a warning here. */
 const raised = (note: Diagnostic): Diagnostic => (note.severity === 'debug' ? { ...note, severity: 'warning' } : note)

@@ -1,0 +1,55 @@
+import { isObject } from '@mcpmoor/raw-json'
+import { runsGateway } from '@mcpmoor/config'
+import type { Client } from './clients.ts'
+import { withoutEmpty } from './fields.ts'
+import { FORWARDED } from '@mcpmoor/env'
+import { REFERENCES } from './forwarding.ts'
+import { translateEntry } from './translate-entry.ts'
+
+/** How a client is to start the gateway. */
+export interface GatewayLaunch {
+  command: string
+  args: string[]
+  /** Values to write, none of them secret. */
+  env: Record<string, string>
+  /** Variables that the client is to pass on from its own environment. */
+  forward: string[]
+}
+
+/** The gateway's entry in a client's own form. What the user has added to an `earlier` one is kept. */
+export function gatewayEntry(client: Client, launch: GatewayLaunch, earlier?: unknown): Record<string, unknown> {
+  const { command, args, forward } = launch
+  const old = isObject(earlier) ? earlier : {}
+  const envKey = client === 'opencode' ? 'environment' : 'env'
+  const { [FORWARDED]: oldNames, ...oldEnv } = isObject(old[envKey]) ? old[envKey] : {}
+  const spell = REFERENCES[client]
+  const wasOurs = (name: string) => String(oldNames).split(' ').includes(name) && oldEnv[name] === spell?.(name)
+  const kept = Object.fromEntries(Object.entries(oldEnv).filter(([name]) => !wasOurs(name)))
+  // The entry serves every project, and an earlier install may have been for the servers of another.
+  const wanted = new Set([...Object.keys(oldEnv).filter((name) => spell && wasOurs(name)), ...forward])
+  const names = [...wanted].filter((name) => !Object.hasOwn(kept, name)).sort()
+  const references = spell &&
+    names.length > 0 && {
+      ...Object.fromEntries(names.map((name) => [name, spell(name)])),
+      [FORWARDED]: names.join(' '),
+    }
+  const ours = {
+    ...(client === 'opencode'
+      ? { type: 'local', command: [command, ...args] }
+      : { ...((client === 'vscode' || client === 'claude-code') && { type: 'stdio' }), command, args }),
+    ...(client === 'codex' && { env_vars: [...new Set([old.env_vars ?? [], names].flat())] }),
+    [envKey]: { ...kept, ...launch.env, ...references },
+  }
+  return withoutEmpty({ ...old, ...ours })
+}
+
+/** The command line of an entry in any client's form. */
+export function launchIn(value: unknown): string[] {
+  const { entry } = translateEntry(value, {})
+  return entry?.type === 'stdio' ? [entry.command, ...(entry.args ?? [])] : []
+}
+
+export function isGatewayEntry(value: unknown): boolean {
+  const { entry } = translateEntry(value, {})
+  return entry !== undefined && runsGateway(entry)
+}

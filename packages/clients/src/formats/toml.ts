@@ -1,0 +1,82 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { parse, stringify, TomlError } from 'smol-toml'
+import { documentOfValue, type ParsedJsonc } from '@mcpmoor/config'
+
+const TOML_SERVERS = 'mcp_servers'
+
+const linesOf = (text: string) => text.match(/[^\n]*\n|[^\n]+/g) ?? []
+
+/** The keys of a `[table]` line. */
+function headerOf(line: string): string[] | undefined {
+  const inner = /^\s*\[\[?([^\]\n]+)\]\]?\s*(#.*)?\s*$/.exec(line)?.[1]
+  return inner?.match(/"[^"]*"|'[^']*'|[\w-]+/g)?.map((key) => key.replace(/^["']|["']$/g, ''))
+}
+
+/** Reads TOML into the document that JSON gives. A position is that of the table's header. */
+export function parseToml(text: string, file?: string): ParsedJsonc {
+  try {
+    const document = documentOfValue(parse(text.replace(/^\ufeff/, ''), { integersAsBigInt: 'asNeeded' }), file)
+    let headers: (string | undefined)[] | undefined
+    document.positionOf = (path) => {
+      headers ??= linesOf(text).map((line) => headerOf(line)?.join('\0'))
+      return { line: Math.max(0, headers.indexOf(path.slice(0, 2).join('\0'))) + 1, column: 1 }
+    }
+    return { document }
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error
+    // The rest of the parser's message quotes the file, which may hold a token.
+    const reason = error.message.split('\n')[0]?.replace(/^Invalid TOML document: /, '')
+    const { line, column } = error
+    const hint = /escape|unicode/.test(reason ?? '') ? "put a Windows path in single quotes: 'C:\\dir'" : undefined
+    return {
+      problem: {
+        severity: 'error',
+        code: 'invalid-toml',
+        message: `not valid TOML: ${reason}`,
+        hint,
+        file,
+        line,
+        column,
+      },
+    }
+  }
+}
+
+function appended(text: string, name: string, entry: object): string {
+  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n'
+  const table = stringify({ [TOML_SERVERS]: { [name]: entry } }).trim()
+  const gap = text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n'
+  return text + `${gap}${table}\n`.replaceAll('\n', lineBreak)
+}
+
+/** Comments and blank lines after the last key of a table stay: they introduce what follows. */
+function removed(text: string, name: string): string {
+  const kept: string[] = []
+  let [inside, trailing] = [false, [] as string[]]
+  for (const line of linesOf(text)) {
+    const header = headerOf(line)
+    if (header) {
+      const ours = header[0] === TOML_SERVERS && header[1] === name
+      if (ours && !inside && kept.at(-1)?.trim() === '') kept.pop()
+      if (!ours) kept.push(...trailing)
+      inside = ours
+    }
+    if (!inside) kept.push(line)
+    trailing = inside && /^\s*(#|$)/.test(line) ? [...trailing, line] : []
+  }
+  return [...kept, ...trailing].join('')
+}
+
+/** Adds a server's table at the end, or removes it, and keeps every other line. */
+export function editTomlServer(text: string, name: string, entry: object | undefined): string {
+  const edited = entry ? appended(text, name, entry) : removed(text, name)
+  const [before, after] = [text, edited].map((version) => {
+    const value = parseToml(version).document?.value as Record<string, Record<string, unknown>> | undefined
+    const { [TOML_SERVERS]: { [name]: own, ...others } = {}, ...rest } = value ?? {}
+    return { own, rest: value && stringify({ rest, others }) }
+  })
+  if (after?.rest === before?.rest && (after?.own === undefined) === (entry === undefined)) return edited
+  throw new McpmoorError('invalid-config', `"${TOML_SERVERS}" is laid out in a way that cannot be edited safely`, {
+    hint: `give each server a table of its own, as [${TOML_SERVERS}.NAME]`,
+  })
+}

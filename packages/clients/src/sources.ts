@@ -1,0 +1,58 @@
+import path from 'node:path'
+import { IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
+import { foldersUpward, isInside, readText, realPath } from '@mcpmoor/store'
+import { clientOfPath, projectFilesOf, userFilesOf } from './client-files.ts'
+import { findPlaces, type PlanOptions } from '@mcpmoor/loader'
+
+/** A text to import servers from. */
+export interface Source {
+  /** `user`: a client's file for all projects. `repository`: one that came with a project. `given`: any other. */
+  kind: 'user' | 'repository' | 'given'
+  client?: ImportClient
+  file?: string
+  /** The folder that a repository's file configures. */
+  folder?: string
+  /** The user named this very file, as with `--mcp-config`. */
+  named?: boolean
+  text?: string
+  /** The text of the file in which Gemini CLI records the servers that are switched off. */
+  switches?: string
+  problem?: Diagnostic
+}
+
+const ownFiles = (client: ImportClient, { cwd, env }: PlanOptions) => userFilesOf(client, { cwd, env })
+
+function switchesOf(client: ImportClient | undefined, options: PlanOptions): string | undefined {
+  const [settings] = client === 'gemini' ? ownFiles(client, options) : []
+  return settings && readText(path.join(path.dirname(settings), 'mcp-server-enablement.json')).text
+}
+
+/** The files that a client reads here, the user's own first, and every place that was looked at. */
+export function clientSources(client: ImportClient, options: PlanOptions): { sources: Source[]; looked: string[] } {
+  const { launch, top } = findPlaces(options).folders
+  const own = ownFiles(client, options).map((file) => ({ kind: 'user' as const, file }))
+  const shared = foldersUpward(launch)
+    .filter((folder) => isInside(top, folder))
+    .flatMap((folder) => projectFilesOf(client, folder).map((file) => ({ kind: 'repository' as const, file, folder })))
+    .filter(({ file }) => !own.some((other) => realPath(other.file) === realPath(file)))
+  const places = [...own, ...shared]
+  const switches = switchesOf(client, options)
+  const sources = places.map((place) => ({ ...place, client, switches, ...readText(place.file) }))
+  return {
+    sources: sources.filter(({ text, problem }) => text !== undefined || problem),
+    looked: places.map(({ file }) => file),
+  }
+}
+
+/** A file that the user names. Where it lies tells whose it is, and in which client's syntax. */
+export function fileSource(file: string, text: string, options: PlanOptions): Source {
+  const owner = IMPORT_CLIENTS.find((client) =>
+    ownFiles(client, options).some((own) => realPath(own) === realPath(file)),
+  )
+  if (owner) return { kind: 'user', client: owner, file, text, switches: switchesOf(owner, options) }
+  const inProject = path.basename(file) === '.mcp.json' ? { folder: path.dirname(file) } : clientOfPath(file)
+  return { kind: inProject ? 'repository' : 'given', ...inProject, file, text, named: true }
+}
+
+export const blockSource = (text: string): Source => ({ kind: 'given', text })

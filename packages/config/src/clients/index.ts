@@ -1,5 +1,0 @@
-export { type Client, CLIENT_TITLES, type ImportClient, IMPORT_CLIENTS } from './clients.ts'
-export { type ClientFile, clientFile } from './client-file.ts'
-export { canForward } from './forwarding.ts'
-export { type GatewayLaunch, gatewayEntry, isGatewayEntry, launchIn } from './gateway-entry.ts'
-export { type ClientServer, type ClientServers, readClientServers, type ReadOptions } from './read-servers.ts'

@@ -1,0 +1,7 @@
+export { finishRenewals, type LoginResult } from '@mcpmoor/oauth'
+export { type Credential, type CredentialStore, memoryCredentialStore } from '@mcpmoor/store/credentials'
+export { type Credentials, credentialsFor } from './credentials.ts'
+export { login, type LoginOptions, setClientSecret } from './login.ts'
+export { logout, type LogoutOptions, type LogoutResult } from './logout.ts'
+export { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret, unfilledVariables } from './secrets.ts'
+export { remoteIdentity, serverStore } from './server-store.ts'

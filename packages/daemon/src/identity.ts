@@ -1,0 +1,28 @@
+import { decidingVariables, rootUris } from '@mcpmoor/loader'
+import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+
+/** The parts that make a running server what it is, each under the words that name it to a person. It holds secrets. */
+export type Identity = Record<string, string>
+
+/** A server that is up may answer a command only if the daemon and the command work out the same identity for it. */
+export function identityOf(plan: Plan, server: PlannedServer): Identity {
+  const launch = resolveLaunch(plan, server)
+  const { scope, entry } = server
+  const parts: Record<string, unknown> = {
+    'its entry': [scope, entry],
+    'the permission rules': [plan.permissions.ask, plan.permissions.deny, server.toolControls],
+    'the hooks': plan.elicitationHooks,
+    'its folder': launch.type === 'stdio' ? launch.cwd : launch.helper?.cwd,
+    'its roots': rootUris(plan, server),
+    ...(launch.type === 'stdio'
+      ? { 'its command': [launch.command, ...launch.args] }
+      : { 'its URL': launch.url, 'its headers': [launch.headers, launch.helper?.command, launch.oauth] }),
+  }
+  for (const [name, value] of Object.entries(decidingVariables(plan, launch))) parts[`$${name}`] = value
+  return Object.fromEntries(Object.entries(parts).map(([words, value]) => [words, JSON.stringify(value)]))
+}
+
+/** The names of the parts that differ, and never their values. */
+export function differences(ours: Identity, theirs: Identity): string[] {
+  return Object.keys({ ...ours, ...theirs }).filter((part) => ours[part] !== theirs[part])
+}

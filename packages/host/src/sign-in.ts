@@ -1,0 +1,7 @@
+export { finishRenewals, type LoginResult } from '@mcpmoor/credentials'
+export { type Credential, type CredentialStore, memoryCredentialStore } from '@mcpmoor/credentials'
+export { type Credentials, credentialsFor } from '@mcpmoor/credentials'
+export { definitionsIn, forget, type Forgotten } from '@mcpmoor/loader'
+export { login, type LoginOptions, setClientSecret } from '@mcpmoor/credentials'
+export { logout, type LogoutOptions, type LogoutResult } from '@mcpmoor/credentials'
+export { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'

@@ -1,7 +1,0 @@
-export { finishRenewals, type LoginResult } from '@mcpmoor/oauth'
-export { type Credential, type CredentialStore, memoryCredentialStore } from '@mcpmoor/store/credentials'
-export { type Credentials, credentialsFor } from './credentials.ts'
-export { definitionsIn, forget, type Forgotten } from './forget.ts'
-export { login, type LoginOptions, setClientSecret } from './login.ts'
-export { logout, type LogoutOptions, type LogoutResult } from './logout.ts'
-export { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from './secrets.ts'

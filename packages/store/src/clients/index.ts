@@ -1,1 +1,0 @@
-export { clientOfPath, fileToInstallIn, projectFilesOf, userFilesOf } from './client-files.ts'
