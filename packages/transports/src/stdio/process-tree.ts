@@ -12,14 +12,11 @@ const SAMPLE_MS = 200
 
 type Variables = Readonly<Record<string, string | undefined>>
 
-/** Spawn options that make a child the leader of its own session. */
-export const OWN_GROUP = { detached: !WINDOWS, windowsHide: true }
-
 let tagsGiven = 0
 
 /** Spawn options for one child that `watchTree` is to follow: a session of its own, and `env` with a new tag. */
-export function treeOptions(env: Variables = process.env): typeof OWN_GROUP & { env: Variables } {
-  return { ...OWN_GROUP, env: { ...env, [TAG_VARIABLE]: TAG_PREFIX + ++tagsGiven } }
+export function treeOptions(env: Variables): { detached: boolean; windowsHide: boolean; env: Variables } {
+  return { detached: !WINDOWS, windowsHide: true, env: { ...env, [TAG_VARIABLE]: TAG_PREFIX + ++tagsGiven } }
 }
 
 export interface ProcessTree {
@@ -144,11 +141,11 @@ function remove(tree: Watched): void {
  * Takes charge of a child that was spawned with these `treeOptions`, and of all that it starts. What is left when this
  * process exits, or is killed, is ended then.
  */
-export function watchTree(child: ChildProcess, options?: { env: Variables }): ProcessTree {
+export function watchTree(child: ChildProcess, options: { env: Variables }): ProcessTree {
   const { pid } = child
   if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
   const running = () => child.exitCode === null && child.signalCode === null
-  const tree: Watched = { pid, tag: options?.env[TAG_VARIABLE], running, ownsPid: true }
+  const tree: Watched = { pid, tag: options.env[TAG_VARIABLE], running, ownsPid: true }
   const exited = new Promise((resolve) => child.once('exit', resolve))
   void exited.then(surveySoon)
   add(tree)

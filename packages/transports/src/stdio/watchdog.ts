@@ -17,8 +17,12 @@ variable=${TAG_VARIABLE}
 while read -r first second; do children=$first known=$second; done
 if [ -d /proc/self ]; then
   table() {
-    for file in /proc/[0-9]*/stat; do
-      read -r line <"$file" && set -- \${line##*) } && [ "$1" != Z ] && echo "\${line%% *}@\${20}/$2/$4"
+    lines=$(grep -sm1 '' /proc/[0-9]*/stat) blanks=$IFS IFS='\n'
+    set -f
+    for line in $lines; do
+      IFS=$blanks file=\${line%%/stat:*}
+      set -- \${line##*) }
+      [ "$1" = Z ] || echo "\${file#/proc/}@\${20}/$2/$4"
     done
   }
   tagged() {
@@ -52,7 +56,7 @@ survey() {
 }
 signal() { (IFS=,; sent=1; for pid in $2; do [ "$pid" ] && kill "-$1" "$pid" && sent=0; done; exit $sent); }
 # Waits until these processes have ended, or the last sleep in the background has.
-await() { while kill -0 $! && signal 0 "$1"; do sleep 0.1 || sleep 1; done; }
+await() { while kill -0 $! && signal 0 "$1"; do sleep 0.05 || sleep 1; done; }
 sleep ${STDIN_GRACE_MS / 1000} &
 survey "$children"
 await "$children"
