@@ -1,4 +1,4 @@
-import { remoteServer, sandbox } from '@mcpmoor/testkit'
+import { needsPosix, remoteServer, sandbox } from '@mcpmoor/testkit'
 import { describe, expect, test } from 'vitest'
 
 const json = (res, status, body, headers) =>
@@ -87,4 +87,15 @@ test('a call that gets 429 is not sent again', async () => {
   })
   expect(stderr).toContain('HTTP 429')
   expect(sent('tools/call')).toHaveLength(1)
+})
+
+test("a helper's header that the server repeats in an error is masked", async () => {
+  needsPosix('POSIX shell')
+  const intercept = on('tools/call', (req, res) => json(res, 200, rpcError(req, -32000, `No ${req.headers['x-key']}`)))
+  const box = sandbox()
+  const headersHelper = `echo '{"X-Key":"'made-up-$((6 * 7))-for-this-test'"}'`
+  box.configure({ s: { ...(await remoteServer({ intercept })).entry, headersHelper } })
+  const { stderr } = await box.run(['call', 's', 'echo', 'text=hello'])
+  expect(stderr).toContain('error -32000: No ')
+  expect(stderr).not.toContain('made-up-42')
 })

@@ -33,4 +33,6 @@ export interface RemoteOptions {
   /** How long to wait for the first byte of an HTTP response. */
   firstByteMs: number
   clock?: Clock
+  /** Hears each secret that the connection comes to know, such as a helper's headers. */
+  onSecret?: (secret: string) => void
 }

@@ -44,7 +44,7 @@ test.each([
 test.each([
   ['[NaN, -Infinity, "NaN"]', [null, null, 'NaN']],
   ['"a\tb\x1b"', 'a\tb\x1b'],
-  ['"a\n\nb"', 'a\n\nb'],
+  ['"a \r\n\nb"', 'a \r\n\nb'],
 ])('the bare %j is read as JSON would write it', async (text, content) => {
   const { stdout, call } = calling()
   stdout.write(`{"jsonrpc":"2.0","id":1,"result":{"content":${text}}}\n`)
@@ -60,6 +60,12 @@ test.each([
   const { stdout, call } = calling()
   stdout.write(`${text}\n`)
   expect((await failure(call)).message).toMatch(/not valid JSON/)
+})
+
+test('an answer that the end of the output cuts off is a lost connection', async () => {
+  const { stdout, call } = calling()
+  stdout.end(ANSWER.slice(0, -10))
+  expect((await failure(call)).failure).toBe('dropped')
 })
 
 test("a server's log of our messages, and of its other traffic, is only a log", async () => {

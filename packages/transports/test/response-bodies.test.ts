@@ -100,6 +100,11 @@ test('an answer that is not JSON fails its request on a stream that stays open',
   expect((await peer.request('tools/call')).error.message).toMatch(/not valid JSON/)
 })
 
+test.each(['invalid API key', '{"error":"invalid API key"}'])('the body %s under a 200 is quoted', async (body) => {
+  const { peer } = await answering((res) => res.end(body))
+  expect((await failure(peer.call('echo'))).message).toMatch(/not MCP: invalid API key$/)
+})
+
 test('after a 202, the answer is taken from the GET stream', async () => {
   const { server, peer } = await answering((res, text) => {
     res.writeHead(202).end(() => [...server.sessions.values()][0].stream.write(`data: ${text}\n\n`))

@@ -30,7 +30,13 @@ export async function run(cli: Invocation): Promise<number> {
   return printToolResult(cli, result, save)
 }
 
-function checkedArguments(cli: Invocation, server: string, tool: Tool, assignments: Assignment[], base?: RawJson) {
+function checkedArguments(
+  cli: Invocation,
+  server: string,
+  tool: Pick<Tool, 'name'> & Partial<Tool>,
+  assignments: Assignment[],
+  base?: RawJson,
+) {
   try {
     const { json, undeclared } = toolArguments(tool.inputSchema, assignments, base)
     for (const key of undeclared) {

@@ -6,8 +6,8 @@ import type { Tuning } from '../tuning.ts'
 import type { Route } from './dial.ts'
 import type { Runtime } from '../runtime.ts'
 
-/** How many of a server's latest tokens are masked in its error text. */
-const MASKED_TOKENS = 4
+/** How many of the latest tokens, headers and cookies of a connection are masked in its error text. */
+const MASKED_LATEST = 64
 
 export async function credentialsOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
   const { credentialsFor } = await import('@mcpmoor/credentials')
@@ -40,8 +40,9 @@ export async function routeTo(
     runtime.http(),
     credentialsOf(plan, server, options.stores),
   ])
-  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), secrets)
-  const remote = { tokens, firstByteMs: tuning.firstByteMs, clock }
+  const onSecret = rememberIn(secrets)
+  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), onSecret)
+  const remote = { tokens, onSecret, firstByteMs: tuning.firstByteMs, clock }
   return {
     open: (events) => openRemote(launch, http, events, remote),
     fallback:
@@ -50,16 +51,21 @@ export async function routeTo(
   }
 }
 
-function masking(source: TokenSource, secrets: Set<string>): TokenSource {
+function rememberIn(secrets: Set<string>): (secret: string) => void {
   const latest: string[] = []
+  return (secret) => {
+    if (secrets.has(secret)) return
+    secrets.add(secret)
+    if (latest.push(secret) > MASKED_LATEST) secrets.delete(latest.shift() ?? '')
+  }
+}
+
+function masking(source: TokenSource, remember: (secret: string) => void): TokenSource {
   return {
     refused: (refusal, signal) => source.refused(refusal, signal),
     async token(signal) {
       const token = await source.token(signal)
-      if (token !== undefined && !secrets.has(token)) {
-        secrets.add(token)
-        if (latest.push(token) > MASKED_TOKENS) secrets.delete(latest.shift() ?? '')
-      }
+      if (token !== undefined) remember(token)
       return token
     },
   }

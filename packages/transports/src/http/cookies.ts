@@ -18,7 +18,7 @@ function split(text: string): [string, string] {
 export class Cookies {
   readonly #kept = new Map<string, Cookie>()
 
-  /** Keeps one `Set-Cookie` header, and gives its value. */
+  /** Keeps one `Set-Cookie` header, and gives its value if the cookie is new. */
   set(header: string, now: number): string | undefined {
     const [pair = '', ...rest] = header.split(';')
     const [name, value] = split(pair)
@@ -27,11 +27,11 @@ export class Cookies {
     const path = attributes.get('path')?.match(/^\/.*/)?.[0] ?? '/'
     const ends = [now + parseInt(attributes.get('max-age') ?? '') * 1000, Date.parse(attributes.get('expires') ?? '')]
     const key = `${name};${path}`
-    this.#kept.delete(key)
+    const known = this.#kept.delete(key)
     this.#kept.set(key, { name, value, path, expires: ends.find((end) => !Number.isNaN(end)) ?? Infinity })
     const [oldest = ''] = this.#kept.keys()
     if (this.#kept.size > MAX_COOKIES) this.#kept.delete(oldest)
-    return value
+    return known ? undefined : value
   }
 
   /** The `Cookie` header for a URL. Of the `configured` cookies, those that the server has since set are replaced. */

@@ -1,5 +1,7 @@
-import { sleep, TransportError } from '@mcpmoor/protocol'
+import { type Message, type RequestId, sleep, TransportError } from '@mcpmoor/protocol'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Reply } from '../http/exchange.ts'
+import { deliverRepaired } from '../repair.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-stream.ts'
 
@@ -7,17 +9,23 @@ import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-s
 const LINGER_MS = 1000
 /** How often in a row a stream is taken up again in vain, and the first wait when its server names none. */
 const [MAX_FRUITLESS_RESUMES, RESUME_DELAY_MS] = [3, 250]
+/** How long the real answer may still follow an error with no id, and one with some other id. */
+const [NO_ID_GRACE_MS, OTHER_ID_GRACE_MS] = [250, 3000]
 const MIN_RETRY_MS = 10
+const MAX_QUOTED_LENGTH = 64 * 1024
 
 interface Reader {
-  /** Delivers an event's data, and says whether the answer has come by now. */
-  take(data: string): boolean
+  id: RequestId
+  take(message: RawJson<Message>): void
   /** Absent where streams cannot be resumed. */
   resume?: (cursor: Cursor) => Promise<Reply>
   signal: AbortSignal
 }
 
-export function noAnswer({ status }: Reply): TransportError {
+export const isAnswer = ({ method, result, error }: Message) =>
+  method === undefined && (result !== undefined || Boolean(error))
+
+function noAnswer({ status }: Reply): TransportError {
   const what =
     status === 202 ? 'the server accepted the request, but sent no answer' : 'the response ended with no answer'
   return new TransportError('dropped', `HTTP ${status}: ${what}`, { status })
@@ -28,21 +36,44 @@ export async function readAnswerStream(channel: Channel, first: Reply, reader: R
   const { clock, throttle } = channel
   const cursor: Cursor = {}
   let answered = false
-  let foreign = false
+  /** A body that is neither events nor our answer. */
+  let foreign = ''
 
   async function read(reply: Reply): Promise<TransportError | undefined> {
     let stopTimer: (() => void) | undefined
-    const take = (type: string, data: string) => {
-      foreign ||= type === 'body' && data.trim() !== '' && first.status !== 202
-      if (holdsMessages(type) && (answered = reader.take(data)))
-        stopTimer ??= clock.after(LINGER_MS, () => reply.discard())
+    /** An error that does not name the request. It is the answer if no other comes. */
+    let unaddressed: RawJson<Message> | undefined
+
+    function receive(message: RawJson<Message>) {
+      const { id, error } = message.value
+      if (answered || !isAnswer(message.value)) return reader.take(message)
+      if (error && scalarText(id) !== String(reader.id)) {
+        unaddressed ??= message
+        stopTimer ??= clock.after((id ?? null) === null ? NO_ID_GRACE_MS : OTHER_ID_GRACE_MS, () => reply.discard())
+      } else if (scalarText(id ?? reader.id) === String(reader.id)) {
+        stopTimer?.()
+        stopTimer = clock.after(LINGER_MS, () => reply.discard())
+        answer(message)
+      } else reader.take(message)
     }
-    return readEvents(reply, throttle, take, cursor)
-      .then(
-        () => undefined,
-        (error: TransportError) => error,
-      )
-      .finally(() => stopTimer?.())
+
+    function take(type: string, data: string) {
+      if (type === 'body' && first.status !== 202) foreign = data
+      if (holdsMessages(type)) deliverRepaired(data, receive)
+    }
+
+    const broken = await readEvents(reply, throttle, take, cursor).then(
+      () => undefined,
+      (error: TransportError) => error,
+    )
+    stopTimer?.()
+    if (unaddressed && !answered) answer(unaddressed)
+    return broken
+  }
+
+  function answer(message: RawJson<Message>) {
+    answered = true
+    reader.take(message.value.id === reader.id ? message : message.with({ id: reader.id }))
   }
 
   let broken = await read(first)
@@ -51,7 +82,9 @@ export async function readAnswerStream(channel: Channel, first: Reply, reader: R
     const hopeless =
       fruitless >= MAX_FRUITLESS_RESUMES || (broken && broken.failure !== 'dropped') || reader.signal.aborted
     if (!lastEventId || !reader.resume || hopeless) {
-      throw broken ?? (foreign ? await channel.refusal(first, '') : noAnswer(first))
+      throw (
+        broken ?? (foreign.trim() ? await channel.refusal(first, foreign.slice(0, MAX_QUOTED_LENGTH)) : noAnswer(first))
+      )
     }
     await sleep(clock, Math.max(retryMs ?? RESUME_DELAY_MS * 2 ** fruitless, MIN_RETRY_MS), reader.signal)
     const reply = await reader.resume(cursor).catch((error: TransportError) => error)

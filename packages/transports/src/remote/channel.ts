@@ -49,9 +49,13 @@ export class Channel {
   #queued = 0
 
   /** Throws a `TransportError` for an entry that cannot work as written. */
-  constructor(target: RemoteTarget, client: HttpClient, { tokens, firstByteMs, clock = systemClock }: RemoteOptions) {
+  constructor(target: RemoteTarget, client: HttpClient, options: RemoteOptions) {
+    const { tokens, firstByteMs, clock = systemClock, onSecret } = options
     const url = (this.url = parseUrl(target))
-    const secrets = (this.secrets = new Secrets([...(target.secrets ?? []), target.url, ...Secrets.ofUrl(url)]))
+    const secrets = (this.secrets = new Secrets(
+      [...(target.secrets ?? []), target.url, ...Secrets.ofUrl(url)],
+      onSecret,
+    ))
     this.clock = clock
     this.firstByteMs = firstByteMs
     this.#client = client
@@ -133,6 +137,7 @@ export class Channel {
       }
       const reply = await exchange(dispatcher, url, { ...request, headers, signal }, this.clock)
       for (const header of home ? [reply.headers['set-cookie'] ?? []].flat() : []) {
+        // A balancer's value changes with each response, and would push real secrets out of those that are masked.
         const value = this.#cookies.set(header, Date.now())
         if (value && value.length >= MIN_SECRET_COOKIE_LENGTH) this.secrets.add(value)
       }

@@ -5,7 +5,11 @@ import { ReadThrottle } from '../http/read-throttle.ts'
 import { readEvents } from './event-stream.ts'
 
 const replyOf = (chunks: Buffer[]) =>
-  ({ read: (take) => Promise.resolve(chunks.forEach((chunk) => take(chunk))) }) as Reply
+  ({
+    status: 200,
+    header: () => 'text/event-stream',
+    read: (take) => Promise.resolve(chunks.forEach((chunk) => take(chunk))),
+  }) as Reply
 
 const line = fc.string({ unit: 'binary' }).map((text) => text.replace(/[\r\n]/g, ''))
 

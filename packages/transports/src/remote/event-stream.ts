@@ -8,6 +8,7 @@ import { lineReader } from '../stdio/line-reader.ts'
 
 export const EVENT_STREAM = 'text/event-stream'
 const CARRIAGE_RETURN = 0x0d
+const LINE_STARTS = [':', 'data:', 'event:', 'id:', 'retry:']
 
 /** Where a stream had got to, and how long its server wants us to wait before coming back. */
 export interface Cursor {
@@ -111,11 +112,12 @@ function jsonParser(take: Take, announced: number): BodyParser {
   }
 }
 
-/** Servers mislabel both forms, so the first sign decides. There is none while only blanks have come. */
+/** Servers mislabel both forms, so the first signs decide. There is no parser while only blanks have come. */
 function parserFor(start: Buffer, reply: Reply, take: Take, cursor: Cursor): BodyParser | undefined {
-  const sign = /[^\s\xef\xbb\xbf]/.exec(start.toString('latin1'))?.[0]
-  if (sign === undefined) return undefined
-  const events = !'{['.includes(sign) && (isEventStream(reply) || ':deir'.includes(sign))
+  const signs = /[^\s\xef\xbb\xbf].{0,5}/s.exec(start.toString('latin1'))?.[0]
+  if (signs === undefined) return undefined
+  const hasField = LINE_STARTS.some((field) => signs.startsWith(field) || field.startsWith(signs))
+  const events = hasField || (isEventStream(reply) && !/^[{[]/.test(signs))
   return events ? eventParser(take, cursor) : jsonParser(take, Number(reply.header('content-length') ?? 0))
 }
 

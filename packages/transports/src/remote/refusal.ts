@@ -85,6 +85,8 @@ export function refusal(reply: Reply, body: string, secrets: Secrets, home: URL)
   } else if (status === 407) details.hint = PROXY_LOGIN_HINT
   else if (isSuccess(reply)) {
     message = `HTTP ${status}: the response is ${isWebPage(reply) ? 'a web page' : 'something else'}, not MCP`
+    const words = isWebPage(reply) ? '' : secrets.quote(wordsIn(body))
+    if (words) message += `: ${words}`
     details.hint = 'check that "url" and "type" are those of the MCP endpoint'
   }
   return new TransportError('http', message, details)

@@ -12,7 +12,7 @@ import { parse } from '../deliver.ts'
 import type { Reply } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed } from '../sending.ts'
-import { readAnswerStream } from './answer-stream.ts'
+import { isAnswer, readAnswerStream } from './answer-stream.ts'
 import type { Channel, ChannelRequest } from './channel.ts'
 import { checkedHeaders } from './headers.ts'
 import { type Cursor, EVENT_STREAM, holdsMessages, streamHeaders } from './event-stream.ts'
@@ -27,16 +27,6 @@ const DELETE_WAIT_MS = 1000
 const ACCEPTED_WAIT_MS = 2000
 
 const isInitialize = (text: string) => text.includes('"initialize"') && parse(text)?.value.method === 'initialize'
-
-const isAnswer = ({ method, result, error }: Message) =>
-  method === undefined && (result !== undefined || Boolean(error))
-
-/** A message from the response to `asked`. There an error is meant for it whatever its id, as is a result with none. */
-function addressed(message: RawJson<Message>, asked: RequestId): RawJson<Message> {
-  const { id, error } = message.value
-  if (id === asked || !isAnswer(message.value)) return message
-  return error || scalarText(id ?? asked) === String(asked) ? message.with({ id: asked }) : message
-}
 
 /** Streamable HTTP. `initialize` starts a session; without one, each request stands alone as in revision 2026-07-28. */
 export function streamableHttp(channel: Channel, events: TransportEvents): Transport {
@@ -74,17 +64,9 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     if (session) secrets.add(session.id)
     if (id === undefined) return reply.discard()
 
-    let answered = false
-    const take = (data: string) => {
-      deliverRepaired(data, (received) => {
-        const message = addressed(received, id)
-        answered ||= message.value.id === id && isAnswer(message.value)
-        emit(message, id)
-      })
-      return answered
-    }
     const resume = starting || versionHeader ? (cursor: Cursor) => get(cursor, signal) : undefined
-    await readAnswerStream(channel, reply, { take, resume, signal }).catch(async (error: unknown) => {
+    const reader = { id, take: (message: RawJson<Message>) => emit(message, id), resume, signal }
+    await readAnswerStream(channel, reply, reader).catch(async (error: unknown) => {
       if (reply.status !== 202 || !version || !(await answeredElsewhere(id, signal))) throw error
     })
   }

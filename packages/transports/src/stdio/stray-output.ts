@@ -59,7 +59,7 @@ export class StrayOutput {
   }
 
   line(line: string): void {
-    if (!this.#open) return deliver(line, this.#plain, this.#other)
+    if (!this.#open) return deliver(line, this.#plain, (text) => this.#other(text, line))
     const [first, second] = this.#open.lines
     const noObject = second === undefined && first?.trim() === '{' && !/^\s*["']/.test(line)
     if (!noObject && !(line[0] === '{' && line.includes('"jsonrpc"'))) return this.#scan(line)
@@ -67,12 +67,12 @@ export class StrayOutput {
     this.line(line)
   }
 
-  /** Stops waiting for the rest of an object. */
-  giveUp(): void {
+  /** Stops waiting for the rest of an object. If the output has `ended`, why it did is the better error. */
+  giveUp({ ended = false } = {}): void {
     const open = this.#open
     if (!open) return
     this.#open = undefined
-    const answer = open.afterJunk ? undefined : unreadableAnswer(open.lines.join('\n'))
+    const answer = open.afterJunk || ended ? undefined : unreadableAnswer(open.lines.join('\n'))
     if (answer) this.#hold(answer)
     for (const line of open.lines) if (line.trim()) this.#sink.log(line.trim())
   }
@@ -93,8 +93,8 @@ export class StrayOutput {
     this.#sink.message(message)
   }
 
-  readonly #other = (text: string): void => {
-    if (text.includes('{') && !parse(text)) this.#scan(text)
+  #other(text: string, line: string): void {
+    if (text.includes('{') && !parse(text)) this.#scan(line)
     else if (!FRAMING_HEADER.test(text)) this.#sink.log(text)
   }
 

@@ -92,7 +92,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
 
   function onEnd() {
     lines.end()
-    stray?.giveUp()
+    stray?.giveUp({ ended: true })
     stray?.release()
     fail(new TransportError('dropped', 'the other side closed the connection'))
   }
