@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 import type { Writable } from 'node:stream'
-import type { Context } from './frame/context.ts'
+import type { Context } from './framework/context.ts'
 import { main } from './main.ts'
 
 /** Set by the build. */

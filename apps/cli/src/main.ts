@@ -1,12 +1,12 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Command } from './frame/command.ts'
-import type { Context, Invocation } from './frame/context.ts'
-import { EXIT, reportFailure } from './frame/failure.ts'
-import { commandHelp, overview } from './frame/help.ts'
-import { createOutput } from './frame/output.ts'
-import { parseInput, splitCommand } from './frame/parse.ts'
-import { COMMANDS, GROUPS } from './table/commands.ts'
-import { GLOBAL_OPTIONS } from './table/global-options.ts'
+import type { Command } from './framework/command.ts'
+import type { Context, Invocation } from './framework/context.ts'
+import { EXIT, reportFailure } from './framework/failure.ts'
+import { commandHelp, overview } from './framework/help.ts'
+import { createOutput } from './framework/output.ts'
+import { parseInput, splitCommand } from './framework/parse.ts'
+import { COMMANDS, GROUPS } from './specs/commands.ts'
+import { GLOBAL_OPTIONS } from './specs/global-options.ts'
 
 /** How long an interrupted command may take to wind down, such as to finish a write, before clean-up starts. */
 const WIND_DOWN_MS = 2000

@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { expect, test } from 'vitest'
 import manifest from '../package.json' with { type: 'json' }
-import { COMMANDS } from '../src/table/commands.ts'
+import { COMMANDS } from '../src/specs/commands.ts'
 
 test('help lists every command, and each has examples', async () => {
   const box = sandbox()

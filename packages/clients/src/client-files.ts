@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs'
 import path from 'node:path'
-import type { Client, ImportClient } from './formats/clients.ts'
+import type { ClientName, ImportClient } from './formats/clients.ts'
 import { locate, type LocateOptions } from '@mcpmoor/store'
 
 const IN_PROJECT: Record<ImportClient, string[]> = {
@@ -23,7 +23,7 @@ function namesIn(folder: string): string[] {
 }
 
 /** The files in which a client keeps the user's own servers, the one that it prefers first. None need exist. */
-export function userFilesOf(client: Client, options: LocateOptions): string[] {
+export function userFilesOf(client: ClientName, options: LocateOptions): string[] {
   const { env, platform = process.platform } = options
   const paths = platform === 'win32' ? path.win32 : path.posix
   const join = (...names: string[]) => paths.join(...names)
@@ -84,7 +84,7 @@ export const projectFilesOf = (client: ImportClient, folder: string): string[] =
   IN_PROJECT[client].map((name) => path.join(folder, name))
 
 /** The one file that the client reads in every project. */
-export function fileToInstallIn(client: Client, options: LocateOptions): string {
+export function fileToInstallIn(client: ClientName, options: LocateOptions): string {
   const files = userFilesOf(client, options)
   const inUse = (file: string) => existsSync(client === 'windsurf' ? path.dirname(file) : file)
   if (client === 'windsurf') return files.find(inUse) ?? (files[1] as string)

@@ -1,6 +1,6 @@
 import { existsSync, rmdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import { type Client } from './formats/clients.ts'
+import { type ClientName } from './formats/clients.ts'
 import { type ClientFile, clientFile } from './formats/client-file.ts'
 import { isGatewayEntry } from './formats/gateway-entry.ts'
 import { McpmoorError } from '@mcpmoor/diagnostics'
@@ -11,7 +11,7 @@ import { type InstallRecord, installRecords, undoFor, undone } from './install-r
 export const GATEWAY_NAME = 'mcpmoor'
 
 export interface Target {
-  client: Client
+  client: ClientName
   file: string
   /** mcpmoor's own folder. */
   state: string

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { canForward } from './formats/forwarding.ts'
-import { type Client, CLIENT_TITLES, IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
+import { type ClientName, CLIENT_TITLES, IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
 import { launchIn } from './formats/gateway-entry.ts'
 import { readClientServers } from './formats/read-servers.ts'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
@@ -15,7 +15,7 @@ import { installedIn } from './installed-entry.ts'
 import { clientSources } from './sources.ts'
 import type { PlanOptions } from '@mcpmoor/loader'
 
-function* staleInstall(client: Client, plan: Plan, options: PlanOptions): Generator<Diagnostic> {
+function* staleInstall(client: ClientName, plan: Plan, options: PlanOptions): Generator<Diagnostic> {
   const file = fileToInstallIn(client, options)
   const entry = installedIn(client, file)
   if (!entry) return
@@ -57,6 +57,6 @@ export function clientFindings(plan: Plan, options: PlanOptions): Diagnostic[] {
     const [message, hint] = ['servers are not loaded from this file', 'rename it to .mcp.json']
     notImported.push({ severity: 'warning', code: 'misplaced-servers', message, hint, file: undotted })
   }
-  const clients = Object.keys(CLIENT_TITLES) as Client[]
+  const clients = Object.keys(CLIENT_TITLES) as ClientName[]
   return [...clients.flatMap((client) => [...staleInstall(client, plan, options)]), ...notImported]
 }

@@ -3,6 +3,6 @@ export { install, type Installed, type InstallRequest, uninstall } from './insta
 export { blockSource, clientSources, fileSource, type Source } from './sources.ts'
 export { fileToInstallIn, projectFilesOf, userFilesOf } from './client-files.ts'
 export { clientFindings } from './findings.ts'
-export { type Client, CLIENT_TITLES, type ImportClient, IMPORT_CLIENTS } from './formats/clients.ts'
+export { type ClientName, CLIENT_TITLES, type ImportClient, IMPORT_CLIENTS } from './formats/clients.ts'
 export { type GatewayLaunch, gatewayEntry, launchIn } from './formats/gateway-entry.ts'
 export { type ClientServer, type ClientServers, readClientServers, type ReadOptions } from './formats/read-servers.ts'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { canForward } from './formats/forwarding.ts'
-import { type Client } from './formats/clients.ts'
+import { type ClientName } from './formats/clients.ts'
 import { gatewayEntry, type GatewayLaunch } from './formats/gateway-entry.ts'
 import type { Plan } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'
@@ -14,10 +14,10 @@ import { choicesIn, installedIn } from './installed-entry.ts'
 import { lastingCommand, lastingPath, type Program } from './lasting-command.ts'
 
 /** These start a server of the user's in a folder that has nothing to do with the project. */
-const WITHOUT_FOLDER: Client[] = ['claude-desktop', 'cursor', 'windsurf']
+const WITHOUT_FOLDER: ClientName[] = ['claude-desktop', 'cursor', 'windsurf']
 
 export interface InstallRequest {
-  client: Client
+  client: ClientName
   program: Program
   /** More words for `serve`. With none, those of an earlier install stay. */
   serveArgs?: string[]
@@ -27,7 +27,7 @@ export interface InstallRequest {
 }
 
 export interface Installed {
-  client: Client
+  client: ClientName
   file: string
   changed: boolean
   launch: GatewayLaunch
@@ -94,7 +94,7 @@ export async function install(options: PlanOptions, request: InstallRequest): Pr
 }
 
 /** Takes the gateway out of a client's files, and gives those that held it. */
-export async function uninstall(options: PlanOptions, client: Client, { dryRun = false } = {}): Promise<string[]> {
+export async function uninstall(options: PlanOptions, client: ClientName, { dryRun = false } = {}): Promise<string[]> {
   const { state } = findPlaces(options).folders
   const recorded = Object.entries(installRecords(state).read().files).filter(([, record]) => record.client === client)
   // A fault in a file that never held the gateway is no reason to stop.

@@ -1,4 +1,4 @@
-import { type Client } from './formats/clients.ts'
+import { type ClientName } from './formats/clients.ts'
 import { clientFile } from './formats/client-file.ts'
 import { isGatewayEntry } from './formats/gateway-entry.ts'
 import { McpmoorError } from '@mcpmoor/diagnostics'
@@ -7,7 +7,7 @@ import { readText } from '@mcpmoor/store'
 import { GATEWAY_NAME } from './edit-client.ts'
 
 /** The gateway's entry in a client's file, as it is written there. */
-export function installedIn(client: Client, file: string): unknown {
+export function installedIn(client: ClientName, file: string): unknown {
   const { text = '' } = readText(file)
   try {
     const entry = text.includes(GATEWAY_NAME) ? clientFile(client, text, GATEWAY_NAME).entry : undefined
@@ -20,7 +20,7 @@ export function installedIn(client: Client, file: string): unknown {
 }
 
 /** What the user chose for an installed gateway: its project, and the other words after `serve`. */
-export function choicesIn(client: Client, entry: unknown): { project?: string; serveArgs: string[] } {
+export function choicesIn(client: ClientName, entry: unknown): { project?: string; serveArgs: string[] } {
   const words = (isObject(entry) ? [entry.command, entry.args].flat() : []).filter((word) => typeof word === 'string')
   const serveArgs = words.includes('serve') ? words.slice(words.indexOf('serve') + 1) : []
   const take = (option: string) => {

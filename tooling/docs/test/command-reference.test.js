@@ -1,9 +1,9 @@
 import { ROOT } from '@mcpmoor/testkit/workspace'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { usageLine } from '../../../apps/cli/src/frame/help.ts'
-import { GROUPS } from '../../../apps/cli/src/table/commands.ts'
-import { GLOBAL_OPTIONS } from '../../../apps/cli/src/table/global-options.ts'
+import { usageLine } from '@mcpmoor/cli'
+import { GROUPS } from '@mcpmoor/cli'
+import { GLOBAL_OPTIONS } from '@mcpmoor/cli'
 import { commandReference } from '../src/command-reference.js'
 
 test('docs/commands.md is current; `npm run docs` rewrites it', async () => {

@@ -1,6 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { acceptToolChanges } from '@mcpmoor/host'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { findServer } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {

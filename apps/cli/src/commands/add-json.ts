@@ -1,7 +1,7 @@
 import { parseEntryJson, parseJsonc } from '@mcpmoor/config'
 import { RawJson } from '@mcpmoor/raw-json'
-import type { Invocation } from '../frame/context.ts'
-import { readText } from '../frame/read-text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { readText } from '../framework/read-input.ts'
 import { saveServer } from '../servers/save-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {

@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { entryFromOptions } from '../servers/entry-from-options.ts'
 import { relativePathWarning } from '../servers/relative-paths.ts'
 import { saveServer } from '../servers/save-server.ts'

@@ -4,8 +4,8 @@ import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/loade
 import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'
-import { canAsk, type Invocation } from '../frame/context.ts'
-import { styled, type Text } from '../frame/text.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {

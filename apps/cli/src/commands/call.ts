@@ -6,9 +6,9 @@ import { type Assignment, readArgumentObject, readAssignments } from '../argumen
 import { toolArguments } from '../arguments/tool-arguments.ts'
 import { mediaSaverFor, printToolResult } from '../display/print-result.ts'
 import { shellWord } from '../display/shell-word.ts'
-import type { Invocation } from '../frame/context.ts'
-import { textReader } from '../frame/read-text.ts'
-import { requestOptions } from '../servers/open-host.ts'
+import type { Invocation } from '../framework/context.ts'
+import { textReader } from '../framework/read-input.ts'
+import { requestOptions } from '../servers/command-host.ts'
 import { useServer } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {

@@ -1,7 +1,7 @@
 import { candidatesFor } from '../completion/candidates.ts'
 import { SCRIPTS, type Shell } from '../completion/scripts.ts'
 import { bashReplacement, splitLine } from '../completion/shell-line.ts'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 
 /** With `--line`, it prints what else to offer (`file`, `folder` or `none`), and then one candidate a line. */
 export async function run(cli: Invocation): Promise<void> {

@@ -3,11 +3,11 @@ import type { Host } from '@mcpmoor/host'
 import { clientFindings, planFindings, serverFindings, toolCosts } from '@mcpmoor/host/doctor'
 import { changePlan, loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { type Examined, examinedJson, isFaulty, reportLines } from '../display/examined.ts'
-import type { Invocation } from '../frame/context.ts'
-import { EXIT } from '../frame/failure.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT } from '../framework/failure.ts'
 import { checkHealth, heldBack } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { survey } from '../servers/survey.ts'
+import { forEachServer } from '../servers/each-server.ts'
 
 async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?: Host): Promise<Examined> {
   const health = host ? await checkHealth(host, server, cli.signal) : heldBack(server)
@@ -37,7 +37,7 @@ export async function run(cli: Invocation): Promise<number> {
 
   const connects = !cli.flag('no-connect')
   const tried = connects
-    ? await survey(cli, changePlan(plan, { servers }), (host, server) => examine(cli, plan, server, host))
+    ? await forEachServer(cli, changePlan(plan, { servers }), (host, server) => examine(cli, plan, server, host))
     : []
   const untried = await Promise.all(
     [...(connects ? [] : servers), ...waiting].map((server) => examine(cli, plan, server)),

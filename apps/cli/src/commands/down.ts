@@ -1,7 +1,7 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/loader'
 import { readRecord, recordPath, removeRecord } from '@mcpmoor/daemon/record'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

@@ -3,18 +3,18 @@ import { shownServer } from '@mcpmoor/loader'
 import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { issueOf, statusText } from '../display/status.ts'
-import type { Invocation } from '../frame/context.ts'
-import { styled } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { styled } from '../framework/text.ts'
 import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
-import { openHost } from '../servers/open-host.ts'
+import { commandHost } from '../servers/command-host.ts'
 import { serverWords } from '../servers/server-words.ts'
 import { findServer } from '../servers/use-server.ts'
-import { SCOPE } from '../table/words.ts'
+import { SCOPE } from '../specs/words.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const { plan, server } = await findServer(cli, cli.args[0] ?? '')
   const { name, scope, shadows } = server
-  const host = openHost(cli, plan, { cache: false })
+  const host = commandHost(cli, plan, { cache: false })
   const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
   const { issue, hint } = issueOf(health.state)
   const { info: said, revision } = 'details' in health.state ? health.state.details : {}

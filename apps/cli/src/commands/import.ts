@@ -1,6 +1,6 @@
 import type { WritableScope } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
-import { importFrom } from '../moving-in/import-from.ts'
+import type { Invocation } from '../framework/context.ts'
+import { importFrom } from '../import/import-from.ts'
 
 export const run = (cli: Invocation): Promise<number> =>
   importFrom(cli, cli.args, cli.value('scope') as WritableScope | undefined)

@@ -1,14 +1,14 @@
 import { shownEndpoint } from '@mcpmoor/config'
-import { type Client, CLIENT_TITLES, install } from '@mcpmoor/clients'
+import { type ClientName, CLIENT_TITLES, install } from '@mcpmoor/clients'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { resolve } from 'node:path'
 import { field } from '../display/entry.ts'
 import { shellWord } from '../display/shell-word.ts'
-import type { Invocation } from '../frame/context.ts'
-import { parseInput } from '../frame/parse.ts'
+import type { Invocation } from '../framework/context.ts'
+import { parseInput } from '../framework/parse.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { GLOBAL_OPTIONS } from '../table/global-options.ts'
-import { SERVE } from '../table/serving.ts'
+import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
+import { SERVE } from '../specs/serving.ts'
 
 const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug']
 
@@ -29,7 +29,7 @@ function serveArgs(cli: Invocation): string[] {
 }
 
 export async function run(cli: Invocation): Promise<void> {
-  const [client, dryRun] = [cli.args[0] as Client, cli.flag('dry-run')]
+  const [client, dryRun] = [cli.args[0] as ClientName, cli.flag('dry-run')]
   const program = { node: cli.self[0], script: cli.self[1], version: cli.version }
   const request = { client, program, serveArgs: serveArgs(cli), pinProject: cli.flag('project'), dryRun }
   const { launch, ...installed } = await install(planOptions(cli), request)

@@ -2,16 +2,16 @@ import { oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan, shownServer } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { isUnhealthy, issueOf, statusLine } from '../display/status.ts'
-import type { Invocation } from '../frame/context.ts'
-import { EXIT } from '../frame/failure.ts'
-import { styled, type Text } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT } from '../framework/failure.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { checkHealth, type Health, healthJson, heldBack } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { survey } from '../servers/survey.ts'
+import { forEachServer } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   const plan = await loadPlan(planOptions(cli))
-  const checked = await survey(cli, plan, (host, server) => checkHealth(host, server, cli.signal))
+  const checked = await forEachServer(cli, plan, (host, server) => checkHealth(host, server, cli.signal))
   const all = [...checked, ...plan.waiting.map(heldBack)]
   const shown = cli.flag('quiet') ? all.filter(({ state }) => isUnhealthy(state)) : all
   const diagnostics = plan.diagnostics.filter(({ severity }) => severity !== 'debug' || cli.flag('debug'))

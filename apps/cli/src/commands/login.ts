@@ -1,5 +1,5 @@
 import { login } from '@mcpmoor/credentials'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { readClientSecret } from '../sign-in/client-secret.ts'
 import { serverToSignIn } from '../sign-in/server-to-sign-in.ts'
 import { signInPerson } from '../sign-in/sign-in-person.ts'

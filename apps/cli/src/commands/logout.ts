@@ -1,5 +1,5 @@
 import { logout } from '@mcpmoor/credentials'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { deletionLines } from '../sign-in/deleted-credentials.ts'
 import { serverToSignIn } from '../sign-in/server-to-sign-in.ts'
 

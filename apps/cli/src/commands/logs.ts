@@ -7,7 +7,7 @@ import { existsSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import { logLine } from '../display/log-line.ts'
 import { logReader } from '../display/log-reader.ts'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 

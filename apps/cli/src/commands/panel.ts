@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { runPanel } from '../panel/run-panel.ts'
 
 export async function run(cli: Invocation): Promise<number> {

@@ -1,9 +1,9 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { promptParameters } from '../arguments/prompt-arguments.ts'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
-import type { Invocation } from '../frame/context.ts'
-import { styled } from '../frame/text.ts'
-import { gather } from '../servers/survey.ts'
+import type { Invocation } from '../framework/context.ts'
+import { styled } from '../framework/text.ts'
+import { gather } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const { items, unavailable } = await gather(cli, cli.args[0], (host, server) =>

@@ -1,7 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { reject } from '@mcpmoor/loader'
 import { definitionJson } from '../display/entry.ts'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {

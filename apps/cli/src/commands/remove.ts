@@ -1,5 +1,5 @@
 import { removeServer, type WritableScope } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'
 

@@ -1,5 +1,5 @@
 import { resetProjectChoices } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {

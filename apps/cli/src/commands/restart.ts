@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type PlannedServer } from '@mcpmoor/loader'
 import { recordPath } from '@mcpmoor/daemon/record'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { startable } from '../servers/use-server.ts'

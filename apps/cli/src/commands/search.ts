@@ -5,9 +5,9 @@ import { withoutGateways } from '@mcpmoor/serve'
 import { summaryLines } from '../display/by-server.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { exampleCall, signature } from '../display/signature.ts'
-import type { Invocation } from '../frame/context.ts'
-import { styled, type Text } from '../frame/text.ts'
-import { openHost } from '../servers/open-host.ts'
+import type { Invocation } from '../framework/context.ts'
+import { styled, type Text } from '../framework/text.ts'
+import { commandHost } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 const DEFAULT_LIMIT = 5
@@ -17,7 +17,7 @@ export async function run(cli: Invocation): Promise<void> {
   if (!Number.isInteger(limit) || limit < 1) throw new McpmoorError('usage', '--limit must be a whole number from 1')
   const plan = await loadPlan(planOptions(cli))
   reportDiagnostics(cli, plan.diagnostics)
-  const host = openHost(cli, withoutGateways(plan), { cache: true })
+  const host = commandHost(cli, withoutGateways(plan), { cache: true })
   const view = createModelView(host)
   cli.onExit(() => view.close())
 

@@ -1,8 +1,8 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/loader'
 import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'
-import { canAsk, type Invocation } from '../frame/context.ts'
-import { readText } from '../frame/read-text.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
+import { readText } from '../framework/read-input.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 

@@ -4,7 +4,7 @@ import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

@@ -1,7 +1,7 @@
 import { loadPlan } from '@mcpmoor/loader'
 import { recordPath } from '@mcpmoor/daemon/record'
-import type { Invocation } from '../frame/context.ts'
-import { EXIT } from '../frame/failure.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT } from '../framework/failure.ts'
 import { findDaemon, reportJson, reportLine } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 

@@ -5,10 +5,10 @@ import { annotation, parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
 import { shellWord } from '../display/shell-word.ts'
 import { exampleCall, signature, typeLabel } from '../display/signature.ts'
-import type { Invocation } from '../frame/context.ts'
-import { styled, type Text } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { named } from '../servers/named.ts'
-import { gather } from '../servers/survey.ts'
+import { gather } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const [target, name] = cli.args

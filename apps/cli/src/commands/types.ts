@@ -3,9 +3,9 @@ import { readText, writeAtomic } from '@mcpmoor/store'
 import { type ServerTools, typeScriptFor } from '@mcpmoor/tool-schema'
 import { mkdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import type { Invocation } from '../frame/context.ts'
-import { counted } from '../frame/text.ts'
-import { gather } from '../servers/survey.ts'
+import type { Invocation } from '../framework/context.ts'
+import { counted } from '../framework/text.ts'
+import { gather } from '../servers/each-server.ts'
 
 const MARK = 'Written by `mcpmoor types`'
 

@@ -1,9 +1,9 @@
-import { type Client, CLIENT_TITLES, uninstall } from '@mcpmoor/clients'
-import type { Invocation } from '../frame/context.ts'
+import { type ClientName, CLIENT_TITLES, uninstall } from '@mcpmoor/clients'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {
-  const [client, dryRun] = [cli.args[0] as Client, cli.flag('dry-run')]
+  const [client, dryRun] = [cli.args[0] as ClientName, cli.flag('dry-run')]
   const files = await uninstall(planOptions(cli), client, { dryRun })
   const [title, changed] = [CLIENT_TITLES[client], files.length > 0]
   cli.out.result({ client, changed, files, dryRun }, [

@@ -1,7 +1,7 @@
-import type { ArgumentSpec, Command, OptionSpec } from '../frame/command.ts'
-import type { Invocation } from '../frame/context.ts'
-import { COMMANDS } from '../table/commands.ts'
-import { GLOBAL_OPTIONS } from '../table/global-options.ts'
+import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
+import type { Invocation } from '../framework/context.ts'
+import { COMMANDS } from '../specs/commands.ts'
+import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
 
 export interface Candidate {
   word: string

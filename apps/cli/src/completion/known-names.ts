@@ -1,6 +1,6 @@
 import { cachedToolNames } from '@mcpmoor/host'
 import { loadPlan } from '@mcpmoor/loader'
-import type { Input, Invocation } from '../frame/context.ts'
+import type { Input, Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 /** A name that starts with `-` would become an option, `~` or `=` a path, and a control character would act on the terminal. */

@@ -1,7 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Listed } from '@mcpmoor/host'
 import type { RawJson } from '@mcpmoor/raw-json'
-import { clipped, counted, styled, type Text } from '../frame/text.ts'
+import { clipped, counted, styled, type Text } from '../framework/text.ts'
 
 const MAX_SUMMARY_LENGTH = 110
 

@@ -1,6 +1,6 @@
 import { type Diagnostic, formatDiagnostic } from '@mcpmoor/diagnostics'
-import type { Invocation } from '../frame/context.ts'
-import { styled } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { styled } from '../framework/text.ts'
 
 /** Tells of each diagnostic on stderr; of a `debug` one only under `--debug`. */
 export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]): void {

@@ -1,7 +1,7 @@
 import { oneLine, spelledOut } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type Definition, isForeign, namedVariables, type Scope, shownServer } from '@mcpmoor/scopes'
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 
 const SCOPES: Record<Scope, string> = {
   managed: 'set by your organisation',

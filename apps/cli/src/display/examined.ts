@@ -2,7 +2,7 @@ import { type Diagnostic, formatDiagnostic, oneLine } from '@mcpmoor/diagnostics
 import type { ToolCosts } from '@mcpmoor/host/doctor'
 import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
-import { counted, styled, type Text } from '../frame/text.ts'
+import { counted, styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'
 import { definitionJson, field, placeOf } from './entry.ts'
 import { shellWord } from './shell-word.ts'

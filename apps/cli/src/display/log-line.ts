@@ -1,6 +1,6 @@
 import { oneLine, redact } from '@mcpmoor/diagnostics'
 import type { LogRecord } from '@mcpmoor/host'
-import { type Style, styled, type Text } from '../frame/text.ts'
+import { type Style, styled, type Text } from '../framework/text.ts'
 
 const NAME_WIDTH = 12
 const STYLES: Partial<Record<string, Style>> = { call: 'cyan', state: 'green', warning: 'yellow' }

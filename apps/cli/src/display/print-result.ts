@@ -1,9 +1,9 @@
 import type { CallToolResult } from '@mcpmoor/protocol'
 import { isTrue, type RawJson } from '@mcpmoor/raw-json'
-import type { Invocation } from '../frame/context.ts'
-import { EXIT } from '../frame/failure.ts'
-import { pathOf } from '../frame/path-of.ts'
-import { styled } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT } from '../framework/failure.ts'
+import { pathOf } from '../framework/path-of.ts'
+import { styled } from '../framework/text.ts'
 import { mediaSaver, type SaveMedia } from './media-files.ts'
 import { resultText } from './result-text.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { renderText } from '../frame/text.ts'
+import { renderText } from '../framework/text.ts'
 import { exampleCall, signature, typeLabel } from './signature.ts'
 
 const edit = {

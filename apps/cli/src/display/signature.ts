@@ -9,7 +9,7 @@ import {
   parts,
   typesOf,
 } from '@mcpmoor/tool-schema/arguments'
-import { clipped, styled, type Text } from '../frame/text.ts'
+import { clipped, styled, type Text } from '../framework/text.ts'
 import { shellWord } from './shell-word.ts'
 
 const MAX_TYPE_LENGTH = 60

@@ -1,6 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { ServerState, ServerStatus } from '@mcpmoor/host'
-import { counted, type Style, styled, type Text } from '../frame/text.ts'
+import { counted, type Style, styled, type Text } from '../framework/text.ts'
 
 const WORDS: Record<ServerState['status'], [Style, string]> = {
   connected: ['green', '✔ Connected'],

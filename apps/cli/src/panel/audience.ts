@@ -1,7 +1,7 @@
 import type { Audience } from '@mcpmoor/host'
 import type { ElicitResult } from '@mcpmoor/protocol'
 import { pretty, RawJson } from '@mcpmoor/raw-json'
-import { styled } from '../frame/text.ts'
+import { styled } from '../framework/text.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { form } from './form.ts'
 import { choose } from './page.ts'

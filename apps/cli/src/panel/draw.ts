@@ -1,4 +1,4 @@
-import { renderText, styled, type Text } from '../frame/text.ts'
+import { renderText, styled, type Text } from '../framework/text.ts'
 import { excerpt, fit, spread, widthOf, wrap } from './layout.ts'
 import type { Binding, Row, Screen, Size } from './screen.ts'
 

@@ -1,5 +1,5 @@
 import { McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 
 /** Anything that was thrown, as the panel shows it. */
 export function failureText(error: unknown): Text {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import stringWidth from 'string-width'
 import { expect, test } from 'vitest'
-import { renderText, styled } from '../frame/text.ts'
+import { renderText, styled } from '../framework/text.ts'
 import { fit, graphemes, wrap } from './layout.ts'
 import { lineInput } from './line-input.ts'
 

@@ -1,6 +1,6 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import stringWidth from 'string-width'
-import { type Style, styled, type Text } from '../frame/text.ts'
+import { type Style, styled, type Text } from '../framework/text.ts'
 
 /** `Intl.Segmenter` takes time by the square of its input's length. */
 const SEGMENT_WINDOW = 256

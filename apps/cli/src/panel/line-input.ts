@@ -1,4 +1,4 @@
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { graphemes, widthOf } from './layout.ts'
 import type { Key } from './screen.ts'
 

@@ -1,4 +1,4 @@
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { innerWidth } from './draw.ts'
 import { wrap } from './layout.ts'
 import { clamp, stepFor } from './picker.ts'

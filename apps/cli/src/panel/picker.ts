@@ -1,4 +1,4 @@
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { lineInput } from './line-input.ts'
 import type { Binding, Key, Row } from './screen.ts'
 

@@ -1,6 +1,6 @@
 import type { Host } from '@mcpmoor/host'
-import type { Invocation } from '../frame/context.ts'
-import type { Text } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import type { Text } from '../framework/text.ts'
 
 export interface Size {
   width: number

@@ -1,6 +1,6 @@
 import { approve, reject, setEnabled } from '@mcpmoor/loader'
 import { whatWillRun } from '../commands/approve.ts'
-import { styled } from '../frame/text.ts'
+import { styled } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { catalog } from './catalog.ts'

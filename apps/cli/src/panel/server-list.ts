@@ -1,7 +1,7 @@
 import { formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { issueOf, isUnhealthy } from '../display/status.ts'
-import { counted, type Style, styled, type Text } from '../frame/text.ts'
+import { counted, type Style, styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
 import { innerWidth, rule } from './draw.ts'
 import { excerpt, fit, widthOf } from './layout.ts'

@@ -1,6 +1,6 @@
 import type { Host } from '@mcpmoor/host'
 import { statusText } from '../display/status.ts'
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { type Health, heldBack } from '../servers/health.ts'
 
 const collator = new Intl.Collator('en', { numeric: true })

@@ -1,5 +1,5 @@
 import type { PlannedServer } from '@mcpmoor/loader'
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { hasBrowser } from '../sign-in/sign-in-person.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { innerWidth } from './draw.ts'

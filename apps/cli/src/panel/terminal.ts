@@ -1,6 +1,6 @@
 import { emitKeypressEvents, type Interface, type Key as Keypress } from 'node:readline'
 import type { ReadStream } from 'node:tty'
-import type { Context } from '../frame/context.ts'
+import type { Context } from '../framework/context.ts'
 import { paint } from './draw.ts'
 import type { Key, Row, Size } from './screen.ts'
 

@@ -13,11 +13,11 @@ import {
 } from '@mcpmoor/daemon'
 import { shellWord } from '../display/shell-word.ts'
 import { issueOf, statusText } from '../display/status.ts'
-import type { Invocation } from '../frame/context.ts'
-import { EXIT, EXIT_CODES } from '../frame/failure.ts'
-import { styled, type Text } from '../frame/text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT, EXIT_CODES } from '../framework/failure.ts'
+import { styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from './health.ts'
-import { commandAudience, tell } from './open-host.ts'
+import { commandAudience, tell } from './command-host.ts'
 
 /** A daemon that a racing command started may stop again before this one has reached it. */
 const START_TRIES = 3

@@ -1,8 +1,8 @@
 import type { Entry } from '@mcpmoor/config'
-import type { Input } from '../frame/context.ts'
-import { usage } from '../frame/failure.ts'
+import type { Input } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { secretAsArgument } from '../sign-in/client-secret.ts'
-import { isUrl } from '../table/words.ts'
+import { isUrl } from '../specs/words.ts'
 
 const REMOTE_OPTIONS = ['header', 'client-id', 'callback-port']
 const VARIABLE = /^([^\s=]+)=(.*)$/s

@@ -5,7 +5,7 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/loader'
 import { type GatewayOptions, type HttpGateway, type JwtOptions, serveHttp } from '@mcpmoor/serve'
 import { withLock, writeAtomic } from '@mcpmoor/store'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 
 const MAX_PORT = 65_535
 

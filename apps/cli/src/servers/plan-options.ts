@@ -1,6 +1,6 @@
 import type { PlanOptions } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
-import { pathOf } from '../frame/path-of.ts'
+import type { Invocation } from '../framework/context.ts'
+import { pathOf } from '../framework/path-of.ts'
 
 /** The global options, as `loadPlan` and the edits take them. */
 export function planOptions(cli: Invocation): PlanOptions {

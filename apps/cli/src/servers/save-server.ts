@@ -3,23 +3,23 @@ import { type Added, addServer, shownServer, type WritableScope } from '@mcpmoor
 import type { RawJson } from '@mcpmoor/raw-json'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { definitionJson } from '../display/entry.ts'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'
-import { partSecrets, storeParted } from '../sign-in/entry-secrets.ts'
+import { extractSecrets, storeSecrets } from '../sign-in/entry-secrets.ts'
 import { planOptions } from './plan-options.ts'
 
 /** Adds an entry as `--scope`, `--replace` and the flags for secrets say, and tells where it went. */
 export async function saveServer(cli: Invocation, name: string, entry: Entry, source?: RawJson): Promise<Added> {
   const scope = cli.value('scope') as WritableScope | undefined
   const asked = { name, entry, source, scope, replace: cli.flag('replace') }
-  const parted = await partSecrets(cli, asked)
-  const request = { ...asked, entry: parted.entry, allowSecrets: parted.allowSecrets }
+  const extracted = await extractSecrets(cli, asked)
+  const request = { ...asked, entry: extracted.entry, allowSecrets: extracted.allowSecrets }
   const added = await cli.out.progress.during(
     'Waiting for the configuration file',
     addServer(planOptions(cli), request),
   )
 
-  const stored = await storeParted(cli, added, parted)
+  const stored = await storeSecrets(cli, added, extracted)
   const forgotten = added.previous && (await forgetEntry(cli, { ...added, entry: added.previous }))
 
   const { file, replaced, hiddenBy, verdict } = added

@@ -1,5 +1,5 @@
 import { setEnabled } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from './plan-options.ts'
 
 /** Turns the named server on or off for this project, and says so. */

@@ -5,9 +5,9 @@ import { existsSync } from 'node:fs'
 import type { ServerUse } from '@mcpmoor/daemon'
 import { recordPath } from '@mcpmoor/daemon/record'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import type { Invocation } from '../frame/context.ts'
-import { isUrl } from '../table/words.ts'
-import { openHost } from './open-host.ts'
+import type { Invocation } from '../framework/context.ts'
+import { isUrl } from '../specs/words.ts'
+import { commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
 
 const MAX_NAMES_IN_HINT = 10
@@ -15,7 +15,7 @@ const MAX_NAMES_IN_HINT = 10
 export type { ServerUse }
 
 /** The daemon's connection to this server, if `up` keeps it. With no daemon, the cost is one look at a path. */
-export async function keptUp(cli: Invocation, plan: Plan, server: PlannedServer): Promise<ServerUse | undefined> {
+export async function daemonHost(cli: Invocation, plan: Plan, server: PlannedServer): Promise<ServerUse | undefined> {
   const file = recordPath(plan)
   if (server.verdict.kind !== 'ready' || !existsSync(file)) return undefined
   return (await import('./daemon.ts')).useDaemon(cli, file, plan, server)
@@ -28,7 +28,11 @@ export async function useServer(
   known?: Plan,
 ): Promise<{ host: ServerUse; server: string; plan: Plan }> {
   const { plan, server } = await findServer(cli, target, known)
-  return { host: (await keptUp(cli, plan, server)) ?? openHost(cli, plan, { cache: false }), server: server.name, plan }
+  return {
+    host: (await daemonHost(cli, plan, server)) ?? commandHost(cli, plan, { cache: false }),
+    server: server.name,
+    plan,
+  }
 }
 
 /** The configured server of this name. One that may not start is refused in the words of any other command. */
@@ -36,7 +40,7 @@ export async function startable(cli: Invocation, plan: Plan, name: string): Prom
   if (isUrl(name))
     throw new McpmoorError('usage', 'only a configured server can be kept up', { hint: 'see "mcpmoor add"' })
   const { server } = await findServer(cli, name, plan)
-  if (server.verdict.kind !== 'ready') await openHost(cli, plan).tools(name)
+  if (server.verdict.kind !== 'ready') await commandHost(cli, plan).tools(name)
   return server
 }
 

@@ -1,6 +1,6 @@
 import type { Entry } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { canAsk, type Invocation } from '../frame/context.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
 
 export const secretAsArgument = (): McpmoorError =>
   new McpmoorError('usage', '--client-secret takes no value', {

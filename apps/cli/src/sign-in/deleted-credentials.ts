@@ -1,6 +1,6 @@
 import type { LogoutResult } from '@mcpmoor/credentials'
 import { forget, type Forgotten, type PlannedServer } from '@mcpmoor/loader'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 /** What a logout did, for a person. */

@@ -1,13 +1,13 @@
 import { type Entry, literalSecrets } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Added, type AddRequest, addServer, definitionsIn, loadPlan } from '@mcpmoor/loader'
-import { canAsk, type Invocation } from '../frame/context.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { readClientSecret } from './client-secret.ts'
 import { storableSecrets, withReferences } from './secret-references.ts'
 
 /** An entry to write, and what goes to the credential store in place of the file. */
-export interface Parted {
+export interface ExtractedSecrets {
   entry: Entry
   /** Whether a literal secret may go into a shared file. */
   allowSecrets: boolean
@@ -46,7 +46,7 @@ async function askAboutLiterals(cli: Invocation, entry: Entry, shared: boolean):
 }
 
 /** Decides, by flags or by asking, which secrets of a new entry are kept out of its file. */
-export async function partSecrets(cli: Invocation, request: AddRequest): Promise<Parted> {
+export async function extractSecrets(cli: Invocation, request: AddRequest): Promise<ExtractedSecrets> {
   let { entry, clientSecret } = withoutClientSecret(request.entry)
   const shared = request.scope === 'project'
   let choice = cli.flag('store-secrets') ? 'store' : cli.flag('allow-secrets') ? 'write' : undefined
@@ -63,7 +63,7 @@ export async function partSecrets(cli: Invocation, request: AddRequest): Promise
 }
 
 /** Stores what was kept out of an entry that has just been written. Gives the variables that now have a value. */
-export async function storeParted(cli: Invocation, added: Added, { clientSecret, secrets }: Parted) {
+export async function storeSecrets(cli: Invocation, added: Added, { clientSecret, secrets }: ExtractedSecrets) {
   if (clientSecret === undefined && secrets.size === 0 && !added.replaced) return { variables: [], lines: [] }
   const { listSecrets, setClientSecret, setSecret } = await import('@mcpmoor/credentials')
   const { name, scope, file } = added

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { canAsk, type Invocation } from '../frame/context.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
 
 const PROMPT = 'Redirect address: '
 

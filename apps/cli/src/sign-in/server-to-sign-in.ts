@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 import { findServer } from '../servers/use-server.ts'
 
 /** The server that `login` or `logout` names. One that was used by URL is shown under a name that no plan holds. */

@@ -1,5 +1,5 @@
 import type { LoginOptions } from '@mcpmoor/credentials'
-import { canAsk, type Invocation } from '../frame/context.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { pastedLines } from './pasted-lines.ts'
 

@@ -1,5 +1,5 @@
 import type { Audience } from '@mcpmoor/host'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 
 /** The person at the terminal, for a host's questions. They are asked one at a time. */
 export function terminalAudience(cli: Invocation): Audience {

@@ -1,6 +1,6 @@
 import * as clack from '@clack/prompts'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import type { Invocation } from '../frame/context.ts'
+import type { Invocation } from '../framework/context.ts'
 
 export interface Choice<T> {
   value: T

@@ -1,6 +1,6 @@
 import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { applyChanges, parseJsoncObject, valueAt } from '@mcpmoor/config'
-import type { Client } from './clients.ts'
+import type { ClientName } from './clients.ts'
 import { isEmpty } from './fields.ts'
 import { tableOf } from './server-tables.ts'
 import { editTomlServer, parseToml } from './toml.ts'
@@ -17,7 +17,7 @@ export interface ClientFile {
 }
 
 /** Throws for a text that cannot be parsed. The edits keep every other character, comments included. */
-export function clientFile(client: Client, text: string, name: string, file?: string): ClientFile {
+export function clientFile(client: ClientName, text: string, name: string, file?: string): ClientFile {
   const { document, problem } = (client === 'codex' ? parseToml : parseJsoncObject)(text, file)
   if (problem) {
     const hint = problem.hint ?? 'mend the file, then try again'

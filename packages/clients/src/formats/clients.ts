@@ -10,9 +10,9 @@ export const CLIENT_TITLES = {
   'claude-code': 'Claude Code',
 }
 
-export type Client = keyof typeof CLIENT_TITLES
+export type ClientName = keyof typeof CLIENT_TITLES
 
 /** Claude Code's files are our own, so nothing is imported from them. */
-export type ImportClient = Exclude<Client, 'claude-code'>
+export type ImportClient = Exclude<ClientName, 'claude-code'>
 
 export const IMPORT_CLIENTS = Object.keys(CLIENT_TITLES).filter((id) => id !== 'claude-code') as ImportClient[]

@@ -1,7 +1,7 @@
-import type { Client } from './clients.ts'
+import type { ClientName } from './clients.ts'
 
 const editorStyle = (name: string) => `\${env:${name}}`
-export const REFERENCES: Partial<Record<Client, (name: string) => string>> = {
+export const REFERENCES: Partial<Record<ClientName, (name: string) => string>> = {
   cursor: editorStyle,
   vscode: editorStyle,
   windsurf: editorStyle,
@@ -10,4 +10,4 @@ export const REFERENCES: Partial<Record<Client, (name: string) => string>> = {
 }
 
 /** Whether a client's file can name a variable without holding its value. */
-export const canForward = (client: Client): boolean => client === 'codex' || client in REFERENCES
+export const canForward = (client: ClientName): boolean => client === 'codex' || client in REFERENCES

@@ -1,6 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { runsGateway } from '@mcpmoor/config'
-import type { Client } from './clients.ts'
+import type { ClientName } from './clients.ts'
 import { withoutEmpty } from './fields.ts'
 import { FORWARDED } from '@mcpmoor/env'
 import { REFERENCES } from './forwarding.ts'
@@ -17,7 +17,7 @@ export interface GatewayLaunch {
 }
 
 /** The gateway's entry in a client's own form. What the user has added to an `earlier` one is kept. */
-export function gatewayEntry(client: Client, launch: GatewayLaunch, earlier?: unknown): Record<string, unknown> {
+export function gatewayEntry(client: ClientName, launch: GatewayLaunch, earlier?: unknown): Record<string, unknown> {
   const { command, args, forward } = launch
   const old = isObject(earlier) ? earlier : {}
   const envKey = client === 'opencode' ? 'environment' : 'env'

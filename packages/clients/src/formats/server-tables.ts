@@ -1,6 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { valueAt } from '@mcpmoor/config'
-import type { Client, ImportClient } from './clients.ts'
+import type { ClientName, ImportClient } from './clients.ts'
 
 export const looksLikeEntry = (value: unknown): boolean =>
   isObject(value) &&
@@ -49,7 +49,7 @@ export const faultyTable = (value: unknown): string | undefined =>
   })
 
 /** Where a client reads its servers. Version 2 of opencode also reads the layout of version 1. */
-export function tableOf(client: Client, value: unknown): string[] {
+export function tableOf(client: ClientName, value: unknown): string[] {
   if (client !== 'opencode') return TABLES.find((table) => table.client === client)?.path ?? ['mcpServers']
   const servers = valueAt(value, ['mcp', 'servers'])
   return isObject(servers) && !looksLikeEntry(servers) ? ['mcp', 'servers'] : ['mcp']

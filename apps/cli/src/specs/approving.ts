@@ -1,4 +1,4 @@
-import type { ArgumentSpec, Command } from '../frame/command.ts'
+import type { ArgumentSpec, Command } from '../framework/command.ts'
 import { NAME } from './words.ts'
 
 const NAMES: ArgumentSpec = { ...NAME, summary: "The servers' names", repeats: true }

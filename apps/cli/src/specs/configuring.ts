@@ -1,4 +1,4 @@
-import type { ArgumentSpec, Command, OptionSpec } from '../frame/command.ts'
+import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
 import { CLIENT_SECRET } from './signing-in.ts'
 import { isUrl, NAME, SCOPE } from './words.ts'
 

@@ -1,4 +1,4 @@
-import type { Command, OptionSpec } from '../frame/command.ts'
+import type { Command, OptionSpec } from '../framework/command.ts'
 import { NAME, SERVER } from './words.ts'
 
 export const CLIENT_SECRET: OptionSpec = {

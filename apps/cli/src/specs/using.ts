@@ -1,4 +1,4 @@
-import type { ArgumentSpec, Command } from '../frame/command.ts'
+import type { ArgumentSpec, Command } from '../framework/command.ts'
 import { SAVE_IMAGES, SERVER, TIMEOUT } from './words.ts'
 
 const ANY_SERVER: ArgumentSpec = { ...SERVER, summary: `${SERVER.summary}; by default, every server`, optional: true }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { COMMANDS } from '../table/commands.ts'
-import { GLOBAL_OPTIONS } from '../table/global-options.ts'
+import { COMMANDS } from '../specs/commands.ts'
+import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
 import { parseInput, splitCommand } from './parse.ts'
 
 function parse(argv) {

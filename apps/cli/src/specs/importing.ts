@@ -1,4 +1,4 @@
-import type { ArgumentSpec, Command, OptionSpec } from '../frame/command.ts'
+import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
 import { NAME, SCOPE } from './words.ts'
 
 const IMPORTED = ['claude-desktop', 'cursor', 'vscode', 'windsurf', 'gemini', 'codex', 'zed', 'opencode']
@@ -15,7 +15,7 @@ const CHOOSING: OptionSpec[] = [
   DRY_RUN,
 ]
 
-export const MOVING_IN: Command[] = [
+export const IMPORTING: Command[] = [
   {
     name: 'import',
     summary: 'Copy servers from other clients, a file or a pasted block',

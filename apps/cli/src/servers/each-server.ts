@@ -3,17 +3,17 @@ import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import type { Invocation } from '../frame/context.ts'
-import { counted } from '../frame/text.ts'
-import { openHost } from './open-host.ts'
+import type { Invocation } from '../framework/context.ts'
+import { counted } from '../framework/text.ts'
+import { commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
-import { keptUp, type ServerUse, useServer } from './use-server.ts'
+import { daemonHost, type ServerUse, useServer } from './use-server.ts'
 
 /**
  * Runs `visit` for every server of the plan, side by side. Each server has a host of its own, closed as soon as the
  * visit ends, so that hundreds of them never hold memory together.
  */
-export function survey<T>(
+export function forEachServer<T>(
   cli: Invocation,
   plan: Plan,
   visit: (host: Host, server: PlannedServer) => Promise<T>,
@@ -24,7 +24,7 @@ export function survey<T>(
   setMaxListeners(0, cli.signal)
 
   async function one(server: PlannedServer) {
-    const host = openHost(cli, plan, { cache: false })
+    const host = commandHost(cli, plan, { cache: false })
     try {
       return await visit(host, server)
     } finally {
@@ -62,9 +62,9 @@ export async function gather<T>(
     plan.diagnostics.filter(({ severity }) => severity !== 'warning'),
   )
   const unavailable: Unavailable[] = []
-  const lists = await survey(cli, plan, async (host, planned) => {
+  const lists = await forEachServer(cli, plan, async (host, planned) => {
     const { name, verdict } = planned
-    return list((await keptUp(cli, plan, planned)) ?? host, name).catch((error: unknown) => {
+    return list((await daemonHost(cli, plan, planned)) ?? host, name).catch((error: unknown) => {
       if (!(error instanceof McpmoorError) || cli.signal.aborted) throw error
       const { code, message, hint } = error
       if (verdict.kind === 'ready' || verdict.kind === 'pending' || verdict.kind === 'blocked')

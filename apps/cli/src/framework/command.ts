@@ -27,6 +27,8 @@ export interface OptionSpec {
   /** Claude Code lets one flag take several values. A word of this form, straight after a value, is another. */
   further?: RegExp
   choices?: string[]
+  /** For a word that is no choice, the choice to suggest. */
+  meanings?: Record<string, string>
   complete?: Completion
   /** Accepted, but left out of help. */
   hidden?: boolean

@@ -90,7 +90,7 @@ function optionValue(
   if (value === undefined || (!inlineValue && /^-[^\d]/.test(value))) {
     throw usage(`${rawName} needs a value: ${spec.choices?.join(', ') ?? spec.value}`, help)
   }
-  checkChoice(rawName, value, spec.choices)
+  checkChoice(rawName, value, spec)
   return value
 }
 
@@ -99,7 +99,7 @@ function checkArguments(command: Command, args: string[]) {
   const hint = `usage: ${usageLine(command)}`
   specs.forEach((spec, index) => {
     const value = args[index]
-    if (value !== undefined) checkChoice(spec.name, value, spec.choices)
+    if (value !== undefined) checkChoice(spec.name, value, spec)
     else if (!spec.optional) throw usage(`${spec.name} is missing`, hint)
   })
   // The surplus words are not echoed: a header that lost its quotes would show its token.
@@ -107,9 +107,14 @@ function checkArguments(command: Command, args: string[]) {
     throw usage(`too many arguments for "${command.name}"`, hint)
 }
 
-function checkChoice(what: string, value: string, choices: string[] | undefined) {
+function checkChoice(
+  what: string,
+  value: string,
+  { choices, meanings }: Pick<OptionSpec, 'choices' | 'meanings'> = {},
+) {
   if (!choices || choices.includes(value)) return
-  // By its letters, other programs' word for the user scope is nearest to its opposite.
-  const meant = value === 'global' ? 'user' : value
-  throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, didYouMean(meant, choices))
+  throw usage(
+    `${what} must be one of ${choices.join(', ')}, not "${value}"`,
+    didYouMean(new Map(Object.entries(meanings ?? {})).get(value) ?? value, choices),
+  )
 }

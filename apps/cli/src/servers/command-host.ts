@@ -8,12 +8,12 @@ import {
 } from '@mcpmoor/host'
 import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
-import { canAsk, type Invocation } from '../frame/context.ts'
+import { canAsk, type Invocation } from '../framework/context.ts'
 import { terminalAudience } from '../terminal/audience.ts'
 import { serverWords } from './server-words.ts'
 
 /** A host that asks its questions on the terminal, if there is one, and is closed when the command ends. */
-export function openHost(cli: Invocation, plan: Plan, options: HostOptions = {}): Host {
+export function commandHost(cli: Invocation, plan: Plan, options: HostOptions = {}): Host {
   cli.signal.throwIfAborted()
   const host = createHost(plan, {
     logs: true,

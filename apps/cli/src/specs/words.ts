@@ -1,4 +1,4 @@
-import type { ArgumentSpec, OptionSpec } from '../frame/command.ts'
+import type { ArgumentSpec, OptionSpec } from '../framework/command.ts'
 
 // Arguments and options that several commands share.
 
@@ -14,6 +14,8 @@ export const SCOPE: OptionSpec = {
   value: 'SCOPE',
   summary: 'local: yours, in this project (default); project: shared, in .mcp.json; user: yours, everywhere',
   choices: ['local', 'project', 'user'],
+  // By its letters, other programs' word for the user scope is nearest to its opposite.
+  meanings: { global: 'user' },
 }
 
 export const TIMEOUT: OptionSpec = {

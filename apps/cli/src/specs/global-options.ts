@@ -1,4 +1,4 @@
-import type { OptionSpec } from '../frame/command.ts'
+import type { OptionSpec } from '../framework/command.ts'
 
 /** Accepted by every command, before or after its name. */
 export const GLOBAL_OPTIONS: OptionSpec[] = [

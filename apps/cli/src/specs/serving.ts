@@ -1,4 +1,4 @@
-import type { Command } from '../frame/command.ts'
+import type { Command } from '../framework/command.ts'
 
 export const SERVE: Command = {
   name: 'serve',

@@ -2,8 +2,8 @@ import { blockSource, CLIENT_TITLES, clientSources, fileSource, IMPORT_CLIENTS, 
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import type { Invocation } from '../frame/context.ts'
-import { readText } from '../frame/read-text.ts'
+import type { Invocation } from '../framework/context.ts'
+import { readText } from '../framework/read-input.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 async function sourcesNamed(cli: Invocation, word: string, alone: boolean): Promise<Source[]> {

@@ -1,4 +1,4 @@
-import type { ArgumentSpec, Command } from '../frame/command.ts'
+import type { ArgumentSpec, Command } from '../framework/command.ts'
 
 const servers = (summary: string): ArgumentSpec => ({
   name: 'SERVER',

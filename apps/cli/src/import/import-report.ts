@@ -3,7 +3,7 @@ import { CLIENT_TITLES, type ImportItem, type Source } from '@mcpmoor/clients'
 import { oneLine } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { entryLines } from '../display/entry.ts'
-import { styled, type Text } from '../frame/text.ts'
+import { styled, type Text } from '../framework/text.ts'
 
 export type NewItem = ImportItem & { action: 'add' }
 
