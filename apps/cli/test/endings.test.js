@@ -1,6 +1,17 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { closeAfterTest, isAlive, needsPosix, needsProgram, readPids, sandbox, until } from '@mcpmoor/testkit'
+import {
+  CLI,
+  closeAfterTest,
+  isAlive,
+  needsPosix,
+  needsProgram,
+  readPids,
+  sandbox,
+  stdioServer,
+  until,
+} from '@mcpmoor/testkit'
 import { buildSync } from 'esbuild'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { systemClock } from '@mcpmoor/protocol'
@@ -103,4 +114,24 @@ describe.each([
     child.kill(signal)
     await expect(until(() => existsSync(box.at('saved')))).resolves.toBe(true)
   })
+})
+
+test('a daemon that a shell command of ours starts lives on', async () => {
+  const box = sandbox()
+  box.configure({ kept: stdioServer('--pidfile', box.at('pid')) })
+  const limits = { timeoutMs: 30_000, maxBytes: 1000, clock: systemClock, signal: new AbortController().signal }
+  await runShell({ ...limits, command: `"${process.execPath}" "${CLI}" up kept`, cwd: box.project, env: box.env })
+  const { stdout } = await box.run(['call', 'kept', 'pid'])
+  await box.run(['down'])
+  expect([Number(stdout)]).toEqual(readPids(box.at('pid')))
+})
+
+test('call prints its result while the server is still being given time', async () => {
+  const box = sandbox()
+  box.configure({ slow: stdioServer('--linger') })
+  const child = box.spawn(['call', 'slow', 'pid'])
+  const [pid] = await once(child.stdout, 'data')
+  expect(isAlive(Number(pid))).toBe(true)
+  await once(child, 'close')
+  expect(isAlive(Number(pid))).toBe(false)
 })
