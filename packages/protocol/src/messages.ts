@@ -1,4 +1,5 @@
 // The fields that mcpmoor reads. Every object may hold more, and those pass through untouched.
+// Tools and results are typed as the specification has them, and so fit the SDKs' types. A server may still break that.
 
 export type RequestId = string | number
 
@@ -37,53 +38,59 @@ export interface ClientCapabilities extends Open {
   sampling?: object
 }
 
+export interface ObjectSchema {
+  type: 'object'
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- SDK 1 wants objects here, and SDK 2 JSON values
+  properties?: Record<string, any>
+  required?: string[]
+  [keyword: string]: unknown
+}
+
 export interface Tool extends Open {
   name: string
   title?: string
   description?: string
-  inputSchema?: Record<string, unknown>
-  outputSchema?: Record<string, unknown>
+  inputSchema: ObjectSchema
+  outputSchema?: ObjectSchema
   annotations?: { title?: string; readOnlyHint?: boolean; destructiveHint?: boolean; [hint: string]: unknown }
 }
 
-export interface ResourceContents extends Open {
-  uri: string
-  mimeType?: string
-  text?: string
-  /** Base64. */
-  blob?: string
-}
+/** It has either `text`, or `blob` in base64. */
+export type ResourceContents = Open & { uri: string; mimeType?: string } & (
+    { text: string; blob?: undefined } | { blob: string; text?: undefined }
+  )
 
 export type ContentBlock = Open &
   (
     | { type: 'text'; text: string }
     | { type: 'image' | 'audio'; data: string; mimeType: string }
     | { type: 'resource'; resource: ResourceContents }
-    | { type: 'resource_link'; uri: string; name?: string }
+    | { type: 'resource_link'; uri: string; name: string }
   )
 
 export interface CallToolResult<Structured = unknown> extends Open {
-  content?: ContentBlock[]
-  structuredContent?: Structured
+  content: ContentBlock[]
+  /** An object, unless its type is given. Revision 2026-07-28 allows any JSON value. */
+  structuredContent?: unknown extends Structured ? Record<string, unknown> : Structured
   isError?: boolean
 }
 
 export interface Resource extends Open {
   uri: string
-  name?: string
+  name: string
   description?: string
   mimeType?: string
 }
 
 export interface ResourceTemplate extends Open {
   uriTemplate: string
-  name?: string
+  name: string
   description?: string
   mimeType?: string
 }
 
 export interface ReadResourceResult extends Open {
-  contents?: ResourceContents[]
+  contents: ResourceContents[]
 }
 
 export interface Prompt extends Open {
@@ -94,11 +101,11 @@ export interface Prompt extends Open {
 
 export interface GetPromptResult extends Open {
   description?: string
-  messages?: { role: string; content: ContentBlock }[]
+  messages: { role: 'user' | 'assistant'; content: ContentBlock }[]
 }
 
 export interface CompleteResult extends Open {
-  completion?: { values: string[]; total?: number; hasMore?: boolean }
+  completion: { values: string[]; total?: number; hasMore?: boolean }
 }
 
 export interface Progress extends Open {

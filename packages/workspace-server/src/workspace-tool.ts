@@ -53,7 +53,7 @@ export function defineTool<Shape extends z.core.$ZodLooseShape>(
     },
   })
   return {
-    definition: { ...fields, inputSchema },
+    definition: { ...fields, inputSchema: { ...inputSchema, type: 'object' } },
     async run(args, context) {
       if (!isObject(args)) reject('The arguments must be an object')
       // Models under a strict schema send null for what they leave out.
