@@ -1,4 +1,5 @@
 import type { Command } from '../framework/command.ts'
+import { CLIENTS } from './importing.ts'
 
 export const SERVE: Command = {
   name: 'serve',
@@ -9,6 +10,12 @@ export const SERVE: Command = {
   ],
   options: [
     { name: 'servers', value: 'A,B', summary: 'Serve only these', repeats: true, complete: 'server' },
+    {
+      name: 'client',
+      value: 'NAME',
+      summary: 'The agent that starts this gateway, as "install" names it',
+      choices: CLIENTS,
+    },
     {
       name: 'schema-profile',
       value: 'NAME',
