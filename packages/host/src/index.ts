@@ -13,8 +13,38 @@ export type {
   ToolTypes,
   WaitOptions,
 } from './api.ts'
-export type { ServerDetails } from '@mcpmoor/protocol'
-export type { Plan } from '@mcpmoor/scopes'
+export { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+export type { Matches, Page, PageRequest, ResultStore, SavedResult } from '@mcpmoor/output-limits'
+export type {
+  CallToolResult,
+  ClientCapabilities,
+  Clock,
+  CompleteResult,
+  ContentBlock,
+  ElicitParams,
+  ElicitResult,
+  GetPromptResult,
+  Implementation,
+  LogMessage,
+  Progress,
+  Prompt,
+  ReadResourceResult,
+  Resource,
+  ResourceContents,
+  ResourceTemplate,
+  Root,
+  ServerDetails,
+  Signal,
+  Tool,
+  Transport,
+  TransportEvents,
+} from '@mcpmoor/protocol'
+export { RpcError } from '@mcpmoor/protocol'
+export { RawJson } from '@mcpmoor/raw-json'
+export type { Plan, PlannedServer } from '@mcpmoor/scopes'
+export type { Entry } from '@mcpmoor/config'
+export type { CredentialStore } from '@mcpmoor/credentials'
+export type { PlanOptions } from '@mcpmoor/loader'
 export { cachedToolNames } from './discovery-cache.ts'
 export { acceptToolChanges } from './connection/tool-trust.ts'
 export { createHost, openHost } from './host.ts'
@@ -25,4 +55,5 @@ export type { ClientDetails, Middleware, Operation, OperationContext, Principal,
 export { logFiles } from './server-log.ts'
 export type { KeyValueStore } from '@mcpmoor/store'
 export type { LogRecord, LogStore } from '@mcpmoor/store'
+export { toolResultJson, toolResultText } from './tool-result.ts'
 export { tuningFor } from './tuning.ts'

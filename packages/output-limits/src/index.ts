@@ -8,6 +8,7 @@ export {
   limitResult,
 } from './limit-result.ts'
 export { mendCompletion, mendResource } from './mend-result.ts'
+export { type ModelContent, modelContent } from './model-content.ts'
 export type { Page, PageRequest } from './read-page.ts'
 export { createResultStore, type ResultStore, type ResultStoreOptions, type SavedResult } from './result-store.ts'
 export type { Match, Matches } from './search-file.ts'

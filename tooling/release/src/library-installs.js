@@ -6,6 +6,8 @@ import { join } from 'node:path'
 import { run } from './run.js'
 
 const WITHOUT_SDK = ['config', 'env', 'scopes', 'tool-schema', 'tool-search'].map((name) => `@mcpmoor/${name}`)
+/** These need a model SDK, which is the user's to install. */
+const NEEDS_PEER = ['./ai-sdk', './anthropic', './openai']
 
 /** Installs one library, and runs the example in the README that came with it. */
 export async function useAlone(name, place) {
@@ -26,7 +28,7 @@ export async function compileAgainst(libraries, place) {
   await run('npm', ['install', '--prefix', '.', '@types/node@20', ...libraries.map(({ name }) => name)], place)
   const entries = libraries.flatMap(({ name, manifest }) =>
     Object.keys(manifest.exports)
-      .filter((path) => !path.endsWith('.json'))
+      .filter((path) => !path.endsWith('.json') && !NEEDS_PEER.includes(path))
       .map((path) => name + path.slice(1)),
   )
   writeFileSync(

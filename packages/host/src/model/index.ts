@@ -1,4 +1,5 @@
-export type { Conversation } from './conversation.ts'
+export type { SchemaProfile } from '@mcpmoor/tool-schema'
+export type { Conversation, ConversationOptions } from './conversation.ts'
 export { failureResult } from './results.ts'
 export type { FoundTool } from './search.ts'
 export type { ModelOptions } from './settings.ts'
