@@ -4,7 +4,7 @@ import { loadPlan, watchPlan } from '@mcpmoor/host/plan'
 import { serveStdio } from '@mcpmoor/serve'
 
 const sources = { cwd: process.cwd(), env: process.env }
-const warn = (message) => console.error(message)
+const warn = console.error
 
 const gateway = serveStdio(await loadPlan(sources), { input: process.stdin, output: process.stdout, warn })
 const watcher = watchPlan(sources, (plan) => gateway.apply(plan), { onError: warn })

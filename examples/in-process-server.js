@@ -1,6 +1,6 @@
 // Puts a server that is written with the MCP SDK beside the configured ones, with no process or socket between.
 //   node in-process-server.js
-import { inProcess, openHost } from '@mcpmoor/host'
+import { inProcess, openHost, toolResultText } from '@mcpmoor/host'
 import { McpServer } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 
@@ -13,5 +13,5 @@ server.registerTool(
 
 const host = await openHost({ cwd: process.cwd(), env: process.env, inProcess: { units: inProcess(server) } })
 const result = await host.call('units', 'knots_to_kmh', { knots: 10 })
-console.log(result.value.content[0].text)
+console.log(toolResultText(result))
 await host.close()

@@ -1,16 +1,20 @@
 // Gives the configured servers to a model. It starts with a few small tools, and finds the others by search.
 //   node model-loop.js "read a text file" '{"path":"notes.txt"}'
-import { openHost } from '@mcpmoor/host'
+import { openHost, toolResultText } from '@mcpmoor/host'
 import { createModelView } from '@mcpmoor/host/model'
 
 const [task, input = '{}'] = process.argv.slice(2)
 
-/** Stands in for your model's API, and follows a script: search, call the first hit, and say its result. */
+/**
+ * Stands in for your model's API, and follows a script: search, call the first hit, and say its result.
+ *
+ * @param {{ system: string, tools: object[], messages: { role: string, content: string }[] }} request
+ */
 async function askModel({ messages }) {
-  const { content } = messages.at(-1)
+  const { content } = messages[messages.length - 1]
   if (messages.length === 1) return { call: { name: 'search_tools', arguments: { query: content } } }
-  if (messages.length > 3) return { text: content[0].text }
-  const [found] = JSON.parse(content[0].text).tools
+  if (messages.length > 3) return { text: content }
+  const [found] = JSON.parse(content).tools
   if (!found) return { text: 'No tool does that.' }
   return { call: { name: 'call_tool', arguments: { name: found.name, arguments: JSON.parse(input) } } }
 }
@@ -31,7 +35,10 @@ try {
     console.log(`> ${reply.call.name} ${JSON.stringify(reply.call.arguments)}`)
     // A mistake that the model can mend comes back as a result, and a long result is cut to size.
     const result = await conversation.call(reply.call.name, reply.call.arguments)
-    messages.push({ role: 'assistant', ...reply }, { role: 'tool', ...result.value })
+    messages.push(
+      { role: 'assistant', content: JSON.stringify(reply.call) },
+      { role: 'tool', content: toolResultText(result) },
+    )
   }
 } finally {
   conversation.close()

@@ -1,7 +1,7 @@
 // Shows the state of each configured server, or calls one tool.
 //   node use-host.js
 //   node use-host.js files read_text_file '{"path":"notes.txt"}'
-import { openHost } from '@mcpmoor/host'
+import { McpmoorError, openHost } from '@mcpmoor/host'
 
 const [server, tool, input = '{}'] = process.argv.slice(2)
 const host = await openHost({ cwd: process.cwd(), env: process.env })
@@ -16,7 +16,8 @@ try {
     for (const { name, state, toolCount = 0 } of statuses) console.log(`${name}: ${state.status}, ${toolCount} tools`)
   }
 } catch (error) {
-  console.error(`${error.code ?? error.name}: ${error.message}${error.hint ? `; ${error.hint}` : ''}`)
+  if (!(error instanceof McpmoorError)) throw error
+  console.error(`${error.code}: ${error.message}${error.hint ? `; ${error.hint}` : ''}`)
   process.exitCode = 1
 } finally {
   await host.close()

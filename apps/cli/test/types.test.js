@@ -13,6 +13,10 @@ const RIGHT = [
   `await host.call('srv', 'odd', { 'a-b': 'x' })`,
   `await host.call('untyped', 'anything', { at: 'all' })`,
   `await host.call(String(1), String(2))`,
+  `await host.call('files', String(2), { any: 1 })`,
+  `await host.call(String(1), 'anything')`,
+  `await host.call('srv', Math.random() > 0.5 ? 'pid' : 'cwd')`,
+  `const content: string = toolResultJson(await host.call('files', 'read_text_file', { path: 'a' })).content`,
 ]
 const WRONG = [
   `await host.call('files', 'read_text_file', { path: 1 })`,
@@ -23,6 +27,9 @@ const WRONG = [
   `await host.call('srv', 'odd', { 'a-b': 'z' })`,
   `const size: number | undefined = (await host.call('files', 'read_text_file', { path: 'a' })).value.structuredContent?.content`,
   `escaped()`,
+  `await host.call('files', 'read_txet_file', { path: 'a' })`,
+  `await host.call('srv', 'pdi')`,
+  `await host.call('srv', 'read_text_file', { path: 'a' })`,
 ]
 
 test('the output makes host.call typed, against the built declarations', async () => {
@@ -39,7 +46,7 @@ test('the output makes host.call typed, against the built declarations', async (
   symlinkSync(join(REPOSITORY, 'packages/host'), box.at('node_modules/@mcpmoor/host'), 'junction')
   box.write('package.json', { type: 'module' })
   const lines = [
-    `import { openHost } from '@mcpmoor/host'`,
+    `import { openHost, toolResultJson } from '@mcpmoor/host'`,
     `const host = await openHost({ cwd: '.', env: {} })`,
     ...RIGHT,
     ...WRONG,
