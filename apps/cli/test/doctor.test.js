@@ -45,8 +45,8 @@ test('each server that does not start gets its cause and its fix, and nothing un
       issue: expect.stringContaining('DATABASE_URL is not set'),
       hint: expect.stringContaining('mcpmoor secret set dies DB'),
     },
-    off: { status: 'disabled', hint: 'run "mcpmoor enable off"' },
-    theirs: { status: 'pending', hint: 'run "mcpmoor approve theirs"' },
+    off: { status: 'disabled', hint: 'switch it on; run: mcpmoor enable off' },
+    theirs: { status: 'pending', hint: 'approve it if you trust it; run: mcpmoor approve theirs' },
   })
   expect(result.stdout).not.toContain('hunter2')
   expect(existsSync(box.at('ran'))).toBe(false)

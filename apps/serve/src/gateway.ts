@@ -12,7 +12,10 @@ const VACANT_MS = 30 * 60_000
 export interface GatewayOptions
   extends
     ModelOptions,
-    Pick<HostOptions, 'middleware' | 'stores' | 'cache' | 'logs' | 'idleStopMs' | 'channels' | 'inProcess' | 'clock'> {
+    Pick<
+      HostOptions,
+      'middleware' | 'stores' | 'describeRemedy' | 'cache' | 'logs' | 'idleStopMs' | 'channels' | 'inProcess' | 'clock'
+    > {
   /** Serves only these. */
   servers?: string[]
   /** Adds tools that read and write files inside the roots. */
@@ -40,7 +43,9 @@ export function checkOptions(plan: Plan, options: GatewayOptions): void {
     Number(hasFiles(plan, options) || options.shell === true) + Object.keys(options.inProcess ?? {}).length
   if (options.bareNames && served.servers.length + builtIns !== 1) {
     throw new McpmoorError('usage', 'tools can go without a prefix only when one server is served', {
-      hint: builtIns > 0 ? 'the built-in tools count as a server' : 'add --servers NAME',
+      ...(builtIns > 0
+        ? { hint: 'the built-in tools count as a server' }
+        : { hint: 'name that server', remedy: { action: 'choose-server' } }),
     })
   }
 }

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError, withAdvice } from '@mcpmoor/diagnostics'
 import { type ClientDetails, PRODUCT } from '@mcpmoor/host'
 import {
   type Implementation,
@@ -75,7 +75,7 @@ export function sessionResult(result: RawJson<Record<string, unknown>>): RawJson
 }
 
 /** A failure as the JSON-RPC error that a client of that era expects. */
-export function rpcErrorFor(error: unknown, modern: boolean): unknown {
+export function rpcErrorFor(error: unknown, modern: boolean, describe?: DescribeRemedy): unknown {
   const notFound = modern ? RPC.invalidParams : RPC.resourceNotFound
   if (error instanceof RpcError) {
     if (error.rpcCode === RPC.resourceNotFound) return new RpcError(notFound, error.words, { data: error.data })
@@ -86,5 +86,5 @@ export function rpcErrorFor(error: unknown, modern: boolean): unknown {
   if (!(error instanceof McpmoorError)) return error
   const mistake = error.code.startsWith('unknown-') || error.code === 'invalid-arguments'
   const code = error.code === 'unknown-resource' ? notFound : mistake ? RPC.invalidParams : RPC.internalError
-  return new RpcError(code, error.message + (error.hint ? `; ${error.hint}` : ''))
+  return new RpcError(code, withAdvice(error.message, error, describe))
 }

@@ -91,8 +91,9 @@ export function entryWarnings(entry: Entry): EntryFault[] {
   }
   if (entry.type !== 'stdio' && 'oauth' in entry && isObject(entry.oauth) && 'clientSecret' in entry.oauth) {
     const message = 'has "oauth.clientSecret", which is never read from a file'
-    const hint = 'remove it, and give it with "mcpmoor login NAME --client-secret"'
-    warnings.push({ code: 'ignored-field', path: ['oauth', 'clientSecret'], message, hint })
+    const hint = 'remove it, and give it when you sign in'
+    const remedy = { action: 'sign-in', withClientSecret: true } as const
+    warnings.push({ code: 'ignored-field', path: ['oauth', 'clientSecret'], message, hint, remedy })
   }
   if (entry.type === 'stdio' && /^[\w.-]+ +\S/.test(entry.command)) {
     const hint = 'no shell splits it, so keep the program in "command" and move the rest to "args"'

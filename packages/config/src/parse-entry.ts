@@ -1,14 +1,13 @@
-import { didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type Entry, remoteSchema, stdioSchema, TEXT, TOLERANT_FIELDS } from './entry.ts'
 import { parseJsonc, valueAt } from './jsonc/document.ts'
 
 /** Something wrong with an entry. The message follows the server's name, and quotes none of its values. */
-export interface EntryFault {
+export interface EntryFault extends Advice {
   code: string
   path: PropertyKey[]
   message: string
-  hint?: string
 }
 
 export type ParsedEntry = { entry: Entry; faults?: undefined } | { entry?: undefined; faults: EntryFault[] }
@@ -175,7 +174,8 @@ export function parseEntryJson(text: string, name?: string): Entry {
     })
     if (wrapper !== undefined) {
       throw new McpmoorError('invalid-config', `the entry is wrapped in ${JSON.stringify(wrapper)}`, {
-        hint: 'give only the object that holds "command" or "url", or pass the whole block to "mcpmoor import"',
+        hint: 'give only the object that holds "command" or "url", or import the whole block',
+        remedy: { action: 'import' },
       })
     }
   }

@@ -59,13 +59,13 @@ export function parseServers(document: JsonDocument, path: readonly string[]): P
 
   const repeated = new Set(document.repeatedKeys(path))
   for (const name of names) {
-    const report = (severity: Diagnostic['severity'], { code, path: field, message, hint }: EntryFault) => {
+    const report = (severity: Diagnostic['severity'], { code, path: field, message, ...advice }: EntryFault) => {
       const server = name.slice(0, MAX_NAME_LENGTH)
       parsed.diagnostics.push({
         severity,
         code,
         message: `${JSON.stringify(server)} ${message}`,
-        hint,
+        ...advice,
         ...place(name, ...field),
         server,
         ...(field.length > 0 && { field: fieldName(field) }),

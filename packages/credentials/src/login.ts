@@ -21,10 +21,10 @@ async function signInAccount(plan: Plan, server: Definition, store?: CredentialS
     await readSecrets(plan, server, stored, resolveLaunch(plan, server).missing),
   )
   if (launch.type === 'stdio' || launch.type === 'ws') {
-    const hint = `to keep a key for it, run: mcpmoor secret set ${name} NAME`
     throw new McpmoorError('usage', `"${name}" is a ${launch.type} server, which has no sign-in`, {
       server: name,
-      hint,
+      hint: 'to keep a key for it, store it as a secret',
+      remedy: { action: 'set-secret', server: name },
     })
   }
   // Other clients read a `clientSecret` in the entry; here it is only ever stored.

@@ -119,8 +119,11 @@ export async function removeSecret(
   checkSecretName(name)
   const [{ store, group }, id] = [serverStore(plan, server, given), idOf(plan, server, name)]
   if (!(await store.list(group)).includes(id)) {
-    const hint = `see: mcpmoor secret list ${server.name}`
-    throw new McpmoorError('usage', `No secret ${name} is stored for "${server.name}"`, { server: server.name, hint })
+    throw new McpmoorError('usage', `No secret ${name} is stored for "${server.name}"`, {
+      server: server.name,
+      hint: 'look at which secrets it has',
+      remedy: { action: 'list-secrets', server: server.name },
+    })
   }
   return { warning: await store.withLock(group, id, () => store.delete(group, id)) }
 }

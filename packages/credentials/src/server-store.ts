@@ -46,7 +46,8 @@ export async function explained<T>(name: string, work: () => T | Promise<T>): Pr
     if (!isDamage(error)) throw error
     throw new McpmoorError(error.code, `What is stored for "${name}" cannot be used: ${error.message}`, {
       server: name,
-      hint: `${error.hint?.replace(/, or .*/, '')}, or discard it with: mcpmoor logout ${name}`,
+      hint: `${error.hint?.replace(/, or .*/, '')}, or discard it by signing out`,
+      remedy: { action: 'sign-out', server: name },
     })
   }
 }

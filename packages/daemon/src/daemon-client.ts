@@ -11,7 +11,7 @@ import { openRpc, type Rpc } from './rpc.ts'
 import type { Greeting } from './serve-caller.ts'
 
 const ANSWER_MS = 10_000
-const REPLACE = 'run "mcpmoor down", then "mcpmoor up"'
+const REPLACE = { hint: 'stop it and start it again', remedy: { action: 'restart-daemon' } } as const
 
 /** What a command can do with one server, whether it connects by itself or through the daemon. */
 export type ServerUse = Pick<
@@ -63,7 +63,7 @@ export class DaemonClient {
     const [theirs, ours] = [this.#greeting.version, this.#options.version]
     if (theirs === ours) return undefined
     const message = `the daemon of this project is mcpmoor ${theirs}, and this is ${ours}`
-    return new McpmoorError('connection-failed', message, { hint: REPLACE })
+    return new McpmoorError('connection-failed', message, REPLACE)
   }
 
   /** Shows the record's secret, and says whether the answer proves the other end to be its daemon. */
@@ -168,7 +168,7 @@ function unlessHungUp(error: unknown): undefined {
   const code = error instanceof McpmoorError && error.code
   if (code === 'connection-lost') return undefined
   if (code !== 'timeout') throw error
-  throw new McpmoorError('connection-failed', 'the daemon does not answer', { hint: REPLACE, cause: 'silent' })
+  throw new McpmoorError('connection-failed', 'the daemon does not answer', { ...REPLACE, cause: 'silent' })
 }
 
 /** A connection to the daemon of `record`; nothing if it has died. */
@@ -179,7 +179,7 @@ export async function openSocket({ address }: DaemonRecord): Promise<Socket | un
     return socket
   } catch (error) {
     if (['ENOENT', 'ECONNREFUSED', 'ECONNRESET'].includes(systemCode(error) ?? '')) return undefined
-    throw new McpmoorError('connection-failed', `the daemon cannot be reached: ${messageOf(error)}`, { hint: REPLACE })
+    throw new McpmoorError('connection-failed', `the daemon cannot be reached: ${messageOf(error)}`, REPLACE)
   }
 }
 

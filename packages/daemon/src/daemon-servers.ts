@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host, ServerState, ServerStatus } from '@mcpmoor/host'
 import type { PlannedServer, PlanOptions } from '@mcpmoor/loader'
 import { resolveLaunch } from '@mcpmoor/scopes'
@@ -29,11 +29,13 @@ export class DaemonServers {
   /** The stored secrets that each server was started with. */
   readonly #stored = new Map<string, string>()
   readonly #onEmpty: () => void
+  readonly #describeRemedy: DescribeRemedy | undefined
   /** Changes to the set of servers follow one another, so that racing commands start one process. */
   #changes: Promise<unknown> = Promise.resolve()
   #closed = false
 
-  constructor(onEmpty: () => void) {
+  constructor(onEmpty: () => void, describeRemedy?: DescribeRemedy) {
+    this.#describeRemedy = describeRemedy
     this.#onEmpty = onEmpty
   }
 
@@ -51,7 +53,12 @@ export class DaemonServers {
       }
       const moving = [...changes.keys()].filter((name) => changes.get(name) !== 'unchanged')
       if (moving.length === 0) return changes
-      const group: ServerGroup = await openGroup(options, moving, () => void this.#drop(group).then(this.#onEmpty))
+      const group: ServerGroup = await openGroup(
+        options,
+        moving,
+        () => void this.#drop(group).then(this.#onEmpty),
+        this.#describeRemedy,
+      )
       await Promise.all(moving.map((name) => this.#release(name)))
       this.#groups.add(group)
       return changes

@@ -1,23 +1,22 @@
-import { type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
+import { type Advice, type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
 import { type Exchange, type Params, RpcError, Session, systemClock, TransportError } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import type { Socket } from 'node:net'
 
 /** An error as data, with all that decides its wording and exit code. */
-export interface Failure {
+export interface Failure extends Advice {
   code: ErrorCode
   message: string
-  hint?: string
   server?: string
   rpc?: { code: number; words: string }
 }
 
 export function failureOf(error: unknown): Failure {
   if (!(error instanceof McpmoorError)) return { code: 'internal', message: redact(messageOf(error)) }
-  const { code, message, hint, server } = error
+  const { code, message, hint, remedy, server } = error
   const rpc = error instanceof RpcError ? { code: error.rpcCode, words: error.words } : undefined
-  return { code, message, hint, server, rpc }
+  return { code, message, hint, remedy, server, rpc }
 }
 
 export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
@@ -60,8 +59,10 @@ export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
     async request<T>(method: string, params: Params = {}, exchange?: Exchange<never>) {
       const reply = await session.request<{ failure?: Failure }>(method, params, exchange).catch((error: unknown) => {
         if (!(error instanceof TransportError)) throw error
-        const hint = error.details.unsent ? 'run: mcpmoor up' : 'the request may have run, so it was not sent again'
-        throw new McpmoorError('connection-lost', 'the connection to the daemon was lost', { hint })
+        const advice: Advice = error.details.unsent
+          ? { hint: 'start it again', remedy: { action: 'start-daemon' } }
+          : { hint: 'the request may have run, so it was not sent again' }
+        throw new McpmoorError('connection-lost', 'the connection to the daemon was lost', advice)
       })
       if (reply.value.failure) throw errorOf(reply.value.failure)
       return reply.get('value') as RawJson<T>

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { withLock, writeAtomic } from '@mcpmoor/store'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
@@ -27,6 +27,8 @@ const WHY_NOT_WRITTEN: Record<string, string> = {
 export interface DaemonOptions {
   version: string
   signal: AbortSignal
+  /** For the servers' logs. */
+  describeRemedy?: DescribeRemedy
   /** Called once callers can connect, to this daemon or to the one that there is already. */
   ready: () => void
   /** Registers work to await before the process ends, however it does. */
@@ -57,7 +59,7 @@ export async function runDaemon(file: string, options: DaemonOptions): Promise<v
   const stopped = new AbortController()
   const stop = () => stopped.abort()
   const stopIfUnused = () => void (callers.size === 0 && servers.names.length === 0 && stop())
-  const servers = new DaemonServers(stopIfUnused)
+  const servers = new DaemonServers(stopIfUnused, options.describeRemedy)
   const daemon = { record, version, since: Date.now(), servers, stop }
   // Callers stay connected until the process ends, which is how `down` knows that the servers have.
   const forget = async () => (existsSync(file) ? await removeRecord(file, record) : removeSocket(file, record))

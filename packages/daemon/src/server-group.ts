@@ -1,3 +1,4 @@
+import type { DescribeRemedy } from '@mcpmoor/diagnostics'
 import { createHost, type Host } from '@mcpmoor/host'
 import { changePlan, loadPlan, type Plan, type PlanOptions, watchPlan } from '@mcpmoor/loader'
 
@@ -15,12 +16,17 @@ export interface ServerGroup {
 }
 
 /** It starts nothing. `onEmpty` is called when the last of its servers has left the configuration. */
-export async function openGroup(options: PlanOptions, wanted: string[], onEmpty: () => void): Promise<ServerGroup> {
+export async function openGroup(
+  options: PlanOptions,
+  wanted: string[],
+  onEmpty: () => void,
+  describeRemedy: DescribeRemedy | undefined,
+): Promise<ServerGroup> {
   const names = new Set(wanted)
   const keptPart = (plan: Plan) => changePlan(plan, { servers: plan.servers.filter(({ name }) => names.has(name)) })
   // The servers are told this once, before it is known who will call.
   const capabilities = { elicitation: { form: {}, url: {} } }
-  const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities })
+  const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities, describeRemedy })
   let applied = Promise.resolve()
 
   async function follow(plan: Plan) {

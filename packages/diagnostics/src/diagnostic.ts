@@ -1,11 +1,11 @@
+import type { Advice } from './remedy.ts'
+
 /** Expected trouble, reported as data so that the rest of the work goes on. It never holds a secret. */
-export interface Diagnostic {
+export interface Diagnostic extends Advice {
   severity: 'error' | 'warning' | 'debug'
   /** A stable name for this kind of trouble, such as `missing-type`. */
   code: string
   message: string
-  /** The fix. */
-  hint?: string
   file?: string
   /** Counted from 1. */
   line?: number

@@ -1,3 +1,5 @@
+import type { Advice, Remedy } from './remedy.ts'
+
 /** Every reason that mcpmoor gives for a failure. Programs switch on these; people read the message and hint. */
 export type ErrorCode =
   // The operation ran, or was tried, and failed.
@@ -29,9 +31,7 @@ export type ErrorCode =
   | 'blocked'
   | 'denied'
 
-export interface ErrorDetails {
-  /** What to do next, often a command to run. */
-  hint?: string
+export interface ErrorDetails extends Advice {
   /** The server that the failure concerns. */
   server?: string
   cause?: unknown
@@ -42,12 +42,14 @@ export class McpmoorError extends Error {
   override readonly name: string = 'McpmoorError'
   readonly code: ErrorCode
   readonly hint: string | undefined
+  readonly remedy: Remedy | undefined
   readonly server: string | undefined
 
-  constructor(code: ErrorCode, message: string, { hint, server, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { hint, remedy, server, cause }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause })
     this.code = code
     this.hint = hint
+    this.remedy = remedy
     this.server = server
   }
 }

@@ -18,3 +18,8 @@ export function spelledOut(value: unknown): string {
   const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
   return JSON.stringify(value).replace(/[\p{Cc}\p{Cf}]|[^\P{Z} ]/gu, (found) => found.split('').map(escape).join(''))
 }
+
+/** `word` as a POSIX shell needs it to be typed, so that a printed command is safe to paste. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+}

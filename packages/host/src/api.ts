@@ -1,5 +1,5 @@
 import type { CredentialStore } from '@mcpmoor/credentials'
-import type { McpmoorError } from '@mcpmoor/diagnostics'
+import type { Advice, DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
 import type {
   CallToolResult,
   ClientCapabilities,
@@ -58,7 +58,7 @@ interface Untyped {
 }
 
 export type ServerState =
-  | { status: Exclude<Verdict['kind'], 'ready'>; reason: string; hint?: string }
+  | ({ status: Exclude<Verdict['kind'], 'ready'>; reason: string } & Advice)
   /** It may start, and nothing has needed it yet. */
   | { status: 'idle' }
   /** Its lists are known from the time `since`; it connects on first use. */
@@ -148,7 +148,7 @@ export type HostEvent =
   /** A line of a server's stderr, redacted. */
   | { type: 'stderr'; server: string; line: string }
   | { type: 'call'; server: string; tool: string; ms: number; outcome: 'ok' | 'tool-error' | McpmoorError }
-  | { type: 'warning'; server?: string; message: string }
+  | ({ type: 'warning'; server?: string; message: string } & Advice)
 
 /** Where the host keeps things. Each is a folder of owner-only files unless it is given here. */
 export interface HostStores {
@@ -167,6 +167,8 @@ export interface HostOptions {
   /** Every operation passes these in order, and then the rules, confirmation and logging. */
   middleware?: Middleware[]
   stores?: HostStores
+  /** Words a remedy in what is written as text: the log, and what a model view or a gateway tells. */
+  describeRemedy?: DescribeRemedy
   /** Answers for requests that bring no audience of their own. */
   audience?: Audience
   /** What servers are told that we can do. By default, what `audience` can. */

@@ -68,7 +68,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
   // A mistyped variable is one clear error here, rather than a failure of every server.
   tuningFor(undefined, variablesOf(plan))
   const { clock = systemClock, stores } = options
-  const log = options.logs || stores?.logs ? openLog(plan, clock, stores?.logs) : undefined
+  const log = options.logs || stores?.logs ? openLog(plan, clock, stores?.logs, options.describeRemedy) : undefined
   let http: Promise<HttpClient> | undefined
   const common: Common = {
     options,

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import { type DescribeRemedy, withAdvice } from '@mcpmoor/diagnostics'
 import { type Clock, dateOf } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HostEvent } from './api.ts'
@@ -20,9 +21,9 @@ type Logged = Extract<HostEvent, { type: LogRecord['kind'] }>
 
 const isLogged = (event: HostEvent): event is Logged => ['call', 'stderr', 'state', 'warning'].includes(event.type)
 
-function textOf(event: Logged): string {
+function textOf(event: Logged, describe: DescribeRemedy | undefined): string {
   if (event.type === 'stderr') return event.line
-  if (event.type === 'warning') return event.message
+  if (event.type === 'warning') return withAdvice(event.message, event, describe)
   if (event.type === 'state')
     return event.state.status + ('error' in event.state ? `: ${event.state.error.message}` : '')
   const { tool, ms, outcome } = event
@@ -30,7 +31,7 @@ function textOf(event: Logged): string {
 }
 
 /** Writes the host's events to the log in batches, so that a call never waits for the store. */
-export function openLog(plan: Plan, clock: Clock, store: LogStore = logFolder(plan)) {
+export function openLog(plan: Plan, clock: Clock, store: LogStore = logFolder(plan), describe?: DescribeRemedy) {
   const batches = new Map<string, { skipped: number; events: [number, Logged][] }>()
   let cancel: (() => void) | undefined
 
@@ -41,7 +42,7 @@ export function openLog(plan: Plan, clock: Clock, store: LogStore = logFolder(pl
       if (skipped)
         events.unshift([events[0]?.[0] ?? 0, { type: 'warning', message: `${skipped} records were skipped` }])
       const records = events.map(([time, event]): LogRecord => {
-        return { version: 1, time, kind: event.type, text: textOf(event).slice(0, MAX_TEXT) }
+        return { version: 1, time, kind: event.type, text: textOf(event, describe).slice(0, MAX_TEXT) }
       })
       await store.append([plan.folders.root, server], records)
     })

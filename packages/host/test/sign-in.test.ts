@@ -162,7 +162,7 @@ test('a damaged sign-in is reported and kept, until logout discards it', async (
   const { plan, server, signIn, tokens } = await open('notes')
   await signIn()
   writeFileSync(files()[0], '{"version":1,')
-  const damaged = { code: 'damaged-state', hint: expect.stringContaining('mcpmoor logout notes') }
+  const damaged = { code: 'damaged-state', remedy: { action: 'sign-out', server: 'notes' } }
   await expect(tokens().token()).rejects.toMatchObject(damaged)
   await expect(signIn()).rejects.toMatchObject(damaged)
   expect(box.read(files()[0])).toBe('{"version":1,')

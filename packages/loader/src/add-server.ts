@@ -58,7 +58,8 @@ export class SharedSecretError extends McpmoorError {
   constructor(server: string, fields: string[]) {
     const subject = `${fields.join(', ')} ${fields.length > 1 ? 'hold secrets' : 'holds a secret'}`
     super('usage', `${subject}, and .mcp.json is shared; nothing was saved`, {
-      hint: 'write a reference such as ${API_TOKEN} in single quotes, use "-s local", or pass --store-secrets',
+      hint: 'write a reference such as ${API_TOKEN} in single quotes, or keep the secret out of the shared file',
+      remedy: { action: 'store-secrets' },
       server,
     })
   }
@@ -116,9 +117,9 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
     const place = [...above, 'mcpServers', name]
     old = valueAt(value, place)
     if (old === undefined || replace) return [{ path: place, value: withExactNumbers(entry, request.source) }]
-    const hint = 'pass --replace to replace it, or choose another name'
     throw new McpmoorError('already-exists', `"${name}" already exists in the ${scope} scope (${file})`, {
-      hint,
+      hint: 'choose another name, or replace it',
+      remedy: { action: 'replace-entry' },
       server: name,
     })
   }
@@ -131,8 +132,8 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
   )
   const plan = planWith(snapshot, added, others)
   const used = plan.servers[0] as PlannedServer
-  const typos = entryWarnings(entry).map(({ code, message, hint }): Diagnostic => {
-    return { severity: 'warning', code, message: `"${name}" ${message}`, hint, server: name }
+  const typos = entryWarnings(entry).map(({ code, message, hint, remedy }): Diagnostic => {
+    return { severity: 'warning', code, message: `"${name}" ${message}`, hint, remedy, server: name }
   })
   return {
     ...added,

@@ -77,7 +77,14 @@ export async function readAgentServers(reading: Reading, file: string, search: A
   }
   const message = `its servers are not loaded, because ${folder} is not trusted`
   reading.note([
-    { severity: 'warning', code: 'untrusted-agent-file', message, hint: 'run "mcpmoor trust" there', file },
+    {
+      severity: 'warning',
+      code: 'untrusted-agent-file',
+      message,
+      hint: 'trust that folder',
+      remedy: { action: 'trust', folder },
+      file,
+    },
   ])
   return []
 }

@@ -121,7 +121,8 @@ function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & {
     'usage',
     `"${name}" is in the ${other.scope} scope, and only project servers are approved or rejected`,
     {
-      hint: 'use "mcpmoor enable" or "mcpmoor disable"',
+      hint: 'enable or disable it instead',
+      remedy: { action: 'enable-or-disable', server: name },
       server: name,
     },
   )
@@ -143,7 +144,8 @@ export async function approve(
       const rejectedIn = rejectingFile(name, snapshot)
       if (!rejectedIn) return { file, name, approved: approvalDigest(server, realPath(file)) }
       throw new McpmoorError('needs-approval', `"${name}" is listed in "disabledMcpjsonServers" in ${rejectedIn}`, {
-        hint: 'take it off that list; "mcpmoor reset-project-choices" empties the lists that Claude Code keeps',
+        hint: 'take it off that list, or empty the lists that Claude Code keeps',
+        remedy: { action: 'reset-choices' },
         server: name,
       })
     })

@@ -1,4 +1,4 @@
-import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Snapshot } from '@mcpmoor/scopes'
 import type { EditOptions, Locations } from '@mcpmoor/store'
 import type { PlanOptions } from './options.ts'
@@ -42,8 +42,10 @@ export function unknownServer(
   what = 'server',
 ): McpmoorError {
   const known = [...new Set(names)]
-  const listed =
-    known.length > 0 && known.length <= MAX_NAMES_IN_HINT ? `there are: ${known.join(', ')}` : 'see "mcpmoor list"'
+  const listed = known.length > 0 && known.length <= MAX_NAMES_IN_HINT ? `there are: ${known.join(', ')}` : undefined
   const hint = unreadable[0] ? `${unreadable[0]} cannot be read; mend it first` : (didYouMean(name, known) ?? listed)
-  return new McpmoorError('unknown-server', `there is no ${what} named ${JSON.stringify(name)}`, { hint })
+  const advice: Advice = hint
+    ? { hint }
+    : { hint: 'look at which servers there are', remedy: { action: 'list-servers' } }
+  return new McpmoorError('unknown-server', `there is no ${what} named ${JSON.stringify(name)}`, advice)
 }

@@ -77,10 +77,10 @@ describe('removing', () => {
     box.configure({ a: entry, b: entry })
     box.write('.mcp.json', '{"mcpServers": {"a": {"url": 1} /* why */}}')
     await expect(removeServer(options, { name: 'a' })).rejects.toMatchObject({
-      hint: expect.stringContaining('-s project'),
+      remedy: { action: 'remove', server: 'a', scopes: ['project', 'user'] },
     })
     await expect(removeServer(options, { name: 'b', scope: 'local' })).rejects.toMatchObject({
-      hint: expect.stringContaining('-s user'),
+      remedy: { action: 'remove', server: 'b', scopes: ['user'] },
     })
     await removeServer(options, { name: 'a', scope: 'project' })
     expect(await removeServer(options, { name: 'a' })).toMatchObject({ scope: 'user', entry })

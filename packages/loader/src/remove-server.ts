@@ -1,6 +1,6 @@
 import { type Entry, parseEntry, valueAt } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { asArgument, type Snapshot } from '@mcpmoor/scopes'
+import type { Snapshot } from '@mcpmoor/scopes'
 import { editJson } from '@mcpmoor/store'
 import { choicesFile } from './choices-file.ts'
 import { checkScope, isWritable, startEditing, unknownServer, type WritableScope } from './editing.ts'
@@ -52,12 +52,14 @@ function notRemovable(name: string, scope: WritableScope | undefined, snapshot: 
       snapshot,
     )
   if (scope && isWritable(other.scope)) {
-    const hint = `it is in the ${other.scope} scope; pass "-s ${other.scope}"`
-    return new McpmoorError('unknown-server', `there is no server named "${name}" in the ${scope} scope`, { hint })
+    return new McpmoorError('unknown-server', `there is no server named "${name}" in the ${scope} scope`, {
+      hint: `it is in the ${other.scope} scope`,
+      remedy: { action: 'remove', server: name, scopes: [other.scope] },
+    })
   }
-  const hint = `run "mcpmoor disable ${asArgument(name)}" to switch it off for this project`
   return new McpmoorError('usage', `"${name}" is in the ${other.scope} scope, which cannot be edited`, {
-    hint,
+    hint: 'switch it off for this project instead',
+    remedy: { action: 'disable', server: name },
     server: name,
   })
 }
@@ -75,9 +77,9 @@ export async function removeServer(
   if (!place) throw notRemovable(name, request.scope, snapshot)
   if (places.length > 1) {
     const where = places.map(({ scope, file }) => `${scope} (${file})`).join(', ')
-    const commands = places.map(({ scope }) => `"mcpmoor remove ${asArgument(name)} -s ${scope}"`).join(' or ')
     throw new McpmoorError('usage', `"${name}" is in several scopes: ${where}`, {
-      hint: `run ${commands}`,
+      hint: 'name the scope to remove it from',
+      remedy: { action: 'remove', server: name, scopes: places.map(({ scope }) => scope) },
       server: name,
     })
   }

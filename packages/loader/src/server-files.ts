@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { checkEntry, type NamedEntry, parseMcpDocument } from '@mcpmoor/config'
+import type { Advice } from '@mcpmoor/diagnostics'
 import { type Definition, type Folders, resolvePath, type Scope } from '@mcpmoor/scopes'
 import { foldersUpward, type Locations } from '@mcpmoor/store'
 import type { PlanOptions } from './options.ts'
@@ -48,14 +49,15 @@ export function connectorServers({ connectors = [] }: PlanOptions): Definition[]
 /** Warns of files in the places where people expect servers to be read, and none are. */
 export function noteMisplacedFiles(reading: Reading, { top }: Folders, { configDir }: Locations): void {
   const claude = path.join(top, '.claude')
-  const hints = new Map([
-    [claude, `move it to ${path.join(top, '.mcp.json')}`],
-    [configDir, 'add its servers with "mcpmoor add -s user"'],
+  const hints = new Map<string, Advice>([
+    [claude, { hint: `move it to ${path.join(top, '.mcp.json')}` }],
+    [configDir, { hint: 'add its servers to the user scope', remedy: { action: 'add-user-server' } }],
   ])
-  for (const [folder, hint] of hints) {
+  for (const [folder, advice] of hints) {
     for (const file of ['.mcp.json', 'mcp.json'].map((name) => path.join(folder, name))) {
       const message = 'servers are not loaded from this file'
-      if (reading.look(file)) reading.note([{ severity: 'warning', code: 'misplaced-servers', message, hint, file }])
+      if (reading.look(file))
+        reading.note([{ severity: 'warning', code: 'misplaced-servers', message, ...advice, file }])
     }
   }
 }

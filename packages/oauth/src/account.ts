@@ -96,7 +96,8 @@ export async function setClientSecret(account: Account, secret: string): Promise
   if (clientId === undefined) {
     throw new McpmoorError('usage', `"${account.name}" has no client ID for this secret`, {
       server: account.name,
-      hint: 'give --client-id, or set "oauth.clientId" in its entry',
+      hint: 'set "oauth.clientId" in its entry, or name the client now',
+      remedy: { action: 'give-client-id' },
     })
   }
   return changeRecord(account, (record) => ({ ...record, clientSecret: { clientId, secret } }))

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http'
 import type { Account } from './account.ts'
 import type { Authorization } from './authorization.ts'
 import { listenForCallback, sendOnward, sendPage } from './callback-listener.ts'
-import { failure, loginCommand } from './failure.ts'
+import { failure, signInAdvice } from './failure.ts'
 
 const DEFAULT_WAIT_MS = 10 * 60_000
 
@@ -53,7 +53,7 @@ export async function openVisit(account: Account, options: LoginOptions, lastPor
       return await new Promise((resolve, reject) => {
         const cancel = () => reject(failure(account, 'The sign-in was cancelled', undefined, 'cancelled'))
         const late = () =>
-          reject(failure(account, 'The sign-in was not finished in time', `run: ${loginCommand(account)}`))
+          reject(failure(account, 'The sign-in was not finished in time', signInAdvice(account, 'sign in again')))
         if (options.signal?.aborted) return cancel()
         options.signal?.addEventListener('abort', cancel, { signal: done.signal })
         timer = setTimeout(late, options.timeoutMs ?? DEFAULT_WAIT_MS)

@@ -1,6 +1,6 @@
 import { type Account, timeOf } from './account.ts'
 import type { Discovery } from './discovery.ts'
-import { failure, loginCommand, quoted } from './failure.ts'
+import { failure, signInAdvice, quoted } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
 import { isOutage, request, textIn, unavailable, wordsOf } from './provider-request.ts'
 import {
@@ -27,7 +27,11 @@ export function knownClient(account: Account, provider: Provider, { clientSecret
     if (clientSecret.provider !== undefined && clientSecret.provider !== providerOf(provider)) {
       const [was, is] = [clientSecret.provider, providerOf(provider)].map((name) => quoted(account, name))
       const message = `The client secret of "${account.name}" belongs to ${was}, but its provider is now ${is}`
-      throw failure(account, message, `if that is right, run: ${loginCommand(account)} --client-secret`)
+      throw failure(
+        account,
+        message,
+        signInAdvice(account, 'if that is right, give the secret again', { withClientSecret: true }),
+      )
     }
     return { id: clientId, source: 'configured', method: secretMethod(provider, clientId + clientSecret.secret) }
   }
@@ -108,12 +112,10 @@ function registerByHand(account: Account, { redirectUri }: Wanted, why: string) 
   const redirect = new URL(redirectUri)
   const port = account.settings?.callbackPort ?? SUGGESTED_PORT
   redirect.port = String(port)
-  return failure(
-    account,
-    `The provider of "${account.name}" ${why}`,
-    `register an app there with the redirect ${redirect.href}, then run: ` +
-      `mcpmoor add --replace --client-id ID --client-secret --callback-port ${port} ${account.name} URL`,
-  )
+  return failure(account, `The provider of "${account.name}" ${why}`, {
+    hint: `register an app there with the redirect ${redirect.href}, then give the entry its client ID, secret and callback port`,
+    remedy: { action: 'register-client', server: account.name, callbackPort: port },
+  })
 }
 
 /** The entry says so, or names a client at a provider where no person can sign in. */
@@ -137,8 +139,8 @@ export async function machineSession(
   }
   if (client.method === 'none') {
     const message = `"${account.name}" signs in with client credentials, but has no secret or key`
-    const hint = `run: ${loginCommand(account)} --client-secret, or set "oauth.privateKeyFile" in the entry`
-    throw failure(account, message, hint, 'needs-auth')
+    const hint = 'set "oauth.privateKeyFile" in the entry, or sign in with the client secret'
+    throw failure(account, message, signInAdvice(account, hint, { withClientSecret: true }), 'needs-auth')
   }
   const scopes = discovery.scopes.filter((scope) => scope !== 'offline_access')
   const params = { grant_type: 'client_credentials', scope: scopes.join(' ') }

@@ -1,4 +1,4 @@
-import { type ErrorCode, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
+import { type Advice, type ErrorCode, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Account } from './account.ts'
 
 const MAX_QUOTED_LENGTH = 400
@@ -11,12 +11,19 @@ export function quoted(account: Account, text: string, secrets: (string | undefi
   return line.length > MAX_QUOTED_LENGTH ? `${line.slice(0, MAX_QUOTED_LENGTH)}…` : line
 }
 
-export function loginCommand({ name }: Account): string {
-  return `mcpmoor login ${/^[\w:./-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`}`
-}
+export const signInAdvice = ({ name }: Account, hint: string, { withClientSecret = false } = {}): Advice => ({
+  hint,
+  remedy: { action: 'sign-in', server: name, ...(withClientSecret && { withClientSecret }) },
+})
 
-export function failure(account: Account, message: string, hint?: string, code: ErrorCode = 'sign-in-failed') {
-  return new McpmoorError(code, message, { server: account.name, hint })
+export function failure(
+  account: Account,
+  message: string,
+  advice?: string | Advice,
+  code: ErrorCode = 'sign-in-failed',
+) {
+  const { hint, remedy }: Advice = typeof advice === 'object' ? advice : { hint: advice }
+  return new McpmoorError(code, message, { server: account.name, hint, remedy })
 }
 
 const HINTS: Record<string, string> = {
@@ -28,10 +35,11 @@ const HINTS: Record<string, string> = {
 export class Refusal extends McpmoorError {
   readonly reason: string
 
-  constructor(account: Account, what: string, reason: string, words: string, hint?: string) {
+  constructor(account: Account, what: string, reason: string, words: string, advice?: Advice) {
     super('sign-in-failed', `The provider of "${account.name}" refused ${what}: ${words}`, {
       server: account.name,
-      hint: hint ?? (Object.hasOwn(HINTS, reason) ? HINTS[reason] : undefined),
+      hint: Object.hasOwn(HINTS, reason) ? HINTS[reason] : undefined,
+      ...advice,
     })
     this.reason = reason
   }

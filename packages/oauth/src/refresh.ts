@@ -4,7 +4,7 @@ import { type Account, isAnothers, isMachine, keepUnsaved, readRecord, withRecor
 import type { Challenge } from './challenge.ts'
 import { machineSession } from './clients.ts'
 import { discover } from './discovery.ts'
-import { failure, isRefusal, loginCommand, Refusal } from './failure.ts'
+import { failure, isRefusal, signInAdvice, Refusal } from './failure.ts'
 import { accountKey, type Session, type SignInRecord } from './record.ts'
 import { requestTokens, signedIn } from './token-request.ts'
 
@@ -98,11 +98,10 @@ async function afterFailure(account: Account, stale: Session | undefined, error:
     throw failure(account, error.message, 'you are still signed in; try again later', error.code)
   }
   if (!(error instanceof Refusal)) throw error
-  const { hint, message } = error
   // The MCP Python SDK says `unauthorized_client` of a client that it does not know.
   const clientGone = isRefusal(error, 'invalid_client', 'unauthorized_client') && stale?.client.source === 'registered'
   if (!stale || isMachine(account, stale) || !(clientGone || isRefusal(error, 'invalid_grant'))) {
-    throw failure(account, message, hint ?? `run: ${loginCommand(account)}`, 'needs-auth')
+    throw failure(account, error.message, error.hint ? error : signInAdvice(account, 'sign in again'), 'needs-auth')
   }
   // A process that was suspended can lose its lock, so the rejected token may no longer be the stored one.
   const record = await readRecord(account)

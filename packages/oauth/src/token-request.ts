@@ -1,7 +1,7 @@
 import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
 import type { Discovery } from './discovery.ts'
-import { failure, isRefusal, loginCommand, quoted, Refusal } from './failure.ts'
+import { failure, isRefusal, signInAdvice, quoted, Refusal } from './failure.ts'
 import { isFirewall, isOutage, type Reply, request, textIn, wordsOf } from './provider-request.ts'
 import {
   type Client,
@@ -78,8 +78,10 @@ export async function requestTokens(account: Account, tokenRequest: TokenRequest
       throw failure(account, message, 'try again later', 'connection-failed')
     }
     const ownClient = reason === 'invalid_client' && route.client.source === 'configured' && !account.privateKey
-    const hint = ownClient ? `check the client ID, then run: ${loginCommand(account)} --client-secret` : undefined
-    throw new Refusal(account, 'the token request', reason, words(), hint)
+    const advice = ownClient
+      ? signInAdvice(account, 'check the client ID, then give its secret again', { withClientSecret: true })
+      : undefined
+    throw new Refusal(account, 'the token request', reason, words(), advice)
   }
   // Any other character would fail in a header, with an error that quotes the token.
   if (!/^[ -~]+$/.test(accessToken)) {

@@ -1,7 +1,7 @@
 import { type Account, isAnothers, isMachine, readRecord, timeOf } from './account.ts'
 import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteDemand } from './demand.ts'
-import { failure, loginCommand, quoted } from './failure.ts'
+import { failure, signInAdvice, quoted } from './failure.ts'
 import type { Session } from './record.ts'
 
 const FINISH_WAIT_MS = 5000
@@ -80,7 +80,7 @@ function checkPinned(account: Account, { scopes }: Challenge): void {
   const left = pinned === undefined ? [] : scopes.filter((scope) => !splitScopes(pinned).includes(scope))
   if (left.length === 0) return
   const message = `The server needs the scope "${quoted(account, left.join(' '))}": add it to "oauth.scopes" in the entry`
-  throw failure(account, message, `then run: ${loginCommand(account)}`, 'needs-auth')
+  throw failure(account, message, signInAdvice(account, 'then sign in again'), 'needs-auth')
 }
 
 /** Stops waiting for `work` when `signal` aborts; the work itself goes on. */

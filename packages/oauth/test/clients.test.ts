@@ -83,9 +83,9 @@ describe('a registration', () => {
   test.each([{ metadata: { registration_endpoint: undefined } }, { on: { register: () => [403, {}] } }])(
     'that cannot be had leads to the command and the redirect to register (%#)',
     async (quirks) => {
-      const { hint } = await failureOf((await scripted(quirks)).signIn())
+      const { hint, remedy } = await failureOf((await scripted(quirks)).signIn())
       expect(hint).toContain('http://localhost:8080/callback')
-      expect(hint).toContain('--client-id ID --client-secret --callback-port 8080 notes')
+      expect(remedy).toEqual({ action: 'register-client', server: 'notes', callbackPort: 8080 })
     },
   )
 })
@@ -194,7 +194,7 @@ describe('a client secret', () => {
     expect(await failureOf(tokens.token())).toMatchObject({
       code: 'needs-auth',
       message: expect.stringMatching(/not \[REDACTED\]$/),
-      hint: expect.stringContaining('mcpmoor login notes --client-secret'),
+      remedy: { action: 'sign-in', server: 'notes', withClientSecret: true },
     })
     await setClientSecret(account, 'new-secret')
     expect(await tokens.token()).toBe('access-3')

@@ -64,7 +64,7 @@ test.each([{ detail: 'too old' }, { message: 'too old' }, { error: { message: 't
     provider.on.token = () => [400, body]
     expect(await failureOf(tokens.refused({ status: 401, token: 'access-1' }))).toMatchObject({
       message: expect.stringMatching(/HTTP 400: too old$/),
-      hint: 'run: mcpmoor login notes',
+      remedy: { action: 'sign-in', server: 'notes' },
     })
   },
 )

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, McpmoorError } from '@mcpmoor/diagnostics'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Message, RequestId } from './messages.ts'
 
@@ -62,7 +62,7 @@ export type TransportFailure =
   /** A message passed `MAX_MESSAGE_BYTES`. */
   | 'too-large'
 
-export interface TransportErrorDetails {
+export interface TransportErrorDetails extends Advice {
   status?: number
   /** True only when the server certainly did not run the message, so that sending it again is safe. */
   unsent?: boolean
@@ -72,7 +72,6 @@ export interface TransportErrorDetails {
   challenge?: string
   /** The wait that a 429 or 5xx asked for with `Retry-After`. */
   retryAfterMs?: number
-  hint?: string
 }
 
 /** The message starts with the HTTP status or error code, has the server's own words, and holds no URL or secret. */
@@ -82,7 +81,7 @@ export class TransportError extends McpmoorError {
   readonly details: TransportErrorDetails
 
   constructor(failure: TransportFailure, message: string, details: TransportErrorDetails = {}) {
-    super('connection-failed', message, { hint: details.hint })
+    super('connection-failed', message, { hint: details.hint, remedy: details.remedy })
     this.failure = failure
     this.details = details
   }

@@ -30,10 +30,6 @@ export function grantOf(server: Definition, { grants = [], realPaths = {} }: Sna
   return found ?? { ...pinned, variables: [] }
 }
 
-/** A name as it can be pasted into a shell. */
-export const asArgument = (name: string): string =>
-  /^[\w:@./\\-]+$/.test(name) ? name : `'${name.replaceAll("'", `'\\''`)}'`
-
 /** The file whose `disabledMcpjsonServers` lists a name, if there is one. */
 export function rejectingFile(name: string, { settings = [], record = {} }: Snapshot): string | undefined {
   const layer = settings.find((candidate) => candidate.settings.disabledMcpjsonServers?.includes(name))
@@ -53,7 +49,7 @@ export function approvals(snapshot: Snapshot, layers: Layers): (definition: Defi
 
   return (definition) => {
     const { name, file = '' } = definition
-    const hint = `run "mcpmoor approve ${asArgument(name)}"`
+    const advice = { hint: 'approve it if you trust it', remedy: { action: 'approve', server: name } } as const
     const rejectedIn = rejectingFile(name, snapshot)
     if (rejectedIn) {
       return {
@@ -63,10 +59,10 @@ export function approvals(snapshot: Snapshot, layers: Layers): (definition: Defi
       }
     }
     const choice = chosen.get(`${file}\0${name}`)
-    if (choice && choice.approved === undefined) return { kind: 'rejected', reason: 'you rejected it', hint }
+    if (choice && choice.approved === undefined) return { kind: 'rejected', reason: 'you rejected it', ...advice }
     if (approvesAll || approvedNames.has(name)) return undefined
-    if (!choice) return { kind: 'pending', reason: "it comes from the project's files and is not approved", hint }
+    if (!choice) return { kind: 'pending', reason: "it comes from the project's files and is not approved", ...advice }
     if (choice.approved === approvalDigest(definition, realPaths[file] ?? file)) return undefined
-    return { kind: 'pending', reason: 'its entry has changed since you approved it', hint }
+    return { kind: 'pending', reason: 'its entry has changed since you approved it', ...advice }
   }
 }

@@ -1,4 +1,5 @@
-export { approvalDigest, asArgument, grantOf, rejectingFile } from './approval.ts'
+export { shellWord as asArgument } from '@mcpmoor/diagnostics'
+export { approvalDigest, grantOf, rejectingFile } from './approval.ts'
 export { envFilePath } from './context.ts'
 export { isForeign, namedVariables, withheldHint } from './inherited.ts'
 export { resolveLaunch } from './launch.ts'

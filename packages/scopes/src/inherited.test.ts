@@ -134,13 +134,17 @@ describe('a grant', () => {
 describe('the hint', () => {
   const env = { GITHUB_TOKEN: 'v', MAIL_KEY: 'v', SSH_AUTH_SOCK: '/s' }
   test.each([
-    ['MAIL_KEY is not set', {}, 'mcpmoor approve a --env MAIL_KEY'],
-    ['Permission denied (publickey)', {}, 'mcpmoor approve a --env SSH_AUTH_SOCK'],
-    ['GitHub answered 401', {}, 'mcpmoor approve a --env GITHUB_TOKEN'],
-    ['missing API key', {}, 'mcpmoor approve a --env NAME'],
-    ['exited with 1', { atStart: true }, 'mcpmoor approve a --env NAME'],
-  ])('for "%s" %j ends in %s', (text, options, command) => {
-    expect(withheldHint(...planned(define(), env), text, options).split('run: ')[1]).toBe(command)
+    ['MAIL_KEY is not set', {}, ['MAIL_KEY']],
+    ['Permission denied (publickey)', {}, ['SSH_AUTH_SOCK']],
+    ['GitHub answered 401', {}, ['GITHUB_TOKEN']],
+    ['missing API key', {}, []],
+    ['exited with 1', { atStart: true }, []],
+  ])('for "%s" %j offers to grant %j', (text, options, variables) => {
+    expect(withheldHint(...planned(define(), env), text, options)?.remedy).toEqual({
+      action: 'grant-variables',
+      server: 'a',
+      variables,
+    })
   })
 
   test.each([

@@ -1,4 +1,5 @@
 import { entryStrings, secretsIn } from '@mcpmoor/config'
+import type { Advice, Remedy } from '@mcpmoor/diagnostics'
 import {
   expand,
   isBasicVariable,
@@ -8,7 +9,6 @@ import {
   lookupIn,
   OWN_SECRETS,
 } from '@mcpmoor/env'
-import { asArgument } from './approval.ts'
 import type { Definition, Plan } from './plan.ts'
 import { unseal, variablesOf } from './sealed.ts'
 
@@ -92,7 +92,7 @@ export function inheritance(plan: Plan, server: Definition): { passed: string[];
 const wordsOf = (text: string) => new Set(text.toUpperCase().split(/\W+/))
 
 /**
- * The command that grants a withheld variable, if a failure may come from the want of one. A server that fails
+ * Which withheld variables to grant, if a failure may come from the want of one. A server that fails
  * `atStart` often says nothing of use, so then there is a hint whatever it said.
  */
 export function withheldHint(
@@ -100,7 +100,7 @@ export function withheldHint(
   server: Definition,
   failureText: string,
   { atStart = false } = {},
-): string | undefined {
+): Required<Advice> | undefined {
   const { entry, name, plugin, scope, file } = server
   if (entry.type !== 'stdio') return undefined
   const hasAnyway = [...namedVariables(server), ...Object.keys(entry.env ?? {})]
@@ -111,24 +111,20 @@ export function withheldHint(
   const wanted = withheld.filter(isSaid)
   if (withheld.length === 0 || (wanted.length === 0 && !atStart && !ABOUT_ACCESS.test(failureText))) return undefined
 
-  // The command has to load the server, as this run did.
-  const source = plugin?.id.endsWith('@inline')
-    ? ['--plugin-dir', plugin.root]
-    : scope === 'agent' && file
-      ? ['--agent', file]
-      : []
-  const command = (variables: string[]) =>
-    ['mcpmoor', 'approve', name, ...variables.flatMap((variable) => ['--env', variable]), ...source]
-      .map(asArgument)
-      .join(' ')
+  // Whoever grants it has to load the server, as this run did.
+  const source = plugin?.id.endsWith('@inline') ? { pluginDir: plugin.root } : scope === 'agent' && { agentFile: file }
+  const grant = (variables: string[]): Remedy => ({ action: 'grant-variables', server: name, variables, ...source })
   const why = (variables: string) => `${variables} kept from it, since you did not write its entry`
   const listed = (names: string[]) =>
     `${names.slice(0, MAX_NAMES_IN_HINT).join(', ')}${names.length > MAX_NAMES_IN_HINT ? ' and others' : ''} ${names.length > 1 ? 'were' : 'was'}`
-  if (wanted.length > 0) return `${why(listed(wanted))}; to grant that, run: ${command(wanted)}`
+  if (wanted.length > 0) return { hint: `${why(listed(wanted))}; grant that if you trust it`, remedy: grant(wanted) }
 
   // GITHUB_TOKEN is the likely one for a server with "github" in its name, its command line or its error.
   const about = wordsOf([name, entry.command, ...(entry.args ?? []), failureText].join(' ').replaceAll('_', ' '))
   const related = withheld.filter((variable) => about.has(variable.toUpperCase().split('_')[0] ?? ''))
   const likely = related.length > 0 ? related : withheld
-  return `${why(listed(likely))}; if it needs one, run: ${command(likely.length === 1 ? likely : ['NAME'])}`
+  return {
+    hint: `${why(listed(likely))}; if it needs one, grant that`,
+    remedy: grant(likely.length === 1 ? likely : []),
+  }
 }

@@ -1,5 +1,5 @@
 import type { Entry, OAuthSettings } from '@mcpmoor/config'
-import type { Diagnostic } from '@mcpmoor/diagnostics'
+import type { Advice, Diagnostic } from '@mcpmoor/diagnostics'
 
 /** Highest first. `flag` is `--mcp-config`, or a URL given in place of a server's name. */
 export type Scope = 'managed' | 'flag' | 'agent' | 'local' | 'project' | 'user' | 'plugin' | 'connector'
@@ -36,7 +36,7 @@ export interface Definition {
 /** Whether a server may start and, if not, why and what would change that. */
 export type Verdict =
   | { kind: 'ready' }
-  | { kind: 'pending' | 'rejected' | 'disabled' | 'blocked' | 'not-configured'; reason: string; hint?: string }
+  | ({ kind: 'pending' | 'rejected' | 'disabled' | 'blocked' | 'not-configured'; reason: string } & Advice)
 
 export interface PlannedServer extends Definition {
   verdict: Verdict

@@ -1,6 +1,5 @@
-import { didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Definition, PlannedServer, Verdict } from './plan.ts'
-import { asArgument } from './approval.ts'
 import type { Layers } from './layers.ts'
 import type { Target } from './policy.ts'
 import type { Snapshot, Unknown } from './snapshot.ts'
@@ -47,14 +46,14 @@ export function verdictOf(candidate: Candidate, snapshot: Snapshot, layers: Laye
   const blocked = blocking(candidate, snapshot, layers)
   if (blocked) return blocked
   if (unapproved?.kind === 'rejected') return unapproved
-  const enable = `run "mcpmoor enable ${asArgument(name)}"`
+  const enable = { hint: 'switch it on', remedy: { action: 'enable', server: name } } as const
   if (entry.disabled) {
-    const hint =
-      scope === 'local' || scope === 'user' ? enable : `remove "disabled" from it${file ? ` in ${file}` : ''}`
-    return { kind: 'disabled', reason: 'its entry switches it off', hint }
+    const advice =
+      scope === 'local' || scope === 'user' ? enable : { hint: `remove "disabled" from it${file ? ` in ${file}` : ''}` }
+    return { kind: 'disabled', reason: 'its entry switches it off', ...advice }
   }
   if (snapshot.record?.disabledMcpServers?.includes(name)) {
-    return { kind: 'disabled', reason: 'disabled for this project', hint: enable }
+    return { kind: 'disabled', reason: 'disabled for this project', ...enable }
   }
   if ('url' in target && target.url.trim() === '') {
     return { kind: 'not-configured', reason: 'no URL is configured for this server', hint: 'set its "url"' }
@@ -78,10 +77,12 @@ const REFUSALS: Record<Exclude<Verdict['kind'], 'ready'>, ErrorCode> = {
 /** The error for someone who wants to use `name` when the plan does not let it start. */
 export function refusal(name: string, planned: PlannedServer | undefined, names: Iterable<string>): McpmoorError {
   if (planned && planned.verdict.kind !== 'ready') {
-    const { kind, reason, hint } = planned.verdict
-    return new McpmoorError(REFUSALS[kind], `"${name}" cannot be used: ${reason}`, { server: name, hint })
+    const { kind, reason, ...advice } = planned.verdict
+    return new McpmoorError(REFUSALS[kind], `"${name}" cannot be used: ${reason}`, { server: name, ...advice })
   }
-  return new McpmoorError('unknown-server', `no server is named "${name}"`, {
-    hint: didYouMean(name, names) ?? 'see: mcpmoor list',
-  })
+  const hint = didYouMean(name, names)
+  const advice: Advice = hint
+    ? { hint }
+    : { hint: 'look at which servers there are', remedy: { action: 'list-servers' } }
+  return new McpmoorError('unknown-server', `no server is named "${name}"`, advice)
 }

@@ -1,18 +1,20 @@
 import { type Entry, entryStrings, fieldName, shownEndpoint, shownEntry } from '@mcpmoor/config'
-import type { Diagnostic } from '@mcpmoor/diagnostics'
+import type { Advice, Diagnostic } from '@mcpmoor/diagnostics'
 import { expand, foreignReferences } from '@mcpmoor/env'
-import { asArgument } from './approval.ts'
 import { declaringFolder, envFileOf, lookupFor } from './context.ts'
 import { helperNeedsTrust } from './helper.ts'
 import type { Definition, Plan, PlannedServer } from './plan.ts'
 import { endpointKey, targetOf } from './target.ts'
 
-type Note = Pick<Diagnostic, 'code' | 'message' | 'hint' | 'field'> & { severity?: 'debug' }
+type Note = Pick<Diagnostic, 'code' | 'message' | 'hint' | 'remedy' | 'field'> & { severity?: 'debug' }
 
-function missingHint({ name }: Definition, variable: string): string {
-  if (variable.startsWith('user_config.')) return 'set it under "pluginConfigs" in your own settings.json'
-  if (variable === 'CLAUDE_PROJECT_DIR') return 'outside a plugin, write ${CLAUDE_PROJECT_DIR:-.}'
-  return `set it, write \${${variable}:-default}, or run "mcpmoor secret set ${asArgument(name)} ${variable}"`
+function missingAdvice({ name }: Definition, variable: string): Advice {
+  if (variable.startsWith('user_config.')) return { hint: 'set it under "pluginConfigs" in your own settings.json' }
+  if (variable === 'CLAUDE_PROJECT_DIR') return { hint: 'outside a plugin, write ${CLAUDE_PROJECT_DIR:-.}' }
+  return {
+    hint: `set it, write \${${variable}:-default}, or store it as a secret`,
+    remedy: { action: 'set-secret', server: name, variable },
+  }
 }
 
 const SHELL = /(^|[\\/])((ba|da|a|z|k|fi|pw)?sh|cmd|powershell)(\.exe)?$/i
@@ -57,7 +59,7 @@ function* referenceNotes(plan: Plan, server: Definition): Generator<Note> {
       if (named.has(`\${${variable}}`)) continue
       named.add(`\${${variable}}`)
       const message = `needs the variable ${variable}, which is not set`
-      yield { code: 'missing-variable', field, message, hint: missingHint(server, variable) }
+      yield { code: 'missing-variable', field, message, ...missingAdvice(server, variable) }
     }
   }
   for (const [variable, value] of Object.entries(envFileOf(plan, server))) {
@@ -81,9 +83,13 @@ function* conflictNotes(server: PlannedServer): Generator<Note> {
     const [used, hidden] = [server, other].map(
       ({ entry, scope, file }) => `${shownEndpoint(entry)} (${apart ? file : scope})`,
     )
-    const command = `mcpmoor remove ${asArgument(other.name)} -s ${other.scope}`
-    const hint = apart ? 'rename one to keep both' : `to drop the second, run "${command}"`
-    yield { code: 'conflicting-scopes', message: `is ${used}, which hides ${hidden}`, hint }
+    const advice: Advice = apart
+      ? { hint: 'rename one to keep both' }
+      : {
+          hint: 'drop the second if you do not need it',
+          remedy: { action: 'remove', server: other.name, scopes: [other.scope] },
+        }
+    yield { code: 'conflicting-scopes', message: `is ${used}, which hides ${hidden}`, ...advice }
   }
 }
 
@@ -91,9 +97,9 @@ function* helperNotes(plan: Plan, server: PlannedServer): Generator<Note> {
   const { entry } = server
   if (entry.type === 'stdio' || !entry.headersHelper || !helperNeedsTrust(server) || server.trusted) return
   const folder = declaringFolder(server, plan.folders)
-  const command = folder === plan.folders.root ? 'mcpmoor trust' : `mcpmoor trust --project ${asArgument(folder)}`
+  const remedy = { action: 'trust', ...(folder !== plan.folders.root && { folder }) } as const
   const message = `uses only its static headers: headersHelper not run, because ${folder} is not trusted`
-  yield { code: 'helper-not-run', field: 'headersHelper', message, hint: `run "${command}"` }
+  yield { code: 'helper-not-run', field: 'headersHelper', message, hint: 'trust that folder', remedy }
 }
 
 /** What a person should know about one server of a plan. */

@@ -1,10 +1,7 @@
 import { ROOT } from '@mcpmoor/testkit/workspace'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { overview } from '@mcpmoor/cli'
-import { parseInput, splitCommand } from '@mcpmoor/cli'
-import { COMMANDS, GROUPS } from '@mcpmoor/cli'
-import { GLOBAL_OPTIONS } from '@mcpmoor/cli'
+import { COMMANDS, GLOBAL_OPTIONS, GROUPS, overview, parseInput, splitCommand } from '@mcpmoor/cli'
 import { invocations, shellLines } from '../src/command-lines.js'
 import { pages } from '../src/markdown.js'
 

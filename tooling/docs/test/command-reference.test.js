@@ -1,9 +1,7 @@
 import { ROOT } from '@mcpmoor/testkit/workspace'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { usageLine } from '@mcpmoor/cli'
-import { GROUPS } from '@mcpmoor/cli'
-import { GLOBAL_OPTIONS } from '@mcpmoor/cli'
+import { GLOBAL_OPTIONS, GROUPS, usageLine } from '@mcpmoor/cli'
 import { commandReference } from '../src/command-reference.js'
 
 test('docs/commands.md is current; `npm run docs` rewrites it', async () => {

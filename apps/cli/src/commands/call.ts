@@ -1,11 +1,11 @@
-import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { didYouMean, McpmoorError, shellWord } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { type Assignment, readArgumentObject, readAssignments } from '../arguments/assignments.ts'
 import { toolArguments } from '../arguments/tool-arguments.ts'
 import { mediaSaverFor, printToolResult } from '../display/print-result.ts'
-import { shellWord } from '../display/shell-word.ts'
+import { hintOf } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { textReader } from '../framework/read-input.ts'
 import { requestOptions } from '../servers/command-host.ts'
@@ -49,7 +49,7 @@ function checkedArguments(
     return json
   } catch (error) {
     if (!(error instanceof McpmoorError)) throw error
-    const hint = error.hint ?? `see "mcpmoor tools ${shellWord(server)} ${shellWord(tool.name)}"`
+    const hint = hintOf(error) ?? `see "mcpmoor tools ${shellWord(server)} ${shellWord(tool.name)}"`
     throw new McpmoorError(error.code, `${tool.name}: ${error.message}`, { hint, server })
   }
 }

@@ -3,6 +3,7 @@ import type { Host } from '@mcpmoor/host'
 import { clientFindings, planFindings, serverFindings, toolCosts } from '@mcpmoor/host/doctor'
 import { changePlan, loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { type Examined, examinedJson, isFaulty, reportLines } from '../display/examined.ts'
+import { diagnosticJson } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { checkHealth, heldBack } from '../servers/health.ts'
@@ -47,7 +48,7 @@ export async function run(cli: Invocation): Promise<number> {
   const isAbsent = wanted !== undefined && servers.length === 0
   const ok = !isAbsent && !examined.some(isFaulty) && !general.some(({ severity }) => severity === 'error')
   const tokens = examined.reduce((sum, { costs }) => sum + (costs?.tokens ?? 0), 0)
-  cli.out.result({ ok, servers: examined.map(examinedJson), diagnostics: general, tokens }, [
+  cli.out.result({ ok, servers: examined.map(examinedJson), diagnostics: general.map(diagnosticJson), tokens }, [
     ...(isAbsent ? [`No server named "${wanted}" is loaded.`, ''] : []),
     ...reportLines(examined, general, tokens),
   ])

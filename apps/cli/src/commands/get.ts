@@ -1,7 +1,7 @@
-import { oneLine } from '@mcpmoor/diagnostics'
+import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
-import { shellWord } from '../display/shell-word.ts'
+import { diagnosticJson } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
@@ -29,7 +29,9 @@ export async function run(cli: Invocation): Promise<void> {
     protocolVersion: revision,
     shadows: shadows.map(definitionJson),
     waiting: waiting.map(healthJson),
-    diagnostics: plan.diagnostics.filter((note) => note.server === name && note.severity !== 'debug'),
+    diagnostics: plan.diagnostics
+      .filter((note) => note.server === name && note.severity !== 'debug')
+      .map(diagnosticJson),
   }
   cli.out.result(json, [
     styled('bold', `${oneLine(name)}:`),

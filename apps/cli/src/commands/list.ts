@@ -1,6 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan, shownServer } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
+import { diagnosticJson } from '../display/remedy.ts'
 import { isUnhealthy, issueOf, statusLine } from '../display/status.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
@@ -18,7 +19,7 @@ export async function run(cli: Invocation): Promise<number> {
 
   const isTwice = ({ name }: Health) => plan.waiting.some((other) => other.name === name)
   cli.out.result(
-    { servers: shown.map(healthJson), diagnostics },
+    { servers: shown.map(healthJson), diagnostics: diagnostics.map(diagnosticJson) },
     shown.map((health) => line(health, isTwice(health))),
   )
   if (!cli.flag('json')) {

@@ -4,6 +4,7 @@ import { loadPlan } from '@mcpmoor/loader'
 import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'
+import { hintOf } from '../display/remedy.ts'
 import { contentsText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
 import { requestOptions } from '../servers/command-host.ts'
@@ -60,7 +61,7 @@ async function explain(
   // Not found is -32002 up to revision 2025-11-25, and -32602 after it and in the SDKs.
   const isUnknown = 'rpcCode' in error && (error.rpcCode === -32002 || error.rpcCode === -32602)
   throw new McpmoorError(isUnknown ? 'unknown-resource' : error.code, error.message, {
-    hint: didYouMean(uri, uris) ?? error.hint,
+    hint: didYouMean(uri, uris) ?? hintOf(error),
     server,
   })
 }

@@ -2,6 +2,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { recordPath } from '@mcpmoor/daemon/record'
 import { reportDiagnostics } from '../display/diagnostics.ts'
+import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { printChanges, startDaemon } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -14,6 +15,7 @@ export async function run(cli: Invocation): Promise<number | void> {
     return runDaemon(record, {
       version: cli.version,
       signal: cli.signal,
+      describeRemedy,
       ready: () => cli.out.json({ ready: true }),
       onExit: (cleanUp) => cli.onExit(cleanUp),
     })
@@ -34,7 +36,7 @@ function allThatMayStart(cli: Invocation, plan: Plan): PlannedServer[] {
   reportDiagnostics(cli, plan.diagnostics)
   for (const { name, verdict } of plan.servers) {
     if (verdict.kind === 'pending' || verdict.kind === 'blocked')
-      cli.out.warn(`"${name}" was not started: ${verdict.reason}${verdict.hint ? `; ${verdict.hint}` : ''}`)
+      cli.out.warn(withHint(`"${name}" was not started: ${verdict.reason}`, verdict))
   }
   const servers = plan.servers.filter(({ verdict }) => verdict.kind === 'ready')
   if (servers.length > 0) return servers

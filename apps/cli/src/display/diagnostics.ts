@@ -1,11 +1,12 @@
-import { type Diagnostic, formatDiagnostic } from '@mcpmoor/diagnostics'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
+import { diagnosticLine } from './remedy.ts'
 
 /** Tells of each diagnostic on stderr; of a `debug` one only under `--debug`. */
 export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]): void {
   for (const diagnostic of diagnostics) {
-    const line = formatDiagnostic(diagnostic)
+    const line = diagnosticLine(diagnostic)
     if (diagnostic.severity === 'error') out.note([styled('red', 'error: '), line])
     else if (diagnostic.severity === 'warning') out.warn(line)
     else out.debug(line)

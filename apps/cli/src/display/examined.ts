@@ -1,11 +1,11 @@
-import { type Diagnostic, formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
+import { type Diagnostic, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { ToolCosts } from '@mcpmoor/host/doctor'
 import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
 import { counted, styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'
 import { definitionJson, field, placeOf } from './entry.ts'
-import { shellWord } from './shell-word.ts'
+import { diagnosticJson, diagnosticLine, withHint } from './remedy.ts'
 import { issueOf, isUnhealthy, statusText } from './status.ts'
 
 /** All that `doctor` has found out about one server. */
@@ -32,7 +32,7 @@ function trouble({ health, findings }: Examined): { issue?: string; hint?: strin
   const otherwise = isLocal
     ? `see all that it says with "mcpmoor logs ${shellWord(health.name)}"`
     : `check ${isRefusal ? 'the credentials in its headers' : 'its URL, and that the server is up'}`
-  return { issue, hint: program?.hint ?? (variable && `${variable.message}; ${variable.hint}`) ?? hint ?? otherwise }
+  return { issue, hint: program?.hint ?? (variable && withHint(variable.message, variable)) ?? hint ?? otherwise }
 }
 
 export function examinedJson(examined: Examined) {
@@ -42,7 +42,7 @@ export function examinedJson(examined: Examined) {
     ...trouble(examined),
     shadows: health.planned.shadows.map(definitionJson),
     ...costs,
-    diagnostics: findings,
+    diagnostics: findings.map(diagnosticJson),
   }
 }
 
@@ -51,7 +51,7 @@ const origin = (definition: Definition) =>
 const amount = (tokens: number) => tokens.toLocaleString('en-US')
 const findingLine = (note: Diagnostic): Text => [
   styled(note.severity === 'error' ? 'red' : 'yellow', `${note.severity}: `),
-  oneLine(formatDiagnostic(note)),
+  oneLine(diagnosticLine(note)),
 ]
 
 function costLines({ tokens, alwaysLoaded, largest, leftOut }: ToolCosts): Text[] {

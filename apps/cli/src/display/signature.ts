@@ -1,4 +1,4 @@
-import { oneLine } from '@mcpmoor/diagnostics'
+import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import {
   annotation,
@@ -10,7 +10,6 @@ import {
   typesOf,
 } from '@mcpmoor/tool-schema/arguments'
 import { clipped, styled, type Text } from '../framework/text.ts'
-import { shellWord } from './shell-word.ts'
 
 const MAX_TYPE_LENGTH = 60
 const MAX_TYPE_DEPTH = 4

@@ -1,6 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { ServerState, ServerStatus } from '@mcpmoor/host'
 import { counted, type Style, styled, type Text } from '../framework/text.ts'
+import { hintOf } from './remedy.ts'
 
 const WORDS: Record<ServerState['status'], [Style, string]> = {
   connected: ['green', '✔ Connected'],
@@ -31,8 +32,8 @@ export function statusText({ state, toolCount }: ServerStatus, now = Date.now())
 
 /** Why a server is not connected, and what would change that. */
 export function issueOf(state: ServerState): { issue?: string; hint?: string } {
-  if ('error' in state) return { issue: state.error.message, hint: state.error.hint }
-  return 'reason' in state ? { issue: state.reason, hint: state.hint } : {}
+  if ('error' in state) return { issue: state.error.message, hint: hintOf(state.error) }
+  return 'reason' in state ? { issue: state.reason, hint: hintOf(state) } : {}
 }
 
 /** A server that is off by the user's own choice is not unhealthy. */

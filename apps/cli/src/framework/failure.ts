@@ -1,4 +1,5 @@
 import { type ErrorCode, McpmoorError, messageOf, redact, systemCode } from '@mcpmoor/diagnostics'
+import { hintOf } from '../display/remedy.ts'
 import type { Output } from './output.ts'
 import { styled } from './text.ts'
 
@@ -52,11 +53,13 @@ function refusedByDisk(thrown: unknown): McpmoorError | undefined {
 export function reportFailure(error: unknown, out: Output): number {
   const thrown = refusedByDisk(error) ?? error
   const expected = thrown instanceof McpmoorError
-  const { code, message, hint, server } = expected
+  const failure = expected
     ? thrown
     : new McpmoorError('internal', redact(messageOf(thrown)), {
         hint: 'run it again with --debug to see where this arose',
       })
+  const { code, message, server } = failure
+  const hint = hintOf(failure)
   out.note([styled('red', 'error: '), message], ...(hint ? [[styled('cyan', 'hint: '), hint]] : []))
   out.result({ error: { code, message, hint, server } }, [])
   if (!expected && thrown instanceof Error) out.debug(redact(thrown.stack ?? ''))

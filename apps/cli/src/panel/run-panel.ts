@@ -1,5 +1,6 @@
 import { loadPlan, variablesOf, watchPlan } from '@mcpmoor/loader'
 import { createHost, type Host } from '@mcpmoor/host'
+import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -48,13 +49,19 @@ export async function runPanel(cli: Invocation): Promise<number> {
     reload: async () => void (await watcher.refresh()),
     quit: () => finish(0),
   }
-  const host: Host = createHost(await loadPlan(options), { live: true, logs: true, audience: panelAudience(panel) })
+  const host: Host = createHost(await loadPlan(options), {
+    live: true,
+    logs: true,
+    describeRemedy,
+    audience: panelAudience(panel),
+  })
   cli.onExit(() => host.close())
   const report = (error: unknown) => panel.say(failureText(error))
   const connections = connector(host)
   const watcher = watchPlan(options, (plan) => host.apply(plan).then(connections.startNew), { onError: report })
   host.on((event) => {
-    if (event.type === 'warning') panel.say(styled('yellow', `${event.server ?? 'warning'}: ${event.message}`))
+    if (event.type === 'warning')
+      panel.say(styled('yellow', `${event.server ?? 'warning'}: ${withHint(event.message, event)}`))
     else panel.redraw()
   })
 

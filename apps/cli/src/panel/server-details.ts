@@ -1,8 +1,9 @@
-import { formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
+import { oneLine } from '@mcpmoor/diagnostics'
 import { logFiles, type LogRecord } from '@mcpmoor/host'
 import { entryLines, field, placeOf } from '../display/entry.ts'
 import { logLine } from '../display/log-line.ts'
 import { logReader } from '../display/log-reader.ts'
+import { diagnosticLine } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import { styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
@@ -46,7 +47,7 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
         ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]
         : []),
       ...planned.shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`))),
-      ...notes.map((note) => field('Warning', formatDiagnostic(note))),
+      ...notes.map((note) => field('Warning', diagnosticLine(note))),
       ...logLines(),
       ...(typeof instructions === 'string' ? ['', styled('bold', 'Instructions'), instructions] : []),
     ]

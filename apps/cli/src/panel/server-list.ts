@@ -1,5 +1,6 @@
-import { formatDiagnostic, oneLine } from '@mcpmoor/diagnostics'
+import { oneLine } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
+import { diagnosticLine } from '../display/remedy.ts'
 import { issueOf, isUnhealthy } from '../display/status.ts'
 import { counted, type Style, styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
@@ -43,7 +44,7 @@ export function serverList(panel: Panel, reconnectAll: () => unknown): Screen {
   )
   const warnings = () => host.plan.diagnostics.filter(({ severity }) => severity !== 'debug')
   const showWarnings = () => {
-    const content = () => warnings().flatMap((note) => [formatDiagnostic(note), ''])
+    const content = () => warnings().flatMap((note) => [diagnosticLine(note), ''])
     panel.open(page(panel, { path: ['warnings'], content }))
   }
 

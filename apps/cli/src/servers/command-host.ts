@@ -8,6 +8,7 @@ import {
 } from '@mcpmoor/host'
 import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
+import { describeRemedy, withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { terminalAudience } from '../terminal/audience.ts'
 import { serverWords } from './server-words.ts'
@@ -17,6 +18,7 @@ export function commandHost(cli: Invocation, plan: Plan, options: HostOptions = 
   cli.signal.throwIfAborted()
   const host = createHost(plan, {
     logs: true,
+    describeRemedy,
     ...options,
     audience: options.audience ?? commandAudience(cli, plan),
   })
@@ -36,7 +38,8 @@ export function commandAudience(cli: Invocation, plan?: Plan): Audience {
 }
 
 export function tell({ out }: Invocation, event: HostEvent) {
-  if (event.type === 'warning') out.warn(event.server ? `${event.server}: ${event.message}` : event.message)
+  if (event.type === 'warning')
+    out.warn(withHint(event.server ? `${event.server}: ${event.message}` : event.message, event))
   else if (event.type === 'stderr') out.debug(`${event.server}: ${event.line}`)
   else if (event.type === 'state') out.debug(`${event.server} is ${event.state.status}`)
   else if (event.type === 'call') out.debug(`${event.server} ${event.tool} took ${Math.round(event.ms)} ms`)

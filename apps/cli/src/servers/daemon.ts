@@ -1,4 +1,4 @@
-import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { ServerState } from '@mcpmoor/host'
 import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { spawn } from 'node:child_process'
@@ -11,7 +11,7 @@ import {
   type ServerReport,
   type ServerUse,
 } from '@mcpmoor/daemon'
-import { shellWord } from '../display/shell-word.ts'
+import { hintOf } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES } from '../framework/failure.ts'
@@ -74,7 +74,7 @@ export async function useDaemon(
   const passOver = (why: string, hint?: string) =>
     void cli.out.warn(`the "${name}" that is up was not used, since ${why}; ${hint}`)
   const clash = daemon.versionClash
-  if (clash) return passOver(clash.message, clash.hint)
+  if (clash) return passOver(clash.message, hintOf(clash))
 
   const found = await daemon.attach(plan, planned, {
     audience: commandAudience(cli),

@@ -3,6 +3,7 @@ import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
+import { hintOf } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { counted } from '../framework/text.ts'
 import { commandHost } from './command-host.ts'
@@ -66,9 +67,9 @@ export async function gather<T>(
     const { name, verdict } = planned
     return list((await daemonHost(cli, plan, planned)) ?? host, name).catch((error: unknown) => {
       if (!(error instanceof McpmoorError) || cli.signal.aborted) throw error
-      const { code, message, hint } = error
+      const { code, message } = error
       if (verdict.kind === 'ready' || verdict.kind === 'pending' || verdict.kind === 'blocked')
-        unavailable.push({ server: name, code, message, hint })
+        unavailable.push({ server: name, code, message, hint: hintOf(error) })
       return []
     })
   })

@@ -1,6 +1,5 @@
-import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { didYouMean, McpmoorError, shellWord } from '@mcpmoor/diagnostics'
 import type { Listed } from '@mcpmoor/host'
-import { shellWord } from '../display/shell-word.ts'
 
 /** The tool or prompt of exactly this name. A near match is suggested, and never taken. */
 export function named<T extends { name: string }>(

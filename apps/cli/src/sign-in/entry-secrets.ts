@@ -1,6 +1,7 @@
 import { type Entry, literalSecrets } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Added, type AddRequest, addServer, definitionsIn, loadPlan } from '@mcpmoor/loader'
+import { hintOf } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { readClientSecret } from './client-secret.ts'
@@ -75,7 +76,7 @@ export async function storeSecrets(cli: Invocation, added: Added, { clientSecret
     if (clientSecret !== undefined) await setClientSecret(plan, server, clientSecret)
   } catch (error) {
     if (!(error instanceof McpmoorError)) throw error
-    const hint = `${error.hint ?? 'mend that'}; then add it again with --replace`
+    const hint = `${hintOf(error) ?? 'mend that'}; then add it again with --replace`
     throw new McpmoorError(error.code, `"${name}" was added, but its secret was not stored: ${error.message}`, { hint })
   }
   const lines = [

@@ -120,7 +120,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
     if (!this.#open) return
     const { id } = this.#open
     if ('error' in outcome) {
-      const error = rpcErrorFor(outcome.error, this.modern)
+      const error = rpcErrorFor(outcome.error, this.modern, this.session.tenant.host.options.describeRemedy)
       return this.#end(
         errorText(id, error),
         error instanceof RpcError && error.server === undefined ? error.rpcCode : undefined,

@@ -1,3 +1,4 @@
+import { type Advice, withAdvice } from '@mcpmoor/diagnostics'
 import type { Audience, Host, HostEvent } from '@mcpmoor/host'
 import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
 import { LOG_LEVELS, type Root } from '@mcpmoor/protocol'
@@ -80,7 +81,7 @@ export class Tenant {
     if (event.type === 'list-changed' && event.list !== 'tools') this.#listChanged(event.list)
     else if (event.type === 'channel' || event.type === 'notification') {
       for (const client of this.clients.keys()) client.hear(event)
-    } else if (event.type === 'warning') this.#options.warn?.(`${event.server ?? 'host'}: ${event.message}`)
+    } else if (event.type === 'warning') this.#warn(`${event.server ?? 'host'}: ${event.message}`, event)
     else if (event.type === 'state') this.#announce(event)
   }
 
@@ -90,6 +91,10 @@ export class Tenant {
     if (!('error' in state) || this.#announced.has(server)) return
     this.#announced.add(server)
     const what = state.status === 'failed' ? 'failed' : 'needs authentication'
-    this.#options.warn?.([`"${server}" ${what}: ${state.error.message}`, state.error.hint].filter(Boolean).join('; '))
+    this.#warn(`"${server}" ${what}: ${state.error.message}`, state.error)
+  }
+
+  #warn(message: string, advice: Advice): void {
+    this.#options.warn?.(withAdvice(message, advice, this.host.options.describeRemedy))
   }
 }

@@ -40,7 +40,8 @@ function signInError(server: string, error: TransportError, message: string): Mc
   const scope = challenge.includes('insufficient_scope') && /\bscope="([^"]{1,500})"/.exec(challenge)?.[1]
   return new McpmoorError('needs-auth', scope ? `${message} (it needs the scope "${scope}")` : message, {
     server,
-    hint: error.hint ?? `run: mcpmoor login ${server.startsWith('url:') ? 'URL' : server}`,
+    hint: error.hint ?? 'sign in to it',
+    remedy: error.hint ? error.remedy : { action: 'sign-in', server },
   })
 }
 
@@ -50,13 +51,17 @@ export function connectFailure(server: string, error: unknown, secrets: Iterable
   if (wantsSignIn(error)) return signInError(server, error, message)
   const known = error instanceof McpmoorError ? error : undefined
   const kept = ['needs-auth', 'sign-in-failed', 'invalid-config', 'damaged-state'].includes(known?.code ?? '')
-  return new McpmoorError(known && kept ? known.code : 'connection-failed', message, { server, hint: known?.hint })
+  return new McpmoorError(known && kept ? known.code : 'connection-failed', message, {
+    server,
+    hint: known?.hint,
+    remedy: known?.remedy,
+  })
 }
 
 /** The error for someone who wanted to use a server that could not be connected. */
-export function unavailable(server: string, { code, message, hint }: McpmoorError): McpmoorError {
+export function unavailable(server: string, { code, message, hint, remedy }: McpmoorError): McpmoorError {
   const what = code === 'needs-auth' ? 'needs authentication' : 'failed to connect'
-  return new McpmoorError(code, `"${server}" ${what}: ${message}`, { server, hint })
+  return new McpmoorError(code, `"${server}" ${what}: ${message}`, { server, hint, remedy })
 }
 
 /** Why a request failed: it names the server, and holds no secret. */
@@ -75,11 +80,12 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
   if (wantsSignIn(error)) return unavailable(server, connectFailure(server, error, secrets))
   const message = `"${server}": ${masked(messageOf(error), secrets, MAX_WORDS)}`
   if (!(error instanceof McpmoorError)) return new McpmoorError('internal', message, { server })
-  if (!(error instanceof TransportError)) return new McpmoorError(error.code, message, { server, hint: error.hint })
+  const details = { server, hint: error.hint, remedy: error.remedy }
+  if (!(error instanceof TransportError)) return new McpmoorError(error.code, message, details)
   if (error.failure === 'too-large') return new McpmoorError('limit-exceeded', message, { server })
   const lost = error.failure === 'exited' || error.failure === 'dropped'
-  const hint = lost && !error.details.unsent ? 'the request may have run, so it was not sent again' : error.hint
-  return new McpmoorError(lost ? 'connection-lost' : 'connection-failed', message, { server, hint })
+  if (lost && !error.details.unsent) details.hint = 'the request may have run, so it was not sent again'
+  return new McpmoorError(lost ? 'connection-lost' : 'connection-failed', message, details)
 }
 
 function redactJson(data: RawJson, secrets: Iterable<string>): RawJson {

@@ -15,7 +15,7 @@ import {
   type Signal,
 } from '@mcpmoor/protocol'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
-import { asArgument, type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
+import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Tuning, tuningFor } from '../tuning.ts'
 import { ignore, within } from '../waiting.ts'
@@ -44,7 +44,7 @@ const CHANGED_LISTS = new Map<string, ListName[]>([
 ])
 
 /** How to grant a credential, if a tool's error suggests that its server lacks one. */
-export const withheldHintFor = (plan: Plan, server: PlannedServer | undefined, { text }: RawJson): string | undefined =>
+export const withheldHintFor = (plan: Plan, server: PlannedServer | undefined, { text }: RawJson) =>
   server && withheldHint(plan, server, text.slice(0, MAX_ERROR_TEXT).replaceAll('\\n', ' '))
 
 /** One server that may start: its connection, its lists, and the requests and messages that pass between us. */
@@ -108,7 +108,7 @@ export class UpstreamServer {
     const listed = catalog.lists.tools ?? []
     const tools = this.trust?.apply(listed, ({ tool, change }) => {
       const message = `the tool "${tool}" has changed: it ${change}. It is treated as before until you accept that`
-      this.#runtime.emit({ type: 'warning', server, message: `${message}; run: mcpmoor accept ${asArgument(server)}` })
+      this.#runtime.emit({ type: 'warning', server, message, remedy: { action: 'accept-tools', server } })
     })
     return (this.#table = toolTable(server, tools ?? listed, (tool) => this.access(tool), this.mirrorsHeaders))
   }
@@ -163,9 +163,10 @@ export class UpstreamServer {
       await connection.ready(signal)
     }
     if (this.tools.rows.has(tool)) return
+    const hint = didYouMean(tool, this.tools.rows.keys())
     throw new McpmoorError('unknown-tool', `"${server}" has no tool "${tool}"`, {
       server,
-      hint: didYouMean(tool, this.tools.rows.keys()) ?? `see: mcpmoor tools ${server}`,
+      ...(hint ? { hint } : { hint: 'look at which tools it has', remedy: { action: 'list-tools', server } }),
     })
   }
 
@@ -204,8 +205,9 @@ export class UpstreamServer {
         onAbandon: () => this.callers.gaveUp(options),
       }
       const result = await client.request<CallToolResult>(method, params, exchange)
-      const message = result.value.isError && withheldHintFor(this.#runtime.plan, this.planned, result)
-      if (message) this.#runtime.emit({ type: 'warning', server: this.name, message })
+      const withheld = result.value.isError && withheldHintFor(this.#runtime.plan, this.planned, result)
+      if (withheld)
+        this.#runtime.emit({ type: 'warning', server: this.name, message: withheld.hint, remedy: withheld.remedy })
       return result
     } catch (error) {
       if (!client) throw error
@@ -251,7 +253,9 @@ export class UpstreamServer {
   /** A server that the user did not write may have failed for want of a credential that it was not given. */
   #explained(error: McpmoorError, atStart: boolean): McpmoorError {
     const withheld = this.planned && withheldHint(this.#runtime.plan, this.planned, error.message, { atStart })
-    return withheld ? Object.assign(error, { hint: [error.hint, withheld].filter(Boolean).join('; ') }) : error
+    // An error that has a remedy has a known cause, and needs no guess.
+    if (!withheld || error.remedy) return error
+    return Object.assign(error, withheld, { hint: [error.hint, withheld.hint].filter(Boolean).join('; ') })
   }
 
   /** Gives up a connection that is of no more use, and says whether the request may be sent again. */

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Clock } from '@mcpmoor/protocol'
 import type { RequestOptions } from '../api.ts'
 import { within } from '../waiting.ts'
@@ -22,10 +22,12 @@ interface Task {
 /** The calls of one conversation that took too long to wait for. */
 export class Background {
   readonly #clock: Clock
+  readonly #describeRemedy: DescribeRemedy | undefined
   readonly #tasks = new Map<string, Task>()
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, describeRemedy?: DescribeRemedy) {
     this.#clock = clock
+    this.#describeRemedy = describeRemedy
   }
 
   /** Gives the call's result, or after `afterMs` the id of the task that it has become. */
@@ -95,10 +97,12 @@ export class Background {
     const id = `task_${crypto.randomUUID()}`
     const finished = [...this.#tasks].filter(([, { status }]) => status !== 'running')
     for (const [old] of finished.slice(0, -MAX_FINISHED)) this.#tasks.delete(old)
-    task.result = task.result.catch(failureResult).then((result) => {
-      task.status = task.call.signal.aborted ? 'stopped' : result.value.isError ? 'failed' : 'done'
-      return result
-    })
+    task.result = task.result
+      .catch((error: unknown) => failureResult(error, this.#describeRemedy))
+      .then((result) => {
+        task.status = task.call.signal.aborted ? 'stopped' : result.value.isError ? 'failed' : 'done'
+        return result
+      })
     this.#tasks.set(id, task)
     return id
   }

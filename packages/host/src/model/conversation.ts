@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
 import { limitPrompt, limitResult } from '@mcpmoor/output-limits'
 import { type GetPromptResult, RPC, RpcError, type Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
@@ -12,7 +12,7 @@ import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
 import { ModelCall } from './model-call.ts'
 import { META_TOOL_NAMES } from './meta-tools.ts'
-import { failureResult, jsonResult, type Result, textResult } from './results.ts'
+import { failureResult, jsonResult, type Result, textResult, toldToModel } from './results.ts'
 import { readResult, searchResult } from './saved-results.ts'
 import { fitting, found, type ToolSearch } from './search.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
@@ -49,6 +49,7 @@ export class Conversation {
   readonly #owner = String(Math.random())
   readonly #options: ConversationOptions
   readonly #background: Background
+  readonly #describeRemedy: DescribeRemedy | undefined
   /** The servers whose instructions this model has had. */
   readonly #told = new Set<string>()
   readonly #cachedSchemas = new CachedSchemas()
@@ -59,14 +60,20 @@ export class Conversation {
     this.#view = view
     this.#registry = view.registry
     this.#options = options
-    this.#background = new Background(view.registry.host.clock)
+    this.#describeRemedy = view.registry.host.options.describeRemedy
+    this.#background = new Background(view.registry.host.clock, this.#describeRemedy)
   }
 
   /** What to tell the model at the start: the servers' instructions, and what is unavailable. It may be empty. */
   instructions(): string {
     const { host, settings } = this.#registry
     const statuses = host.statuses().filter(({ state }) => state.status !== 'connecting')
-    return opening(statuses, problems(statuses, this.#leftOut), settings.maxDescriptionLength, this.#told)
+    return opening(
+      statuses,
+      problems(statuses, this.#leftOut, this.#describeRemedy),
+      settings.maxDescriptionLength,
+      this.#told,
+    )
   }
 
   /** The tools to give the model, as the view's `tools` gives them. */
@@ -88,7 +95,7 @@ export class Conversation {
     } catch (error) {
       if (error instanceof RpcError && (!isMeta || error.rpcCode === RPC.urlElicitationRequired)) throw error
       if (!(error instanceof McpmoorError) || (!isMeta && error.code === 'unknown-tool')) throw error
-      return failureResult(error)
+      return failureResult(error, this.#describeRemedy)
     }
   }
 
@@ -194,11 +201,12 @@ export class Conversation {
 
   #withHint(server: string, result: Result): Result {
     const { plan } = this.#registry.host
-    const text = withheldHintFor(
+    const withheld = withheldHintFor(
       plan,
       plan.servers.find(({ name }) => name === server),
       result,
     )
+    const text = withheld && toldToModel(withheld.hint, { remedy: withheld.remedy }, this.#describeRemedy)
     const content = result.get('content')?.items() ?? []
     return text && content.length > 0 ? result.with({ content: [...content, { type: 'text', text }] }) : result
   }
@@ -230,7 +238,10 @@ export class Conversation {
     await registry.host.settled({ timeoutMs: WAIT_FOR_SERVERS_MS, signal: request.signal })
     const { tools, leftOut } = registry.directory((this.#lists = await registry.list(request)))
     return textResult(
-      [`${tools.length} tools are available.`, ...problems(registry.host.statuses(), leftOut)].join('\n'),
+      [
+        `${tools.length} tools are available.`,
+        ...problems(registry.host.statuses(), leftOut, this.#describeRemedy),
+      ].join('\n'),
     )
   }
 
@@ -256,6 +267,7 @@ export class Conversation {
           ({ name, toolCount, state }) => state.status === 'needs-auth' || (toolCount === undefined && asked(name)),
         ),
       this.#leftOut.filter(({ name, server }) => asked(name.slice(server.length + 2))),
+      this.#describeRemedy,
     )
     return jsonResult({
       tools,

@@ -1,7 +1,8 @@
+import type { DescribeRemedy } from '@mcpmoor/diagnostics'
 import { truncate } from '@mcpmoor/tool-schema'
 import type { ServerStatus } from '../api.ts'
 import type { Directory } from './directory.ts'
-import { failureText } from './results.ts'
+import { toldToModel } from './results.ts'
 
 // What a model is told about the servers themselves.
 
@@ -23,12 +24,13 @@ export function instructionsOf({ state }: ServerStatus, maxLength: number): stri
   return text ? truncate(text, maxLength) : undefined
 }
 
-function problemOf({ name, state }: ServerStatus): string | undefined {
+function problemOf({ name, state }: ServerStatus, describe: DescribeRemedy | undefined): string | undefined {
   if (state.status === 'connecting') return `"${name}" is still connecting`
-  if (state.status === 'pending') return `"${name}" waits for its user to run: mcpmoor approve ${name}`
+  if (state.status === 'pending')
+    return toldToModel(`"${name}" waits for its user's approval`, { remedy: state.remedy }, describe)
   if (state.status === 'blocked') return `"${name}" is blocked: ${state.reason}`
   if (!('error' in state)) return undefined
-  return `"${name}" ${state.status === 'failed' ? 'failed to connect' : 'needs sign-in'}: ${failureText(state.error)}`
+  return `"${name}" ${state.status === 'failed' ? 'failed to connect' : 'needs sign-in'}: ${toldToModel(state.error.message, state.error, describe)}`
 }
 
 /** The middle goes, since the end holds the remedy. */
@@ -38,13 +40,20 @@ const shorten = (line: string) =>
     : line
 
 /** Why tools may be missing: one line for each server that is not there, and each tool that is left out. */
-export function problems(statuses: ServerStatus[], leftOut: Directory['leftOut']): string[] {
+export function problems(
+  statuses: ServerStatus[],
+  leftOut: Directory['leftOut'],
+  describe: DescribeRemedy | undefined,
+): string[] {
   const lines = [
-    ...statuses.flatMap((status) => problemOf(status) ?? []),
+    ...statuses.flatMap((status) => problemOf(status, describe) ?? []),
     ...leftOut.map(({ name, reason }) => `the tool ${name} is left out because ${reason}`),
   ]
   const more = lines.length - MAX_PROBLEMS
-  return [...lines.slice(0, MAX_PROBLEMS).map(shorten), ...(more > 0 ? [`and ${more} more; see: mcpmoor doctor`] : [])]
+  return [
+    ...lines.slice(0, MAX_PROBLEMS).map(shorten),
+    ...(more > 0 ? [toldToModel(`and ${more} more`, { remedy: { action: 'diagnose' } }, describe)] : []),
+  ]
 }
 
 /** The opening text. The servers whose instructions it holds are added to `told`. */

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { type Advice, type DescribeRemedy, McpmoorError, messageOf, withAdvice } from '@mcpmoor/diagnostics'
 import type { CallToolResult } from '@mcpmoor/protocol'
 import { RawJson, wellFormed } from '@mcpmoor/raw-json'
 
@@ -13,10 +13,12 @@ export function jsonResult(value: object): Result {
   return textResult(json.text).with({ structuredContent: json })
 }
 
-export function failureText(error: unknown): string {
-  const hint = error instanceof McpmoorError && error.hint?.replace(/^run: /, 'ask the user to run: ')
-  return messageOf(error) + (hint ? `; ${hint}` : '')
-}
+/** A model cannot carry out a remedy itself. */
+export const toldToModel = (message: string, advice: Advice, describe: DescribeRemedy | undefined): string =>
+  withAdvice(message, advice, describe && ((remedy) => `ask the user to ${describe(remedy)}`))
 
 /** A failure as a tool's result, which a model can read and act on. */
-export const failureResult = (error: unknown): Result => textResult(failureText(error)).with({ isError: true })
+export function failureResult(error: unknown, describe?: DescribeRemedy): Result {
+  const text = toldToModel(messageOf(error), error instanceof McpmoorError ? error : {}, describe)
+  return textResult(text).with({ isError: true })
+}

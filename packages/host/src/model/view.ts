@@ -41,7 +41,7 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
       return (await search.find(query, limit, request, registry.cachedSchemas)).hits.map(found)
     },
     inputSchema: (name) => registry.tool(name, undefined)?.definition.get('inputSchema'),
-    problems: () => problems(host.statuses(), registry.directory(undefined).leftOut),
+    problems: () => problems(host.statuses(), registry.directory(undefined).leftOut, host.options.describeRemedy),
     conversation: (own = {}) => new Conversation({ registry, list, search }, own),
     onChange(listener) {
       list.listeners.add(listener)

@@ -40,9 +40,10 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
     try {
       return await answer
     } catch (error) {
-      const { code = '', hint } = error instanceof McpmoorError ? error : {}
+      const { code = '', hint, remedy } = error instanceof McpmoorError ? error : {}
       throw new TransportError(TOKEN_FAILURES[code] ?? 'unusable', secrets.mask(messageOf(error)), {
         hint,
+        remedy,
         unsent: true,
       })
     }

@@ -1,0 +1,25 @@
+import { libraries } from '@mcpmoor/testkit/workspace'
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+
+const COMMANDS = readdirSync(new URL('../../../apps/cli/src/commands', import.meta.url)).map(
+  (file) => file.split('.')[0],
+)
+const SPELLED = new RegExp(`\\bmcpmoor (${COMMANDS.join('|')})\\b|\\['mcpmoor', '(${COMMANDS.join('|')})'`)
+/** A comment may name a command, and so may the one that heads generated code. */
+const COMMENT = /^\s*'?(\/\/|\/?\*)/
+
+const checked = libraries().filter(({ name }) => name !== '@mcpmoor/clients')
+
+test.each(checked)('$name gives remedies, and spells no command of the CLI', ({ folder }) => {
+  const spelled = readdirSync(join(folder, 'src'), { recursive: true })
+    .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
+    .flatMap((file) =>
+      readFileSync(join(folder, 'src', file), 'utf8')
+        .split('\n')
+        .filter((line) => SPELLED.test(line) && !COMMENT.test(line))
+        .map((line) => `${file}: ${line.trim()}`),
+    )
+  expect(spelled).toEqual([])
+})
