@@ -4,6 +4,7 @@ import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
+import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -29,6 +30,7 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
     idleStopMs: idle === undefined ? undefined : parseDuration(idle, '--idle-stop'),
     saveImages: !cli.flag('no-session-persistence'),
     logs: true,
+    describeRemedy,
     warn: (message) => cli.out.warn(message),
   }
 }

@@ -1,8 +1,8 @@
-import { didYouMean, McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { didYouMean, McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { applyImport, type ImportChoices, type ImportItem, planImport } from '@mcpmoor/clients'
 import type { WritableScope } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import { shellWord } from '../display/shell-word.ts'
+import { diagnosticJson } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { counted, styled } from '../framework/text.ts'
@@ -77,16 +77,19 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
   const summary = dryRun
     ? `Would import ${counted(taken.size, 'server')}`
     : `Imported ${counted(added.length, 'server')}`
-  cli.out.result({ servers: done.map((item) => itemJson(item, untaken(item))), dryRun, diagnostics: problems }, [
-    ...(asks
-      ? importLines(
-          done.filter((item) => !items.includes(item) && !isNew(item)),
-          isTaken,
-        )
-      : importLines(done, isTaken)),
-    items.length + problems.length === 0 ? 'No servers were found' : summary,
-    ...new Set(added.map(({ file }) => `File changed: ${file}`)),
-  ])
+  cli.out.result(
+    { servers: done.map((item) => itemJson(item, untaken(item))), dryRun, diagnostics: problems.map(diagnosticJson) },
+    [
+      ...(asks
+        ? importLines(
+            done.filter((item) => !items.includes(item) && !isNew(item)),
+            isTaken,
+          )
+        : importLines(done, isTaken)),
+      items.length + problems.length === 0 ? 'No servers were found' : summary,
+      ...new Set(added.map(({ file }) => `File changed: ${file}`)),
+    ],
+  )
   if (asks)
     reportDiagnostics(
       cli,

@@ -3,6 +3,7 @@ import { CLIENT_TITLES, type ImportItem, type Source } from '@mcpmoor/clients'
 import { oneLine } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { entryLines } from '../display/entry.ts'
+import { diagnosticJson, withHint } from '../display/remedy.ts'
 import { styled, type Text } from '../framework/text.ts'
 
 export type NewItem = ImportItem & { action: 'add' }
@@ -45,7 +46,7 @@ function itemLines(item: ImportItem, isTaken: boolean): Text[] {
   const facts = [`${scope} scope`, entry.disabled && 'switched off', item.unapproved && 'pending approval']
   const title = `${original}${name === item.original ? '' : ` as ${name}`} (${facts.filter(Boolean).join(', ')})`
   const mark = isTaken ? styled('green', '+') : styled('yellow', '?')
-  const warnings = (added ?? item).warnings.map(({ message, hint }) => [message, hint].filter(Boolean).join('; '))
+  const warnings = (added ?? item).warnings.map((note) => withHint(note.message, note))
   if (item.source.kind === 'user' && !('headersHelper' in entry))
     return [['  ', mark, ` ${title}: ${shownServer(item).endpoint}`], ...[...notes, ...warnings].map(aside)]
   const masked = literalSecrets(entry).map((field) => `what looks like a secret is masked in ${field}`)
@@ -82,6 +83,6 @@ export function itemJson(item: ImportItem, untaken: string) {
     pending: item.unapproved,
     ...shownServer(item),
     file: added?.file,
-    diagnostics: (added ?? item).warnings,
+    diagnostics: (added ?? item).warnings.map(diagnosticJson),
   }
 }

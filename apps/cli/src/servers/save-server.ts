@@ -3,6 +3,7 @@ import { type Added, addServer, shownServer, type WritableScope } from '@mcpmoor
 import type { RawJson } from '@mcpmoor/raw-json'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { definitionJson } from '../display/entry.ts'
+import { diagnosticJson, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'
 import { extractSecrets, storeSecrets } from '../sign-in/entry-secrets.ts'
@@ -27,16 +28,18 @@ export async function saveServer(cli: Invocation, name: string, entry: Entry, so
     ({ message }) => !stored.variables.some((one) => message.includes(` variable ${one},`)),
   )
   const shown = shownServer(added)
-  cli.out.result({ ...definitionJson(added), entry: shown.entry, replaced, hiddenBy, diagnostics: warnings }, [
-    `${replaced ? 'Replaced' : 'Added'} ${entry.type} server "${name}" in the ${added.scope} scope: ${shown.endpoint}`,
-    `File changed: ${file}`,
-    ...stored.lines,
-    ...(forgotten?.credentials === 'deleted' ? forgotten.lines : []),
-  ])
+  cli.out.result(
+    { ...definitionJson(added), entry: shown.entry, replaced, hiddenBy, diagnostics: warnings.map(diagnosticJson) },
+    [
+      `${replaced ? 'Replaced' : 'Added'} ${entry.type} server "${name}" in the ${added.scope} scope: ${shown.endpoint}`,
+      `File changed: ${file}`,
+      ...stored.lines,
+      ...(forgotten?.credentials === 'deleted' ? forgotten.lines : []),
+    ],
+  )
   reportDiagnostics(cli, warnings)
   if (hiddenBy) cli.out.warn(`the ${hiddenBy} scope also has a "${name}", which is used in its place here`)
-  else if (verdict.kind !== 'ready')
-    cli.out.warn(`it will not start yet: ${verdict.reason}${verdict.hint ? `; ${verdict.hint}` : ''}`)
+  else if (verdict.kind !== 'ready') cli.out.warn(withHint(`it will not start yet: ${verdict.reason}`, verdict))
   else if (!cli.flag('json')) cli.out.note(`Next: mcpmoor tools ${name}`)
   return added
 }
