@@ -78,7 +78,7 @@ export function sessionResult(result: RawJson<Record<string, unknown>>): RawJson
 export function rpcErrorFor(error: unknown, modern: boolean, describe?: DescribeRemedy): unknown {
   const notFound = modern ? RPC.invalidParams : RPC.resourceNotFound
   if (error instanceof RpcError) {
-    if (error.rpcCode === RPC.resourceNotFound) return new RpcError(notFound, error.words, { data: error.data })
+    if (error.rpcCode === RPC.resourceNotFound) return new RpcError(notFound, error.serverMessage, { data: error.data })
     // A client would take a server's complaint about our request for one about its own, and try that again.
     const misleading = error.server !== undefined && ABOUT_THE_ENVELOPE.includes(error.rpcCode)
     if (!misleading && !(modern && error.rpcCode === RPC.urlElicitationRequired)) return error

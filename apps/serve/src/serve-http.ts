@@ -6,7 +6,7 @@ import type { HttpGateway, HttpOptions } from './http/server.ts'
 
 /** Serves the plan's servers to many clients over HTTP. */
 export async function serveHttp(plan: Plan, options: HttpOptions): Promise<HttpGateway> {
-  return (await import('./http/server.ts')).listen(plan, options)
+  return (await import('./http/server.ts')).startListening(plan, options)
 }
 
 /** The same gateway without a socket, for a program to mount in its own HTTP server. */

@@ -13,7 +13,7 @@ export interface Credentials {
   /** It follows a login or logout by another process, and keeps a refused scope for the next login. */
   tokens(launch: RemoteLaunch, http?: HttpClient): TokenSource
   /** Differs after a login, a logout or a change of secret, but not after a refresh. It opens no keychain. */
-  stamp(): Promise<string>
+  version(): Promise<string>
 }
 
 export function credentialsFor(plan: Plan, server: Definition, store?: CredentialStore): Credentials {
@@ -22,7 +22,7 @@ export function credentialsFor(plan: Plan, server: Definition, store?: Credentia
   return {
     secrets: (names) => (names.length === 0 ? Promise.resolve({}) : readSecrets(plan, server, stored(), names)),
     tokens: (launch, http) => tokenSource(accountOf(server.name, stored(), launch, http)),
-    stamp() {
+    version() {
       const { store, group } = stored()
       // Connecting reports the damage.
       return store.version(group).catch(() => 'damaged')

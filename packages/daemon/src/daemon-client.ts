@@ -1,12 +1,12 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
-import { type Audience, type Host, type HostEvent, type RequestOptions, tuningFor } from '@mcpmoor/host'
+import { type Audience, type Host, type HostEvent, type RequestOptions, resolveTimeouts } from '@mcpmoor/host'
 import { type Plan, type PlannedServer, type PlanOptions, variablesOf } from '@mcpmoor/loader'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import type { Comparison, ServerReport } from './daemon-servers.ts'
 import { identityOf } from './identity.ts'
-import { type DaemonRecord, dropDamagedRecord, readRecord, removeRecord } from './record.ts'
+import { type DaemonRecord, dropDamagedRecord, readDaemonRecord, removeRecord } from './record.ts'
 import { openRpc, type Rpc } from './rpc.ts'
 import type { Greeting } from './serve-caller.ts'
 
@@ -116,7 +116,7 @@ export class DaemonClient {
     if (!found || found.differs.length > 0) return found ?? undefined
 
     const variables = variablesOf(plan)
-    const ownLimit = variables.MCP_TOOL_TIMEOUT ? tuningFor(entry, variables).wallMs : undefined
+    const ownLimit = variables.MCP_TOOL_TIMEOUT ? resolveTimeouts(entry, variables).wallMs : undefined
     const request = (method: string, params: object, options: RequestOptions = {}) =>
       this.#rpc.request<never>(
         method,
@@ -187,7 +187,7 @@ export async function openSocket({ address }: DaemonRecord): Promise<Socket | un
 export async function connectToDaemon(file: string, options: ClientOptions): Promise<DaemonClient | undefined> {
   if (await dropDamagedRecord(file))
     options.warn(`${file} was damaged and is deleted, which ends any daemon of this project`)
-  const record = readRecord(file)
+  const record = readDaemonRecord(file)
   if (!record) return undefined
   const socket = await openSocket(record)
   let isDaemon = false

@@ -47,7 +47,7 @@ export async function dropDamagedRecord(file: string): Promise<boolean> {
 }
 
 /** Throws `damaged-state` for a record that is damaged, or of a newer format. */
-export function readRecord(file: string): DaemonRecord | undefined {
+export function readDaemonRecord(file: string): DaemonRecord | undefined {
   const record = stateFile(file, FORMAT).read()
   return record.pid === undefined ? undefined : (record as DaemonRecord)
 }
@@ -67,7 +67,7 @@ export function removeSocket(file: string, { address }: DaemonRecord): void {
 export function removeRecord(file: string, record: DaemonRecord): Promise<boolean> {
   return withLock(file, () => {
     removeSocket(file, record)
-    const isOwn = readRecord(file)?.secret === record.secret
+    const isOwn = readDaemonRecord(file)?.secret === record.secret
     if (isOwn) rmSync(file)
     return isOwn
   })

@@ -1,5 +1,12 @@
 import { type Advice, type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
-import { type Exchange, type Params, RpcError, Session, systemClock, TransportError } from '@mcpmoor/protocol'
+import {
+  type SessionRequestOptions,
+  type Params,
+  RpcError,
+  Session,
+  systemClock,
+  TransportError,
+} from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import type { Socket } from 'node:net'
@@ -9,18 +16,18 @@ export interface Failure extends Advice {
   code: ErrorCode
   message: string
   server?: string
-  rpc?: { code: number; words: string }
+  rpc?: { code: number; serverMessage: string }
 }
 
 export function failureOf(error: unknown): Failure {
   if (!(error instanceof McpmoorError)) return { code: 'internal', message: redact(messageOf(error)) }
   const { code, message, hint, remedy, server } = error
-  const rpc = error instanceof RpcError ? { code: error.rpcCode, words: error.words } : undefined
+  const rpc = error instanceof RpcError ? { code: error.rpcCode, serverMessage: error.serverMessage } : undefined
   return { code, message, hint, remedy, server, rpc }
 }
 
 export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
-  rpc ? new RpcError(rpc.code, rpc.words, details) : new McpmoorError(code, message, details)
+  rpc ? new RpcError(rpc.code, rpc.serverMessage, details) : new McpmoorError(code, message, details)
 
 export interface RpcHandlers {
   /** `signal` aborts when the other end cancels or goes away. */
@@ -31,7 +38,7 @@ export interface RpcHandlers {
 
 export interface Rpc {
   /** Sends once. It rejects with the other end's own error, or with `connection-lost`. */
-  request<T = unknown>(method: string, params?: Params, exchange?: Exchange<never>): Promise<RawJson<T>>
+  request<T = unknown>(method: string, params?: Params, options?: SessionRequestOptions<never>): Promise<RawJson<T>>
   notify(method: string, params: object): void
 }
 
@@ -56,8 +63,8 @@ export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
     systemClock,
   )
   return {
-    async request<T>(method: string, params: Params = {}, exchange?: Exchange<never>) {
-      const reply = await session.request<{ failure?: Failure }>(method, params, exchange).catch((error: unknown) => {
+    async request<T>(method: string, params: Params = {}, options?: SessionRequestOptions<never>) {
+      const reply = await session.request<{ failure?: Failure }>(method, params, options).catch((error: unknown) => {
         if (!(error instanceof TransportError)) throw error
         const advice: Advice = error.details.unsent
           ? { hint: 'start it again', remedy: { action: 'start-daemon' } }

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { openSocket } from './daemon-client.ts'
 import { DaemonServers } from './daemon-servers.ts'
-import { type DaemonRecord, readRecord, RECORD_VERSION, removeRecord, removeSocket } from './record.ts'
+import { type DaemonRecord, readDaemonRecord, RECORD_VERSION, removeRecord, removeSocket } from './record.ts'
 import { serveCaller } from './serve-caller.ts'
 
 /** `sun_path` holds 104 bytes on macOS, with the closing NUL. A longer path is cut short without an error. */
@@ -77,7 +77,7 @@ export async function runDaemon(file: string, options: DaemonOptions): Promise<v
   setTimeout(stopIfUnused, FIRST_CALLER_MS)
   // Without its record or socket nobody could reach it again, not even to stop it.
   const isReachable = () =>
-    readRecord(file)?.secret === record.secret && (process.platform === 'win32' || existsSync(record.address))
+    readDaemonRecord(file)?.secret === record.secret && (process.platform === 'win32' || existsSync(record.address))
   setInterval(() => isReachable() || stop(), REACHABLE_CHECK_MS)
   ready()
   const ended = AbortSignal.any([stopped.signal, signal])
@@ -85,7 +85,7 @@ export async function runDaemon(file: string, options: DaemonOptions): Promise<v
 }
 
 async function claim(file: string, listener: Server): Promise<DaemonRecord | undefined> {
-  const earlier = readRecord(file)
+  const earlier = readDaemonRecord(file)
   const rival = earlier && (await openSocket(earlier))
   if (rival) return void rival.destroy()
   if (earlier) removeSocket(file, earlier)

@@ -2,7 +2,7 @@
 export type Span = [start: number, end: number]
 
 /** A text with its escapes undone. */
-export interface Reading {
+export interface Unescaped {
   text: string
   /** For each offset in `text`, and for its end, the offset in the original. Absent where they are the same. */
   offsets?: Uint32Array
@@ -25,7 +25,7 @@ function meaningOf([, byte, unit, point, entity, decimal, name, quote, character
   return NAMED[plain] ?? plain
 }
 
-function unescapeOnce({ text, offsets }: Reading): Reading | undefined {
+function unescapeOnce({ text, offsets }: Unescaped): Unescaped | undefined {
   let match = ESCAPE.exec(text)
   if (!match) return undefined
   const origins = new Uint32Array(text.length + 1)
@@ -46,9 +46,9 @@ function unescapeOnce({ text, offsets }: Reading): Reading | undefined {
 }
 
 /** The text as it is, and after each layer of escapes is undone. */
-export function readingsOf(text: string): Reading[] {
-  const readings: Reading[] = []
-  let next: Reading | undefined = { text }
+export function readingsOf(text: string): Unescaped[] {
+  const readings: Unescaped[] = []
+  let next: Unescaped | undefined = { text }
   while (next && readings.push(next) <= MAX_LAYERS) next = unescapeOnce(next)
   return readings
 }

@@ -115,9 +115,10 @@ async function withMiddleware(middleware: Middleware[], dispatch: Dispatch): Pro
   }
   const pass = async (index: number, operation: Operation): Promise<RawJson<Record<string, unknown>>> => {
     const step = middleware[index]
-    const result: unknown = await (step
+    const pending: unknown = step
       ? step(operation, context, (next) => pass(index + 1, { ...next, params: RawJson.from(next.params) }))
-      : builtIn(operation, dispatch))
+      : builtIn(operation, dispatch)
+    const result = await pending
     if (isObject(result)) return RawJson.from(result)
     throw new McpmoorError('internal', `a middleware gave no result for ${operation.method}`)
   }

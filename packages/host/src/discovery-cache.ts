@@ -4,7 +4,7 @@ import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
 import type { Lists } from './connection/catalog.ts'
-import { credentialsOf } from './connection/route.ts'
+import { credentialsOf } from './connection/transport-factory.ts'
 import { decidingVariables } from '@mcpmoor/loader'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
 import { fileStore, type KeyValueStore } from '@mcpmoor/store'
@@ -13,7 +13,7 @@ import { ignore } from './waiting.ts'
 const FORMAT = 1
 const MAX_TOTAL_BYTES = 500 * 1024 * 1024
 
-export interface Discovery {
+export interface CachedDiscovery {
   time: number
   details: ServerDetails
   /** What the server was told that we can do. Some offer more tools to a client that can do more. */
@@ -27,7 +27,7 @@ export const abilitiesOf = (capabilities: ClientCapabilities): string[] => Objec
  * A server that gives us the tools that it gave an earlier client does not tell the two apart. Without this, each
  * `mcpmoor list` would make the next gateway of a more able client start every server to look again.
  */
-function mergeDiscoveries(earlier: Discovery | undefined, latest: Discovery): Discovery {
+function mergeDiscoveries(earlier: CachedDiscovery | undefined, latest: CachedDiscovery): CachedDiscovery {
   if (!earlier) return latest
   const [before = [], now = []] = [earlier.lists.tools, latest.lists.tools]
   const same = before.length === now.length && before.every(({ text }, index) => text === now[index]?.text)
@@ -51,15 +51,15 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
       ? [launch.command, launch.args, launch.cwd]
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
   const stored = launch.type !== 'stdio' || launch.missing.length > 0
-  const stamp = stored && (await (await credentialsOf(plan, server, stores)).stamp())
+  const storedVersion = stored && (await (await credentialsOf(plan, server, stores)).version())
   return loadCrypto()
     .createHash('sha256')
-    .update(JSON.stringify([reached, decidingVariables(plan, launch), stamp]))
+    .update(JSON.stringify([reached, decidingVariables(plan, launch), storedVersion]))
     .digest('hex')
 }
 
 /** A text that is damaged or of another format is a miss, and is rebuilt. */
-function parseDiscovery(text: string, key: string): Discovery | undefined {
+function parseDiscovery(text: string, key: string): CachedDiscovery | undefined {
   const saved = RawJson.parse(text)
   if (!isObject(saved.value) || saved.value.version !== FORMAT || saved.value.key !== key) return undefined
   const { time, details, abilities } = saved.value
@@ -74,7 +74,7 @@ function parseDiscovery(text: string, key: string): Discovery | undefined {
     if (!field || !items.every(({ value }) => isObject(value) && typeof value[field] === 'string')) return undefined
     lists[name] = items
   }
-  return lists.tools && ({ time, details, abilities, lists } as unknown as Discovery)
+  return lists.tools && ({ time, details, abilities, lists } as unknown as CachedDiscovery)
 }
 
 /** The cached lists of one server, as it is started or reached at one time. */
@@ -85,7 +85,7 @@ export class DiscoveryCache {
   readonly #store: KeyValueStore
   readonly #prefix: string[]
   #key: Promise<string> | undefined
-  #latest: Promise<Discovery | undefined> | undefined
+  #latest: Promise<CachedDiscovery | undefined> | undefined
 
   constructor(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
     this.#plan = plan
@@ -95,7 +95,7 @@ export class DiscoveryCache {
     this.#prefix = [plan.folders.root, server.name]
   }
 
-  read(): Promise<Discovery | undefined> {
+  read(): Promise<CachedDiscovery | undefined> {
     const load = async () => {
       // With nothing saved, the server is started before the digest is worked out.
       if ((await this.#store.list(this.#prefix)).length === 0) return undefined
@@ -107,7 +107,7 @@ export class DiscoveryCache {
   }
 
   /** Saves nothing if the server has put into its lists a token or stored secret, which a reader would not have at hand. */
-  async write(found: Discovery, secrets: Iterable<string>): Promise<void> {
+  async write(found: CachedDiscovery, secrets: Iterable<string>): Promise<void> {
     const key = await this.#digest()
     const discovery = mergeDiscoveries(await this.read(), found)
     this.#latest = Promise.resolve(discovery)

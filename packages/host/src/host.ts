@@ -22,7 +22,8 @@ import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
 import { send } from './send.ts'
 import { openLog } from './server-log.ts'
-import { tuningFor } from './tuning.ts'
+import { resolveTimeouts } from './timeouts.ts'
+import { asksModern } from './variables.ts'
 import { ignore, within } from './waiting.ts'
 
 /** In a long-lived host, a list of all servers waits this long for a slow one. */
@@ -66,7 +67,7 @@ export async function openHost(options: PlanOptions & HostOptions): Promise<Host
 /** The host of a plan. No server starts before `start`, or before something needs it. */
 export function createHost(plan: Plan, options: HostOptions = {}): Host {
   // A mistyped variable is one clear error here, rather than a failure of every server.
-  tuningFor(undefined, variablesOf(plan))
+  for (const check of [asksModern, resolveTimeouts]) check(undefined, variablesOf(plan))
   const { clock = systemClock, stores } = options
   const log = options.logs || stores?.logs ? openLog(plan, clock, stores?.logs, options.describeRemedy) : undefined
   let http: Promise<HttpClient> | undefined
@@ -167,7 +168,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     server.use(async (client) => {
       if (client.details.revision === MODERN_REVISION)
         await within(server.subscriptions.listen(client), clock, ACKNOWLEDGE_MS)
-      else await client.request(method, { uri }, { wallMs: server.tuning.startMs })
+      else await client.request(method, { uri }, { wallMs: server.timeouts.startMs })
     })
 
   const host: Host = {

@@ -52,7 +52,7 @@ async function callAsTask(server: UpstreamServer, params: Params, dispatch: Disp
   try {
     return await server.request('tasks/result', { taskId }, dispatch)
   } catch (error) {
-    server.connection.client?.request('tasks/cancel', { taskId }, { wallMs: server.tuning.startMs }).catch(ignore)
+    server.connection.client?.request('tasks/cancel', { taskId }, { wallMs: server.timeouts.startMs }).catch(ignore)
     throw error
   }
 }

@@ -6,7 +6,7 @@ import { McpServer as ServerV1 } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { McpServer as ServerV2 } from '@modelcontextprotocol/server'
 import { describe, expect, test, vi } from 'vitest'
 import { inProcess, logFiles } from '../src/index.ts'
-import { tuningFor } from '../src/tuning.ts'
+import { resolveTimeouts } from '../src/timeouts.ts'
 import { hosting, namesOf, say } from './hosting.js'
 
 const stateOf = async (host) => JSON.parse(await say(host, 's', 'state'))
@@ -23,7 +23,7 @@ describe('time limits', () => {
     ],
     [{ type: 'sse' }, { MCP_TIMEOUT: '90000' }, { firstByteMs: 90_000 }],
     [{ type: 'ws' }, { CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT: '0' }, { idleMs: undefined }],
-  ])('%j under %j has %j', (entry, env, limits) => expect(tuningFor(entry, env)).toMatchObject(limits))
+  ])('%j under %j has %j', (entry, env, limits) => expect(resolveTimeouts(entry, env)).toMatchObject(limits))
 
   test.each([
     [{ CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT: '5000' }, 5000, 'timed out after 5 s with no answer or progress'],
@@ -157,7 +157,11 @@ test("secrets are masked in a server's errors and logs, and not in its results",
   const error = await host
     .call('s', 'error', { code: -32000, message: `bad ${secret}`, data: { secret } })
     .catch((error) => error)
-  expect([error.rpcCode, error.words, error.data.text]).toEqual([-32000, 'bad [REDACTED]', '{"secret":"[REDACTED]"}'])
+  expect([error.rpcCode, error.serverMessage, error.data.text]).toEqual([
+    -32000,
+    'bad [REDACTED]',
+    '{"secret":"[REDACTED]"}',
+  ])
   await expect(host.call('s', 'crash', { stderr: `died with ${secret}\n` })).rejects.toThrow('died with [REDACTED]')
   await host.close()
   const log = readFileSync(logFiles(host.plan, 's')[1], 'utf8')

@@ -56,23 +56,23 @@ const remote = (url, more) => ({ type: 'http', url, headers: { 'X-Key': '${KEY}'
 test('a server that has nothing stored opens no keychain and makes no file', async () => {
   const provider = await scriptedProvider()
   const { open, folder } = setUp({ notes: remote(provider.url) }, WITH_KEYCHAIN)
-  const { secrets, tokens, stamp } = await open('notes')
+  const { secrets, tokens, version } = await open('notes')
   keychain.opened = 0
-  expect([await secrets(['KEY']), await tokens().token(), await stamp()]).toEqual([{}, undefined, ''])
+  expect([await secrets(['KEY']), await tokens().token(), await version()]).toEqual([{}, undefined, ''])
   expect(await tokens().refused({ status: 401, challenge: provider.mcp.challenge })).toBe(false)
   expect([keychain.opened, existsSync(folder)]).toEqual([0, false])
 })
 
-test('tokens go to the keychain; the stamp follows logins and secrets but not refreshes, and opens none', async () => {
+test('tokens go to the keychain; the version follows logins and secrets but not refreshes, and opens none', async () => {
   const provider = await scriptedProvider()
   const { box, open, files } = setUp({ notes: remote(provider.url, { oauth: { clientId: 'app' } }) }, WITH_KEYCHAIN)
-  const { plan, server, tokens, stamp, signIn } = await open('notes')
+  const { plan, server, tokens, version, signIn } = await open('notes')
   const source = tokens()
   const changesStamp = async (work) => {
-    const before = await stamp()
+    const before = await version()
     await work()
     keychain.opened = 0
-    const after = await (await open('notes')).stamp()
+    const after = await (await open('notes')).version()
     expect(keychain.opened).toBe(0)
     return before !== after
   }
@@ -219,14 +219,14 @@ test('an injected store holds everything, and no file is made', async () => {
       await browse(url)
     },
   })
-  const version = await credentials.stamp()
+  const version = await credentials.version()
   await tokens.refused({ status: 401, token: 'access-1' })
   expect(await tokens.token()).toBe('access-2')
-  expect(await credentials.stamp()).toBe(version)
+  expect(await credentials.version()).toBe(version)
 
   for (const name of ['KEY', 'OTHER']) await setSecret(plan, server, name, 'hush', store)
   await removeSecret(plan, server, 'OTHER', store)
-  expect(await credentials.stamp()).not.toBe(version)
+  expect(await credentials.version()).not.toBe(version)
   expect(await credentials.secrets(['KEY'])).toEqual({ KEY: 'hush' })
   expect(await listSecrets(plan, server, store)).toEqual([{ name: 'KEY', use: 'used' }])
 

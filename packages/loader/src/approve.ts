@@ -2,9 +2,9 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { OWN_SECRETS } from '@mcpmoor/env'
 import {
   approvalDigest,
-  type Choice,
+  type ApprovalChoice,
   type Definition,
-  type Grant,
+  type VariableGrant,
   grantOf,
   isForeign,
   makePlan,
@@ -33,16 +33,16 @@ export interface DecisionOptions {
 }
 
 /** A change to a grant. It is made under the file's lock, so that two commands lose none of each other's variables. */
-type GrantChange = (grants: Grant[]) => Grant[]
+type GrantChange = (grants: VariableGrant[]) => VariableGrant[]
 
 export async function saveChoices(
   { folders }: Snapshot,
-  choices: Choice[],
+  choices: ApprovalChoice[],
   changes: GrantChange[] = [],
 ): Promise<string> {
   const store = choicesFile(folders.state)
-  const isReplaced = (old: Choice) => choices.some(({ file, name }) => old.file === file && old.name === name)
-  const hasLapsed = (grant: Grant) =>
+  const isReplaced = (old: ApprovalChoice) => choices.some(({ file, name }) => old.file === file && old.name === name)
+  const hasLapsed = (grant: VariableGrant) =>
     choices.some(
       ({ file, name, approved }) => grant.source === file && grant.name === name && grant.approved !== approved,
     )
@@ -172,7 +172,8 @@ export async function reject(
       snapshot,
     )
   const { choices = [], definitions, folders } = snapshot
-  const isSeen = ({ file, name }: Choice) => definitions.some((other) => other.file === file && other.name === name)
+  const isSeen = ({ file, name }: ApprovalChoice) =>
+    definitions.some((other) => other.file === file && other.name === name)
   // A gateway still runs the servers of a file that is broken or empty now, so their approval can be withdrawn unseen.
   const unseen = choices.filter((choice) => {
     return subjects.includes(choice.name) && projectFiles(folders).includes(choice.file) && !isSeen(choice)

@@ -1,14 +1,14 @@
 import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
-import type { Choice, Grant } from '@mcpmoor/scopes'
+import type { ApprovalChoice, VariableGrant } from '@mcpmoor/scopes'
 import { parseState, type StateFile, stateFile, type StateFormat } from '@mcpmoor/store'
 import type { Parsed, Reading } from './reading.ts'
 
 /** What the user has told mcpmoor. Claude Code does not read it. */
 export interface Choices {
   trusted: string[]
-  servers: Choice[]
-  grants?: Grant[]
+  servers: ApprovalChoice[]
+  grants?: VariableGrant[]
 }
 
 const isChoice = (value: unknown) =>

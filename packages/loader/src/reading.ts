@@ -7,7 +7,7 @@ import { readText, stampOf } from '@mcpmoor/store'
 export type Parsed<T> =
   { value: T; diagnostics?: Diagnostic[]; problem?: undefined } | { value?: undefined; problem: Diagnostic }
 
-export interface Source<T> {
+export interface FileSource<T> {
   /** Tells apart two uses of one file. */
   kind: string
   parse: (text: string, file: string) => Parsed<T>
@@ -74,7 +74,7 @@ export class Reading {
   }
 
   /** What a file gives; `undefined` when it is absent, or unreadable with no earlier state. */
-  read<T>(file: string, source: Source<T>): T | undefined {
+  read<T>(file: string, source: FileSource<T>): T | undefined {
     const key = `${source.kind}\0${file}`
     const known = this.#files.get(key)
     const state = known ?? this.#load(file, source, this.#earlier?.get(key))
@@ -103,14 +103,18 @@ export class Reading {
   }
 
   /** Records a file or folder that cannot be read, and what it blocks for that reason. */
-  fail(file: string, problem: Diagnostic, { blocks, managed }: Pick<Source<unknown>, 'blocks' | 'managed'> = {}): void {
+  fail(
+    file: string,
+    problem: Diagnostic,
+    { blocks, managed }: Pick<FileSource<unknown>, 'blocks' | 'managed'> = {},
+  ): void {
     this.unreadable.add(file)
     this.#diagnostics.push(problem)
     const reason = `${formatDiagnostic({ ...problem, hint: undefined })}; that file may hold a denial`
     if (blocks) this.#unknown.push({ file, blocks, reason, managed })
   }
 
-  #load<T>(file: string, source: Source<T>, before: Remembered | undefined): Remembered {
+  #load<T>(file: string, source: FileSource<T>, before: Remembered | undefined): Remembered {
     this.look(file)
     const stamp = this.stamps.get(file) ?? ''
     // A failure to read can pass with no change to the file, as when descriptors run out.
@@ -128,7 +132,7 @@ export class Reading {
     return { stamp, now, empty: false, good: { value: 'value' in now ? now.value : undefined, empty } }
   }
 
-  #report<T>(file: string, source: Source<T>, { now, empty, good }: Remembered): Diagnostic | undefined {
+  #report<T>(file: string, source: FileSource<T>, { now, empty, good }: Remembered): Diagnostic | undefined {
     const hint = 'what it held before still applies'
     if (empty)
       this.fail(file, {

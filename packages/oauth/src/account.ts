@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { accountKey, type Session, type SignInRecord, type SignInStorage } from './record.ts'
+import { accountKey, type SignIn, type SignInRecord, type SignInStorage } from './record.ts'
 
 /** The `oauth` object of a server's entry. Most servers need none of it. */
 export interface SignInSettings {
@@ -48,22 +48,22 @@ export interface Account {
 export const timeOf = (account: Account): number => (account.now ?? Date.now)()
 
 /** Whether new tokens come from the client's own credentials. */
-export function isMachine({ settings = {} }: Account, session?: Session): boolean {
+export function isMachine({ settings = {} }: Account, session?: SignIn): boolean {
   const grant = settings.grant ?? (session?.client.id === settings.clientId ? session?.grant : undefined)
   return grant === 'client_credentials'
 }
 
 /** Whether a machine finds the tokens of a person or of another client, from before its entry was changed. */
-export function isAnothers({ settings = {} }: Account, { grant, client }: Session): boolean {
+export function isAnothers({ settings = {} }: Account, { grant, client }: SignIn): boolean {
   const own = grant === 'client_credentials' && client.id === (settings.clientId ?? settings.clientMetadataUrl)
   return settings.grant === 'client_credentials' && !own
 }
 
 /** Sessions that a storage failed to save, with the access token of the stored one that each replaces. */
-const unsaved = new WeakMap<Account, { replaces?: string; session: Session }>()
+const unsaved = new WeakMap<Account, { replaces?: string; session: SignIn }>()
 
 /** Has this account use `session` for as long as the storage holds the one before it. */
-export function keepUnsaved(account: Account, before: Session | undefined, session: Session): void {
+export function keepUnsaved(account: Account, before: SignIn | undefined, session: SignIn): void {
   const kept = unsaved.get(account)
   unsaved.set(account, { replaces: kept ? kept.replaces : before?.accessToken, session })
 }

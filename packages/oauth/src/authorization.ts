@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import type { Account } from './account.ts'
-import type { Discovery } from './discovery.ts'
-import { failure, quoted, Refusal } from './failure.ts'
+import type { ProviderDiscovery } from './discovery.ts'
+import { failure, quoted, ProviderRefusal } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
 
 /** One visit to the provider. It lives in memory only. */
@@ -24,7 +24,7 @@ export function authorizationEndpoint(account: Account, provider: Provider): str
 
 export function startAuthorization(
   account: Account,
-  { provider, resource }: Discovery,
+  { provider, resource }: ProviderDiscovery,
   { clientId, redirectUri, scopes }: { clientId: string; redirectUri: string; scopes: string[] },
 ): Authorization {
   const state = randomBytes(32).toString('base64url')
@@ -69,7 +69,7 @@ export function codeIn(
   const error = params.get('error')
   if (error !== null) {
     const words = [error, params.get('error_description')].filter(Boolean).join(': ')
-    throw new Refusal(account, 'the sign-in', error, quoted(account, words))
+    throw new ProviderRefusal(account, 'the sign-in', error, quoted(account, words))
   }
   const code = params.get('code')
   if (!code) throw failure(account, 'The redirect holds no code', 'sign in again')

@@ -3,9 +3,9 @@ import { type Account, changeRecord } from './account.ts'
 import { authorizationEndpoint, codeIn, startAuthorization } from './authorization.ts'
 import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit.ts'
 import { knownClient, register, stillFits } from './clients.ts'
-import type { Discovery } from './discovery.ts'
+import type { ProviderDiscovery } from './discovery.ts'
 import { isRefusal } from './failure.ts'
-import { type Client, providerOf, type Session, type SignInRecord } from './record.ts'
+import { type OAuthClient, providerOf, type SignIn, type SignInRecord } from './record.ts'
 import { firstTokens, signedIn } from './token-request.ts'
 
 const OFFLINE = 'offline_access'
@@ -15,12 +15,12 @@ interface Login {
   options: LoginOptions
   loginId: string
   record: SignInRecord
-  discovery: Discovery
+  discovery: ProviderDiscovery
   visit: BrowserVisit
 }
 
 /** The authorization code flow. A session that was there before stays good until this one has succeeded. */
-export async function browserLogin(login: Omit<Login, 'visit'>): Promise<Session> {
+export async function browserLogin(login: Omit<Login, 'visit'>): Promise<SignIn> {
   const { account, options, record, discovery } = login
   authorizationEndpoint(account, discovery.provider)
   const lastPort = record.registration && Number(new URL(record.registration.redirectUri).port)
@@ -39,7 +39,7 @@ export async function browserLogin(login: Omit<Login, 'visit'>): Promise<Session
   }
 }
 
-async function signIn(login: Login): Promise<Session> {
+async function signIn(login: Login): Promise<SignIn> {
   const { account, options, record, discovery, visit } = login
   const { provider } = discovery
   const known = knownClient(account, provider, record)
@@ -73,7 +73,7 @@ async function signIn(login: Login): Promise<Session> {
   }
 }
 
-async function attempt(login: Login, client: Client, scopes: string[]): Promise<Session> {
+async function attempt(login: Login, client: OAuthClient, scopes: string[]): Promise<SignIn> {
   const { account, options, loginId, record, discovery, visit } = login
   const { redirectUri } = visit
   const authorization = startAuthorization(account, discovery, { clientId: client.id, redirectUri, scopes })

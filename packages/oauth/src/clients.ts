@@ -1,14 +1,14 @@
 import { type Account, timeOf } from './account.ts'
-import type { Discovery } from './discovery.ts'
+import type { ProviderDiscovery } from './discovery.ts'
 import { failure, signInAdvice, quoted } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
-import { isOutage, request, textIn, unavailable, wordsOf } from './provider-request.ts'
+import { isOutage, request, textIn, providerOutage, wordsOf } from './provider-request.ts'
 import {
-  type Client,
+  type OAuthClient,
   type ClientAuthMethod,
   providerOf,
   type Registration,
-  type Session,
+  type SignIn,
   type SignInRecord,
 } from './record.ts'
 import { firstTokens } from './token-request.ts'
@@ -19,7 +19,11 @@ const METHODS: ClientAuthMethod[] = ['none', 'client_secret_post', 'client_secre
 const SUGGESTED_PORT = 8080
 
 /** The client that the entry names, if it names one that this provider can take. */
-export function knownClient(account: Account, provider: Provider, { clientSecret }: SignInRecord): Client | undefined {
+export function knownClient(
+  account: Account,
+  provider: Provider,
+  { clientSecret }: SignInRecord,
+): OAuthClient | undefined {
   const { clientId, clientMetadataUrl } = account.settings ?? {}
   const method = account.privateKey ? 'private_key_jwt' : 'none'
   if (clientId !== undefined) {
@@ -94,7 +98,7 @@ export async function register(
 
   const id = textIn(reply.json.client_id)
   if (!reply.ok || id === undefined) {
-    if (isOutage(reply)) throw unavailable(account, reply)
+    if (isOutage(reply)) throw providerOutage(account, reply)
     throw registerByHand(account, wanted, `refused to register a client (${quoted(account, wordsOf(reply))})`)
   }
   const secret = textIn(reply.json.client_secret)
@@ -129,9 +133,9 @@ export function isForMachines({ settings = {} }: Account, { authorizationEndpoin
 export async function machineSession(
   account: Account,
   record: SignInRecord,
-  discovery: Discovery,
+  discovery: ProviderDiscovery,
   signal?: AbortSignal,
-): Promise<Session> {
+): Promise<SignIn> {
   const client = knownClient(account, discovery.provider, record)
   if (!client) {
     const message = `"${account.name}" signs in with client credentials, but names no client`

@@ -9,11 +9,11 @@ import {
   readProvider,
   sameIssuer,
 } from './provider-metadata.ts'
-import { isFirewall, type Reply, secureUrl, unavailable, wordsOf } from './provider-request.ts'
-import type { Demand } from './record.ts'
+import { isFirewall, type ProviderResponse, secureUrl, providerOutage, wordsOf } from './provider-request.ts'
+import type { ScopeChallenge } from './record.ts'
 import { askUnsigned, challengeIn, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
 
-export interface Discovery {
+export interface ProviderDiscovery {
   provider: Provider
   resource?: string
   /** What to ask for, before `offline_access`. */
@@ -21,10 +21,10 @@ export interface Discovery {
 }
 
 /** Finds where to sign in and what to ask for. The server need not have refused anything yet. */
-export async function discover(
+export async function discoverProvider(
   account: Account,
-  { demand = {}, heard, signal }: { demand?: Demand; heard?: Challenge; signal?: AbortSignal },
-): Promise<Discovery> {
+  { demand = {}, heard, signal }: { demand?: ScopeChallenge; heard?: Challenge; signal?: AbortSignal },
+): Promise<ProviderDiscovery> {
   const { settings = {} } = account
   const answer = heard ? undefined : await askUnsigned(account, signal)
   const challenge = answer ? challengeIn(answer) : heard
@@ -78,7 +78,11 @@ async function namedProvider(account: Account, issuer: string, signal?: AbortSig
  * In revision 2025-03-26 a server is its own provider, with fixed paths when it publishes no metadata.
  * `answer` is what it said in place of asking for a sign-in.
  */
-async function ownProvider(account: Account, answer: Reply | undefined, signal?: AbortSignal): Promise<Provider> {
+async function ownProvider(
+  account: Account,
+  answer: ProviderResponse | undefined,
+  signal?: AbortSignal,
+): Promise<Provider> {
   const { origin } = new URL(account.url)
   const fixedPaths = {
     issuer: origin,
@@ -95,8 +99,8 @@ async function ownProvider(account: Account, answer: Reply | undefined, signal?:
   return provider
 }
 
-function noProvider(account: Account, answer?: Reply) {
-  if (answer && isFirewall(answer)) return unavailable(account, answer, `"${account.name}"`)
+function noProvider(account: Account, answer?: ProviderResponse) {
+  if (answer && isFirewall(answer)) return providerOutage(account, answer, `"${account.name}"`)
   const message = `"${account.name}" neither asks for a sign-in nor names a provider`
   const hint = 'if it needs one, set "oauth.authServerMetadataUrl" in the entry'
   if (answer?.status !== 403 && answer?.status !== 404) return failure(account, message, hint)

@@ -32,7 +32,7 @@ const HINTS: Record<string, string> = {
 }
 
 /** The provider said no; `reason` is its OAuth error code, if it gave one. Any other failure says nothing about the sign-in. */
-export class Refusal extends McpmoorError {
+export class ProviderRefusal extends McpmoorError {
   readonly reason: string
 
   constructor(account: Account, what: string, reason: string, words: string, advice?: Advice) {
@@ -45,5 +45,5 @@ export class Refusal extends McpmoorError {
   }
 }
 
-export const isRefusal = (error: unknown, ...reasons: string[]): error is Refusal =>
-  error instanceof Refusal && reasons.includes(error.reason)
+export const isRefusal = (error: unknown, ...reasons: string[]): error is ProviderRefusal =>
+  error instanceof ProviderRefusal && reasons.includes(error.reason)

@@ -2,7 +2,7 @@ import { messageOf } from '@mcpmoor/diagnostics'
 import { type Account, changeRecord, readRecord, setClientSecret, withRecord, writeRecord } from './account.ts'
 import type { LoginOptions } from './browser-visit.ts'
 import { failure } from './failure.ts'
-import { accountKey, type Session, type SignInRecord } from './record.ts'
+import { accountKey, type SignIn, type SignInRecord } from './record.ts'
 
 /** How a login ended. It holds no secret. */
 export interface LoginResult {
@@ -24,7 +24,7 @@ export function login(account: Account, options: LoginOptions = {}): Promise<Log
 }
 
 /** A provider shows a client's secret only once, so a mistyped one must not cost the one that works. */
-async function withClientSecret(account: Account, options: LoginOptions): Promise<Session> {
+async function withClientSecret(account: Account, options: LoginOptions): Promise<SignIn> {
   if (options.clientSecret === undefined) return newSession(account, options)
   const { clientSecret } = await readRecord(account)
   await setClientSecret(account, options.clientSecret)
@@ -36,14 +36,14 @@ async function withClientSecret(account: Account, options: LoginOptions): Promis
   }
 }
 
-async function newSession(account: Account, options: LoginOptions): Promise<Session> {
+async function newSession(account: Account, options: LoginOptions): Promise<SignIn> {
   const loginId = crypto.randomUUID()
-  const [{ discover }, { isForMachines, machineSession }] = await Promise.all([
+  const [{ discoverProvider }, { isForMachines, machineSession }] = await Promise.all([
     import('./discovery.ts'),
     import('./clients.ts'),
   ])
   const record = await readRecord(account)
-  const discovery = await discover(account, { demand: record.demand, signal: options.signal })
+  const discovery = await discoverProvider(account, { demand: record.demand, signal: options.signal })
   if (!isForMachines(account, discovery.provider)) {
     if (!options.visit) throw failure(account, 'A person has to sign in', 'pass `visit` to login()', 'usage')
     const { browserLogin } = await import('./browser-login.ts')
@@ -79,7 +79,7 @@ export async function logout(account: Account, { signal }: { signal?: AbortSigna
   return { ...result, revoked: revocationError === undefined, revocationError }
 }
 
-async function revoke(account: Account, endpoint: string, route: Session, record: SignInRecord, signal?: AbortSignal) {
+async function revoke(account: Account, endpoint: string, route: SignIn, record: SignInRecord, signal?: AbortSignal) {
   const { postAsClient } = await import('./token-request.ts')
   let trouble: string | undefined
   for (const [kind, token] of [

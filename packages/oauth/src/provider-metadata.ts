@@ -4,11 +4,11 @@ import {
   isFirewall,
   isOutage,
   listIn,
-  type Reply,
+  type ProviderResponse,
   request,
   secureUrl,
   textIn,
-  unavailable,
+  providerOutage,
 } from './provider-request.ts'
 
 /** An authorization server (RFC 8414, OpenID Connect Discovery). Every endpoint is https or loopback. */
@@ -70,7 +70,7 @@ export async function findProvider(
   places: string[],
   { named = false, signal }: { named?: boolean; signal?: AbortSignal },
 ): Promise<Provider | undefined> {
-  const replies: Reply[] = []
+  const replies: ProviderResponse[] = []
   for (const place of places) {
     const reply = await request(account, place, { signal })
     const provider = reply.ok ? readProvider(account, reply.json) : undefined
@@ -78,7 +78,7 @@ export async function findProvider(
     replies.push(reply)
   }
   const trouble = named && replies.every(isFirewall) ? replies[0] : replies.find(isOutage)
-  if (trouble) throw unavailable(account, trouble)
+  if (trouble) throw providerOutage(account, trouble)
   return undefined
 }
 
@@ -105,7 +105,7 @@ export async function findJwksUrl(account: Account): Promise<string> {
     if (address && issuer === account.url) return secureUrl(account, '"jwks_uri"', address)
     if (address) {
       trouble = failure(account, `its metadata spells it "${quoted(account, issuer)}", and the two must match exactly`)
-    } else if (isOutage(reply)) trouble ??= unavailable(account, reply, 'its metadata')
+    } else if (isOutage(reply)) trouble ??= providerOutage(account, reply, 'its metadata')
   }
   throw trouble ?? failure(account, 'no metadata of this issuer names its keys')
 }

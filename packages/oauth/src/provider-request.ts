@@ -7,7 +7,7 @@ const REQUEST_TIMEOUT_MS = 30_000
 const MAX_REPLY_BYTES = 1024 * 1024
 const MAX_REDIRECTS = 5
 
-export interface Reply {
+export interface ProviderResponse {
   status: number
   ok: boolean
   headers: Headers
@@ -29,10 +29,10 @@ export const listIn = (value: unknown) =>
   Array.isArray(value) ? value.filter((item) => typeof item === 'string') : undefined
 
 /** Trouble that may pass, and that says nothing about the request. */
-export const isOutage = ({ status }: Reply) => status >= 500 || status === 408 || status === 429
+export const isOutage = ({ status }: ProviderResponse) => status >= 500 || status === 408 || status === 429
 
 /** A refusal that comes from something in front of the server. */
-export const isFirewall = ({ status, headers }: Reply) =>
+export const isFirewall = ({ status, headers }: ProviderResponse) =>
   status === 403 && /html/i.test(headers.get('content-type') ?? '') && !headers.has('www-authenticate')
 
 function isSecure(address: string): boolean {
@@ -47,7 +47,7 @@ export function secureUrl(account: Account, what: string, address: string): stri
 }
 
 /** One bounded exchange with the server or its provider. A POST may hold credentials, so it never leaves its origin. */
-export async function request(account: Account, address: string, options: Request = {}): Promise<Reply> {
+export async function request(account: Account, address: string, options: Request = {}): Promise<ProviderResponse> {
   const { body, headOnly, signal } = options
   const stop = new AbortController()
   const cancel = () => stop.abort()
@@ -122,7 +122,7 @@ async function readJson(response: Response): Promise<Record<string, unknown>> {
 }
 
 /** The status and, where there is one, the OAuth error of a reply. They may echo a secret. */
-export function wordsOf(reply: Reply): string {
+export function wordsOf(reply: ProviderResponse): string {
   const { status, json } = reply
   const words = [textIn(json.error), textIn(json.error_description)].filter(Boolean).join(': ')
   if (words) return words
@@ -133,7 +133,7 @@ export function wordsOf(reply: Reply): string {
 }
 
 /** The error for an outage or a firewall. */
-export function unavailable(account: Account, reply: Reply, who = `The provider of "${account.name}"`) {
+export function providerOutage(account: Account, reply: ProviderResponse, who = `The provider of "${account.name}"`) {
   const hint = isFirewall(reply) ? 'check your network, VPN or proxy' : 'try again later'
   return failure(account, `${who} is not available: ${quoted(account, wordsOf(reply))}`, hint, 'connection-failed')
 }

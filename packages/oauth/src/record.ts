@@ -1,6 +1,6 @@
 export type ClientAuthMethod = 'none' | 'client_secret_basic' | 'client_secret_post' | 'private_key_jwt'
 
-export interface Client {
+export interface OAuthClient {
   id: string
   source: 'configured' | 'document' | 'registered'
   method: ClientAuthMethod
@@ -15,7 +15,7 @@ export interface TokenEndpoint {
   revocationEndpoint?: string
   signingAlgorithms?: string[]
   resource?: string
-  client: Client
+  client: OAuthClient
 }
 
 export interface Tokens {
@@ -26,7 +26,7 @@ export interface Tokens {
   lifetime?: { renewAt: number; expiresAt: number }
 }
 
-export interface Session extends TokenEndpoint, Tokens {
+export interface SignIn extends TokenEndpoint, Tokens {
   /** Names one `login`, and outlasts its refreshes. It is no secret. */
   loginId?: string
   grant: 'authorization_code' | 'client_credentials'
@@ -36,12 +36,12 @@ export interface Registration {
   provider: string
   redirectUri: string
   scopes: string[]
-  client: Client
+  client: OAuthClient
   expiresAt?: number
 }
 
 /** What the server asked for when it refused a request, kept for the next login. It holds no secret. */
-export interface Demand {
+export interface ScopeChallenge {
   resourceMetadata?: string
   scopes?: string[]
   /** From `insufficient_scope`: wanted on top of the others. */
@@ -50,12 +50,12 @@ export interface Demand {
 
 /** Plain JSON data. Everything but `demand` is secret. */
 export interface SignInRecord {
-  session?: Session
+  session?: SignIn
   /** Present only while the last login that used it was finished. */
   registration?: Registration
   /** `provider` is the one that first accepted it; it goes to no other. */
   clientSecret?: { clientId: string; secret: string; provider?: string }
-  demand?: Demand
+  demand?: ScopeChallenge
 }
 
 /** Names a provider. The issuer alone is not enough: metadata that an entry points at may claim any. */

@@ -3,14 +3,14 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Account, isAnothers, isMachine, keepUnsaved, readRecord, withRecord, writeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
 import { machineSession } from './clients.ts'
-import { discover } from './discovery.ts'
-import { failure, isRefusal, signInAdvice, Refusal } from './failure.ts'
-import { accountKey, type Session, type SignInRecord } from './record.ts'
+import { discoverProvider } from './discovery.ts'
+import { failure, isRefusal, signInAdvice, ProviderRefusal } from './failure.ts'
+import { accountKey, type SignIn, type SignInRecord } from './record.ts'
 import { requestTokens, signedIn } from './token-request.ts'
 
 const SAVE_AGAIN_MS = 250
 
-const sameTokens = (a?: Session, b?: Session) =>
+const sameTokens = (a?: SignIn, b?: SignIn) =>
   a?.accessToken === b?.accessToken &&
   a?.refreshToken === b?.refreshToken &&
   a?.lifetime?.expiresAt === b?.lifetime?.expiresAt
@@ -22,11 +22,11 @@ const sameTokens = (a?: Session, b?: Session) =>
  */
 export async function refresh(
   account: Account,
-  stale: Session | undefined,
+  stale: SignIn | undefined,
   heard: Challenge | undefined,
-  onUnsaved: (session: Session) => void,
-): Promise<Session | undefined> {
-  let session: Session | undefined
+  onUnsaved: (session: SignIn) => void,
+): Promise<SignIn | undefined> {
+  let session: SignIn | undefined
   try {
     return await withRecord(account, async (record) => {
       if (!sameTokens(record.session, stale)) return record.session
@@ -60,8 +60,8 @@ export async function refresh(
 async function saveRotated(
   account: Account,
   record: SignInRecord,
-  session: Session,
-  onUnsaved: (session: Session) => void,
+  session: SignIn,
+  onUnsaved: (session: SignIn) => void,
 ): Promise<void> {
   try {
     return await writeRecord(account, signedIn(record, session))
@@ -80,10 +80,10 @@ async function saveRotated(
   }
 }
 
-async function nextSession(account: Account, record: SignInRecord, heard?: Challenge): Promise<Session | undefined> {
+async function nextSession(account: Account, record: SignInRecord, heard?: Challenge): Promise<SignIn | undefined> {
   const { session } = record
   if (isMachine(account, session)) {
-    const discovery = await discover(account, { demand: record.demand, heard })
+    const discovery = await discoverProvider(account, { demand: record.demand, heard })
     const loginId = session && isAnothers(account, session) ? crypto.randomUUID() : session?.loginId
     return { ...(await machineSession(account, record, discovery)), loginId }
   }
@@ -93,11 +93,11 @@ async function nextSession(account: Account, record: SignInRecord, heard?: Chall
   return { ...session, ...tokens, refreshToken: tokens.refreshToken ?? session.refreshToken }
 }
 
-async function afterFailure(account: Account, stale: Session | undefined, error: unknown) {
+async function afterFailure(account: Account, stale: SignIn | undefined, error: unknown) {
   if (stale && error instanceof McpmoorError && error.code === 'connection-failed') {
     throw failure(account, error.message, 'you are still signed in; try again later', error.code)
   }
-  if (!(error instanceof Refusal)) throw error
+  if (!(error instanceof ProviderRefusal)) throw error
   // The MCP Python SDK says `unauthorized_client` of a client that it does not know.
   const clientGone = isRefusal(error, 'invalid_client', 'unauthorized_client') && stale?.client.source === 'registered'
   if (!stale || isMachine(account, stale) || !(clientGone || isRefusal(error, 'invalid_grant'))) {

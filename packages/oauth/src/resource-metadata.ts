@@ -2,7 +2,16 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Account } from './account.ts'
 import { type Challenge, challengeHeader, parseChallenge } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
-import { isFirewall, isOutage, listIn, type Reply, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+import {
+  isFirewall,
+  isOutage,
+  listIn,
+  type ProviderResponse,
+  request,
+  secureUrl,
+  textIn,
+  wordsOf,
+} from './provider-request.ts'
 import { wellKnownResource } from './well-known-resource.ts'
 
 /** RFC 9728. */
@@ -13,7 +22,7 @@ export interface ResourceMetadata {
 }
 
 /** Asks with no token. `ping` opens no session and changes nothing. */
-export async function askUnsigned(account: Account, signal?: AbortSignal): Promise<Reply> {
+export async function askUnsigned(account: Account, signal?: AbortSignal): Promise<ProviderResponse> {
   const accept = 'application/json, text/event-stream'
   const body = JSON.stringify({ jsonrpc: '2.0', id: 0, method: 'ping' })
   const headers = { accept, 'content-type': 'application/json' }
@@ -24,7 +33,7 @@ export async function askUnsigned(account: Account, signal?: AbortSignal): Promi
 }
 
 /** Undefined when the server does not ask for a sign-in. */
-export function challengeIn({ status, headers }: Reply): Challenge | undefined {
+export function challengeIn({ status, headers }: ProviderResponse): Challenge | undefined {
   const header = challengeHeader(headers)
   return status === 401 || (status === 403 && header) ? parseChallenge(header) : undefined
 }

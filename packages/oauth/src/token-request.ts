@@ -1,14 +1,14 @@
 import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
-import type { Discovery } from './discovery.ts'
-import { failure, isRefusal, signInAdvice, quoted, Refusal } from './failure.ts'
-import { isFirewall, isOutage, type Reply, request, textIn, wordsOf } from './provider-request.ts'
+import type { ProviderDiscovery } from './discovery.ts'
+import { failure, isRefusal, signInAdvice, quoted, ProviderRefusal } from './failure.ts'
+import { isFirewall, isOutage, type ProviderResponse, request, textIn, wordsOf } from './provider-request.ts'
 import {
-  type Client,
+  type OAuthClient,
   type ClientAuthMethod,
   providerOf,
   type TokenEndpoint,
-  type Session,
+  type SignIn,
   type SignInRecord,
   type Tokens,
 } from './record.ts'
@@ -53,7 +53,7 @@ export async function postAsClient(
 }
 
 /** Why the provider said no. Undefined for trouble that may pass. */
-function refusalIn(reply: Reply): string | undefined {
+function refusalIn(reply: ProviderResponse): string | undefined {
   // GitHub and Slack send their errors with status 200.
   const code = textIn(reply.json.error)
   if (isOutage(reply) || isFirewall(reply) || code === 'temporarily_unavailable' || code === 'server_error') {
@@ -81,7 +81,7 @@ export async function requestTokens(account: Account, tokenRequest: TokenRequest
     const advice = ownClient
       ? signInAdvice(account, 'check the client ID, then give its secret again', { withClientSecret: true })
       : undefined
-    throw new Refusal(account, 'the token request', reason, words(), advice)
+    throw new ProviderRefusal(account, 'the token request', reason, words(), advice)
   }
   // Any other character would fail in a header, with an error that quotes the token.
   if (!/^[ -~]+$/.test(accessToken)) {
@@ -100,7 +100,7 @@ export async function requestTokens(account: Account, tokenRequest: TokenRequest
 }
 
 /** The record with a new session in it. A client secret that a provider took is from then on that provider's. */
-export function signedIn(record: SignInRecord, session: Session): SignInRecord {
+export function signedIn(record: SignInRecord, session: SignIn): SignInRecord {
   const kept = record.clientSecret
   const clientSecret = kept?.clientId === session.client.id ? { provider: providerOf(session), ...kept } : kept
   return { ...record, session, clientSecret }
@@ -117,8 +117,8 @@ const OTHER_WAY: Partial<Record<ClientAuthMethod, ClientAuthMethod>> = {
  */
 export async function firstTokens(
   account: Account,
-  { provider, resource }: Discovery,
-  { client, ...tokenRequest }: Omit<TokenRequest, 'route'> & { client: Client },
+  { provider, resource }: ProviderDiscovery,
+  { client, ...tokenRequest }: Omit<TokenRequest, 'route'> & { client: OAuthClient },
   scopes: string[],
 ): Promise<TokenEndpoint & Tokens> {
   const { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms, authMethods } = provider

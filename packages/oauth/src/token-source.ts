@@ -1,8 +1,8 @@
 import { type Account, isAnothers, isMachine, readRecord, timeOf } from './account.ts'
 import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
-import { noteDemand } from './demand.ts'
+import { noteChallenge } from './scope-challenge.ts'
 import { failure, signInAdvice, quoted } from './failure.ts'
-import type { Session } from './record.ts'
+import type { SignIn } from './record.ts'
 
 const FINISH_WAIT_MS = 5000
 
@@ -29,11 +29,11 @@ export interface TokenSource {
 
 /** The tokens of an account, renewed when needed. It follows a login or logout by another process at once. */
 export function tokenSource(account: Account): TokenSource {
-  let underWay: Promise<Session | undefined> | undefined
+  let underWay: Promise<SignIn | undefined> | undefined
 
-  function refreshed(stale: Session | undefined, signal?: AbortSignal, heard?: Challenge) {
+  function refreshed(stale: SignIn | undefined, signal?: AbortSignal, heard?: Challenge) {
     signal?.throwIfAborted()
-    underWay ??= new Promise<Session | undefined>((resolve, reject) => {
+    underWay ??= new Promise<SignIn | undefined>((resolve, reject) => {
       const saved = import('./refresh.ts').then(({ refresh }) => refresh(account, stale, heard, resolve))
       refreshes.add(saved)
       void saved.then(resolve, reject).finally(() => refreshes.delete(saved))
@@ -62,7 +62,7 @@ export function tokenSource(account: Account): TokenSource {
       if (session && session.accessToken !== token) return true
       const challenge = parseChallenge(header)
       // A storage that cannot be written must not hide the refusal itself.
-      await noteDemand(account, demand, challenge).catch(() => {})
+      await noteChallenge(account, demand, challenge).catch(() => {})
       const lacksScope = challenge.error === 'insufficient_scope'
       if (lacksScope) checkPinned(account, challenge)
       const renewable = isMachine(account, session)

@@ -2,7 +2,7 @@ import { messageOf } from '@mcpmoor/diagnostics'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { estimateTokens, excerpt, MAX_CHARACTERS_PER_TOKEN, MAX_TOKENS_PER_CHARACTER } from './estimate-tokens.ts'
 import { limitMedia, type MediaOptions } from './limit-media.ts'
-import { type Limits, load, type Measure, measure, repeatsBlocks, WARNING_TOKENS } from './measure-result.ts'
+import { type Limits, shareOfLimit, type Measure, measure, repeatsBlocks, WARNING_TOKENS } from './measure-result.ts'
 import { mendPrompt, mendToolResult } from './mend-result.ts'
 import { mayHoldImage, mustChange, partOf, partsOf, sumTokens } from './result-parts.ts'
 import type { ResultStore, SavedResult } from './result-store.ts'
@@ -48,7 +48,7 @@ export function limitResult<T>(given: RawJson<T>, options: LimitOptions): RawJso
   const tokens = textTokens + mediaTokens
   const warning = `the result has about ${tokens} tokens`
   const unfit = parts.some((part) => part.kind === 'image' && mustChange(part))
-  if (unfit || mediaTokens > maxTokens || load(parts, uncopied, limits) > 1) {
+  if (unfit || mediaTokens > maxTokens || shareOfLimit(parts, uncopied, limits) > 1) {
     if (!repeatsBlocks(result.value as Record<string, unknown>))
       return reduce(result, measured, limits, options, warning)
     const single = limitResult(result.with({ structuredContent: undefined }), options)
@@ -87,7 +87,7 @@ async function reduce<T>(
   const reserved = maxChars === undefined ? Math.min(textTokens + notes, maxTokens / 2) : 0
   const media = await limitMedia(parts, maxTokens - reserved, options)
 
-  if (load(media.parts, uncopied, limits) <= 1) {
+  if (shareOfLimit(media.parts, uncopied, limits) <= 1) {
     const warns = media.problems.length > 0 || textTokens + mediaTokens > WARNING_TOKENS
     return {
       result: result.with({ content: media.parts.map((part) => part.block()) }),
@@ -98,7 +98,7 @@ async function reduce<T>(
   const kept = media.parts.filter(({ kind }) => kind !== 'text')
   const sections = media.parts.flatMap((part) => (part.kind === 'text' ? part.text : []))
   if (uncopied) sections.push(`${sections.length > 0 ? '--- structuredContent ---\n' : ''}${uncopied.text}`)
-  const keepsStructured = load([], structured, limits) <= STRUCTURED_SHARE
+  const keepsStructured = shareOfLimit([], structured, limits) <= STRUCTURED_SHARE
   const used = sumTokens(kept) + (keepsStructured ? (structured?.tokens ?? 0) : 0)
   const room = Math.min(maxTokens - used, (maxChars ?? Infinity) / MAX_CHARACTERS_PER_TOKEN)
   const { text, saved, problem } = await saveAndPreview(sections.join('\n\n'), room, options.store, options.owner)

@@ -21,7 +21,11 @@ export interface Measure {
 }
 
 /** How these stand to the limit: over 1 is too much. */
-export function load(parts: Part[], structured: Measure['structured'], { maxTokens, maxChars }: Limits): number {
+export function shareOfLimit(
+  parts: Part[],
+  structured: Measure['structured'],
+  { maxTokens, maxChars }: Limits,
+): number {
   if (maxChars === undefined) return (sumTokens(parts) + (structured?.tokens ?? 0)) / maxTokens
   const characters = parts.reduce((sum, part) => sum + (part.kind === 'text' ? part.text.length : 0), 0)
   return (characters + (structured?.text.length ?? 0)) / maxChars
@@ -37,7 +41,7 @@ export function measure(result: RawJson, parts: Part[], limits: Limits): Measure
     if (!json || !structured) return false
     // Comparing means parsing. Where the answer changes only the figure in a warning, the sizes stand in for it.
     const warns = Math.max(blockTokens, structured.tokens) > WARNING_TOKENS
-    if (warns && load(parts, structured, limits) <= 1) return blockTokens >= structured.tokens
+    if (warns && shareOfLimit(parts, structured, limits) <= 1) return blockTokens >= structured.tokens
     return isCopiedIn(
       json,
       texts.flatMap(({ plain, text }) => (plain ? text : [])),

@@ -5,7 +5,7 @@ import type { ClientCapabilities, Implementation, ServerCapabilities } from './m
 import { requestHeaders } from './mirrored-headers.ts'
 import { META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
 import { RPC, RpcError } from './rpc-error.ts'
-import type { Exchange, Params, Session } from './session.ts'
+import type { SessionRequestOptions, Params, Session } from './session.ts'
 import { withAbortSignal } from './signal.ts'
 import { TransportError } from './transport.ts'
 
@@ -31,7 +31,7 @@ export interface ServerDetails {
 export interface Client<Caller = unknown> {
   session: Session<Caller>
   details: ServerDetails
-  request<T>(method: string, params: Params, exchange?: Exchange<Caller>): Promise<RawJson<T>>
+  request<T>(method: string, params: Params, options?: SessionRequestOptions<Caller>): Promise<RawJson<T>>
 }
 
 function detailsOf(revision: string, result: Record<string, unknown>, info: unknown): ServerDetails {
@@ -111,11 +111,11 @@ export async function discover<Caller>(
     [META.clientInfo]: us.info,
     [META.clientCapabilities]: { ...others, ...(roots && { roots: {} }) },
   }
-  const send: Client<Caller>['request'] = (method, params, exchange) =>
+  const send: Client<Caller>['request'] = (method, params, options) =>
     session.request(
       method,
       { ...params, _meta: { ...params._meta, ...envelope } },
-      { ...exchange, headers: { ...exchange?.headers, ...requestHeaders(method, params) } },
+      { ...options, headers: { ...options?.headers, ...requestHeaders(method, params) } },
     )
 
   session.cancelByHangingUp = true
@@ -128,7 +128,7 @@ export async function discover<Caller>(
   }
   if (!found) return undefined
   const details = detailsOf(MODERN_REVISION, found, isObject(found._meta) && found._meta[META.serverInfo])
-  return { session, details, request: (method, params, exchange) => inRounds(session, send, method, params, exchange) }
+  return { session, details, request: (method, params, options) => inRounds(session, send, method, params, options) }
 }
 
 /** Repeats a request with the input that the server asks for, until its result is complete. */
@@ -137,17 +137,17 @@ async function inRounds<T, Caller>(
   send: Client<Caller>['request'],
   method: string,
   params: Params,
-  exchange: Exchange<Caller> = {},
+  options: SessionRequestOptions<Caller> = {},
 ): Promise<RawJson<T>> {
   const { clock, handlers } = session
   const started = clock.now()
-  let result = await send<{ resultType?: unknown }>(method, params, exchange)
+  let result = await send<{ resultType?: unknown }>(method, params, options)
   for (let round = 1; result.value.resultType === 'input_required'; round++) {
     if (round > MAX_INPUT_ROUNDS) {
       throw new McpmoorError('limit-exceeded', `the server asked for more input over ${MAX_INPUT_ROUNDS} times`)
     }
-    const { signal } = exchange
-    const callers = exchange.caller === undefined ? [] : [exchange.caller]
+    const { signal } = options
+    const callers = options.caller === undefined ? [] : [options.caller]
     const answers: [string, unknown][] = []
     for (const [key, question] of result.get('inputRequests')?.entries() ?? []) {
       const asked = scalarText(question.get('method')?.value)
@@ -159,9 +159,9 @@ async function inRounds<T, Caller>(
       inputResponses: answers.length > 0 ? Object.fromEntries(answers) : undefined,
       requestState: result.get('requestState'),
     }
-    const wallMs = exchange.wallMs && started + exchange.wallMs - clock.now()
+    const wallMs = options.wallMs && started + options.wallMs - clock.now()
     if (wallMs !== undefined && wallMs <= 0) throw new McpmoorError('timeout', 'timed out while waiting for input')
-    result = await send(method, { ...params, ...input }, { ...exchange, wallMs })
+    result = await send(method, { ...params, ...input }, { ...options, wallMs })
   }
   if ((result.value.resultType ?? 'complete') !== 'complete') {
     throw new McpmoorError(

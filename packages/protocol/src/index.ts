@@ -15,7 +15,7 @@ export {
 } from './mirrored-headers.ts'
 export { isSessionRevision, LOG_LEVELS, META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
 export { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
-export { type Exchange, type Params, Session, type SessionHandlers } from './session.ts'
+export { type SessionRequestOptions, type Params, Session, type SessionHandlers } from './session.ts'
 export {
   MAX_MESSAGE_BYTES,
   type SendOptions,

@@ -18,14 +18,14 @@ export class RpcError extends McpmoorError {
   override readonly name = 'RpcError'
   readonly rpcCode: number
   /** The message as it stands in the response. */
-  readonly words: string
+  readonly serverMessage: string
   readonly data: RawJson | undefined
 
-  constructor(rpcCode: number, words: string, details: ErrorDetails & { data?: RawJson } = {}) {
+  constructor(rpcCode: number, serverMessage: string, details: ErrorDetails & { data?: RawJson } = {}) {
     const from = details.server === undefined ? '' : `"${details.server}" answered with `
-    super('server-error', `${from}error ${rpcCode}: ${words}`, details)
+    super('server-error', `${from}error ${rpcCode}: ${serverMessage}`, details)
     this.rpcCode = rpcCode
-    this.words = words
+    this.serverMessage = serverMessage
     this.data = details.data
   }
 
@@ -47,7 +47,7 @@ export const resultText = (id: string, result: unknown): string =>
 export function errorText(id: string, error: unknown): string {
   const body =
     error instanceof RpcError
-      ? { code: error.rpcCode, message: error.words, data: error.data }
+      ? { code: error.rpcCode, message: error.serverMessage, data: error.data }
       : { code: RPC.internalError, message: messageOf(error) }
   return `{"jsonrpc":"2.0","id":${id},"error":${stringify(body)}}`
 }

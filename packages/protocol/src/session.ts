@@ -14,7 +14,7 @@ const MAX_OPEN_QUESTIONS = 256
 /** Over HTTP each reply takes a socket, so past this many on their way, further ones are dropped. */
 const MAX_UNSENT_REPLIES = 256
 
-export interface Exchange<Caller> extends TimeLimits {
+export interface SessionRequestOptions<Caller> extends TimeLimits {
   signal?: Signal
   /** Asks the server for progress. */
   onProgress?(progress: RawJson<Progress>): void
@@ -47,7 +47,7 @@ export interface SessionHandlers<Caller> {
 
 interface Pending<Caller> {
   id: number
-  exchange: Exchange<Caller>
+  options: SessionRequestOptions<Caller>
   deadline: Deadline
   resolve(result: RawJson): void
   reject(error: unknown): void
@@ -100,13 +100,13 @@ export class Session<Caller = unknown> {
     return this.#ended !== undefined
   }
 
-  request<T>(method: string, params: Params, exchange: Exchange<Caller> = {}): Promise<RawJson<T>> {
+  request<T>(method: string, params: Params, options: SessionRequestOptions<Caller> = {}): Promise<RawJson<T>> {
     return new Promise<RawJson>((resolve, reject) => {
-      const { signal, headers } = exchange
+      const { signal, headers } = options
       if (signal?.aborted) return reject(cancelled())
       if (this.#ended) return reject(new TransportError('dropped', this.#ended.message, { unsent: true }))
       const id = this.#nextId++
-      const text = requestText(id, method, exchange.onProgress ? askingForProgress(params, id) : params)
+      const text = requestText(id, method, options.onProgress ? askingForProgress(params, id) : params)
       const http = this.transport.exchanges ? new AbortController() : undefined
       const abandon = (error: McpmoorError) => {
         if (!this.#take(id)) return
@@ -114,14 +114,14 @@ export class Session<Caller = unknown> {
           void this.notify('notifications/cancelled', { requestId: id, reason: error.message })
         }
         http?.abort()
-        exchange.onAbandon?.()
+        options.onAbandon?.()
         reject(error)
       }
       const giveUp = () => abandon(cancelled())
       this.#pending.set(id, {
         id,
-        exchange,
-        deadline: new Deadline(this.clock, exchange, abandon),
+        options,
+        deadline: new Deadline(this.clock, options, abandon),
         resolve,
         reject,
         giveUp,
@@ -170,7 +170,7 @@ export class Session<Caller = unknown> {
     if (!pending) return undefined
     this.#pending.delete(id)
     pending.deadline.clear()
-    pending.exchange.signal?.removeEventListener('abort', pending.giveUp)
+    pending.options.signal?.removeEventListener('abort', pending.giveUp)
     if (this.#pending.size === 0) while (this.#onIdle.length > 0) this.#onIdle.pop()?.()
     this.#unaddressed.requestEnded(answered)
     return pending
@@ -185,7 +185,7 @@ export class Session<Caller = unknown> {
       const pending = this.#pending.get(ownId(params?.progressToken))
       const progress = message.get<Progress>('params')
       pending?.deadline.touch()
-      if (progress) pending?.exchange.onProgress?.(progress)
+      if (progress) pending?.options.onProgress?.(progress)
     } else if (method === 'notifications/cancelled') {
       this.#questions.get(message.get('params')?.get('requestId')?.text ?? '')?.abort()
       // In revision 2026-07-28 a server asks nothing, and this is how it ends a subscription of ours.
@@ -264,4 +264,4 @@ const ownId = (id: unknown) => (typeof id === 'number' ? id : typeof id === 'str
 
 const cancelled = () => new McpmoorError('cancelled', 'the request was cancelled')
 
-const callersOf = <Caller>(requests: Pending<Caller>[]) => requests.flatMap(({ exchange }) => exchange.caller ?? [])
+const callersOf = <Caller>(requests: Pending<Caller>[]) => requests.flatMap(({ options }) => options.caller ?? [])

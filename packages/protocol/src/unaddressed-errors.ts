@@ -30,8 +30,9 @@ export class UnaddressedErrors<Id> {
   received(error: RpcError): void {
     const doubtful = this.#notifications > 0
     if (doubtful) this.#notifications--
-    const unknownMethod = error.rpcCode === RPC.methodNotFound && !/(?:tools|prompts|resources)\//.test(error.words)
-    if (/notification|\/initialized/i.test(error.words) || (doubtful && unknownMethod)) return
+    const unknownMethod =
+      error.rpcCode === RPC.methodNotFound && !/(?:tools|prompts|resources)\//.test(error.serverMessage)
+    if (/notification|\/initialized/i.test(error.serverMessage) || (doubtful && unknownMethod)) return
     const waiting = { error, suspects: this.#inFlight(), due: false }
     if (waiting.suspects.length === 0 || this.#waiting.length >= MAX_WAITING) return
     this.#waiting.push(waiting)

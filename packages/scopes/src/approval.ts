@@ -1,7 +1,7 @@
 import { isObject } from '@mcpmoor/raw-json'
 import type { Layers } from './layers.ts'
 import type { Definition, Verdict } from './plan.ts'
-import type { Grant, Snapshot } from './snapshot.ts'
+import type { VariableGrant, Snapshot } from './snapshot.ts'
 
 const sortKeys = (_key: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
@@ -21,7 +21,7 @@ function grantSource({ plugin, file = '' }: Definition): string {
 }
 
 /** The grant that holds for a server as it is now. Without one, it has no variables. */
-export function grantOf(server: Definition, { grants = [], realPaths = {} }: Snapshot): Grant {
+export function grantOf(server: Definition, { grants = [], realPaths = {} }: Snapshot): VariableGrant {
   const source = grantSource(server)
   const pinned = { source, name: server.name, approved: approvalDigest(server, realPaths[source] ?? source) }
   const found = grants.find(({ source, name, approved }) => {

@@ -3,11 +3,11 @@ import { declaringFolder, envFilePath, lookupFor } from './context.ts'
 import { mergeVariables, settingsParts, sortLayers } from './layers.ts'
 import type { Definition, Plan } from './plan.ts'
 import { makePolicy, refusalBy } from './policy.ts'
-import { choose } from './precedence.ts'
+import { chooseByPrecedence } from './precedence.ts'
 import { seal } from './sealed.ts'
 import type { Snapshot } from './snapshot.ts'
 import { targetOf } from './target.ts'
-import { type Candidate, verdictOf } from './verdict.ts'
+import { type ServerCandidate, verdictOf } from './verdict.ts'
 import { serverWarnings } from './warnings.ts'
 
 /**
@@ -40,7 +40,7 @@ export function makePlan(snapshot: Snapshot): Plan {
   const content = { variables, settingsEnv, envFiles, pluginOptions, policy, ignoreCase }
   const source = seal({ folders }, content)
 
-  const candidateOf = (given: Definition): Candidate => {
+  const candidateOf = (given: Definition): ServerCandidate => {
     const read = snapshot.envFiles?.get(envFilePath(source, given) ?? '')
     const target = targetOf(given.entry, lookupFor(source, given))
     const mayHaveGrant = snapshot.grants?.some(({ name }) => name === given.name)
@@ -65,7 +65,7 @@ export function makePlan(snapshot: Snapshot): Plan {
     .map(candidateOf)
 
   const fields = {
-    ...choose(candidates, (candidate) => verdictOf(candidate, snapshot, layers)),
+    ...chooseByPrecedence(candidates, (candidate) => verdictOf(candidate, snapshot, layers)),
     diagnostics: [],
     unreadable: snapshot.unreadable ?? [],
     inputs: snapshot.inputs ?? [],

@@ -1,13 +1,13 @@
 import type { Definition, Plan, PlannedServer, Scope, Verdict } from './plan.ts'
 import { endpointKey } from './target.ts'
-import type { Candidate } from './verdict.ts'
+import type { ServerCandidate } from './verdict.ts'
 
 const HIGHEST_FIRST: Scope[] = ['managed', 'flag', 'agent', 'local', 'project', 'user', 'plugin', 'connector']
 
 /** Chooses one whole definition for each name and, among plugins and connectors, for each endpoint. */
-export function choose(
-  candidates: Candidate[],
-  judge: (candidate: Candidate) => Verdict,
+export function chooseByPrecedence(
+  candidates: ServerCandidate[],
+  judge: (candidate: ServerCandidate) => Verdict,
 ): Pick<Plan, 'servers' | 'waiting'> {
   const byName = new Map<string, { server: PlannedServer; unapproved: boolean }>()
   const byEndpoint = new Map<string, PlannedServer>()

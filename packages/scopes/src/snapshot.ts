@@ -22,7 +22,7 @@ export interface ProjectRecord {
 }
 
 /** A decision about a project server, made with `approve` or `reject`. */
-export interface Choice {
+export interface ApprovalChoice {
   file: string
   name: string
   /** The `approvalDigest()` that was approved; absent for a rejection, which holds whatever the entry becomes. */
@@ -30,7 +30,7 @@ export interface Choice {
 }
 
 /** Credentials that one server may inherit, given with `approve --env`. */
-export interface Grant {
+export interface VariableGrant {
   /** The server's file, or the id of its installed plugin. */
   source: string
   name: string
@@ -58,8 +58,8 @@ export interface Snapshot {
   definitions: Definition[]
   settings?: SettingsLayer[]
   record?: ProjectRecord
-  choices?: Choice[]
-  grants?: Grant[]
+  choices?: ApprovalChoice[]
+  grants?: VariableGrant[]
   trustedFolders?: string[]
   /** The real path of each `.mcp.json` or agent file that is a symbolic link. */
   realPaths?: Record<string, string>

@@ -4,7 +4,7 @@ import type { Layers } from './layers.ts'
 import type { Target } from './policy.ts'
 import type { Snapshot, Unknown } from './snapshot.ts'
 
-export interface Candidate {
+export interface ServerCandidate {
   definition: Definition
   target: Target
   /** Why the allow and deny lists block it. */
@@ -19,7 +19,7 @@ const covers = ({ blocks }: Unknown, { scope }: Definition) =>
   blocks === 'all' || (blocks === 'configured' ? scope !== 'flag' : scope === 'project')
 
 /** What the files and the policy forbid, whatever the user chooses. */
-function blocking({ definition, refusal }: Candidate, snapshot: Snapshot, layers: Layers): Verdict | undefined {
+function blocking({ definition, refusal }: ServerCandidate, snapshot: Snapshot, layers: Layers): Verdict | undefined {
   const { scope, entry } = definition
   const unknown = snapshot.unknown?.find((file) => covers(file, definition))
   if (unknown) return { kind: 'blocked', reason: unknown.reason, hint: `mend ${unknown.file}` }
@@ -40,7 +40,7 @@ function blocking({ definition, refusal }: Candidate, snapshot: Snapshot, layers
 }
 
 /** Whether a server may start. Of several reasons why not, it gives the one that is hardest to lift. */
-export function verdictOf(candidate: Candidate, snapshot: Snapshot, layers: Layers): Verdict {
+export function verdictOf(candidate: ServerCandidate, snapshot: Snapshot, layers: Layers): Verdict {
   const { definition, target, unapproved, envFileProblem } = candidate
   const { name, scope, entry, file } = definition
   const blocked = blocking(candidate, snapshot, layers)

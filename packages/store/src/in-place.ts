@@ -21,7 +21,7 @@ interface Header {
 }
 
 /** The file that a write must replace so that symbolic links stay links, even one that leads nowhere yet. */
-export function targetOf(file: string): string {
+export function linkTarget(file: string): string {
   for (let hops = 0; hops < MAX_LINKS && fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink(); hops++) {
     file = path.resolve(fs.realpathSync.native(path.dirname(file)), fs.readlinkSync(file))
   }
@@ -122,7 +122,7 @@ function isRunning(pid: number): boolean {
 export function restoreTornFile(file: string): Buffer | undefined {
   let found: ReturnType<typeof inspect> = {}
   try {
-    const target = targetOf(file)
+    const target = linkTarget(file)
     const undo = beside(target, 'undo')
     const stats = fs.lstatSync(undo, { throwIfNoEntry: false })
     // Only one that this user made counts, and never one that others may write.

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import { promisify } from 'node:util'
 import { systemCode } from '@mcpmoor/diagnostics'
-import { beside, targetOf, writeInPlace } from './in-place.ts'
+import { beside, linkTarget, writeInPlace } from './in-place.ts'
 import { makeFolder } from './make-folder.ts'
 
 export interface WriteOptions {
@@ -54,7 +54,7 @@ async function replace(temporary: string, target: string): Promise<boolean> {
 
 async function write(file: string, bytes: Uint8Array, options: WriteOptions): Promise<boolean> {
   const { mode = OWNER_ONLY, forceMode = false, durable = true, followLinks = true, confirm } = options
-  const target = followLinks ? targetOf(file) : file
+  const target = followLinks ? linkTarget(file) : file
   const old = fs.lstatSync(target, { throwIfNoEntry: false })
   if (old && !old.isFile()) throw new Error('it is no regular file')
   if (old) fs.accessSync(target, fs.constants.W_OK)
@@ -97,7 +97,7 @@ export async function writeAtomic(
 
 /** Removes the copies that a killed writer left beside `file`. Call it only under the file's lock. */
 export function removeLeftovers(file: string): void {
-  const target = targetOf(file)
+  const target = linkTarget(file)
   const folder = path.dirname(target)
   for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) {
     if (name.startsWith(path.basename(beside(target, TEMPORARY)))) fs.rmSync(path.join(folder, name), { force: true })

@@ -19,7 +19,7 @@ export interface Shape {
 }
 
 /** An `anyOf` or `oneOf` that was merged away, and has to be put into words. */
-export interface Choice {
+export interface Alternatives {
   exclusive: boolean
   branches: Shape[]
 }
@@ -37,13 +37,16 @@ export interface FlattenOptions {
 
 export const needsFlattening = (root: Schema): boolean => ROOT_KEYWORDS.some((keyword) => keyword in root)
 
-export function flatten(root: Schema, { textOf, spend, typed }: FlattenOptions): { schema: Schema; choices: Choice[] } {
+export function flatten(
+  root: Schema,
+  { textOf, spend, typed }: FlattenOptions,
+): { schema: Schema; choices: Alternatives[] } {
   const resolve = resolverFor(root)
-  const choices: Choice[] = []
+  const choices: Alternatives[] = []
   const path = new Set<unknown>()
 
   /** `undefined` for a branch that no object can match. */
-  function shapeOf(schema: unknown, told: Choice[]): Shape | undefined {
+  function shapeOf(schema: unknown, told: Alternatives[]): Shape | undefined {
     spend(BRANCH_WORK)
     if (schema === false) return undefined
     const shape: Shape = { properties: new Map(), required: new Set(), closed: false }

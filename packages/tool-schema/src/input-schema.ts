@@ -1,10 +1,10 @@
 // The steps that every profile shares: limits, repair, the meta-schema, one flat root, legal names.
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
-import { type Choice, flatten, needsFlattening, type Shape } from './flatten.ts'
-import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuse } from './limits.ts'
+import { type Alternatives, flatten, needsFlattening, type Shape } from './flatten.ts'
+import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuseSchema } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
-import { legalNames, renameProperties, rootNames } from './property-names.ts'
+import { legalPropertyNames, renameProperties, rootNames } from './property-names.ts'
 import { detachReferences } from './references.ts'
 import { repair } from './repair.ts'
 import { entriesOf, exactValue, listOf, requiredOf, type Schema, without } from './schema.ts'
@@ -41,7 +41,7 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   const spend = (amount: number) => {
     work += amount
     if (work > maxMergeWork(json?.text.length ?? 0))
-      refuse('its input schema has too many branches or references to merge')
+      refuseSchema('its input schema has too many branches or references to merge')
   }
   const textOf = (value: unknown) => {
     const text = stringify(value)
@@ -53,15 +53,16 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
   if (listable && !repaired && !modern) return asWritten
   let schema = repair(detachReferences(written, textOf), { tuples })
   const fault = modern || (ancient && repaired) ? metaSchemaFault(schema) : undefined
-  if (fault && modern) refuse(`its input schema is not valid JSON Schema 2020-12: ${truncate(fault, MAX_FAULT_LENGTH)}`)
+  if (fault && modern)
+    refuseSchema(`its input schema is not valid JSON Schema 2020-12: ${truncate(fault, MAX_FAULT_LENGTH)}`)
   if (ancient && repaired && !fault) schema = without(schema, ['$schema'])
 
   if (schema.type !== undefined && ![schema.type].flat().includes('object')) {
-    refuse('its input schema does not describe an object')
+    refuseSchema('its input schema does not describe an object')
   }
   const flat = needsFlattening(schema) ? flatten(schema, { textOf, spend, typed: profile !== 'claude' }) : undefined
   schema = plainRoot(flat?.schema ?? schema)
-  const renames = legalNames(schema, legal)
+  const renames = legalPropertyNames(schema, legal)
   const sentence = choiceSentence(flat?.choices ?? [], (name) => renames.get(name) ?? name)
   return { schema: renameProperties(schema, renames), untouched: false, sentence, renames }
 }
@@ -69,10 +70,10 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
 function read(json: RawJson | undefined): Schema {
   if (!json || json.value === null || json.value === true || json.text === '[]') return {}
   if (json.text.length > MAX_SCHEMA_LENGTH) {
-    refuse(`its input schema is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters`)
+    refuseSchema(`its input schema is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters`)
   }
-  if (!isObject(json.value)) refuse('its input schema is not a JSON object')
-  if (isTooDeep(json.value)) refuse(`its input schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep`)
+  if (!isObject(json.value)) refuseSchema('its input schema is not a JSON object')
+  if (isTooDeep(json.value)) refuseSchema(`its input schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep`)
   return exactValue(json) as Schema
 }
 
@@ -102,7 +103,7 @@ function plainRoot(schema: Schema): Schema {
 }
 
 /** Tells which fields go together, now that the schema no longer does. `listedName` gives a field's name for the model. */
-function choiceSentence(choices: Choice[], listedName: (name: string) => string): string {
+function choiceSentence(choices: Alternatives[], listedName: (name: string) => string): string {
   const sentences = choices.flatMap(({ exclusive, branches }) => {
     const groups = new Set(branches.map((branch) => group(branch, listedName)))
     if (groups.size < 2) return []

@@ -19,7 +19,7 @@ export const maxMergeWork = (schemaLength: number): number => Math.min(100_000 +
 export const maxInlinedLength = (schemaLength: number): number => Math.min(20_000 + 16 * schemaLength, 500_000)
 
 /** Ends the work on a schema. `reason` completes "The tool is left out because…". */
-export function refuse(reason: string): never {
+export function refuseSchema(reason: string): never {
   throw new McpmoorError('limit-exceeded', reason)
 }
 

@@ -17,7 +17,7 @@ export const rootNames = (root: Schema): string[] =>
   (isObject(root.properties) ? Object.keys(root.properties) : []).concat(requiredOf(root))
 
 /** A new name for each root property whose own is not `legal`. */
-export function legalNames(root: Schema, legal: RegExp): Map<string, string> {
+export function legalPropertyNames(root: Schema, legal: RegExp): Map<string, string> {
   const taken = new Set(rootNames(root))
   const renames = new Map<string, string>()
   for (const name of [...taken].filter((written) => !legal.test(written)).sort()) {

@@ -2,7 +2,7 @@
 // free keys, recursion, great depth) becomes a string of JSON, which is parsed again on the call.
 import { isObject, stringify } from '@mcpmoor/raw-json'
 import { type Form, formReader, type FormsOf, itemsOf } from './forms.ts'
-import { maxInlinedLength, refuse } from './limits.ts'
+import { maxInlinedLength, refuseSchema } from './limits.ts'
 import { described, note, rulesOf, type Subset } from './profiles.ts'
 import { type Changes, type Place, placeOf, type Variant } from './restore-arguments.ts'
 import { entriesOf, requiredOf, type Schema } from './schema.ts'
@@ -39,7 +39,7 @@ export function subsetSchema(root: Schema, subset: Subset): { schema: Schema; pl
     const schema = writeObject(root, changes, run)
     if (!isSpent(run)) return { schema, place: placeOf(changes) }
   }
-  return refuse('its input schema has more top-level properties, or more text, than the provider takes')
+  return refuseSchema('its input schema has more top-level properties, or more text, than the provider takes')
 }
 
 function writeObject(keywords: Schema, changes: Changes, run: Run): Schema {

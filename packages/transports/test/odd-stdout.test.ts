@@ -84,7 +84,7 @@ describe('an error that names no request', () => {
   test.each([null, undefined, 'unknown', '1'])('fails the only request, with the id %j', async (id) => {
     const { stdout, call } = calling()
     stdout.write(error(id))
-    expect((await failure(call)).words).toBe('Broken')
+    expect((await failure(call)).serverMessage).toBe('Broken')
   })
 
   test('fails the one of several that stays unanswered', async () => {
@@ -95,7 +95,7 @@ describe('an error that names no request', () => {
     await clock.pass(250)
     stdout.write(`${ANSWER}\n`)
     expect((await call).value).toEqual(RESULT)
-    expect((await failed).words).toBe('Broken')
+    expect((await failed).serverMessage).toBe('Broken')
   })
 
   test('spares a slow request when it refuses a notification', async () => {

@@ -29,7 +29,7 @@ export interface Restrictions {
 /** Puts a question to a person. */
 export type Confirm = (question: string) => Promise<boolean>
 
-export function reject(message: string, hint?: string): never {
+export function invalidArguments(message: string, hint?: string): never {
   throw new McpmoorError('invalid-arguments', message, { hint })
 }
 
@@ -152,13 +152,13 @@ export class Access {
         'The user can start the gateway with --project FOLDER, or open any folder with --add-dir FOLDER.',
       )
     }
-    if (given.includes('\0') || given.length > MAX_PATH_LENGTH) reject('That is not a possible path')
+    if (given.includes('\0') || given.length > MAX_PATH_LENGTH) invalidArguments('That is not a possible path')
     // Taken as it is, this would make a folder called `~`.
-    if (/^~([\\/]|$)/.test(given)) reject('A path cannot start with ~', 'Give the full path.')
+    if (/^~([\\/]|$)/.test(given)) invalidArguments('A path cannot start with ~', 'Give the full path.')
     const file = path.resolve(first, given)
     // Windows takes `config.` and `config::$DATA` for `config`.
-    if (path.sep === '\\' && /[. ](\\|$)|:/.test(file.slice(2))) reject('That is not a possible path')
-    const real = realLocation(file) ?? reject('The path leads through too many symbolic links')
+    if (path.sep === '\\' && /[. ](\\|$)|:/.test(file.slice(2))) invalidArguments('That is not a possible path')
+    const real = realLocation(file) ?? invalidArguments('The path leads through too many symbolic links')
     if (this.#realRoots.some((root) => isInside(root, real))) return [file, real]
     deny(
       `${given} is outside the workspace`,

@@ -1,4 +1,4 @@
-import { reject } from './access.ts'
+import { invalidArguments } from './access.ts'
 import { isBinary, MAX_FILE_BYTES, readWhole, writeWhole } from './whole-file.ts'
 import { CHANGES, defineTool, flag, text } from './workspace-tool.ts'
 
@@ -47,11 +47,11 @@ export const edit = defineTool(
     },
   },
   async ({ path, old_string, new_string, replace_all }, context) => {
-    if (old_string === '') reject('"old_string" is empty', 'Use write to create a file.')
+    if (old_string === '') invalidArguments('"old_string" is empty', 'Use write to create a file.')
     const { file, check } = await context.access.toChange(path)
     return inTurn(file, context.signal, async () => {
       const bytes = await readWhole(file)
-      if (isBinary(bytes)) reject(`${path} is not UTF-8 text`)
+      if (isBinary(bytes)) invalidArguments(`${path} is not UTF-8 text`)
       const text = bytes.toString('latin1')
       // Models write LF, whatever the file has.
       const crlf = text.includes('\r\n') && !/(?<!\r)\n/.test(text)
@@ -60,14 +60,16 @@ export const edit = defineTool(
 
       const pieces = text.split(before)
       const count = pieces.length - 1
-      if (count === 0) reject(`"old_string" does not occur in ${path}`, 'Read the file, and copy the text exactly.')
+      if (count === 0)
+        invalidArguments(`"old_string" does not occur in ${path}`, 'Read the file, and copy the text exactly.')
       if (!replace_all && text.indexOf(before) !== text.lastIndexOf(before)) {
-        reject(
+        invalidArguments(
           `"old_string" occurs more than once in ${path}`,
           'Include more of the text around it, or set replace_all.',
         )
       }
-      if (count * after.length > MAX_FILE_BYTES) reject(`${path} would exceed the limit of ${MAX_FILE_BYTES} bytes`)
+      if (count * after.length > MAX_FILE_BYTES)
+        invalidArguments(`${path} would exceed the limit of ${MAX_FILE_BYTES} bytes`)
       const changed = Buffer.from(pieces.join(after), 'latin1')
       check(changed)
       await writeWhole(file, changed)

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import * as z from 'zod/mini'
-import { reject } from './access.ts'
+import { invalidArguments } from './access.ts'
 import { lineMatcher } from './line-matcher.ts'
 import { entriesOf, type Found, walk } from './walk.ts'
 import { isBinary, readWhole } from './whole-file.ts'
@@ -105,7 +105,9 @@ export const grep = defineTool(
             yield `[${name} is not searched, as reading it needs a person's yes.]`
             continue
           }
-          const bytes = await readWhole(real).catch((error: unknown) => (single ? reject(messageOf(error)) : error))
+          const bytes = await readWhole(real).catch((error: unknown) =>
+            single ? invalidArguments(messageOf(error)) : error,
+          )
           if (bytes instanceof McpmoorError && bytes.code === 'limit-exceeded')
             yield `[${name} is too large to search.]`
           if (!Buffer.isBuffer(bytes) || isBinary(bytes)) continue
@@ -120,11 +122,11 @@ export const grep = defineTool(
 )
 
 function compile(pattern: string, flags: string): RegExp {
-  if (pattern.length > MAX_PATTERN_LENGTH) reject(`A pattern may have ${MAX_PATTERN_LENGTH} characters`)
+  if (pattern.length > MAX_PATTERN_LENGTH) invalidArguments(`A pattern may have ${MAX_PATTERN_LENGTH} characters`)
   try {
     // Without the `u` flag, `\p{L}` would silently mean the text `p{L}`; with it, the common `\-` is an error.
     return new RegExp(pattern, /\\[pPu]\{/.test(pattern) ? `${flags}u` : flags)
   } catch (error) {
-    return reject(messageOf(error), 'Put a backslash before a sign that is meant as text.')
+    return invalidArguments(messageOf(error), 'Put a backslash before a sign that is meant as text.')
   }
 }

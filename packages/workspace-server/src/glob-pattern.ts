@@ -1,6 +1,6 @@
 // Globs are matched directly, in time proportional to pattern × path: as a regular expression, `*a*a*a*…` would
 // backtrack for hours.
-import { reject } from './access.ts'
+import { invalidArguments } from './access.ts'
 
 const MAX_PATTERN_LENGTH = 500
 const MAX_ALTERNATIVES = 64
@@ -18,9 +18,9 @@ export interface Glob {
 
 /** Knows `*`, `**`, `?`, `[a-z]`, `[!a]`, `{a,b}` and a backslash before any of them. */
 export function compileGlob(pattern: string): Glob {
-  if (pattern.length > MAX_PATTERN_LENGTH) reject(`A glob may have ${MAX_PATTERN_LENGTH} characters`)
+  if (pattern.length > MAX_PATTERN_LENGTH) invalidArguments(`A glob may have ${MAX_PATTERN_LENGTH} characters`)
   if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern))
-    reject('A glob must be relative, with no ".."', 'Give the folder as "path".')
+    invalidArguments('A glob must be relative, with no ".."', 'Give the folder as "path".')
   const alternatives = expandBraces(pattern).map((text) =>
     text.split('/').flatMap((part): Token<string>[] => (part === '' || part === '.' ? [] : [nameToken(part)])),
   )
@@ -44,7 +44,7 @@ function expandBraces(pattern: string): string[] {
       const [before, after] = [text.slice(0, group.index), text.slice(group.index + group[0].length)]
       all.splice(at, 1, ...(group[1] ?? '').split(',').map((choice) => before + choice + after))
     }
-    if (all.length > MAX_ALTERNATIVES) reject(`A glob may have ${MAX_ALTERNATIVES} alternatives`)
+    if (all.length > MAX_ALTERNATIVES) invalidArguments(`A glob may have ${MAX_ALTERNATIVES} alternatives`)
   }
   return all
 }

@@ -43,9 +43,9 @@ export async function inFolder<T>(real: string, work: (folder: string) => Promis
 }
 
 /** Makes the missing folders of a real path, each inside the one before it. */
-export async function makeFolder(real: string): Promise<void> {
+export async function makeFolderStepwise(real: string): Promise<void> {
   if (existsSync(real) || path.dirname(real) === real) return
-  await makeFolder(path.dirname(real))
+  await makeFolderStepwise(path.dirname(real))
   await inFolder(path.dirname(real), (parent) => mkdir(path.join(parent, path.basename(real)))).catch((error) => {
     if (systemCode(error) !== 'EEXIST') throw error
   })

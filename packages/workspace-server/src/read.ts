@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { reject } from './access.ts'
+import { invalidArguments } from './access.ts'
 import { isBinary, readWhole } from './whole-file.ts'
 import { count, defineTool, READS, text } from './workspace-tool.ts'
 
@@ -26,7 +26,7 @@ export const read = defineTool(
     const bytes = await readWhole(file)
     const image = IMAGES.get(path.extname(file).toLowerCase())
     if (image) return { content: [{ type: 'image', data: bytes.toString('base64'), mimeType: `image/${image}` }] }
-    if (isBinary(bytes)) reject(`${given} is not UTF-8 text`)
+    if (isBinary(bytes)) invalidArguments(`${given} is not UTF-8 text`)
     return lines(new TextDecoder().decode(bytes), offset || 1, limit)
   },
 )
@@ -35,7 +35,7 @@ function lines(text: string, first: number, limit: number): string {
   const nextLine = (at: number) => text.indexOf('\n', at) + 1 || text.length
   let [start, line] = [0, 1]
   for (; line < first && start < text.length; line++) start = nextLine(start)
-  if (first > 1 && start === text.length) reject(`The file has only ${line - 1} lines`)
+  if (first > 1 && start === text.length) invalidArguments(`The file has only ${line - 1} lines`)
 
   let end = start
   for (; line < first + limit && end < text.length && nextLine(end) - start <= MAX_READ_CHARACTERS; line++) {

@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises'
 import { OWN_SECRETS } from '@mcpmoor/env'
 import { treeOptions, watchTree, within } from '@mcpmoor/transports'
 import * as z from 'zod/mini'
-import { reject } from './access.ts'
+import { invalidArguments } from './access.ts'
 import { CHANGES, count, defineTool, text } from './workspace-tool.ts'
 
 const DEFAULT_TIMEOUT_MS = 120_000
@@ -31,7 +31,7 @@ export const shell = defineTool(
   },
   async ({ command, cwd: given, timeout = DEFAULT_TIMEOUT_MS }, { access, env, clock, signal }) => {
     const cwd = await access.toRun(command, given)
-    if (!(await stat(cwd)).isDirectory()) reject(`${cwd} is not a folder`)
+    if (!(await stat(cwd)).isDirectory()) invalidArguments(`${cwd} is not a folder`)
     signal.throwIfAborted()
     const passed = Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name.toUpperCase()))
     const options = treeOptions(Object.fromEntries(passed))

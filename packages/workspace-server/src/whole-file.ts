@@ -2,8 +2,8 @@ import { constants, open, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { restoreTornFile, writeAtomic } from '@mcpmoor/store'
-import { reject } from './access.ts'
-import { checkOpened, inFolder, makeFolder } from './open-folder.ts'
+import { invalidArguments } from './access.ts'
+import { checkOpened, inFolder, makeFolderStepwise } from './open-folder.ts'
 
 export const MAX_FILE_BYTES = 32 * 1024 ** 2
 
@@ -18,8 +18,8 @@ export async function readWhole(file: string): Promise<Buffer> {
   try {
     await checkOpened(handle, file)
     const stats = await handle.stat()
-    if (stats.isDirectory()) reject(`${file} is a folder`, 'Use list.')
-    if (!stats.isFile()) reject(`${file} is not an ordinary file`)
+    if (stats.isDirectory()) invalidArguments(`${file} is a folder`, 'Use list.')
+    if (!stats.isFile()) invalidArguments(`${file} is not an ordinary file`)
     if (stats.size > MAX_FILE_BYTES) {
       throw new McpmoorError('limit-exceeded', `${file} has ${stats.size} bytes, and the limit is ${MAX_FILE_BYTES}`)
     }
@@ -38,8 +38,8 @@ export async function writeWhole(file: string, bytes: Buffer): Promise<void> {
     )
   }
   const old = await stat(file).catch(() => undefined)
-  if (old && !old.isFile()) reject(`${file} is ${old.isDirectory() ? 'a folder' : 'not an ordinary file'}`)
-  await makeFolder(path.dirname(file))
+  if (old && !old.isFile()) invalidArguments(`${file} is ${old.isDirectory() ? 'a folder' : 'not an ordinary file'}`)
+  await makeFolderStepwise(path.dirname(file))
   await inFolder(path.dirname(file), (folder) =>
     writeAtomic(path.join(folder, path.basename(file)), bytes, { mode: 0o666, followLinks: false }),
   )

@@ -2,7 +2,7 @@ import { didYouMean } from '@mcpmoor/diagnostics'
 import type { CallToolResult, Clock, Tool } from '@mcpmoor/protocol'
 import { isObject } from '@mcpmoor/raw-json'
 import * as z from 'zod/mini'
-import { type Access, reject } from './access.ts'
+import { type Access, invalidArguments } from './access.ts'
 import type { Env } from './paths.ts'
 
 export interface CallContext {
@@ -34,8 +34,8 @@ function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
 
 function refuse(issues: z.core.$ZodIssue[], names: string[]): never {
   const stray = issues.find((issue) => issue.code === 'unrecognized_keys')?.keys[0]
-  if (stray) reject(`There is no argument "${stray}"`, didYouMean(stray, names) ?? `Use ${names.join(', ')}.`)
-  reject(issues.map(({ path, message }) => `"${path.join('.')}" ${message}`).join(', and '))
+  if (stray) invalidArguments(`There is no argument "${stray}"`, didYouMean(stray, names) ?? `Use ${names.join(', ')}.`)
+  invalidArguments(issues.map(({ path, message }) => `"${path.join('.')}" ${message}`).join(', and '))
 }
 
 /** One declaration gives a tool its listed schema, the check of its arguments and their types. */
@@ -55,7 +55,7 @@ export function defineTool<Shape extends z.core.$ZodLooseShape>(
   return {
     definition: { ...fields, inputSchema: { ...inputSchema, type: 'object' } },
     async run(args, context) {
-      if (!isObject(args)) reject('The arguments must be an object')
+      if (!isObject(args)) invalidArguments('The arguments must be an object')
       // Models under a strict schema send null for what they leave out.
       const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
       const parsed = schema.safeParse(given, { error: wordsFor })

@@ -1,6 +1,6 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/loader'
-import { readRecord, recordPath, removeRecord } from '@mcpmoor/daemon/record'
+import { readDaemonRecord, recordPath, removeRecord } from '@mcpmoor/daemon/record'
 import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -12,7 +12,7 @@ export async function run(cli: Invocation): Promise<void> {
     cli.out.result({ stopped }, [stopped.length > 0 ? oneLine(`Stopped ${stopped.join(', ')}`) : 'No server was up'])
   } catch (error) {
     const record =
-      error instanceof McpmoorError && error.cause === 'silent' && cli.args.length === 0 && readRecord(file)
+      error instanceof McpmoorError && error.cause === 'silent' && cli.args.length === 0 && readDaemonRecord(file)
     if (!record) throw error
     // Its socket is open, so the id is still its own. Each server's watchdog ends that server.
     process.kill(record.pid, 'SIGKILL')

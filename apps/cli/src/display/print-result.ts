@@ -5,7 +5,7 @@ import { EXIT } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { styled } from '../framework/text.ts'
 import { mediaSaver, type SaveMedia } from './media-files.ts'
-import { resultText } from './result-text.ts'
+import { printableResult } from './result-text.ts'
 
 /** Saves into the folder of `--save-images`, or else a temporary one. */
 export function mediaSaverFor(cli: Invocation, stem: string): SaveMedia {
@@ -30,7 +30,7 @@ export function printToolResult(cli: Invocation, result: RawJson<CallToolResult>
   const failed = isTrue(result.value.isError)
   // The text of a failure is a message, and in a script's log the next line would run into it.
   const ended = (text: string) => (failed && text && !text.endsWith('\n') ? `${text}\n` : text)
-  printResult(cli, result, save, (save) => ended(resultText(result, save)))
+  printResult(cli, result, save, (save) => ended(printableResult(result, save)))
   if (!failed) return EXIT.done
   cli.out.note([styled('red', 'error: '), 'the tool reported a failure'])
   return EXIT.failed

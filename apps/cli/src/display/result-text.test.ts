@@ -1,6 +1,6 @@
 import { RawJson } from '@mcpmoor/raw-json'
 import { expect, test } from 'vitest'
-import { resultText } from './result-text.ts'
+import { printableResult } from './result-text.ts'
 
 const text = (text) => ({ type: 'text', text })
 const image = { type: 'image', data: 'AA==', mimeType: 'image/png' }
@@ -47,5 +47,5 @@ test.each([
   ['an unknown block is JSON', { content: [{ type: 'video' }, null] }, '{\n  "type": "video"\n}\nnull\n'],
   ['content that is no list is not lost', { content: 'plain' }, '{\n  "content": "plain"\n}\n'],
 ])('%s', (_, result, expected) => {
-  expect(resultText(RawJson.from(result), () => 'saved.png')).toBe(expected)
+  expect(printableResult(RawJson.from(result), () => 'saved.png')).toBe(expected)
 })

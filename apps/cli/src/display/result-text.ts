@@ -10,7 +10,7 @@ const WRAPPER_KEYS = ['result', 'content', 'text', 'output']
  * A tool's result as it pipes: text as it is, media as the paths of saved files, structured content as JSON.
  * Where `content` and `structuredContent` say the same, one of them is printed; where they differ, both are.
  */
-export function resultText(result: RawJson<CallToolResult>, save: SaveMedia): string {
+export function printableResult(result: RawJson<CallToolResult>, save: SaveMedia): string {
   if (!Array.isArray(result.value.content ?? [])) return `${pretty(result.text)}\n`
   const blocks = result.get('content')?.items() ?? []
   const structured = result.get('structuredContent')

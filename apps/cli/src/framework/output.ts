@@ -1,7 +1,7 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import { pretty, singleLine, stringify } from '@mcpmoor/raw-json'
 import type { Context, OutputStream } from './context.ts'
-import { createProgress, type Progress } from './progress.ts'
+import { createProgress, type ProgressLine } from './progress.ts'
 import { renderText, styled, type Text } from './text.ts'
 
 /** What JSON may hold unescaped, and a terminal would act on. */
@@ -22,7 +22,7 @@ export interface Output {
   warn(message: string): void
   /** A line on stderr under `--debug`. */
   debug(message: string): void
-  readonly progress: Progress
+  readonly progress: ProgressLine
 }
 
 export function createOutput({ stdout, stderr, env }: Context, mode: { json: boolean; debug: boolean }): Output {

@@ -7,7 +7,7 @@ const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 const TERMINAL = { afterMs: 500, everyMs: 100 }
 const LOG = { afterMs: 10_000, everyMs: 10_000 }
 
-export interface Progress {
+export interface ProgressLine {
   /** Shows `label` on stderr for as long as `work` takes, if that is long. */
   during<T>(label: string, work: Promise<T>): Promise<T>
   /** Changes the label of the wait in hand. */
@@ -18,7 +18,7 @@ export interface Progress {
   erase(): void
 }
 
-export function createProgress(stream: OutputStream, animated: boolean): Progress {
+export function createProgress(stream: OutputStream, animated: boolean): ProgressLine {
   const { afterMs, everyMs } = animated ? TERMINAL : LOG
   let label = ''
   let logged = ''

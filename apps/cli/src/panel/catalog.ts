@@ -4,7 +4,7 @@ import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import { signature } from '../display/signature.ts'
 import { clipped, styled, type Text } from '../framework/text.ts'
 import { innerWidth, rule } from './draw.ts'
-import { failureText } from './failure-text.ts'
+import { failureLine } from './failure-line.ts'
 import { excerpt, fit, spread, widthOf } from './layout.ts'
 import { picker } from './picker.ts'
 import { descriptionOf, getPrompt, readResource, runTool } from './run-item.ts'
@@ -74,7 +74,7 @@ export function catalog(panel: Panel, server: string): Screen {
         state.nameWidth = state.items.reduce((most, { name }) => Math.max(most, widthOf(name)), 0)
       } catch (error) {
         state.items = []
-        state.note = failureText(error)
+        state.note = failureLine(error)
       }
       state.isLoading = false
       panel.redraw()

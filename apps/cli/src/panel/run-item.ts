@@ -5,10 +5,10 @@ import { isTrue } from '@mcpmoor/raw-json'
 import { promptParameters } from '../arguments/prompt-arguments.ts'
 import { promptText } from '../commands/prompt.ts'
 import { mediaSaver } from '../display/media-files.ts'
-import { contentsText, joinParts, resultText } from '../display/result-text.ts'
+import { contentsText, joinParts, printableResult } from '../display/result-text.ts'
 import { tags } from '../display/signature.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { failureText } from './failure-text.ts'
+import { failureLine } from './failure-line.ts'
 import { form } from './form.ts'
 import { page } from './page.ts'
 import type { Panel } from './screen.ts'
@@ -41,7 +41,7 @@ async function run(
     const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
     content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], '', body]
   } catch (error) {
-    content = [[styled('red', '✘ '), failureText(error)]]
+    content = [[styled('red', '✘ '), failureLine(error)]]
   }
 }
 
@@ -51,7 +51,7 @@ export function runTool(panel: Panel, server: string, tool: Tool): void {
   const submit = (args: object) =>
     run(panel, path, async (options) => {
       const result = await panel.host.call(server, tool.name, args, options)
-      return { body: resultText(result, mediaSaver(tool.name)), failed: isTrue(result.value.isError) }
+      return { body: printableResult(result, mediaSaver(tool.name)), failed: isTrue(result.value.isError) }
     })
   panel.open(form(panel, { path, intro, schema: tool.inputSchema, action: 'Run', submit }))
 }

@@ -6,7 +6,7 @@ import { styled, type Text } from '../framework/text.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { panelAudience } from './audience.ts'
 import { compose } from './draw.ts'
-import { failureText } from './failure-text.ts'
+import { failureLine } from './failure-line.ts'
 import type { Key, Panel, Screen } from './screen.ts'
 import { serverList } from './server-list.ts'
 import { takeTerminal } from './terminal.ts'
@@ -56,7 +56,7 @@ export async function runPanel(cli: Invocation): Promise<number> {
     audience: panelAudience(panel),
   })
   cli.onExit(() => host.close())
-  const report = (error: unknown) => panel.say(failureText(error))
+  const report = (error: unknown) => panel.say(failureLine(error))
   const connections = connector(host)
   const watcher = watchPlan(options, (plan) => host.apply(plan).then(connections.startNew), { onError: report })
   host.on((event) => {

@@ -7,7 +7,7 @@ import { diagnosticLine } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import { styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
-import { failureText } from './failure-text.ts'
+import { failureLine } from './failure-line.ts'
 import { page } from './page.ts'
 import type { Panel, Screen } from './screen.ts'
 import { serverActions } from './server-actions.ts'
@@ -27,7 +27,7 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
       records = [...records, ...readLog()].slice(-LOG_RECORDS)
       return records.length > 0 ? ['', styled('bold', 'Log'), ...records.map((record) => logLine(record))] : []
     } catch (error) {
-      return ['', failureText(error)]
+      return ['', failureLine(error)]
     }
   }
 

@@ -7,7 +7,7 @@ import type { Sender } from '../session/inbound-request.ts'
 import { ClientSession } from '../session/client-session.ts'
 import type { BodyQueue } from './body-queue.ts'
 import { isRequest, readMessages } from './body.ts'
-import { type HttpCallers, NO_REPLY, type HttpSession } from './clients.ts'
+import { type HttpCallers, NO_REPLY, type HttpSession } from './callers.ts'
 import { HttpError } from './http-error.ts'
 import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
 

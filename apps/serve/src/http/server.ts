@@ -31,7 +31,7 @@ async function bind(port: number, host: string): Promise<Server> {
   return server
 }
 
-export async function listen(plan: Plan, options: HttpOptions): Promise<HttpGateway> {
+export async function startListening(plan: Plan, options: HttpOptions): Promise<HttpGateway> {
   const { host = '127.0.0.1' } = options
   const createHandler = await prepareHandler(plan, options)
   const server = await bind(options.port, host)

@@ -10,7 +10,7 @@ const PREFIXED = /^mcpmoor:([^:]+):(.+)$/s
 /** A URI or task id with its server before it, for when two servers use the same one. */
 export const prefixed = (server: string, own: string): string => `mcpmoor:${encodeURIComponent(server)}:${own}`
 
-export interface Place {
+export interface ResourceLocation {
   server: string
   uri: string
 }
@@ -90,7 +90,7 @@ export function resourceLocator(host: Host) {
   // The lists at hand come first, so that a read neither asks every server nor waits for a slow one.
   const known = (context: ContextOptions) => (held ??= indexOf(host, { ...context, signal: undefined, age: 'held' }))
 
-  return async (uri: string, linkedBy: string | undefined, context: ContextOptions): Promise<Place> => {
+  return async (uri: string, linkedBy: string | undefined, context: ContextOptions): Promise<ResourceLocation> => {
     const named = placeNamed(host, uri)
     if (named) return named
     const index = await known(context)
@@ -101,7 +101,7 @@ export function resourceLocator(host: Host) {
   }
 }
 
-function placeNamed(host: Host, uri: string): Place | undefined {
+function placeNamed(host: Host, uri: string): ResourceLocation | undefined {
   const statuses = host.statuses()
   const [, encoded, inner] = PREFIXED.exec(uri) ?? []
   const named = statuses.find(({ name }) => encodeURIComponent(name) === encoded)
@@ -115,7 +115,7 @@ function placeNamed(host: Host, uri: string): Place | undefined {
   return sole === undefined ? undefined : { server: sole, uri }
 }
 
-async function search(host: Host, uri: string, context: ContextOptions): Promise<Place> {
+async function search(host: Host, uri: string, context: ContextOptions): Promise<ResourceLocation> {
   const index = await indexOf(host, context)
   const servers = offering(host, true)
   const candidates = [

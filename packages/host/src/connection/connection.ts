@@ -8,10 +8,10 @@ import {
   type Signal,
 } from '@mcpmoor/protocol'
 import type { ServerState } from '../api.ts'
-import type { Tuning } from '../tuning.ts'
+import type { Timeouts } from '../timeouts.ts'
 import { ignore, within } from '../waiting.ts'
-import { dial, type Route } from './dial.ts'
-import { connectFailure, isTransient, unavailable } from './failure.ts'
+import { connect, type TransportFactory } from './connect.ts'
+import { connectFailure, isTransient, unavailableError } from './failure.ts'
 import { takeTurn, type Turn } from './start-queue.ts'
 import type { Runtime } from '../runtime.ts'
 
@@ -23,10 +23,11 @@ const COOL_DOWN_MS = 1000
 const RECOVERY_MS = [1000, 2000, 4000, 8000, 16_000]
 
 export interface ConnectionOwner<Caller> extends Pick<SessionHandlers<Caller>, 'question' | 'notification'> {
-  tuning(): Tuning
+  timeouts(): Timeouts
+  asksModern(): boolean
   /** Whether connecting starts a program. */
   isProgram(): boolean
-  route(tuning: Tuning, secrets: Set<string>): Promise<Route>
+  transportFactory(timeouts: Timeouts, secrets: Set<string>): Promise<TransportFactory>
   /** The rest of start-up. The server counts as connected once it resolves. */
   prepare(client: Client<Caller>): Promise<void>
   changed(state: ServerState): void
@@ -82,7 +83,7 @@ export class Connection<Caller> {
     if (this.#closed) throw this.#closed
     // A refusal is not held over: the login may have followed it at once.
     if (this.#state.status === 'failed' && this.sinceFailure < COOL_DOWN_MS)
-      throw unavailable(this.#name, this.#state.error)
+      throw unavailableError(this.#name, this.#state.error)
     const patience = this.#opening?.background ? JOIN_MS : undefined
     const opening = this.open(false)
     if (urgent) this.hurry()
@@ -172,7 +173,7 @@ export class Connection<Caller> {
     const made: Session<Caller>[] = []
     // Begun on the next tick at the earliest, so that `#opening` is set before anything can fail.
     const begun = within(turn?.begun ?? Promise.resolve(), this.#runtime.clock, undefined, stop.signal)
-    const work = begun.then(() => this.#startUp(stop.signal, made)).finally(turn?.end)
+    const work = begun.then(() => this.#startUp(stop.signal, made)).finally(() => turn?.end())
     try {
       const client = await work
       if (stop.signal.aborted || client.session.ended) throw new Error('the server closed the connection at once')
@@ -193,26 +194,27 @@ export class Connection<Caller> {
       }
       stop.abort()
       for (const session of made) void this.#discard(session)
-      throw unavailable(this.#name, error)
+      throw unavailableError(this.#name, error)
     }
   }
 
   async #startUp(signal: AbortSignal, made: Session<Caller>[]): Promise<Client<Caller>> {
     const { clock, identity } = this.#runtime
-    const tuning = this.#owner.tuning()
-    const connect = async () => {
-      const route = await this.#owner.route(tuning, this.secrets)
-      const client = await dial<Caller>({
-        route: {
-          ...route,
+    const timeouts = this.#owner.timeouts()
+    const open = async () => {
+      const factory = await this.#owner.transportFactory(timeouts, this.secrets)
+      const client = await connect<Caller>({
+        factory: {
+          ...factory,
           retries:
-            route.retries &&
+            factory.retries &&
             this.#state.status === 'connecting' &&
             this.#state.attempt === 1 &&
             this.#recovery.length === 0,
         },
         identity,
-        tuning,
+        askModern: this.#owner.asksModern(),
+        timeouts,
         clock,
         signal,
         handlers: (session) => this.#handlers(session),
@@ -226,9 +228,9 @@ export class Connection<Caller> {
       await this.#owner.prepare(client)
       return client
     }
-    const client = await within(connect(), clock, tuning.startMs, signal)
+    const client = await within(open(), clock, timeouts.startMs, signal)
     if (client) return client
-    throw new McpmoorError('timeout', `timed out after ${tuning.startMs / 1000} s`, {
+    throw new McpmoorError('timeout', `timed out after ${timeouts.startMs / 1000} s`, {
       hint: 'if the server is only slow to start, raise MCP_TIMEOUT',
     })
   }

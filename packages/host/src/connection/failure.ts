@@ -59,7 +59,7 @@ export function connectFailure(server: string, error: unknown, secrets: Iterable
 }
 
 /** The error for someone who wanted to use a server that could not be connected. */
-export function unavailable(server: string, { code, message, hint, remedy }: McpmoorError): McpmoorError {
+export function unavailableError(server: string, { code, message, hint, remedy }: McpmoorError): McpmoorError {
   const what = code === 'needs-auth' ? 'needs authentication' : 'failed to connect'
   return new McpmoorError(code, `"${server}" ${what}: ${message}`, { server, hint, remedy })
 }
@@ -71,13 +71,13 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
     const forPerson = error.rpcCode === RPC.urlElicitationRequired
     const data = error.data && error.data.text.length <= MAX_ERROR_DATA_LENGTH ? error.data : undefined
     const urls = forPerson ? data?.get('elicitations')?.items() : undefined
-    return new RpcError(error.rpcCode, masked(error.words, secrets, MAX_ANSWERED_WORDS), {
+    return new RpcError(error.rpcCode, masked(error.serverMessage, secrets, MAX_ANSWERED_WORDS), {
       server,
       data: forPerson ? data : data && redactJson(data, secrets),
       hint: urls && `first open ${urls.map((item) => scalarText(item.get('url')?.value)).join(' and ')}`,
     })
   }
-  if (wantsSignIn(error)) return unavailable(server, connectFailure(server, error, secrets))
+  if (wantsSignIn(error)) return unavailableError(server, connectFailure(server, error, secrets))
   const message = `"${server}": ${masked(messageOf(error), secrets, MAX_WORDS)}`
   if (!(error instanceof McpmoorError)) return new McpmoorError('internal', message, { server })
   const details = { server, hint: error.hint, remedy: error.remedy }

@@ -1,12 +1,12 @@
 import { dateOf, type ListName, LISTS } from '@mcpmoor/protocol'
 import { variablesOf } from '@mcpmoor/scopes'
 import type { ServerState } from '../api.ts'
-import { abilitiesOf, type Discovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
+import { abilitiesOf, type CachedDiscovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
 import type { Runtime } from '../runtime.ts'
-import { switchSetting } from '../tuning.ts'
+import { switchSetting } from '../variables.ts'
 import { ignore } from '../waiting.ts'
 import { offers } from './catalog.ts'
-import { credentialsOf } from './route.ts'
+import { credentialsOf } from './transport-factory.ts'
 import type { UpstreamServer } from './upstream-server.ts'
 
 /** A cached list older than this is still served, and is renewed behind the scenes. */
@@ -32,7 +32,7 @@ export class ServerLifecycle {
   #watchingTrust = false
   #saved: Promise<void> = Promise.resolve()
   #unsaved: (() => Promise<void>) | undefined
-  #refusedStamp: Promise<string | undefined> | undefined
+  #refusedVersion: Promise<string | undefined> | undefined
   #cancelTimer = () => {}
   #closed = false
 
@@ -57,7 +57,7 @@ export class ServerLifecycle {
       this.#cache = this.#newCache()
       setImmediate(loadCrypto)
     } else if (state.status === 'needs-auth') {
-      this.#refusedStamp = this.#stamp()
+      this.#refusedVersion = this.#credentialsVersion()
       if (live) this.#pollSignIn()
     } else if (state.status === 'connected') {
       this.#save()
@@ -164,7 +164,7 @@ export class ServerLifecycle {
     if (old) void this.renew()
   }
 
-  #isOld({ time, abilities }: Discovery): boolean {
+  #isOld({ time, abilities }: CachedDiscovery): boolean {
     const { clock, identity } = this.#runtime
     const unknown = abilitiesOf(identity.capabilities).some((ability) => !abilities.includes(ability))
     return unknown || Math.abs(dateOf(clock) - time) > STALE_MS
@@ -172,11 +172,11 @@ export class ServerLifecycle {
 
   /** A gateway's client asks for every list as it starts, and only cached ones can be given without the server. */
   listTheRest(): Promise<unknown> {
-    const { connection, catalog, tuning } = this.#server
+    const { connection, catalog, timeouts } = this.#server
     const { client } = connection
     const others = (Object.keys(LISTS) as ListName[]).filter((list) => list !== 'tools')
     if (!client || this.#switch === false) return Promise.resolve()
-    return (this.listing = Promise.allSettled(others.map((list) => catalog.refresh(list, client, tuning.startMs))))
+    return (this.listing = Promise.allSettled(others.map((list) => catalog.refresh(list, client, timeouts.startMs))))
   }
 
   async #rest(): Promise<void> {
@@ -202,12 +202,12 @@ export class ServerLifecycle {
     })
   }
 
-  async #stamp(): Promise<string | undefined> {
+  async #credentialsVersion(): Promise<string | undefined> {
     const { planned } = this.#server
     return (
       planned &&
       credentialsOf(this.#runtime.plan, planned, this.#runtime.options.stores)
-        .then((credentials) => credentials.stamp())
+        .then((credentials) => credentials.version())
         .catch(ignore)
     )
   }
@@ -216,7 +216,7 @@ export class ServerLifecycle {
   #checkSignIn(): void {
     const { connection } = this.#server
     const check = async () => {
-      if ((await this.#refusedStamp) !== (await this.#stamp())) await connection.open(true)
+      if ((await this.#refusedVersion) !== (await this.#credentialsVersion())) await connection.open(true)
     }
     this.starting = { since: this.#runtime.clock.now(), done: check().catch(ignore) }
   }

@@ -2,7 +2,7 @@ import { type MirroredParameter, mirroredParameters, type Tool } from '@mcpmoor/
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import type { Listed } from '../api.ts'
 
-export type Access = 'hidden' | 'deny' | 'ask' | 'allow'
+export type ToolTreatment = 'hidden' | 'deny' | 'ask' | 'allow'
 
 export interface ToolRow {
   listed: Listed<Tool>
@@ -21,7 +21,7 @@ export interface ToolTable {
   invalid: [name: string, reason: string][]
 }
 
-function confirmationFor({ _meta }: Tool, access: Access): string | undefined {
+function confirmationFor({ _meta }: Tool, access: ToolTreatment): string | undefined {
   if (_meta?.['anthropic/requiresUserInteraction'] === true) return 'the server wants a person to approve each call'
   return access === 'ask' ? 'a permission rule says to ask first' : undefined
 }
@@ -29,7 +29,7 @@ function confirmationFor({ _meta }: Tool, access: Access): string | undefined {
 export function toolTable(
   server: string,
   tools: RawJson<Tool>[],
-  accessOf: (tool: string) => Access,
+  accessOf: (tool: string) => ToolTreatment,
   mirrorsHeaders: boolean,
 ): ToolTable {
   const table: ToolTable = { rows: new Map(), listed: [], invalid: [] }

@@ -3,7 +3,7 @@ import {
   type CallToolResult,
   type Client,
   type ElicitParams,
-  type Exchange,
+  type SessionRequestOptions,
   type ListName,
   type LogMessage,
   META,
@@ -17,7 +17,7 @@ import {
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
-import { type Tuning, tuningFor } from '../tuning.ts'
+import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
 import { ignore, within } from '../waiting.ts'
 import { Callers } from './callers.ts'
 import { Catalog } from './catalog.ts'
@@ -27,10 +27,11 @@ import { elicit } from './elicitation.ts'
 import { ToolTrust } from './tool-trust.ts'
 import { CachedSchemas } from '../cached-schemas.ts'
 import { rootsFor } from './roots.ts'
-import { routeTo } from './route.ts'
+import { transportFactory } from './transport-factory.ts'
 import { Subscriptions } from './subscriptions.ts'
 import type { Runtime } from '../runtime.ts'
-import { type Access, toolTable, type ToolTable } from './tool-table.ts'
+import { asksModern } from '../variables.ts'
+import { type ToolTreatment, toolTable, type ToolTable } from './tool-table.ts'
 
 const MAX_IN_FLIGHT = 10_000
 const MAX_ERROR_TEXT = 10_000
@@ -68,7 +69,7 @@ export class UpstreamServer {
   /** The newest client, from the moment that its revision is settled. */
   #newest: Client<RequestOptions> | undefined
   #table: ToolTable | undefined
-  #tuning: Tuning | undefined
+  #timeouts: Timeouts | undefined
 
   constructor(name: string, planned: PlannedServer | undefined, runtime: Runtime, inherited?: Subscriptions) {
     this.name = name
@@ -79,11 +80,12 @@ export class UpstreamServer {
     this.subscriptions = inherited ?? new Subscriptions(runtime.clock, runtime.options.live ?? false)
     this.catalog = new Catalog(runtime.clock, (list) => this.listChanged(list))
     this.connection = new Connection(name, runtime, {
-      tuning: () => this.tuning,
+      timeouts: () => this.timeouts,
+      asksModern: () => asksModern(this.planned?.entry, variablesOf(runtime.plan)),
       isProgram: () => this.planned?.entry.type === 'stdio',
-      route: (tuning, secrets) => {
+      transportFactory: (timeouts, secrets) => {
         const open = runtime.options.inProcess?.[name]
-        if (this.planned) return routeTo(this.planned, runtime, tuning, secrets)
+        if (this.planned) return transportFactory(this.planned, runtime, timeouts, secrets)
         return open ? Promise.resolve({ open, retries: false }) : Promise.reject(new Error('it is not configured'))
       },
       prepare: (client) => this.#prepare(client),
@@ -94,8 +96,8 @@ export class UpstreamServer {
     })
   }
 
-  get tuning(): Tuning {
-    return (this.#tuning ??= tuningFor(this.planned?.entry, variablesOf(this.#runtime.plan)))
+  get timeouts(): Timeouts {
+    return (this.#timeouts ??= resolveTimeouts(this.planned?.entry, variablesOf(this.#runtime.plan)))
   }
 
   get mirrorsHeaders(): boolean {
@@ -122,7 +124,7 @@ export class UpstreamServer {
     })
   }
 
-  access(tool: string): Access {
+  access(tool: string): ToolTreatment {
     return toolAccess(this.#runtime.plan, this.planned ?? { name: this.name }, tool)
   }
 
@@ -134,7 +136,7 @@ export class UpstreamServer {
     const names = () => JSON.stringify([[...this.tools.rows.keys()], this.planned?.entry.alwaysLoad])
     const before = this.#table && names()
     this.planned = planned
-    this.#table = this.#tuning = undefined
+    this.#table = this.#timeouts = undefined
     if (before !== undefined && before !== names()) this.listChanged('tools')
   }
 
@@ -184,7 +186,7 @@ export class UpstreamServer {
     }
     const { options } = attempt
     const { signal, timeoutMs } = options
-    const { wallMs, idleMs } = this.tuning
+    const { wallMs, idleMs } = this.timeouts
     const { logLevel, clock } = this.#runtime
     let { client } = this.connection
     this.uses++
@@ -194,7 +196,7 @@ export class UpstreamServer {
       this.callers.began(options)
       if (logLevel && client.details.revision === MODERN_REVISION)
         params = { ...params, _meta: { [META.logLevel]: logLevel, ...params._meta } }
-      const exchange: Exchange<RequestOptions> = {
+      const sending: SessionRequestOptions<RequestOptions> = {
         signal,
         headers,
         caller: options,
@@ -204,7 +206,7 @@ export class UpstreamServer {
         onProgress: options.onProgress ?? (method === 'tools/call' ? ignore : undefined),
         onAbandon: () => this.callers.gaveUp(options),
       }
-      const result = await client.request<CallToolResult>(method, params, exchange)
+      const result = await client.request<CallToolResult>(method, params, sending)
       const withheld = result.value.isError && withheldHintFor(this.#runtime.plan, this.planned, result)
       if (withheld)
         this.#runtime.emit({ type: 'warning', server: this.name, message: withheld.hint, remedy: withheld.remedy })
@@ -235,7 +237,7 @@ export class UpstreamServer {
   }
 
   refresh(list: ListName, signal?: Signal): Promise<void> {
-    const refresh = (client: Client<RequestOptions>) => this.catalog.refresh(list, client, this.tuning.startMs)
+    const refresh = (client: Client<RequestOptions>) => this.catalog.refresh(list, client, this.timeouts.startMs)
     return within(this.use(refresh), this.#runtime.clock, undefined, signal)
   }
 
@@ -247,7 +249,7 @@ export class UpstreamServer {
   sendLogLevel(): void {
     const level = this.#runtime.logLevel
     if (!level || !this.details?.capabilities.logging || this.details.revision === MODERN_REVISION) return
-    this.#newest?.request('logging/setLevel', { level }, { wallMs: this.tuning.startMs }).catch(ignore)
+    this.#newest?.request('logging/setLevel', { level }, { wallMs: this.timeouts.startMs }).catch(ignore)
   }
 
   /** A server that the user did not write may have failed for want of a credential that it was not given. */
@@ -266,7 +268,7 @@ export class UpstreamServer {
   }
 
   async #prepare(client: Client<RequestOptions>): Promise<void> {
-    const { startMs } = this.tuning
+    const { startMs } = this.timeouts
     this.#newest = client
     this.details = client.details
     this.callers.reconnected()
@@ -346,7 +348,7 @@ export class UpstreamServer {
   #relist(list: ListName): void {
     const client = this.#newest
     if (!client || (list !== 'tools' && !this.catalog.lists[list])) return
-    void this.catalog.follow(list, client, this.tuning.startMs, (error) => {
+    void this.catalog.follow(list, client, this.timeouts.startMs, (error) => {
       if (client.session.ended) return
       const cause = messageOf(requestFailure(this.name, error, this.connection.secrets))
       this.#runtime.emit({ type: 'warning', server: this.name, message: `the old list of ${list} is kept: ${cause}` })

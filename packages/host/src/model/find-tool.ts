@@ -1,7 +1,7 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import type { ContextOptions } from '../api.ts'
-import { unavailable } from '../connection/failure.ts'
+import { unavailableError } from '../connection/failure.ts'
 import { refusal } from '@mcpmoor/scopes'
 import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
@@ -45,7 +45,7 @@ export async function findTool(
       trouble = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
     } else {
       const now = (await host.connect(server, { signal })).state
-      if ('error' in now) trouble = unavailable(server, now.error)
+      if ('error' in now) trouble = unavailableError(server, now.error)
     }
     lists = await registry.list(request, lists)
   }

@@ -2,7 +2,7 @@ import { DEFAULT_MAX_OUTPUT_TOKENS } from '@mcpmoor/output-limits'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, type SchemaProfile } from '@mcpmoor/tool-schema'
 import { parseSearchSetting } from '@mcpmoor/tool-search'
-import { numberSetting, switchSetting } from '../tuning.ts'
+import { numberSetting, switchSetting } from '../variables.ts'
 
 const BACKGROUND_MS = 2 * 60_000
 

@@ -1,11 +1,11 @@
 // A provider gives a rotated token only once, so the room to save it is taken beforehand, as a file of blanks.
 import fs from 'node:fs'
-import { beside, overwrite, targetOf } from '../in-place.ts'
+import { beside, overwrite, linkTarget } from '../in-place.ts'
 
 /** Half of this will do, and is more than a sign-in takes, with tokens as long as a server accepts in a header. */
 const SPARE_BYTES = 32 * 1024
 
-const spareOf = (file: string) => beside(targetOf(file), 'spare')
+const spareOf = (file: string) => beside(linkTarget(file), 'spare')
 
 /** Throws the system's error if `file` could not be replaced now. */
 export function keepSpare(file: string): void {
@@ -31,7 +31,7 @@ export function writeThroughSpare(file: string, text: string): boolean {
   const spare = spareOf(file)
   if (!fs.existsSync(spare)) return false
   overwrite(spare, Buffer.from(text))
-  fs.renameSync(spare, targetOf(file))
+  fs.renameSync(spare, linkTarget(file))
   return true
 }
 

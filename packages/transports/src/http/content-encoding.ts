@@ -1,7 +1,7 @@
 import type { Transform } from 'node:stream'
 import * as zlib from 'node:zlib'
 import { TransportError } from '@mcpmoor/protocol'
-import type { Reply } from './exchange.ts'
+import type { HttpResponse } from './exchange.ts'
 import { ReadThrottle } from './read-throttle.ts'
 
 /** Each layer multiplies what one byte can become. */
@@ -20,7 +20,7 @@ const DECODERS = new Map<string, (first: Buffer) => Transform | undefined>([
 ])
 
 /** A response with its `Content-Encoding` undone. It is decoded as it is read, so the reader's limits hold. */
-export function decoded(reply: Reply): Reply {
+export function decoded(reply: HttpResponse): HttpResponse {
   const codings = reply
     .header('content-encoding')
     ?.toLowerCase()
@@ -33,7 +33,7 @@ export function decoded(reply: Reply): Reply {
   )
 }
 
-function withDecoder(reply: Reply, coding: string): Reply {
+function withDecoder(reply: HttpResponse, coding: string): HttpResponse {
   const failed = (why: string) => new TransportError('unusable', `the response is labelled as ${coding}, ${why}`)
   let decoder: Transform | undefined
 

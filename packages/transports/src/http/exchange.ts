@@ -19,7 +19,7 @@ export interface HttpRequest {
 }
 
 /** A response. Whoever gets one reads or discards it. */
-export interface Reply {
+export interface HttpResponse {
   url: URL
   status: number
   headers: Record<string, string | string[] | undefined>
@@ -38,7 +38,7 @@ export function exchange(
   url: URL,
   { method, headers, body, upgrade, signal, firstByteMs }: HttpRequest,
   clock: Clock,
-): Promise<Reply> {
+): Promise<HttpResponse> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = []
     let [received, taken, expected] = [0, 0, Infinity]

@@ -1,5 +1,5 @@
 import { TransportError } from '@mcpmoor/protocol'
-import type { Reply } from './exchange.ts'
+import type { HttpResponse } from './exchange.ts'
 import { isLoopback } from './proxy.ts'
 
 const MAX_REDIRECTS = 5
@@ -16,7 +16,11 @@ function objection(from: URL, to: URL | undefined, status: number, method: strin
 }
 
 /** Calls `send` for each URL that a request is redirected to, and gives the last response. */
-export async function followRedirects(url: URL, method: string, send: (url: URL) => Promise<Reply>): Promise<Reply> {
+export async function followRedirects(
+  url: URL,
+  method: string,
+  send: (url: URL) => Promise<HttpResponse>,
+): Promise<HttpResponse> {
   for (let hops = 0; ; hops++) {
     const reply = await send(url)
     const { status } = reply

@@ -1,6 +1,6 @@
 import { type Message, type RequestId, sleep, TransportError } from '@mcpmoor/protocol'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-stream.ts'
@@ -18,28 +18,28 @@ interface Reader {
   id: RequestId
   take(message: RawJson<Message>): void
   /** Absent where streams cannot be resumed. */
-  resume?: (cursor: Cursor) => Promise<Reply>
+  resume?: (cursor: Cursor) => Promise<HttpResponse>
   signal: AbortSignal
 }
 
 export const isAnswer = ({ method, result, error }: Message) =>
   method === undefined && (result !== undefined || Boolean(error))
 
-function noAnswer({ status }: Reply): TransportError {
+function noAnswer({ status }: HttpResponse): TransportError {
   const what =
     status === 202 ? 'the server accepted the request, but sent no answer' : 'the response ended with no answer'
   return new TransportError('dropped', `HTTP ${status}: ${what}`, { status })
 }
 
 /** Reads the response to a request up to its answer. An event stream is taken up again with `Last-Event-ID` when it is cut. */
-export async function readAnswerStream(channel: Channel, first: Reply, reader: Reader): Promise<void> {
+export async function readAnswerStream(channel: Channel, first: HttpResponse, reader: Reader): Promise<void> {
   const { clock, throttle } = channel
   const cursor: Cursor = {}
   let answered = false
   /** A body that is neither events nor our answer. */
   let foreign = ''
 
-  async function read(reply: Reply): Promise<TransportError | undefined> {
+  async function read(reply: HttpResponse): Promise<TransportError | undefined> {
     let stopTimer: (() => void) | undefined
     /** An error that does not name the request. It is the answer if no other comes. */
     let unaddressed: RawJson<Message> | undefined

@@ -3,14 +3,14 @@ import { type Clock, systemClock, TransportError } from '@mcpmoor/protocol'
 import type { HttpClient } from '../http/client.ts'
 import { decoded } from '../http/content-encoding.ts'
 import { Cookies } from '../http/cookies.ts'
-import { exchange, type HttpRequest, type Reply } from '../http/exchange.ts'
+import { exchange, type HttpRequest, type HttpResponse } from '../http/exchange.ts'
 import { ReadThrottle } from '../http/read-throttle.ts'
 import { followRedirects } from '../http/redirects.ts'
 import { MAX_QUEUED_BYTES, notAnswering } from '../limits.ts'
 import { alreadyClosed } from '../sending.ts'
 import type { RemoteOptions, RemoteTarget } from '../targets.ts'
-import { credentials, type Grant } from './credentials.ts'
-import { challengeOf, excerpt, isFirewall, refusal, statusLine } from './refusal.ts'
+import { credentials, type RequestCredentials } from './credentials.ts'
+import { challengeOf, bodyExcerpt, isFirewall, refusalError, httpStatus } from './refusal.ts'
 import { mayHaveRun } from './resending.ts'
 import { Secrets } from './secrets.ts'
 
@@ -44,7 +44,7 @@ export class Channel {
   readonly #cookies = new Cookies()
   readonly #client: HttpClient
   readonly #credentials: ReturnType<typeof credentials>
-  #lastGrant: Grant | undefined
+  #lastGrant: RequestCredentials | undefined
   /** The length of the bodies to which no response has begun. */
   #queued = 0
 
@@ -69,7 +69,7 @@ export class Channel {
   }
 
   /** Gives any response but a 401 or 403 that refuses our credentials. */
-  request(request: ChannelRequest): Promise<Reply> {
+  request(request: ChannelRequest): Promise<HttpResponse> {
     const length = request.body?.length ?? 0
     if (length <= SHORT_BODY_LENGTH) return this.#authorized(request)
     if (this.#queued > MAX_QUEUED_BYTES) return Promise.reject(notAnswering())
@@ -77,24 +77,24 @@ export class Channel {
     return this.#authorized(request).finally(() => (this.#queued -= length))
   }
 
-  async #authorized(request: ChannelRequest): Promise<Reply> {
+  async #authorized(request: ChannelRequest): Promise<HttpResponse> {
     const signal = request.signal ?? this.life
     for (let retried = false; ; retried = true) {
       const [grant] = await Promise.all([this.#credentials.current(signal), this.#dispatcher()])
       const reply = await this.#send(request, (this.#lastGrant = grant), signal)
       const { status } = reply
       if ((status !== 401 && status !== 403) || isFirewall(reply) || reply.url.origin !== this.url.origin) return reply
-      const body = await excerpt(reply, this.clock)
+      const body = await bodyExcerpt(reply, this.clock)
       const challenge = challengeOf(reply)
       const unsent = !mayHaveRun(request.body, reply, body)
-      const answer: Reply = { ...reply, read: (take) => Promise.resolve(take(Buffer.from(body))) }
+      const answer: HttpResponse = { ...reply, read: (take) => Promise.resolve(take(Buffer.from(body))) }
       if (!unsent && status === 403) {
         this.#credentials.forget(grant)
         return answer
       }
       if (retried || !(await this.#credentials.renew(grant, status, challenge, signal))) {
         const details = { status, challenge, ownAuthorization: grant.own, unsent }
-        throw new TransportError('unauthorized', statusLine(reply, body, this.secrets), details)
+        throw new TransportError('unauthorized', httpStatus(reply, body, this.secrets), details)
       }
       // The new credentials serve the next call.
       if (!unsent) return answer
@@ -102,8 +102,8 @@ export class Channel {
   }
 
   /** The error for an unwanted response. */
-  async refusal(reply: Reply, body?: string): Promise<TransportError> {
-    return refusal(reply, body ?? (await excerpt(reply, this.clock)), this.secrets, this.url)
+  async refusal(reply: HttpResponse, body?: string): Promise<TransportError> {
+    return refusalError(reply, body ?? (await bodyExcerpt(reply, this.clock)), this.secrets, this.url)
   }
 
   /** Gives up every request. A `farewell` is tried once, with the credentials at hand. */
@@ -118,7 +118,7 @@ export class Channel {
     return this.#client.dispatcher().catch(() => Promise.reject(alreadyClosed()))
   }
 
-  async #send(request: ChannelRequest, grant: Grant, signal: AbortSignal): Promise<Reply> {
+  async #send(request: ChannelRequest, grant: RequestCredentials, signal: AbortSignal): Promise<HttpResponse> {
     const dispatcher = await this.#dispatcher()
     const { session } = request
     let home = true

@@ -14,7 +14,7 @@ const TOKEN_FAILURES: Record<string, TransportFailure> = {
 }
 
 /** The headers of one request, and where they came from. */
-export interface Grant {
+export interface RequestCredentials {
   headers: Record<string, string>
   own?: 'entry' | 'helper'
   token?: string
@@ -49,7 +49,7 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
     }
   }
 
-  async function current(signal: AbortSignal): Promise<Grant> {
+  async function current(signal: AbortSignal): Promise<RequestCredentials> {
     if (target.helper) {
       helperRun ??= runHelper(target.helper, secrets.all, clock, life).catch((error) => {
         helperRun = undefined
@@ -67,7 +67,7 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
   }
 
   /** Has the helper run again for the next request. */
-  function forget(refused: Grant) {
+  function forget(refused: RequestCredentials) {
     if (helperRun === refused.helperRun) helperRun = undefined
   }
 
@@ -75,7 +75,12 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
     current,
     forget,
     /** After a 401 or 403: whether another try is worth it. Requests refused together share one run of the helper. */
-    async renew(refused: Grant, status: number, challenge: string | undefined, signal: AbortSignal): Promise<boolean> {
+    async renew(
+      refused: RequestCredentials,
+      status: number,
+      challenge: string | undefined,
+      signal: AbortSignal,
+    ): Promise<boolean> {
       forget(refused)
       const { own, token } = refused
       const renewed = !own && (await fromTokens(tokens?.refused({ status, challenge, token }, signal)))

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import { ReadThrottle } from '../http/read-throttle.ts'
 import { readEvents } from './event-stream.ts'
 
@@ -9,7 +9,7 @@ const replyOf = (chunks: Buffer[]) =>
     status: 200,
     header: () => 'text/event-stream',
     read: (take) => Promise.resolve(chunks.forEach((chunk) => take(chunk))),
-  }) as Reply
+  }) as HttpResponse
 
 const line = fc.string({ unit: 'binary' }).map((text) => text.replace(/[\r\n]/g, ''))
 

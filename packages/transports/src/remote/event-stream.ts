@@ -1,5 +1,5 @@
 import { isTooDense, MAX_MESSAGE_BYTES, TransportError } from '@mcpmoor/protocol'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import type { ReadThrottle } from '../http/read-throttle.ts'
 import { MESSAGES_PER_TURN, tooDense, tooLarge } from '../limits.ts'
 import { quietTimer } from '../quiet-timer.ts'
@@ -28,7 +28,7 @@ interface BodyParser {
   end(): void
 }
 
-export const isEventStream = (reply: Reply) =>
+export const isEventStream = (reply: HttpResponse) =>
   reply.status === 200 && reply.header('content-type')?.toLowerCase().startsWith(EVENT_STREAM) === true
 
 /** The headers that open a stream, or take it up again. */
@@ -113,7 +113,7 @@ function jsonParser(take: Take, announced: number): BodyParser {
 }
 
 /** Servers mislabel both forms, so the first signs decide. There is no parser while only blanks have come. */
-function parserFor(start: Buffer, reply: Reply, take: Take, cursor: Cursor): BodyParser | undefined {
+function parserFor(start: Buffer, reply: HttpResponse, take: Take, cursor: Cursor): BodyParser | undefined {
   const signs = /[^\s\xef\xbb\xbf].{0,5}/s.exec(start.toString('latin1'))?.[0]
   if (signs === undefined) return undefined
   const hasField = LINE_STARTS.some((field) => signs.startsWith(field) || field.startsWith(signs))
@@ -122,7 +122,12 @@ function parserFor(start: Buffer, reply: Reply, take: Take, cursor: Cursor): Bod
 }
 
 /** Reads server-sent events until the response ends. A body that is no event stream is one event of type `body`. */
-export async function readEvents(reply: Reply, throttle: ReadThrottle, take: Take, cursor: Cursor = {}): Promise<void> {
+export async function readEvents(
+  reply: HttpResponse,
+  throttle: ReadThrottle,
+  take: Take,
+  cursor: Cursor = {},
+): Promise<void> {
   let parser: BodyParser | undefined
   let blanks: Buffer = Buffer.alloc(0)
   let failure: Error | undefined

@@ -1,8 +1,8 @@
 import { sleep, TransportError } from '@mcpmoor/protocol'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, isEventStream, readEvents } from './event-stream.ts'
-import { excerpt } from './refusal.ts'
+import { bodyExcerpt } from './refusal.ts'
 import { reopenPolicy } from './reopen-policy.ts'
 import { sessionExpiry } from './resending.ts'
 
@@ -10,7 +10,7 @@ import { sessionExpiry } from './resending.ts'
 const HEADERS_WAIT_MS = 1000
 
 interface Listener {
-  open(cursor: Cursor): Promise<Reply>
+  open(cursor: Cursor): Promise<HttpResponse>
   take(type: string, data: string): void
   /** The stream had worked, and now the server or the session is gone. */
   lost(error: TransportError): void
@@ -20,10 +20,10 @@ interface Listener {
 }
 
 /** A server that has no such stream says so with 405, or in practice with any of 400, 404, 406 and 501. */
-const mayPass = ({ status }: Reply) => (status >= 500 && status !== 501) || [408, 409, 429].includes(status)
+const mayPass = ({ status }: HttpResponse) => (status >= 500 && status !== 501) || [408, 409, 429].includes(status)
 
 /** Keeps the optional GET stream open, within the limits on reopening. Resolves once it was first tried. */
-export function listen(channel: Channel, listener: Listener): Promise<void> {
+export function openNotificationStream(channel: Channel, listener: Listener): Promise<void> {
   return new Promise((resolve) => {
     const stopTimer = channel.clock.after(HEADERS_WAIT_MS, resolve)
     const tried = () => resolve(stopTimer())
@@ -48,7 +48,7 @@ async function keepOpen(channel: Channel, listener: Listener, tried: () => void)
         worked = true
         await readEvents(reply, throttle, (type, data) => listener.take(type, data), cursor).catch(() => {})
       } else {
-        const body = await excerpt(reply, clock)
+        const body = await bodyExcerpt(reply, clock)
         const expiry = worked && listener.inSession && sessionExpiry(reply, body, channel.secrets)
         if (expiry)
           return listener.lost(new TransportError('session-expired', expiry.message, { status: reply.status }))

@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http'
 import { type Clock, TransportError, type TransportErrorDetails } from '@mcpmoor/protocol'
 import { isObject } from '@mcpmoor/raw-json'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import { PROXY_LOGIN_HINT } from '../http/network-failure.ts'
 import { quietTimer } from '../quiet-timer.ts'
 import { isComplete } from '../repair.ts'
@@ -10,18 +10,19 @@ import type { Secrets } from './secrets.ts'
 /** How much of an error's body is read, and for how long. */
 const [MAX_BODY_BYTES, BODY_WAIT_MS] = [1024 * 1024, 2000]
 
-export const isSuccess = ({ status }: Reply) => status >= 200 && status < 300
-const isWebPage = (reply: Reply) => /html/i.test(reply.header('content-type') ?? '')
-export const isFirewall = (reply: Reply) => reply.status === 403 && isWebPage(reply) && challengeOf(reply) === undefined
+export const isSuccess = ({ status }: HttpResponse) => status >= 200 && status < 300
+const isWebPage = (reply: HttpResponse) => /html/i.test(reply.header('content-type') ?? '')
+export const isFirewall = (reply: HttpResponse) =>
+  reply.status === 403 && isWebPage(reply) && challengeOf(reply) === undefined
 
 /** `WWW-Authenticate`, which some gateways pass on under a prefix, as in `x-amzn-remapped-www-authenticate`. */
-export function challengeOf(reply: Reply): string | undefined {
+export function challengeOf(reply: HttpResponse): string | undefined {
   const renamed = Object.keys(reply.headers).find((name) => name.endsWith('-www-authenticate'))
   return reply.header('www-authenticate') ?? (renamed && reply.header(renamed))
 }
 
 /** The start of a body. The status says enough when the rest is slow, endless or cut off. */
-export async function excerpt(reply: Reply, clock: Clock): Promise<string> {
+export async function bodyExcerpt(reply: HttpResponse, clock: Clock): Promise<string> {
   const chunks: Buffer[] = []
   let size = 0
   const stopTimer = clock.after(BODY_WAIT_MS, () => reply.discard())
@@ -53,14 +54,14 @@ export function wordsIn(body: string): string {
 }
 
 /** `HTTP 404 Not Found: the server's words`. */
-export function statusLine({ status }: Reply, body: string, secrets: Secrets): string {
+export function httpStatus({ status }: HttpResponse, body: string, secrets: Secrets): string {
   const name = STATUS_CODES[status] ?? ''
   const words = secrets.quote(wordsIn(body))
   return `${`HTTP ${status} ${name}`.trim()}${words && words !== name ? `: ${words}` : ''}`
 }
 
 /** The wait that a busy server asks for. A date is read against the server's own clock, where it gives that. */
-export function retryAfterMs(reply: Reply): number | undefined {
+export function retryAfterMs(reply: HttpResponse): number | undefined {
   const value = reply.status === 429 || reply.status >= 500 ? reply.header('retry-after')?.trim() : undefined
   if (!value) return undefined
   if (/^\d+(\.\d+)?$/.test(value)) return Number(value) * 1000
@@ -69,10 +70,10 @@ export function retryAfterMs(reply: Reply): number | undefined {
 }
 
 /** The error for a response that is not what was asked for. */
-export function refusal(reply: Reply, body: string, secrets: Secrets, home: URL): TransportError {
+export function refusalError(reply: HttpResponse, body: string, secrets: Secrets, home: URL): TransportError {
   const { status } = reply
   const details: TransportErrorDetails = { status, retryAfterMs: retryAfterMs(reply) }
-  let message = statusLine(reply, body, secrets)
+  let message = httpStatus(reply, body, secrets)
   if (details.retryAfterMs !== undefined) {
     message += ` (its Retry-After asks for a wait of ${Math.ceil(details.retryAfterMs / 1000)} s)`
     details.hint = 'try again after that time'

@@ -2,9 +2,9 @@
 import { type Message, type RequestId, RPC, TransportError } from '@mcpmoor/protocol'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { parse } from '../deliver.ts'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
-import { challengeOf, statusLine, wordsIn } from './refusal.ts'
+import { challengeOf, httpStatus, wordsIn } from './refusal.ts'
 import type { Secrets } from './secrets.ts'
 
 const WITHOUT_EFFECTS =
@@ -45,7 +45,7 @@ export function maskedAnswer(answer: RawJson<Message>, id: RequestId | undefined
 }
 
 /** Whether a 401 or 403 may be the outcome of a call that ran, and not a refusal to run it. */
-export function mayHaveRun(sent: string | undefined, reply: Reply, body: string): boolean {
+export function mayHaveRun(sent: string | undefined, reply: HttpResponse, body: string): boolean {
   const answer = hasEffects(sent) && answerIn(body, parse(sent ?? '')?.value.id)?.value
   if (!answer) return false
   const challenge = challengeOf(reply)
@@ -55,7 +55,7 @@ export function mayHaveRun(sent: string | undefined, reply: Reply, body: string)
 
 /** The error for a response that says our session is gone: a 404, or as many servers have it, a 400 about the session. */
 export function sessionExpiry(
-  reply: Reply,
+  reply: HttpResponse,
   body: string,
   secrets: Secrets,
   answered = false,
@@ -63,11 +63,11 @@ export function sessionExpiry(
   const { status } = reply
   if (status !== 404 && status !== 400) return undefined
   if (!/session|not initiali[sz]ed/i.test(wordsIn(body)) && (answered || status !== 404)) return undefined
-  return new TransportError('session-expired', statusLine(reply, body, secrets), { status, unsent: true })
+  return new TransportError('session-expired', httpStatus(reply, body, secrets), { status, unsent: true })
 }
 
 export interface Refused {
-  reply: Reply
+  reply: HttpResponse
   body: string
 }
 

@@ -4,7 +4,7 @@ import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
 import { holdsMessages, isEventStream, readEvents, streamHeaders } from './event-stream.ts'
-import { excerpt, isSuccess, retryAfterMs } from './refusal.ts'
+import { bodyExcerpt, isSuccess, retryAfterMs } from './refusal.ts'
 import {
   answerIn,
   hasEffects,
@@ -68,7 +68,7 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
   async function post(body: string, url = endpoint): Promise<Refused> {
     const headers = { 'content-type': 'application/json', ...versionHeader }
     const reply = await channel.request({ method: 'POST', url, headers, body, firstByteMs })
-    return { reply, body: await excerpt(reply, clock) }
+    return { reply, body: await bodyExcerpt(reply, clock) }
   }
 
   /** Posts a message to an endpoint that has yet to accept one. */

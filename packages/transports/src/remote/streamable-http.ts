@@ -9,15 +9,15 @@ import {
 } from '@mcpmoor/protocol'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { parse } from '../deliver.ts'
-import type { Reply } from '../http/exchange.ts'
+import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed } from '../sending.ts'
 import { isAnswer, readAnswerStream } from './answer-stream.ts'
 import type { Channel, ChannelRequest } from './channel.ts'
 import { checkedHeaders } from './headers.ts'
 import { type Cursor, EVENT_STREAM, holdsMessages, streamHeaders } from './event-stream.ts'
-import { listen } from './notification-stream.ts'
-import { excerpt, isSuccess, retryAfterMs, wordsIn } from './refusal.ts'
+import { openNotificationStream } from './notification-stream.ts'
+import { bodyExcerpt, isSuccess, retryAfterMs, wordsIn } from './refusal.ts'
 import { answerIn, hasEffects, maskedAnswer, provesUnsent, type Refused, sessionExpiry } from './resending.ts'
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` }
@@ -71,7 +71,10 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     })
   }
 
-  const withBody = async (reply: Reply): Promise<Refused> => ({ reply, body: await excerpt(reply, channel.clock) })
+  const withBody = async (reply: HttpResponse): Promise<Refused> => ({
+    reply,
+    body: await bodyExcerpt(reply, channel.clock),
+  })
 
   /** Some servers agree to a revision and then refuse it as a header. They get one that they name, and failing that none. */
   function changesVersion({ reply, body }: Refused, sent: typeof versionHeader): boolean {
@@ -114,7 +117,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
   }
 
   const startListening = () =>
-    (listening ??= listen(channel, {
+    (listening ??= openNotificationStream(channel, {
       inSession: session !== undefined,
       open: (cursor) => get(cursor),
       take: (type, data) => void (holdsMessages(type) && deliverRepaired(data, heard)),

@@ -66,7 +66,7 @@ function readEnvFile(path: string): Record<string, string> {
 }
 
 /** The entry with its references expanded. `variables` are those of this process, with `options.env` on top. */
-export function targetOf(
+export function sdkTarget(
   entry: ServerEntry,
   variables: Variables,
   options: SdkTransportOptions,

@@ -19,7 +19,7 @@ import { openRemote } from '../remote/open-remote.ts'
 import { alreadyClosed } from '../sending.ts'
 import { openStdio } from '../stdio/open-stdio.ts'
 import type { RemoteTarget, StdioTarget } from '../targets.ts'
-import { type SdkTransportOptions, type ServerEntry, targetOf } from './entry.ts'
+import { type SdkTransportOptions, type ServerEntry, sdkTarget } from './entry.ts'
 
 /** The code that SDK 1 gives to a closed connection. */
 const CONNECTION_CLOSED = -32000
@@ -62,7 +62,7 @@ interface PendingRequest {
 export function sdkTransport(entry: ServerEntry, options: SdkTransportOptions = {}): SdkTransport {
   // eslint-disable-next-line no-restricted-properties -- it stands in for the SDK's transports, which read it too
   const variables = { ...process.env, ...options.env }
-  const target = targetOf(entry, variables, options)
+  const target = sdkTarget(entry, variables, options)
   const adapter = new Adapter(target, createHttpClient(variables), options)
   // SDK 2 takes silence to `server/discover` for an older server only from a transport that has these two members.
   return adapter.hasPerRequestStream ? adapter : Object.assign(adapter, { pid: null, stderr: null })
@@ -233,5 +233,5 @@ class Adapter implements SdkTransport {
 
 function errorBody(error: unknown): NonNullable<Message['error']> {
   if (!(error instanceof RpcError)) return { code: CONNECTION_CLOSED, message: messageOf(error) }
-  return { code: error.rpcCode, message: error.words, ...(error.data && { data: error.data.value }) }
+  return { code: error.rpcCode, message: error.serverMessage, ...(error.data && { data: error.data.value }) }
 }

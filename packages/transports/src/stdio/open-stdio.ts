@@ -8,7 +8,7 @@ import { cutLine, drainLines, outputTail } from './output-tail.ts'
 import { type ProcessTree, treeOptions, watchTree, within } from './process-tree.ts'
 import { spawnFailure } from './spawn-failure.ts'
 import { streamTransport } from './stream-transport.ts'
-import { thinnedLog } from './thinned-log.ts'
+import { rateLimitedLog } from './log-rate-limit.ts'
 
 /** How long the last output is awaited from pipes that a process outside the tree still holds. */
 const LAST_OUTPUT_MS = 500
@@ -47,7 +47,7 @@ function attach(
   events: TransportEvents,
 ): Transport {
   const [stderr, stdout] = [outputTail(), outputTail()]
-  const log = thinnedLog((line) => events.log?.(cutLine(line)))
+  const log = rateLimitedLog((line) => events.log?.(cutLine(line)))
   const pipesClosed = new Promise((resolve) => child.once('close', resolve))
   let closed = false
   let stopping: Promise<void> | undefined

@@ -1,12 +1,16 @@
 import { type Account, changeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
-import type { Demand } from './record.ts'
+import type { ScopeChallenge } from './record.ts'
 import { wellKnownResource } from './well-known-resource.ts'
 
 /** Bounds what a server can make us store. */
 const MAX_SCOPES = 200
 
-function merged({ url }: Account, demand: Demand = {}, { error, scopes, resourceMetadata }: Challenge): Demand {
+function merged(
+  { url }: Account,
+  demand: ScopeChallenge = {},
+  { error, scopes, resourceMetadata }: Challenge,
+): ScopeChallenge {
   const field = error === 'insufficient_scope' ? 'missingScopes' : 'scopes'
   // A login looks at the well-known address anyway, and that one repeats the server's path, which may be secret.
   const unusual =
@@ -19,7 +23,11 @@ function merged({ url }: Account, demand: Demand = {}, { error, scopes, resource
 }
 
 /** Keeps what a refusal asked for. A server that guards only its calls tells nobody else, not even a login. */
-export async function noteDemand(account: Account, known: Demand | undefined, challenge: Challenge): Promise<void> {
+export async function noteChallenge(
+  account: Account,
+  known: ScopeChallenge | undefined,
+  challenge: Challenge,
+): Promise<void> {
   if (JSON.stringify(merged(account, known, challenge)) === JSON.stringify(known ?? {})) return
   await changeRecord(account, (record) => ({ ...record, demand: merged(account, record.demand, challenge) }))
 }

@@ -1,15 +1,7 @@
 import type { Entry } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 
-type Variables = Readonly<Record<string, string>>
-
-const START_MS = 30_000
-/** About 28 hours. */
-const WALL_MS = 100_000_000
-const MIN_ENTRY_TIMEOUT_MS = 1000
-const FIRST_BYTE_MS = 60_000
-const IDLE_REMOTE_MS = 5 * 60_000
-const IDLE_STDIO_MS = 30 * 60_000
+export type Variables = Readonly<Record<string, string>>
 
 /** A variable that holds a whole number. An empty one counts as unset. */
 export function numberSetting(variables: Variables, name: string): number | undefined {
@@ -31,31 +23,10 @@ function choiceSetting(variables: Variables, name: string, choices: string[]): s
   throw new McpmoorError('invalid-config', `${name} has an unknown value`, { hint: `use ${choices.join(' or ')}` })
 }
 
-export interface Tuning {
-  /** Whether the server is asked for revision 2026-07-28 before `initialize`. */
-  askModern: boolean
-  startMs: number
-  wallMs: number
-  idleMs: number | undefined
-  firstByteMs: number
-}
-
-/** The runtime and time limits for one server. A server in this process has no entry. */
-export function tuningFor(entry: Entry | undefined, variables: Variables): Tuning {
+/** Whether a server is asked for revision 2026-07-28 before `initialize`. */
+export function asksModern(entry: Entry | undefined, variables: Variables): boolean {
   const generation = choiceSetting(variables, 'MCP_SDK_GENERATION', ['v1', 'v2'])
   const negotiation = choiceSetting(variables, 'MCP_PROTOCOL_NEGOTIATION', ['auto', 'legacy'])
   const asked = entry?.type === 'http' ? negotiation !== 'legacy' : entry?.type === 'stdio' && negotiation === 'auto'
-
-  const own = entry?.timeout !== undefined && entry.timeout >= MIN_ENTRY_TIMEOUT_MS ? entry.timeout : undefined
-  const limit = own ?? (numberSetting(variables, 'MCP_TOOL_TIMEOUT') || undefined)
-  const startMs = numberSetting(variables, 'MCP_TIMEOUT') || START_MS
-  const usualIdle = entry?.type === 'stdio' ? IDLE_STDIO_MS : IDLE_REMOTE_MS
-  const idle = numberSetting(variables, 'CLAUDE_CODE_MCP_TOOL_IDLE_TIMEOUT') ?? usualIdle
-  return {
-    askModern: asked && generation !== 'v1',
-    startMs,
-    wallMs: limit ?? WALL_MS,
-    idleMs: entry && idle > 0 ? Math.max(idle, own ?? 0) : undefined,
-    firstByteMs: Math.max(FIRST_BYTE_MS, limit ?? 0, startMs),
-  }
+  return asked && generation !== 'v1'
 }

@@ -13,7 +13,7 @@ import {
   TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
-import type { Tuning } from '../tuning.ts'
+import type { Timeouts } from '../timeouts.ts'
 import { isTransient, retryAfter, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a first connection. */
@@ -25,8 +25,8 @@ const SSE_ONLY = [400, 404, 405, 406, 415]
 
 type Open = (events: TransportEvents) => Transport
 
-/** The way to a server, with its entry expanded. */
-export interface Route {
+/** Opens transports to one server, whose entry is expanded. */
+export interface TransportFactory {
   open: Open
   /** The older transport, for an `http` entry whose server refuses Streamable HTTP. */
   fallback?: Open
@@ -34,10 +34,11 @@ export interface Route {
   retries: boolean
 }
 
-export interface Dialling<Caller> {
-  route: Route
+export interface ConnectOptions<Caller> {
+  factory: TransportFactory
   identity: ClientIdentity
-  tuning: Tuning
+  askModern: boolean
+  timeouts: Timeouts
   clock: Clock
   signal: AbortSignal
   handlers: (session: () => Session<Caller>) => SessionHandlers<Caller>
@@ -48,32 +49,32 @@ export interface Dialling<Caller> {
 }
 
 /** Connects and settles the revision, with the retries and fallbacks of a first connection. */
-export async function dial<Caller>(dialling: Dialling<Caller>): Promise<Client<Caller>> {
-  const { route, clock, signal, tuning } = dialling
-  const until = clock.now() + tuning.startMs
+export async function connect<Caller>(options: ConnectOptions<Caller>): Promise<Client<Caller>> {
+  const { factory, clock, signal, timeouts } = options
+  const until = clock.now() + timeouts.startMs
   for (let attempt = 1; ; attempt++) {
     try {
-      return await dialOnce(dialling, attempt)
+      return await connectOnce(options, attempt)
     } catch (error) {
       const pause = retryPause(error, RETRY_MS[attempt - 1], until - clock.now())
       const helperRefused = error instanceof TransportError && error.details.ownAuthorization === 'helper'
-      const mayPass = retryAfter(error) !== undefined || (route.retries && (isTransient(error) || helperRefused))
+      const mayPass = retryAfter(error) !== undefined || (factory.retries && (isTransient(error) || helperRefused))
       if (pause === undefined || !mayPass) throw error
-      dialling.onRetry(attempt + 1)
+      options.onRetry(attempt + 1)
       await sleep(clock, pause, signal)
       if (signal.aborted) throw error
     }
   }
 }
 
-async function dialOnce<Caller>(dialling: Dialling<Caller>, attempt: number): Promise<Client<Caller>> {
-  const { route, tuning } = dialling
+async function connectOnce<Caller>(options: ConnectOptions<Caller>, attempt: number): Promise<Client<Caller>> {
+  const { factory } = options
   try {
-    return await handshake(dialling, route.open, tuning.askModern, attempt)
+    return await handshake(options, factory.open, options.askModern, attempt)
   } catch (error) {
-    if (!route.fallback || !(error instanceof TransportError) || !SSE_ONLY.includes(error.details.status ?? 0))
+    if (!factory.fallback || !(error instanceof TransportError) || !SSE_ONLY.includes(error.details.status ?? 0))
       throw error
-    return handshake(dialling, route.fallback, false, attempt).catch((second: unknown) => {
+    return handshake(options, factory.fallback, false, attempt).catch((second: unknown) => {
       throw second instanceof TransportError && (second.failure === 'unauthorized' || retryAfter(second) !== undefined)
         ? second
         : error
@@ -82,32 +83,34 @@ async function dialOnce<Caller>(dialling: Dialling<Caller>, attempt: number): Pr
 }
 
 async function handshake<Caller>(
-  dialling: Dialling<Caller>,
+  options: ConnectOptions<Caller>,
   open: Open,
   askModern: boolean,
   attempt: number,
 ): Promise<Client<Caller>> {
-  const { identity, tuning, clock, signal } = dialling
+  const { identity, timeouts, clock, signal } = options
   if (signal.aborted) throw new McpmoorError('cancelled', 'connecting was cancelled')
   const session: Session<Caller> = new Session(
     open,
-    dialling.handlers(() => session),
+    options.handlers(() => session),
     clock,
   )
-  dialling.adopt(session)
+  options.adopt(session)
   try {
     if (!askModern) return await initialize(session, identity)
     let silent = false
     let unauthorized: TransportError | undefined
-    const modern = await discover(session, identity, Math.min(PROBE_MS, tuning.startMs / 3)).catch((error: unknown) => {
-      silent = error instanceof McpmoorError && error.code === 'timeout'
-      if (!(error instanceof TransportError)) return
-      const { failure, details } = error
-      // A gateway may answer 401 or 403 to any method that it does not know, so `initialize` has the last word.
-      if (failure === 'unauthorized' && details.status) unauthorized = error
-      else if (failure === 'unreachable' || failure === 'unauthorized' || failure === 'unusable') throw error
-      if (attempt === 1 && details.retryAfterMs !== undefined) throw error
-    })
+    const modern = await discover(session, identity, Math.min(PROBE_MS, timeouts.startMs / 3)).catch(
+      (error: unknown) => {
+        silent = error instanceof McpmoorError && error.code === 'timeout'
+        if (!(error instanceof TransportError)) return
+        const { failure, details } = error
+        // A gateway may answer 401 or 403 to any method that it does not know, so `initialize` has the last word.
+        if (failure === 'unauthorized' && details.status) unauthorized = error
+        else if (failure === 'unreachable' || failure === 'unauthorized' || failure === 'unusable') throw error
+        if (attempt === 1 && details.retryAfterMs !== undefined) throw error
+      },
+    )
     if (modern) return modern
     if (!session.ended) {
       return await initialize(session, identity).catch(async (error: unknown) => {
@@ -115,16 +118,16 @@ async function handshake<Caller>(
         const late =
           silent &&
           error instanceof RpcError &&
-          (await discover(session, identity, tuning.startMs).catch(() => undefined))
+          (await discover(session, identity, timeouts.startMs).catch(() => undefined))
         if (late) return late
         throw error instanceof RpcError ? (unauthorized ?? error) : error
       })
     }
   } catch (error) {
-    void dialling.discard(session)
+    void options.discard(session)
     throw error
   }
   // Some servers exit on a method that they do not know.
-  await dialling.discard(session)
-  return handshake(dialling, open, false, attempt)
+  await options.discard(session)
+  return handshake(options, open, false, attempt)
 }

@@ -2,7 +2,7 @@
 const KEPT_AT_EACH_END = 250
 
 /** Passes lines to `log`, but for the middle of a flood. Each one that is logged is costly, since it is redacted. */
-export function thinnedLog(log: (line: string) => void): (line: string) => void {
+export function rateLimitedLog(log: (line: string) => void): (line: string) => void {
   let count = 0
   let last: string[] = []
 

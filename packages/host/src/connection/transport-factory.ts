@@ -2,8 +2,8 @@ import { type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpm
 import type { TokenSource } from '@mcpmoor/transports/remote'
 import { openStdio } from '@mcpmoor/transports/stdio'
 import type { HostStores } from '../api.ts'
-import type { Tuning } from '../tuning.ts'
-import type { Route } from './dial.ts'
+import type { Timeouts } from '../timeouts.ts'
+import type { TransportFactory } from './connect.ts'
 import type { Runtime } from '../runtime.ts'
 
 /** How many of the latest tokens, headers and cookies of a connection are masked in its error text. */
@@ -21,13 +21,13 @@ async function launchOf(plan: Plan, server: PlannedServer, stores: HostStores | 
   return resolveLaunch(plan, server, await (await credentialsOf(plan, server, stores)).secrets(launch.missing))
 }
 
-/** The way to a configured server. Each secret on that way is added to `secrets`. */
-export async function routeTo(
+/** For a configured server. Each secret that its transports use is added to `secrets`. */
+export async function transportFactory(
   server: PlannedServer,
   runtime: Runtime,
-  tuning: Tuning,
+  timeouts: Timeouts,
   secrets: Set<string>,
-): Promise<Route> {
+): Promise<TransportFactory> {
   const { plan, options, clock } = runtime
   const launch = await launchOf(plan, server, options.stores)
   for (const secret of launch.secrets) secrets.add(secret)
@@ -42,7 +42,7 @@ export async function routeTo(
   ])
   const onSecret = rememberIn(secrets)
   const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), onSecret)
-  const remote = { tokens, onSecret, firstByteMs: tuning.firstByteMs, clock }
+  const remote = { tokens, onSecret, firstByteMs: timeouts.firstByteMs, clock }
   return {
     open: (events) => openRemote(launch, http, events, remote),
     fallback:
