@@ -423,6 +423,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../protocol
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json

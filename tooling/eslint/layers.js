@@ -5,7 +5,7 @@ const PACKAGES = {
   config: [],
   env: [],
   protocol: [],
-  oauth: [],
+  oauth: ['protocol'],
   'tool-schema': [],
   'tool-search': [],
   'output-limits': ['tool-schema'],

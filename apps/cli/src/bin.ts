@@ -18,7 +18,7 @@ for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
   process.on(signal, () => {
     forcedExitCode ??= code
     // Whoever sent the signal will not wait long.
-    void import('@mcpmoor/transports/stdio')
+    void import('@mcpmoor/transports/internal')
       .then(({ hurryTrees }) => hurryTrees())
       .finally(() => stop.abort(new McpmoorError('cancelled', 'interrupted')))
   })

@@ -15,7 +15,8 @@ import {
 import { buildSync } from 'esbuild'
 import { beforeEach, describe, expect, test } from 'vitest'
 import { systemClock } from '@mcpmoor/protocol'
-import { openStdio, runShell } from '@mcpmoor/transports/stdio'
+import { openStdio } from '@mcpmoor/transports/stdio'
+import { runShell } from '@mcpmoor/transports/internal'
 
 beforeEach(() => needsPosix('signals and sessions'))
 

@@ -11,8 +11,8 @@ import {
   type Root,
   RPC,
   RpcError,
-  SESSION_REVISIONS,
 } from '@mcpmoor/protocol'
+import { SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { Restrictions, WorkspaceServer } from '@mcpmoor/workspace-server'
 

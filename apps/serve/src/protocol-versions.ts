@@ -1,14 +1,7 @@
 import { type DescribeRemedy, McpmoorError, withAdvice } from '@mcpmoor/diagnostics'
 import { type ClientDetails, PRODUCT } from '@mcpmoor/host'
-import {
-  type Implementation,
-  type Message,
-  META,
-  MODERN_REVISION,
-  RPC,
-  RpcError,
-  SESSION_REVISIONS,
-} from '@mcpmoor/protocol'
+import { type Implementation, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { META, MODERN_REVISION, SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 
 // What differs between a client of revision 2026-07-28 and an older one, whichever the server behind us is.

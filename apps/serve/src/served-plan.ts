@@ -1,6 +1,7 @@
 import { runsGateway } from '@mcpmoor/config'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { changePlan, type Plan, variablesOf } from '@mcpmoor/loader'
+import { mayBeLocal } from '@mcpmoor/protocol/internal'
 
 type Entry = Plan['servers'][number]['entry']
 
@@ -16,7 +17,7 @@ const startsGateway = (entry: Entry) =>
 function isAt(entry: Entry, port: number | undefined): boolean {
   if (entry.type === 'stdio' || !URL.canParse(entry.url)) return false
   const url = new URL(entry.url)
-  return Number(url.port) === port && ['localhost', '127.0.0.1', '[::1]', '0.0.0.0'].includes(url.hostname)
+  return Number(url.port) === port && mayBeLocal(url.hostname)
 }
 
 /** The plan without the gateway itself, and with only the `wanted` servers. */

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import { foldersUpward, realPath } from '@mcpmoor/store'
+import { foldersUpward, realPath } from '@mcpmoor/store/internal'
 
 /** Where `npx`, `pnpm dlx`, `yarn dlx` and `bunx` unpack a package, until they clean up. */
 const RUNNER_CACHE = /[\\/](_npx|dlx|dlx-\d+|bunx-[^\\/]+)[\\/]/

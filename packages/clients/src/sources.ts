@@ -1,7 +1,8 @@
 import path from 'node:path'
 import { IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
-import { foldersUpward, isInside, readText, realPath } from '@mcpmoor/store'
+import { readText } from '@mcpmoor/store'
+import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
 import { clientOfPath, projectFilesOf, userFilesOf } from './client-files.ts'
 import { findPlaces, type PlanOptions } from '@mcpmoor/loader'
 

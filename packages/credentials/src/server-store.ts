@@ -2,7 +2,7 @@ import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import { type Definition, type Plan, variablesOf } from '@mcpmoor/scopes'
-import { realPath } from '@mcpmoor/store'
+import { realPath } from '@mcpmoor/store/internal'
 import { type CredentialStore, hashKey, openCredentialStore, systemKeychain } from '@mcpmoor/store/credentials'
 
 type Named = Pick<Definition, 'name' | 'entry'>

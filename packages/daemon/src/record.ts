@@ -1,5 +1,6 @@
 import type { Plan } from '@mcpmoor/scopes'
-import { parseState, readText, stateFile, type StateFormat, withLock } from '@mcpmoor/store'
+import { readText, stateFile, type StateFormat, withLock } from '@mcpmoor/store'
+import { parseState } from '@mcpmoor/store/internal'
 import { rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 

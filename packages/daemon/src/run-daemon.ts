@@ -1,4 +1,4 @@
-import { type DescribeRemedy, McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 import { withLock, writeAtomic } from '@mcpmoor/store'
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
@@ -6,6 +6,7 @@ import { chmodSync, existsSync, mkdtempSync } from 'node:fs'
 import { createServer, type Server, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { reasonOf } from '@mcpmoor/store/internal'
 import { openSocket } from './daemon-client.ts'
 import { DaemonServers } from './daemon-servers.ts'
 import { type DaemonRecord, readDaemonRecord, RECORD_VERSION, removeRecord, removeSocket } from './record.ts'
@@ -16,13 +17,6 @@ const MAX_SOCKET_PATH = 103
 /** How long a new daemon waits for the command that started it. */
 const FIRST_CALLER_MS = 30_000
 const REACHABLE_CHECK_MS = 2000
-
-const WHY_NOT_WRITTEN: Record<string, string> = {
-  ENOSPC: 'the disk is full',
-  EDQUOT: 'your disk quota is used up',
-  EROFS: 'the file system is read-only',
-  EACCES: 'permission is denied',
-}
 
 export interface DaemonOptions {
   version: string
@@ -42,16 +36,11 @@ export async function runDaemon(file: string, options: DaemonOptions): Promise<v
   const record = await withLock(file, () => claim(file, listener), { signal }).catch((error: unknown) => {
     listener.close()
     const cause = error instanceof McpmoorError ? error.cause : error
-    const code = systemCode(cause)
-    if (code === undefined) throw error
-    throw new McpmoorError(
-      'not-saved',
-      `${dirname(file)} cannot be written to: ${WHY_NOT_WRITTEN[code] ?? messageOf(cause)}`,
-      {
-        hint: 'mend that, or set MCPMOOR_HOME to a folder that can be written to; calls also work without "up"',
-        cause,
-      },
-    )
+    if (systemCode(cause) === undefined) throw error
+    throw new McpmoorError('not-saved', `${dirname(file)} cannot be written to: ${reasonOf(cause)}`, {
+      hint: 'mend that, or set MCPMOOR_HOME to a folder that can be written to; calls also work without "up"',
+      cause,
+    })
   })
   if (!record) return ready()
 

@@ -267,3 +267,11 @@ export interface Host {
   /** Ends every connection and every process that the host started. */
   close(): Promise<void>
 }
+
+/** Who asks, without what concerns only the one request: for further requests that are made on its behalf. */
+export const contextOf = ({ principal, client, trace, signal }: ContextOptions): ContextOptions => ({
+  principal,
+  client,
+  trace,
+  signal,
+})

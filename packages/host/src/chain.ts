@@ -1,5 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type CallToolResult, type Params, withAbortSignal } from '@mcpmoor/protocol'
+import type { CallToolResult, Params } from '@mcpmoor/protocol'
+import { withAbortSignal } from '@mcpmoor/protocol/internal'
 import { isObject, isTrue, RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from './api.ts'
 import type { Middleware, Operation, OperationContext, Trace } from './operation.ts'

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { type ClientCapabilities, type ListName, LISTS, type ServerDetails } from '@mcpmoor/protocol'
+import type { ClientCapabilities, ListName, ServerDetails } from '@mcpmoor/protocol'
+import { ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
@@ -8,7 +9,6 @@ import { credentialsOf } from './connection/transport-factory.ts'
 import { decidingVariables } from '@mcpmoor/loader'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
 import { fileStore, type KeyValueStore } from '@mcpmoor/store'
-import { ignore } from './waiting.ts'
 
 const FORMAT = 1
 const MAX_TOTAL_BYTES = 500 * 1024 * 1024

@@ -1,16 +1,9 @@
-import {
-  type ClientCapabilities,
-  dateOf,
-  type ListName,
-  LOG_LEVELS,
-  MODERN_REVISION,
-  type Params,
-  systemClock,
-} from '@mcpmoor/protocol'
+import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
+import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import type { HttpClient } from '@mcpmoor/transports/remote'
-import type { Audience, ContextOptions, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
+import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
 import { type Dispatch, dispatchOf, membersOf, runChain } from './chain.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import { listStore } from './discovery-cache.ts'
@@ -24,7 +17,6 @@ import { send } from './send.ts'
 import { openLog } from './server-log.ts'
 import { resolveTimeouts } from './timeouts.ts'
 import { asksModern } from './variables.ts'
-import { ignore, within } from './waiting.ts'
 
 /** In a long-lived host, a list of all servers waits this long for a slow one. */
 const SHARE_WAIT_MS = 5000
@@ -130,10 +122,6 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     return owners.get(user.id) ?? addOwner(common, runtime.plan, user, ownAudience)
   }
 
-  /** A shared server tells users apart by the principal of each request, so none may lack it. */
-  const withPrincipal = <Options extends ContextOptions>(given: Options): Options =>
-    principal && !given.principal ? { ...given, principal } : given
-
   function run<T>(
     method: string,
     server: string,
@@ -142,9 +130,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     request: RequestOptions = {},
     perform: Dispatch['perform'] = send,
   ): Promise<RawJson<T>> {
-    return runChain(
-      dispatchOf(ownerOf(request.principal).pool, method, server, name, params, withPrincipal(request), perform),
-    )
+    return runChain(dispatchOf(ownerOf(request.principal).pool, method, server, name, params, request, perform))
   }
 
   const lister =
@@ -262,7 +248,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     refuse({ method, server, name }, params, refusal, request = {}) {
       const { pool } = ownerOf(request.principal)
       const members = membersOf(RawJson.from(params))
-      return runChain({ ...dispatchOf(pool, method, server, name, members, withPrincipal(request), send), refusal })
+      return runChain({ ...dispatchOf(pool, method, server, name, members, request, send), refusal })
     },
 
     async subscribe(name, uri, listener, { principal, client, trace } = {}) {

@@ -1,12 +1,12 @@
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import { dateOf, type ListItems, type ListName, LISTS, type Resource, type ResourceTemplate } from '@mcpmoor/protocol'
+import type { ListItems, ListName, Resource, ResourceTemplate } from '@mcpmoor/protocol'
+import { dateOf, ignore, LISTS, within } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Listed, ListOptions } from './api.ts'
 import { dispatchOf, runChain } from './chain.ts'
 import { offers } from './connection/catalog.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import type { ServerPool } from './pool.ts'
-import { ignore, within } from './waiting.ts'
 
 /** A cached list that is empty, though the server offers its kind, is believed for this long. */
 const EMPTY_LIST_MS = 60 * 60_000

@@ -1,12 +1,12 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { type Plan, type PlannedServer, resolveLaunch, variablesOf, refusal } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { UpstreamServer } from './connection/upstream-server.ts'
 import type { Subscriptions } from './connection/subscriptions.ts'
 import type { Runtime } from './runtime.ts'
 import { ServerLifecycle } from './connection/lifecycle.ts'
-import { within } from './waiting.ts'
 
 /** Lists that are on their way into the cache get this long when the host closes. */
 const LAST_LISTS_MS = 500

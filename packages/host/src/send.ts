@@ -1,11 +1,11 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { parameterHeaders, type Params, RPC, RpcError } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { type Dispatch, membersOf } from './chain.ts'
 import type { ToolRow } from './connection/tool-table.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import type { Operation } from './operation.ts'
-import { ignore } from './waiting.ts'
 
 /** The member of `params` that holds an operation's name, by the first part of its method. */
 const NAMED_BY: Record<string, string | undefined> = {

@@ -1,10 +1,10 @@
 import path from 'node:path'
 import { type DescribeRemedy, withAdvice } from '@mcpmoor/diagnostics'
-import { type Clock, dateOf } from '@mcpmoor/protocol'
+import type { Clock } from '@mcpmoor/protocol'
+import { dateOf, ignore } from '@mcpmoor/protocol/internal'
 import type { Plan } from '@mcpmoor/scopes'
 import type { HostEvent } from './api.ts'
 import { fileLogStore, type LogRecord, type LogStore } from '@mcpmoor/store'
-import { ignore } from './waiting.ts'
 
 const FLUSH_MS = 250
 /** Of a flood, only the latest records of each flush are kept. */

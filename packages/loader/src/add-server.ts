@@ -11,7 +11,8 @@ import {
   type PlannedServer,
   type Snapshot,
 } from '@mcpmoor/scopes'
-import { editJson, isInside, realPath } from '@mcpmoor/store'
+import { editJson } from '@mcpmoor/store'
+import { isInside, realPath } from '@mcpmoor/store/internal'
 import { saveChoices } from './approve.ts'
 import { choicesFile } from './choices-file.ts'
 import { checkScope, startEditing, type WritableScope } from './editing.ts'

@@ -11,7 +11,7 @@ import {
   rejectingFile,
   type Snapshot,
 } from '@mcpmoor/scopes'
-import { realPath } from '@mcpmoor/store'
+import { realPath } from '@mcpmoor/store/internal'
 import { choicesFile } from './choices-file.ts'
 import { startEditing, unknownServer } from './editing.ts'
 import type { PlanOptions } from './options.ts'

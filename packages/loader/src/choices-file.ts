@@ -1,7 +1,8 @@
 import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
 import type { ApprovalChoice, VariableGrant } from '@mcpmoor/scopes'
-import { parseState, type StateFile, stateFile, type StateFormat } from '@mcpmoor/store'
+import { type StateFile, stateFile, type StateFormat } from '@mcpmoor/store'
+import { parseState } from '@mcpmoor/store/internal'
 import type { Parsed, Reading } from './reading.ts'
 
 /** What the user has told mcpmoor. Claude Code does not read it. */

@@ -2,7 +2,7 @@ import { accessSync, constants, statSync } from 'node:fs'
 import path from 'node:path'
 import { isNetworkSetting, isSessionVariable, lookupIn } from '@mcpmoor/env'
 import { type Launch, type Plan, type StdioLaunch, variablesOf } from '@mcpmoor/scopes'
-import { realPath } from '@mcpmoor/store'
+import { realPath } from '@mcpmoor/store/internal'
 
 const WINDOWS = process.platform === 'win32'
 

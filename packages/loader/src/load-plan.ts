@@ -1,7 +1,7 @@
-import { mkdirSync } from 'node:fs'
-import { makePlan, type Plan } from '@mcpmoor/scopes'
-import { dropFilledWarnings } from './filled-warnings.ts'
-import { readEnvFiles } from './env-files.ts'
+import path from 'node:path'
+import { existsSync, mkdirSync } from 'node:fs'
+import { envFilePath, makePlan, type Plan, type Snapshot } from '@mcpmoor/scopes'
+import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { PlanOptions } from './options.ts'
 import { Reading } from './reading.ts'
 import { takeSnapshot } from './snapshot.ts'
@@ -47,4 +47,39 @@ export async function loadPlan(options: PlanOptions): Promise<Plan> {
   const loaded = await load(options)
   lastLoaded.set(options, loaded)
   return loaded.plan
+}
+
+/** Reads the `envFile` of each server that may start. An entry that is not approved cannot make us open a file. */
+async function readEnvFiles(reading: Reading, plan: Plan): Promise<Snapshot['envFiles']> {
+  const files = plan.servers.flatMap((server) => (server.verdict.kind === 'ready' && envFilePath(plan, server)) || [])
+  if (files.length === 0) return undefined
+  // Node 20's own `parseEnv` takes an indented comment for a variable, and joins a stray line to the next name.
+  const { default: dotenv } = await import('dotenv')
+  const parse = (text: string) => {
+    // dotenv would cut the password `a#b` short. As in a shell, `#` starts a comment only after a space.
+    const variables = Object.entries(
+      dotenv.parse(text.replace(/(?<=[^\s"'`#])#+/g, (marks) => '\0'.repeat(marks.length))),
+    )
+    return { value: Object.fromEntries(variables.map(([name, value]) => [name, value.replaceAll('\0', '#')])) }
+  }
+  return new Map(
+    files.map((file) => {
+      const variables = reading.read(file, { kind: 'variables', parse })
+      return [file, variables ?? (reading.look(file) ? 'cannot be read' : 'does not exist')]
+    }),
+  )
+}
+
+/** Takes out the warnings about missing variables that a stored secret fills. It reads no secret. */
+async function dropFilledWarnings(plan: Plan, store?: CredentialStore): Promise<void> {
+  const warnings = plan.diagnostics.filter(({ code }) => code === 'missing-variable')
+  if (warnings.length === 0 || !(store ?? existsSync(path.join(plan.folders.state, 'credentials')))) return
+  const { listSecrets } = await import('@mcpmoor/credentials')
+  for (const server of plan.servers) {
+    const own = warnings.filter((warning) => warning.server === server.name)
+    // Damage is reported on connecting.
+    const stored = own.length === 0 ? [] : await listSecrets(plan, server, store).catch(() => [])
+    const filled = own.filter(({ message }) => stored.some(({ name }) => message.includes(` variable ${name},`)))
+    plan.diagnostics = plan.diagnostics.filter((diagnostic) => !filled.includes(diagnostic))
+  }
 }

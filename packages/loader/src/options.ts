@@ -1,4 +1,4 @@
-import type { Entry, RemoteEntry } from '@mcpmoor/config'
+import type { Entry, RemoteEntry, StdioEntry } from '@mcpmoor/config'
 
 /** A remote server that an embedding program brings from its own account service. */
 export interface Connector {
@@ -28,5 +28,5 @@ export interface PlanOptions {
   agent?: string
   connectors?: readonly Connector[]
   /** Servers that no file holds. They rank with `mcpConfig`, and the policy applies to them. */
-  servers?: Readonly<Record<string, Entry>>
+  servers?: Readonly<Record<string, Entry | (Pick<StdioEntry, 'command'> & Partial<StdioEntry>)>>
 }

@@ -4,7 +4,8 @@ import { type NamedEntry, parseServers, documentOfValue, valueAt } from '@mcpmoo
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'
-import { canonicalFolder, isInside, type Locations } from '@mcpmoor/store'
+import type { Locations } from '@mcpmoor/store'
+import { canonicalFolder, isInside } from '@mcpmoor/store/internal'
 import { fromJson, type Reading } from './reading.ts'
 import { serversParser } from './server-files.ts'
 

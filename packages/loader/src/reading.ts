@@ -1,7 +1,8 @@
 import { type JsonDocument, parseJsoncObject } from '@mcpmoor/config'
 import { type Diagnostic, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Snapshot, Unknown } from '@mcpmoor/scopes'
-import { readText, stampOf } from '@mcpmoor/store'
+import { readText } from '@mcpmoor/store'
+import { stampOf } from '@mcpmoor/store/internal'
 
 /** What a file gave, or why it gave nothing. */
 export type Parsed<T> =

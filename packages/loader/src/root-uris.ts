@@ -4,7 +4,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url'
 import { isSecretName } from '@mcpmoor/config'
 import { expand } from '@mcpmoor/env'
 import { type Definition, type Plan, resolveLaunch, resolvePath, type StdioLaunch } from '@mcpmoor/scopes'
-import { isInside, realPath } from '@mcpmoor/store'
+import { isInside, realPath } from '@mcpmoor/store/internal'
 import { type ServerArguments, serverArguments, splitOption } from './server-arguments.ts'
 
 const FOLDER_OPTION = /(dir|directory|directories|folder|root|workspace|vault|repo|repository)s?$/i

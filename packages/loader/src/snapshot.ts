@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Definition, type Folders, pluginSwitches, resolvePath, type Snapshot } from '@mcpmoor/scopes'
-import { canonicalFolder, findCheckout, isInside, locate, type Locations, realPath } from '@mcpmoor/store'
+import { findCheckout, locate, type Locations } from '@mcpmoor/store'
+import { canonicalFolder, isFolder, isInside, realPath } from '@mcpmoor/store/internal'
 import { readAgentServers } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
 import type { PlanOptions } from './options.ts'
@@ -25,7 +26,7 @@ export function findPlaces({ cwd, env }: PlanOptions): { folders: Folders; locat
 /** Reads, in order: the policy and the user's files, trust, then what trust unlocks. It starts no program. */
 export async function takeSnapshot(options: PlanOptions, reading: Reading): Promise<Snapshot> {
   const { folders, locations } = findPlaces(options)
-  if (reading.isFirst && !(existsSync(folders.launch) && statSync(folders.launch).isDirectory())) {
+  if (reading.isFirst && !isFolder(folders.launch)) {
     throw new McpmoorError('usage', `the project folder ${folders.launch} does not exist`)
   }
   const resolve = (given: string) => resolvePath(options.cwd, given, locations.home)

@@ -1,4 +1,4 @@
-import { canonicalFolder } from '@mcpmoor/store'
+import { canonicalFolder } from '@mcpmoor/store/internal'
 import { choicesFile } from './choices-file.ts'
 import type { PlanOptions } from './options.ts'
 import { Reading } from './reading.ts'

@@ -1,7 +1,7 @@
 import { fileNotes, type NamedEntry, parseServers, valueAt } from '@mcpmoor/config'
 import { isObject } from '@mcpmoor/raw-json'
 import type { ProjectRecord } from '@mcpmoor/scopes'
-import { canonicalFolder, projectKeys } from '@mcpmoor/store'
+import { canonicalFolder, projectKeys } from '@mcpmoor/store/internal'
 import { fromJson, type Reading } from './reading.ts'
 
 /** The little that concerns us in `~/.claude.json`, which can be tens of megabytes. */

@@ -1,3 +1,4 @@
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import type { Account } from './account.ts'
 import { type Challenge, splitScopes } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
@@ -9,7 +10,7 @@ import {
   readProvider,
   sameIssuer,
 } from './provider-metadata.ts'
-import { isFirewall, type ProviderResponse, secureUrl, providerOutage, wordsOf } from './provider-request.ts'
+import { type ProviderResponse, secureUrl, providerOutage, wordsOf } from './provider-request.ts'
 import type { ScopeChallenge } from './record.ts'
 import { askUnsigned, challengeIn, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
 

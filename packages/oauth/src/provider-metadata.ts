@@ -1,7 +1,7 @@
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import type { Account } from './account.ts'
 import { failure, quoted } from './failure.ts'
 import {
-  isFirewall,
   isOutage,
   listIn,
   type ProviderResponse,

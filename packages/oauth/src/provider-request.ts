@@ -1,4 +1,5 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { isFirewall, isLoopback } from '@mcpmoor/protocol/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
 import { failure, quoted } from './failure.ts'
@@ -31,14 +32,10 @@ export const listIn = (value: unknown) =>
 /** Trouble that may pass, and that says nothing about the request. */
 export const isOutage = ({ status }: ProviderResponse) => status >= 500 || status === 408 || status === 429
 
-/** A refusal that comes from something in front of the server. */
-export const isFirewall = ({ status, headers }: ProviderResponse) =>
-  status === 403 && /html/i.test(headers.get('content-type') ?? '') && !headers.has('www-authenticate')
-
 function isSecure(address: string): boolean {
   if (!URL.canParse(address)) return false
   const { protocol, hostname } = new URL(address)
-  return protocol === 'https:' || (protocol === 'http:' && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname))
+  return protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname))
 }
 
 export function secureUrl(account: Account, what: string, address: string): string {

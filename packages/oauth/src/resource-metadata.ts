@@ -1,18 +1,10 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import type { Account } from './account.ts'
 import { type Challenge, challengeHeader, parseChallenge } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
-import {
-  isFirewall,
-  isOutage,
-  listIn,
-  type ProviderResponse,
-  request,
-  secureUrl,
-  textIn,
-  wordsOf,
-} from './provider-request.ts'
-import { wellKnownResource } from './well-known-resource.ts'
+import { isOutage, listIn, type ProviderResponse, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
+import { wellKnownResource } from './scope-challenge.ts'
 
 /** RFC 9728. */
 export interface ResourceMetadata {

@@ -1,7 +1,6 @@
 import { type Account, changeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
 import type { ScopeChallenge } from './record.ts'
-import { wellKnownResource } from './well-known-resource.ts'
 
 /** Bounds what a server can make us store. */
 const MAX_SCOPES = 200
@@ -30,4 +29,12 @@ export async function noteChallenge(
 ): Promise<void> {
   if (JSON.stringify(merged(account, known, challenge)) === JSON.stringify(known ?? {})) return
   await changeRecord(account, (record) => ({ ...record, demand: merged(account, record.demand, challenge) }))
+}
+
+const WELL_KNOWN = '/.well-known/oauth-protected-resource'
+
+/** Where a server's metadata is when it names no other address (RFC 9728). */
+export function wellKnownResource(serverUrl: string): string[] {
+  const { origin, pathname } = new URL(serverUrl)
+  return [origin + WELL_KNOWN + pathname.replace(/\/$/, ''), origin + WELL_KNOWN]
 }

@@ -1,8 +1,9 @@
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import { type Account, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
 import type { ProviderDiscovery } from './discovery.ts'
 import { failure, isRefusal, signInAdvice, quoted, ProviderRefusal } from './failure.ts'
-import { isFirewall, isOutage, type ProviderResponse, request, textIn, wordsOf } from './provider-request.ts'
+import { isOutage, type ProviderResponse, request, textIn, wordsOf } from './provider-request.ts'
 import {
   type OAuthClient,
   type ClientAuthMethod,

@@ -1,3 +1,4 @@
+import { systemClock, within } from '@mcpmoor/protocol/internal'
 import { type Account, isAnothers, isMachine, readRecord, timeOf } from './account.ts'
 import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteChallenge } from './scope-challenge.ts'
@@ -15,9 +16,7 @@ const refreshes = new Set<Promise<unknown>>()
  */
 export async function finishRenewals(waitMs = FINISH_WAIT_MS): Promise<void> {
   if (refreshes.size === 0) return
-  let timer: NodeJS.Timeout | undefined
-  await Promise.race([Promise.allSettled(refreshes), new Promise((resolve) => (timer = setTimeout(resolve, waitMs)))])
-  clearTimeout(timer)
+  await within(Promise.allSettled(refreshes), systemClock, waitMs)
 }
 
 export interface TokenSource {

@@ -1,5 +1,6 @@
-import type { Entry } from '@mcpmoor/config'
+import { type Entry, shownEndpoint, shownEntry } from '@mcpmoor/config'
 import { expand, type Lookup } from '@mcpmoor/env'
+import type { Definition } from './plan.ts'
 import type { Target } from './policy.ts'
 import { canonicalUrl } from './url-pattern.ts'
 
@@ -13,3 +14,8 @@ export function targetOf(entry: Entry, lookup: Lookup): Target {
 /** Equal for two servers at the same endpoint. */
 export const endpointKey = (target: Target): string =>
   'url' in target ? canonicalUrl(target.url) : JSON.stringify(target.command)
+
+/** What may be printed of a server: its entry and its one-line endpoint, or only the host of a managed one. */
+export function shownServer({ entry, hostOnly }: Definition): { entry: Entry; endpoint: string } {
+  return { entry: shownEntry(entry, { hostOnly }), endpoint: shownEndpoint(entry, { hostOnly }) }
+}

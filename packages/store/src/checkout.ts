@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
 import { readText } from './read-text.ts'
 
@@ -60,4 +60,12 @@ export function projectKeys(keys: string[], root: string, platform = process.pla
   const known = keys.filter((key) => canonicalFolder(key, platform) === wanted)
   const first = known.includes(usual) ? usual : (known[0] ?? usual)
   return [first, ...known.filter((key) => key !== first)]
+}
+
+export function isFolder(file: string): boolean {
+  try {
+    return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false
+  } catch {
+    return false
+  }
 }

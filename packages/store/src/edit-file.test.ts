@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { needsPosix, sandbox } from '@mcpmoor/testkit'
 import { afterEach, describe, expect, test, vi } from 'vitest'
-import { editJson, editText, MAX_FILE_BYTES, readText, stateFile, withLock } from './index.ts'
+import { editJson, editText, readText, stateFile, withLock } from './index.ts'
+import { MAX_FILE_BYTES } from './internal.ts'
 
 const addB = () => [{ path: ['b'], value: 2 }]
 const modeOf = (file) => fs.statSync(file).mode & 0o777

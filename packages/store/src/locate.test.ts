@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { sandbox } from '@mcpmoor/testkit'
 import { expect, test } from 'vitest'
-import { choosePolicyFolder, findCheckout, locate, projectKeys } from './index.ts'
+import { findCheckout, locate } from './index.ts'
+import { choosePolicyFolder, projectKeys } from './internal.ts'
 
 test.each([
   ['linux', {}, { userFile: '/h/.claude.json', state: '/h/.local/state/mcpmoor', cache: '/h/.cache/mcpmoor' }],

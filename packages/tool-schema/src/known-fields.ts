@@ -1,5 +1,6 @@
 // An SDK client refuses a whole list or result for one known field of the wrong type, such as a `null` hint.
 import { isObject, type RawJson, wellFormed } from '@mcpmoor/raw-json'
+import { isBoolean, isString } from './schema.ts'
 
 type Check = (value: unknown) => boolean
 
@@ -8,8 +9,6 @@ interface Fields {
   [name: string]: Check | Fields
 }
 
-const isString: Check = (value) => typeof value === 'string'
-const isBoolean: Check = (value) => typeof value === 'boolean'
 function oneOf(...values: unknown[]): Check {
   return (value) => values.includes(value)
 }

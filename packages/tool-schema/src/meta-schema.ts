@@ -1,12 +1,10 @@
 // The JSON Schema 2020-12 meta-schema, written as code: a compiled validator would cost more to load than a whole
 // tool list may take. A property test holds it to Ajv's verdicts.
 import { isObject } from '@mcpmoor/raw-json'
-import { LIST_KEYWORDS, MAP_KEYWORDS, SINGLE_KEYWORDS, TYPES } from './schema.ts'
+import { isBoolean, isString, LIST_KEYWORDS, MAP_KEYWORDS, SINGLE_KEYWORDS, TYPES } from './schema.ts'
 
 type Rule = [expected: string, holds: (value: unknown) => boolean]
 
-const isString = (value: unknown) => typeof value === 'string'
-const isBoolean = (value: unknown) => typeof value === 'boolean'
 const isNumber = (value: unknown) => typeof value === 'number' || typeof value === 'bigint'
 const isType = (value: unknown) => (TYPES as readonly unknown[]).includes(value)
 const isSetOf = (value: unknown, holds: Rule[1]): value is unknown[] =>

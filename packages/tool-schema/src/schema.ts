@@ -63,3 +63,6 @@ export function exactValue(json: RawJson): unknown {
   if (isObject(json.value)) return Object.fromEntries(json.entries().map(([key, part]) => [key, exactValue(part)]))
   return /^-?\d+$/.test(json.text) && !Number.isSafeInteger(json.value) ? BigInt(json.text) : json.value
 }
+
+export const isString = (value: unknown) => typeof value === 'string'
+export const isBoolean = (value: unknown) => typeof value === 'boolean'

@@ -1,4 +1,5 @@
-import { MAX_CONTAINERS, MAX_MESSAGE_BYTES, TransportError } from '@mcpmoor/protocol'
+import { TransportError } from '@mcpmoor/protocol'
+import { MAX_CONTAINERS, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 
 /**
  * Node reads up to 2 MB from one source before it looks at the next. A source that gives more messages than this in

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { isInside, locate, realPath } from '@mcpmoor/store'
+import { locate } from '@mcpmoor/store'
+import { isInside, realPath } from '@mcpmoor/store/internal'
 import ignore from 'ignore'
 import { type Env, fromTop, pathsIn, PathSet, textOf } from './paths.ts'
 

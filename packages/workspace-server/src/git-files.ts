@@ -1,8 +1,8 @@
 // Read from git's own files; see git-config(1) and gitrepository-layout(5). Running git would obey those very files.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { foldersUpward, realPath } from '@mcpmoor/store'
-import { type Env, isFolder, pathsIn, type PathSet, textOf } from './paths.ts'
+import { foldersUpward, isFolder, realPath } from '@mcpmoor/store/internal'
+import { type Env, pathsIn, type PathSet, textOf } from './paths.ts'
 import type { ProgramFiles } from './program-files.ts'
 
 const REASON = 'decides what git runs'

@@ -1,6 +1,7 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import path from 'node:path'
-import { foldersUpward, isInside, readText } from '@mcpmoor/store'
+import { readText } from '@mcpmoor/store'
+import { foldersUpward, isFolder, isInside } from '@mcpmoor/store/internal'
 
 export type Env = Readonly<Record<string, string | undefined>>
 
@@ -29,9 +30,6 @@ export function realLocation(file: string, links = { left: MAX_LINKS }): string 
   if (target === undefined) return here
   return links.left-- > 0 ? realLocation(path.resolve(parent, target), links) : undefined
 }
-
-export const isFolder = (file: string): boolean =>
-  attempt(() => statSync(file, { throwIfNoEntry: false })?.isDirectory()) ?? false
 
 /** What is in a folder, as full paths; nothing if it is no folder. */
 export const pathsIn = (folder: string): string[] =>

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
-import { foldersUpward, realPath } from '@mcpmoor/store'
-import { type Env, isFolder, pathsIn, type PathSet, textOf } from './paths.ts'
+import { foldersUpward, isFolder, realPath } from '@mcpmoor/store/internal'
+import { type Env, pathsIn, type PathSet, textOf } from './paths.ts'
 import { CODE_FILE, goPackages, javaScriptImports, moduleFiles, pythonFiles, pythonImports } from './script-imports.ts'
 import { commandsIn, withoutPrefixes } from './shell-words.ts'
 

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { foldersUpward, locate } from '@mcpmoor/store'
+import { locate } from '@mcpmoor/store'
+import { foldersUpward } from '@mcpmoor/store/internal'
 import ignore from 'ignore'
 import { addGitFiles } from './git-files.ts'
 import { type Env, fromTop, pathsIn, PathSet, textOf } from './paths.ts'

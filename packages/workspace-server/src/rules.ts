@@ -1,6 +1,6 @@
 // Claude Code's permission rules for its own file and shell tools, applied to ours.
 import path from 'node:path'
-import { isInside } from '@mcpmoor/store'
+import { isInside } from '@mcpmoor/store/internal'
 import ignore from 'ignore'
 import { fromTop, realLocation } from './paths.ts'
 import { commandsIn, withoutPrefixes } from './shell-words.ts'

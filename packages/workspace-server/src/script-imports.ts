@@ -1,8 +1,8 @@
 // What a script loads, read from its text. A file that does not exist counts too, if creating it would get it loaded.
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { foldersUpward } from '@mcpmoor/store'
-import { isFolder, pathsIn, textOf } from './paths.ts'
+import { foldersUpward, isFolder } from '@mcpmoor/store/internal'
+import { pathsIn, textOf } from './paths.ts'
 
 export const CODE_FILE = /\.([cm]?[jt]sx?|node|wasm|py[cw]?|(ba|z)?sh|rb|php|pl|lua|ps1|bat|cmd|jar|dll|so|dylib|exe)$/i
 

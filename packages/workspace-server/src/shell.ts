@@ -2,7 +2,9 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { stat } from 'node:fs/promises'
 import { OWN_SECRETS } from '@mcpmoor/env'
-import { treeOptions, watchTree, within } from '@mcpmoor/transports'
+import { systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
+import { treeOptions, watchTree } from '@mcpmoor/transports/internal'
 import * as z from 'zod/mini'
 import { invalidArguments } from './access.ts'
 import { CHANGES, count, defineTool, text } from './workspace-tool.ts'
@@ -50,7 +52,7 @@ export const shell = defineTool(
     } finally {
       cancelTimer()
       await tree.stop()
-      await within(LAST_OUTPUT_MS, drained)
+      await within(drained, systemClock, LAST_OUTPUT_MS)
       for (const pipe of pipes) pipe.destroy()
     }
 

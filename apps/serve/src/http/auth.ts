@@ -2,9 +2,8 @@ import { timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Principal } from '@mcpmoor/host'
+import { isLoopback } from '@mcpmoor/protocol/internal'
 import { HttpError } from './http-error.ts'
-
-export const isLoopback = (hostname: string): boolean => /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(hostname)
 
 export interface AuthOptions {
   /** Host names other than loopback by which the gateway is reached. */

@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http'
-import { isTooDense, MAX_CONTAINERS, type Message, RPC } from '@mcpmoor/protocol'
+import { type Message, RPC } from '@mcpmoor/protocol'
+import { isTooDense, MAX_CONTAINERS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { BodyQueue } from './body-queue.ts'
 import { HttpError } from './http-error.ts'

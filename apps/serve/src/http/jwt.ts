@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { Principal } from '@mcpmoor/host'
 import { discoverJwksUrl } from '@mcpmoor/oauth'
+import { isLoopback } from '@mcpmoor/protocol/internal'
 import { scalarText } from '@mcpmoor/raw-json'
 import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
-import { isLoopback } from './auth.ts'
 import { HttpError } from './http-error.ts'
 
 const CLOCK_SKEW_SECONDS = 5

@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { type CallToolResult, isSessionRevision, type Message, MODERN_REVISION } from '@mcpmoor/protocol'
+import type { CallToolResult, Message } from '@mcpmoor/protocol'
+import { isSessionRevision, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isModern } from '../protocol-versions.ts'
 import { receive } from '../methods/methods.ts'

@@ -1,15 +1,7 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import type { ModelView } from '@mcpmoor/host/model'
-import {
-  decodeHeader,
-  type Message,
-  META,
-  mirroredParameters,
-  MODERN_REVISION,
-  parameterHeaders,
-  requestHeaders,
-  RPC,
-} from '@mcpmoor/protocol'
+import { type Message, parameterHeaders, requestHeaders, RPC } from '@mcpmoor/protocol'
+import { decodeHeader, META, mirroredParameters, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { HttpError } from './http-error.ts'
 

@@ -1,4 +1,5 @@
-import { META } from '@mcpmoor/protocol'
+import { contextOf } from '@mcpmoor/host'
+import { META } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { InboundRequest } from '../session/inbound-request.ts'
 import type { ListKind } from '../session/tenant.ts'
@@ -13,9 +14,9 @@ export async function subscribe(
   uri: string,
   updated: (params: RawJson) => void,
 ): Promise<() => Promise<void>> {
-  const { session, principal, client, trace, signal } = request
+  const { session } = request
   const { host, locate } = session.tenant
-  const context = { principal, client, trace, signal }
+  const context = contextOf(request)
   const { server, uri: own } = await locate(uri, session.state.links.get(uri), context).catch(async (error: Error) => {
     await host.refuse({ method: 'resources/subscribe', server: '', name: uri }, { uri }, error, context)
     throw error

@@ -1,15 +1,7 @@
-import { type ContextOptions, PRODUCT } from '@mcpmoor/host'
+import { contextOf, type ContextOptions, PRODUCT } from '@mcpmoor/host'
 import { mendCompletion, mendResource } from '@mcpmoor/output-limits'
-import {
-  type CallToolResult,
-  isSessionRevision,
-  LOG_LEVELS,
-  RPC,
-  RpcError,
-  SESSION_REVISIONS,
-  type Message,
-  errorText,
-} from '@mcpmoor/protocol'
+import { type CallToolResult, RPC, RpcError, type Message, errorText } from '@mcpmoor/protocol'
+import { isSessionRevision, LOG_LEVELS, SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
@@ -66,13 +58,6 @@ function whenFound<Found, Result>(
     session.tenant.host.refuse<Result>({ method, server: '', name }, asked, error, request),
   )
 }
-
-const contextOf = ({ principal, client, trace, signal }: InboundRequest): ContextOptions => ({
-  principal,
-  client,
-  trace,
-  signal,
-})
 
 const findPrompt = (request: InboundRequest, name: string) =>
   request.session.tenant.prompts.find(name, contextOf(request))

@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience } from '@mcpmoor/host'
-import { type ClientCapabilities, type ElicitResult, LOG_LEVELS, RPC, RpcError } from '@mcpmoor/protocol'
+import { type ClientCapabilities, type ElicitResult, RPC, RpcError } from '@mcpmoor/protocol'
+import { LOG_LEVELS } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
 import type { ClientState } from './client-state.ts'
 

@@ -1,7 +1,8 @@
 import type { Conversation, ModelView } from '@mcpmoor/host/model'
 import { type CallToolResult, RpcError } from '@mcpmoor/protocol'
+import { BoundedMap } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
-import { BoundedMap, type CalledTool, ServerTasks } from './server-tasks.ts'
+import { type CalledTool, ServerTasks } from './server-tasks.ts'
 
 let made = 0
 

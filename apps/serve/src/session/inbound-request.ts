@@ -1,16 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience, ClientDetails, ContextOptions, RequestOptions } from '@mcpmoor/host'
-import {
-  Cancellation,
-  errorText,
-  type Message,
-  META,
-  notificationText,
-  type Progress,
-  resultText,
-  RPC,
-  RpcError,
-} from '@mcpmoor/protocol'
+import { errorText, type Message, notificationText, type Progress, resultText, RPC, RpcError } from '@mcpmoor/protocol'
+import { Cancellation, META } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { audienceOf, type ClientChannel } from './audience.ts'
 import { clientIn, isModern, modernResult, passedOn, rpcErrorFor, sessionResult } from '../protocol-versions.ts'

@@ -1,18 +1,7 @@
 import type { Conversation } from '@mcpmoor/host/model'
-import { META } from '@mcpmoor/protocol'
+import { BoundedMap, META } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { prefixed } from '../methods/resources.ts'
-
-const MAX_REMEMBERED = 1000
-
-/** A map that forgets its oldest entries. */
-export class BoundedMap<Value> extends Map<string, Value> {
-  override set(key: string, value: Value): this {
-    super.set(key, value)
-    for (const oldest of this.keys()) if (this.size <= MAX_REMEMBERED || !this.delete(oldest)) break
-    return this
-  }
-}
 
 export type CalledTool = NonNullable<Parameters<Conversation['limit']>[1]>
 

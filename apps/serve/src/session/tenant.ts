@@ -1,7 +1,8 @@
 import { type Advice, withAdvice } from '@mcpmoor/diagnostics'
 import type { Audience, Host, HostEvent } from '@mcpmoor/host'
 import { createModelView, type ModelOptions, type ModelView } from '@mcpmoor/host/model'
-import { LOG_LEVELS, type Root } from '@mcpmoor/protocol'
+import type { Root } from '@mcpmoor/protocol'
+import { LOG_LEVELS } from '@mcpmoor/protocol/internal'
 import { promptFinder } from '../methods/prompts.ts'
 import { resourceLocator } from '../methods/resources.ts'
 

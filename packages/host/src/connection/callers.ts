@@ -21,9 +21,9 @@ export class Callers {
   }
 
   /** Notes a request. Work may go on after its answer, so its user counts for as long as the connection lasts. */
-  began({ principal, client }: RequestOptions): void {
-    if (this.#clients.size < 2) this.#clients.add(client?.id)
-    if (this.#users.size < 2) this.#users.add(principal?.id)
+  began(clientId: string | undefined, userId: string | undefined): void {
+    if (this.#clients.size < 2) this.#clients.add(clientId)
+    if (this.#users.size < 2) this.#users.add(userId)
   }
 
   reconnected(): void {

@@ -4,14 +4,12 @@ import {
   listAll,
   type ListItems,
   type ListName,
-  LISTS,
   RPC,
   RpcError,
   type ServerDetails,
-  sleep,
 } from '@mcpmoor/protocol'
+import { ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
-import { ignore } from '../waiting.ts'
 import { isTransient, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a page. */

@@ -8,11 +8,11 @@ import {
   RpcError,
   Session,
   type SessionHandlers,
-  sleep,
   type Transport,
   TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
+import { sleep } from '@mcpmoor/protocol/internal'
 import type { Timeouts } from '../timeouts.ts'
 import { isTransient, retryAfter, retryPause } from './failure.ts'
 

@@ -1,15 +1,8 @@
 import { McpmoorError, redact } from '@mcpmoor/diagnostics'
-import {
-  type Client,
-  MODERN_REVISION,
-  type Session,
-  type SessionHandlers,
-  TransportError,
-  type Signal,
-} from '@mcpmoor/protocol'
+import { type Client, type Session, type SessionHandlers, TransportError, type Signal } from '@mcpmoor/protocol'
+import { ignore, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import type { ServerState } from '../api.ts'
 import type { Timeouts } from '../timeouts.ts'
-import { ignore, within } from '../waiting.ts'
 import { connect, type TransportFactory } from './connect.ts'
 import { connectFailure, isTransient, unavailableError } from './failure.ts'
 import { takeTurn, type Turn } from './start-queue.ts'

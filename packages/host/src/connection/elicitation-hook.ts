@@ -1,8 +1,8 @@
 import { type ElicitParams, type ElicitResult, systemClock } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
-import { runShell } from '@mcpmoor/transports/stdio'
-import { ignore } from '../waiting.ts'
+import { runShell } from '@mcpmoor/transports/internal'
 
 // The input and output are those of Claude Code's `Elicitation` hook, so that one script serves both programs.
 

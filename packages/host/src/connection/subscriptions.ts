@@ -1,6 +1,6 @@
-import { type Client, type Clock, MODERN_REVISION, sleep } from '@mcpmoor/protocol'
+import type { Client, Clock } from '@mcpmoor/protocol'
+import { ignore, MODERN_REVISION, sleep } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
-import { ignore } from '../waiting.ts'
 
 type Listener = (params: RawJson) => void
 

@@ -1,4 +1,5 @@
-import { type MirroredParameter, mirroredParameters, type Tool } from '@mcpmoor/protocol'
+import type { MirroredParameter, Tool } from '@mcpmoor/protocol'
+import { mirroredParameters } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import type { Listed } from '../api.ts'
 

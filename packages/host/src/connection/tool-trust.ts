@@ -1,11 +1,12 @@
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer } from '@mcpmoor/scopes'
-import { fileStore, parseState } from '@mcpmoor/store'
+import { fileStore } from '@mcpmoor/store'
+import { parseState } from '@mcpmoor/store/internal'
 import type { HostStores } from '../api.ts'
-import { ignore } from '../waiting.ts'
 
 /** A server may invent names without end. The oldest make room. */
 const MAX_TOOLS = 100_000

@@ -1,24 +1,25 @@
+import path from 'node:path'
 import { didYouMean, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { rootUris } from '@mcpmoor/loader'
 import {
   type CallToolResult,
   type Client,
   type ElicitParams,
-  type SessionRequestOptions,
   type ListName,
   type LogMessage,
-  META,
-  MODERN_REVISION,
   type Params,
+  type Root,
   RPC,
   RpcError,
   type ServerDetails,
+  type SessionRequestOptions,
   type Signal,
 } from '@mcpmoor/protocol'
+import { ignore, META, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
-import { ignore, within } from '../waiting.ts'
 import { Callers } from './callers.ts'
 import { Catalog } from './catalog.ts'
 import { requestFailure } from './failure.ts'
@@ -26,7 +27,6 @@ import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
 import { ToolTrust } from './tool-trust.ts'
 import { CachedSchemas } from '../cached-schemas.ts'
-import { rootsFor } from './roots.ts'
 import { transportFactory } from './transport-factory.ts'
 import { Subscriptions } from './subscriptions.ts'
 import type { Runtime } from '../runtime.ts'
@@ -176,7 +176,7 @@ export class UpstreamServer {
   async request(
     method: string,
     params: Params,
-    attempt: { options: RequestOptions; unsent: boolean },
+    attempt: { options: RequestOptions; unsent: boolean; pool: { runtime: Runtime } },
     headers?: Record<string, string>,
   ): Promise<RawJson> {
     if (this.inFlight >= MAX_IN_FLIGHT) {
@@ -193,7 +193,7 @@ export class UpstreamServer {
     this.inFlight++
     try {
       client ??= await this.connection.ready(signal)
-      this.callers.began(options)
+      this.callers.began(options.client?.id, attempt.pool.runtime.principal?.id)
       if (logLevel && client.details.revision === MODERN_REVISION)
         params = { ...params, _meta: { [META.logLevel]: logLevel, ...params._meta } }
       const sending: SessionRequestOptions<RequestOptions> = {
@@ -354,4 +354,12 @@ export class UpstreamServer {
       this.#runtime.emit({ type: 'warning', server: this.name, message: `the old list of ${list} is kept: ${cause}` })
     })
   }
+}
+
+/** What `roots/list` answers. `added` are the roots of a gateway's client, or of the embedding program. */
+function rootsFor(plan: Plan, server: PlannedServer | undefined, added: Root[]): Root[] {
+  const given = new Map(added.map((root) => [root.uri, root]))
+  return rootUris(plan, server, [...given.keys()]).map(
+    (uri) => given.get(uri) ?? { uri, name: decodeURIComponent(path.posix.basename(new URL(uri).pathname)) || '/' },
+  )
 }

@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { estimateTokens, type ModelContent, modelContent } from '@mcpmoor/output-limits'
 import type { Tool } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { variablesOf } from '@mcpmoor/scopes'
 import type { SchemaProfile } from '@mcpmoor/tool-schema'
@@ -11,7 +12,6 @@ import { ToolRegistry } from '../model/registry.ts'
 import { failureResult } from '../model/results.ts'
 import { ToolSearch } from '../model/search.ts'
 import { ToolList } from '../model/tool-list.ts'
-import { ignore } from '../waiting.ts'
 
 /** OpenAI takes 128 tools in a request, and a program may have some of its own. */
 const MAX_LISTED_TOOLS = 100

@@ -1,7 +1,7 @@
 import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Clock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import type { RequestOptions } from '../api.ts'
-import { within } from '../waiting.ts'
 import { ModelCall } from './model-call.ts'
 import { failureResult, jsonResult, type Result, textResult } from './results.ts'
 

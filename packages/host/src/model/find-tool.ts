@@ -1,9 +1,9 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import { ignore, within } from '@mcpmoor/protocol/internal'
 import { qualifiedName } from '@mcpmoor/tool-schema'
-import type { ContextOptions } from '../api.ts'
+import { contextOf, type ContextOptions } from '../api.ts'
 import { unavailableError } from '../connection/failure.ts'
 import { refusal } from '@mcpmoor/scopes'
-import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
 import { META_TOOL_NAMES } from './meta-tools.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
@@ -22,10 +22,11 @@ export interface Unresolved {
 export async function findTool(
   registry: ToolRegistry,
   name: string,
-  { principal, client, trace, signal }: ContextOptions,
+  options: ContextOptions,
 ): Promise<{ found: ModelTool | Unresolved; lists: ToolLists }> {
   const { host } = registry
-  const request = { principal, client, trace, signal }
+  const request = contextOf(options)
+  const { signal } = request
   const isMeta = META_TOOL_NAMES.includes(name)
   // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.
   const likely = isMeta ? [] : serversNamedIn(name, host.statuses())

@@ -1,4 +1,5 @@
-import { Cancellation, type Progress } from '@mcpmoor/protocol'
+import type { Progress } from '@mcpmoor/protocol'
+import { Cancellation } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from '../api.ts'
 

@@ -3,7 +3,7 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
 import type { Tool } from '@mcpmoor/protocol'
 import { createIndex, shouldDefer } from '@mcpmoor/tool-search'
-import type { ContextOptions, Host, HostEvent, Listed } from '../api.ts'
+import { contextOf, type ContextOptions, type Host, type HostEvent, type Listed } from '../api.ts'
 import { CachedSchemas } from '../cached-schemas.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { META_TOOL_NAMES } from './meta-tools.ts'
@@ -52,7 +52,6 @@ export class ToolRegistry {
   async list(request: ContextOptions, earlier?: ToolLists): Promise<ToolLists> {
     if (!this.hasMiddleware) return undefined
     const { host } = this
-    const { principal, client, trace, signal } = request
     const servers = host.statuses().filter(({ toolCount }) => toolCount !== undefined)
     const isCurrent = ({ name }: { name: string }) => earlier?.get(name)?.known === host.knownTools(name)
     if (earlier?.size === servers.length && servers.every(isCurrent)) return earlier
@@ -60,13 +59,11 @@ export class ToolRegistry {
       const known = host.knownTools(name)
       const kept = earlier?.get(name)
       if (kept?.known === known) return [name, kept] as const
-      const given = await host
-        .tools(name, { principal, client, trace, signal, age: 'known' })
-        .catch((error: unknown) => {
-          if (!(error instanceof McpmoorError))
-            this.options.warn?.(`${name}: its tools are left out: ${messageOf(error)}`)
-          return NO_TOOLS
-        })
+      const given = await host.tools(name, { ...contextOf(request), age: 'known' }).catch((error: unknown) => {
+        if (!(error instanceof McpmoorError))
+          this.options.warn?.(`${name}: its tools are left out: ${messageOf(error)}`)
+        return NO_TOOLS
+      })
       return [name, { known, given }] as const
     })
     return new Map(await Promise.all(lists))

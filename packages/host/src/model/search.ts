@@ -1,9 +1,9 @@
 import { estimateTokens } from '@mcpmoor/output-limits'
+import { ignore, within } from '@mcpmoor/protocol/internal'
 import { type RawJson, stringify } from '@mcpmoor/raw-json'
 import { qualifiedName } from '@mcpmoor/tool-schema'
-import type { ContextOptions, ServerStatus } from '../api.ts'
+import { contextOf, type ContextOptions, type ServerStatus } from '../api.ts'
 import type { CachedSchemas } from '../cached-schemas.ts'
-import { ignore, within } from '../waiting.ts'
 import type { ModelTool } from './directory.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
 
@@ -75,7 +75,7 @@ export class ToolSearch {
   async find(query: string, limit: number, request: ContextOptions, schemas: CachedSchemas) {
     const registry = this.#registry
     const { host } = registry
-    const { principal, client, trace, signal } = request
+    const { signal } = request
     host.start()
     await host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
     let lists: ToolLists = await registry.list(request)
@@ -83,7 +83,9 @@ export class ToolSearch {
     const names = unknownNames(query, hits)
     const doubted = hits.length === 0 || names.length > 0 ? this.#doubted(names) : []
     if (doubted.length > 0) {
-      const renewals = doubted.map((name) => host.tools(name, { principal, client, trace, age: 'fresh' }).catch(ignore))
+      const renewals = doubted.map((name) =>
+        host.tools(name, { ...contextOf(request), signal: undefined, age: 'fresh' }).catch(ignore),
+      )
       await within(Promise.all(renewals), host.clock, FIRST_ATTEMPT_MS, signal)
       lists = await registry.list(request, lists)
       hits = registry.search(query, limit, lists)

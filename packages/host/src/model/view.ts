@@ -1,7 +1,7 @@
 import type { Tool } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { ContextOptions, Host } from '../api.ts'
-import { ignore } from '../waiting.ts'
 import { Conversation, type ConversationOptions } from './conversation.ts'
 import { problems } from './instructions.ts'
 import { ToolRegistry } from './registry.ts'

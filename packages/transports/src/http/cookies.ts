@@ -1,3 +1,5 @@
+import { BoundedMap } from '@mcpmoor/protocol/internal'
+
 /** The least that RFC 6265, section 6.1, has a client keep. */
 const [MAX_COOKIES, MAX_COOKIE_LENGTH] = [50, 4096]
 
@@ -16,7 +18,7 @@ function split(text: string): [string, string] {
 
 /** The cookies of one origin on one connection, by which a load balancer keeps a session on one node. */
 export class Cookies {
-  readonly #kept = new Map<string, Cookie>()
+  readonly #kept = new BoundedMap<Cookie>(MAX_COOKIES)
 
   /** Keeps one `Set-Cookie` header, and gives its value if the cookie is new. */
   set(header: string, now: number): string | undefined {
@@ -29,8 +31,6 @@ export class Cookies {
     const key = `${name};${path}`
     const known = this.#kept.delete(key)
     this.#kept.set(key, { name, value, path, expires: ends.find((end) => !Number.isNaN(end)) ?? Infinity })
-    const [oldest = ''] = this.#kept.keys()
-    if (this.#kept.size > MAX_COOKIES) this.#kept.delete(oldest)
     return known ? undefined : value
   }
 

@@ -1,13 +1,9 @@
 import { BlockList, isIP } from 'node:net'
 import { unescape } from 'node:querystring'
 import { TransportError } from '@mcpmoor/protocol'
+import { mayBeLocal } from '@mcpmoor/protocol/internal'
 
 export type Environment = Readonly<Record<string, string | undefined>>
-
-/** Whether a `URL`'s hostname is this machine. */
-export function isLoopback(hostname: string): boolean {
-  return /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f..:[\da-f]+\])$/.test(hostname)
-}
 
 function inSubnet(host: string, address: string, bits: string | undefined): boolean {
   const [family, width] = isIP(address) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const)
@@ -33,7 +29,7 @@ function exempts(rule: string, url: URL): boolean {
 export function proxyFor(url: URL, env: Environment): URL | undefined {
   const names = [...(url.protocol === 'https:' ? ['https_proxy', 'HTTPS_PROXY'] : []), 'http_proxy', 'HTTP_PROXY']
   const name = names.find((name) => env[name]?.trim())
-  if (!name || isLoopback(url.hostname)) return undefined
+  if (!name || mayBeLocal(url.hostname)) return undefined
   const rules = `${env.no_proxy ?? ''},${env.NO_PROXY ?? ''}`.toLowerCase().split(/[\s,]+/)
   if (rules.some((rule) => exempts(rule, url))) return undefined
   const value = env[name]?.trim() ?? ''

@@ -1,6 +1,6 @@
 import { TransportError } from '@mcpmoor/protocol'
+import { mayBeLocal } from '@mcpmoor/protocol/internal'
 import type { HttpResponse } from './exchange.ts'
-import { isLoopback } from './proxy.ts'
 
 const MAX_REDIRECTS = 5
 const REDIRECTS = [301, 302, 303, 307, 308]
@@ -11,7 +11,7 @@ function objection(from: URL, to: URL | undefined, status: number, method: strin
   if (!to || !/^https?:$/.test(to.protocol)) return 'to something that is no http URL'
   if (method !== 'GET' && !MOVED_UNTOUCHED.includes(status)) return 'in a way that a message cannot follow'
   if (from.protocol === 'https:' && to.protocol === 'http:') return 'from https to plain http'
-  if (isLoopback(to.hostname) && !isLoopback(from.hostname)) return 'from a remote server to this machine'
+  if (mayBeLocal(to.hostname) && !mayBeLocal(from.hostname)) return 'from a remote server to this machine'
   return undefined
 }
 

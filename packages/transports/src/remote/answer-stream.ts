@@ -1,4 +1,5 @@
-import { type Message, type RequestId, sleep, TransportError } from '@mcpmoor/protocol'
+import { type Message, type RequestId, TransportError } from '@mcpmoor/protocol'
+import { sleep } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'

@@ -1,4 +1,5 @@
-import { isTooDense, MAX_MESSAGE_BYTES, TransportError } from '@mcpmoor/protocol'
+import { TransportError } from '@mcpmoor/protocol'
+import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import type { HttpResponse } from '../http/exchange.ts'
 import type { ReadThrottle } from '../http/read-throttle.ts'
 import { MESSAGES_PER_TURN, tooDense, tooLarge } from '../limits.ts'

@@ -1,4 +1,5 @@
-import { sleep, TransportError } from '@mcpmoor/protocol'
+import { TransportError } from '@mcpmoor/protocol'
+import { sleep } from '@mcpmoor/protocol/internal'
 import type { HttpResponse } from '../http/exchange.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, isEventStream, readEvents } from './event-stream.ts'

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from 'node:http'
 import { type Clock, TransportError, type TransportErrorDetails } from '@mcpmoor/protocol'
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { HttpResponse } from '../http/exchange.ts'
 import { PROXY_LOGIN_HINT } from '../http/network-failure.ts'
@@ -12,8 +13,6 @@ const [MAX_BODY_BYTES, BODY_WAIT_MS] = [1024 * 1024, 2000]
 
 export const isSuccess = ({ status }: HttpResponse) => status >= 200 && status < 300
 const isWebPage = (reply: HttpResponse) => /html/i.test(reply.header('content-type') ?? '')
-export const isFirewall = (reply: HttpResponse) =>
-  reply.status === 403 && isWebPage(reply) && challengeOf(reply) === undefined
 
 /** `WWW-Authenticate`, which some gateways pass on under a prefix, as in `x-amzn-remapped-www-authenticate`. */
 export function challengeOf(reply: HttpResponse): string | undefined {

@@ -1,12 +1,5 @@
-import {
-  type Message,
-  type RequestId,
-  SESSION_REVISIONS,
-  type SendOptions,
-  type Transport,
-  type TransportError,
-  type TransportEvents,
-} from '@mcpmoor/protocol'
+import type { Message, RequestId, SendOptions, Transport, TransportError, TransportEvents } from '@mcpmoor/protocol'
+import { SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { parse } from '../deliver.ts'
 import type { HttpResponse } from '../http/exchange.ts'

@@ -1,4 +1,5 @@
-import { isTooDense, type Transport, type TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import type { Transport, TransportError, TransportEvents } from '@mcpmoor/protocol'
+import { isTooDense } from '@mcpmoor/protocol/internal'
 import { tooDense } from '../limits.ts'
 import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'

@@ -1,8 +1,6 @@
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import {
-  isSessionRevision,
   type Message,
-  META,
   type RequestId,
   requestHeaders,
   RPC,
@@ -13,6 +11,7 @@ import {
   type TransportEvents,
   UnaddressedErrors,
 } from '@mcpmoor/protocol'
+import { isSessionRevision, META } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
 import { createHttpClient, type HttpClient } from '../http/client.ts'
 import { openRemote } from '../remote/open-remote.ts'

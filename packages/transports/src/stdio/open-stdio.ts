@@ -1,14 +1,14 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, type SpawnOptions } from 'node:child_process'
-import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { systemClock, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { failedTransport } from '../failed-transport.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'
 import { deferredTransport } from './deferred-transport.ts'
 import { cutLine, drainLines, outputTail } from './output-tail.ts'
-import { type ProcessTree, treeOptions, watchTree, within } from './process-tree.ts'
+import { type ProcessTree, treeOptions, watchTree } from './process-tree.ts'
 import { spawnFailure } from './spawn-failure.ts'
 import { streamTransport } from './stream-transport.ts'
-import { rateLimitedLog } from './log-rate-limit.ts'
 
 /** How long the last output is awaited from pipes that a process outside the tree still holds. */
 const LAST_OUTPUT_MS = 500
@@ -78,7 +78,7 @@ function attach(
 
   function stop(): Promise<void> {
     return (stopping ??= tree.stop().then(async () => {
-      if (!closed) await within(LAST_OUTPUT_MS, pipesClosed)
+      if (!closed) await within(pipesClosed, systemClock, LAST_OUTPUT_MS)
       for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
     }))
   }
@@ -112,5 +112,29 @@ function attach(
       child.stdout.resume()
       return stop()
     },
+  }
+}
+
+/** Of the lines that come in one read, this many of the first and of the last are passed on. */
+const KEPT_AT_EACH_END = 250
+
+/** Passes lines to `log`, but for the middle of a flood. Each one that is logged is costly, since it is redacted. */
+function rateLimitedLog(log: (line: string) => void): (line: string) => void {
+  let count = 0
+  let last: string[] = []
+
+  function endBurst() {
+    const kept = last.slice(-KEPT_AT_EACH_END)
+    const skipped = count - KEPT_AT_EACH_END - kept.length
+    count = 0
+    last = []
+    if (skipped > 0) log(`[${skipped} lines were skipped]`)
+    for (const line of kept) log(line)
+  }
+
+  return (line) => {
+    if (count++ === 0) queueMicrotask(endBurst)
+    if (count <= KEPT_AT_EACH_END) log(line)
+    else last.push(line)
   }
 }

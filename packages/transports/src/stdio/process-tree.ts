@@ -1,5 +1,7 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
+import { systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { type ProcessRow, processTable, TAG_VARIABLE, withDescendants } from './process-table.ts'
 import { guard, HURRIED_TERM_GRACE_MS, releaseWatchdog, STDIN_GRACE_MS, stopWatchdog, TAG_PREFIX } from './watchdog.ts'
 
@@ -43,14 +45,6 @@ let termGraceMs = TERM_GRACE_MS
 /** For a program that was told to end: a tree that is stopped from now on gets less time after SIGTERM. */
 export function hurryTrees(): void {
   termGraceMs = HURRIED_TERM_GRACE_MS
-}
-
-/** Resolves when `event` does, or after `ms`. */
-export function within(ms: number, event: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms)
-    void event.then(() => resolve(clearTimeout(timer)))
-  })
 }
 
 /** A negative id names a process group. */
@@ -155,7 +149,7 @@ export function watchTree(child: ChildProcess, options: { env: Variables }): Pro
     await surveySoon()
     if (!signal(tree, name)) return true
     const deadline = performance.now() + graceMs
-    await within(graceMs, exited)
+    await within(exited, systemClock, graceMs)
     for (let ms = 2; ; ms = Math.min(ms * 2, MAX_POLL_MS)) {
       await surveySoon()
       // SIGKILL is repeated for whatever was forked in the meantime.
@@ -175,7 +169,7 @@ export function watchTree(child: ChildProcess, options: { env: Variables }): Pro
     if (child.stdin && running()) {
       survey(true)
       child.stdin.end()
-      await within(STDIN_GRACE_MS, exited)
+      await within(exited, systemClock, STDIN_GRACE_MS)
     }
     if (await end('SIGTERM', graceMs)) remove(tree)
     else await kill()

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
-import type { Clock } from '@mcpmoor/protocol'
-import { treeOptions, watchTree, within } from './process-tree.ts'
+import { type Clock, systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
+import { treeOptions, watchTree } from './process-tree.ts'
 
 /** How long output is awaited after the exit, when something that the command left running holds its pipes. */
 const LAST_OUTPUT_MS = 250
@@ -63,7 +64,7 @@ export async function runShell({
   })
   release()
   await tree.kill()
-  await within(LAST_OUTPUT_MS, pipesClosed)
+  await within(pipesClosed, systemClock, LAST_OUTPUT_MS)
   child.stdout.destroy()
   child.stderr.destroy()
   return {

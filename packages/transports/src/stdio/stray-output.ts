@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
-import { isTooDense, MAX_MESSAGE_BYTES, type Message, type TransportError } from '@mcpmoor/protocol'
+import type { Message, TransportError } from '@mcpmoor/protocol'
+import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { deliver, parse } from '../deliver.ts'
 import { MESSAGES_PER_TURN, tooDense, tooLarge } from '../limits.ts'

@@ -1,13 +1,7 @@
 import type { Readable, Writable } from 'node:stream'
 import { systemCode } from '@mcpmoor/diagnostics'
-import {
-  isTooDense,
-  MAX_MESSAGE_BYTES,
-  type Message,
-  type Transport,
-  TransportError,
-  type TransportEvents,
-} from '@mcpmoor/protocol'
+import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
 import { deliver, parse } from '../deliver.ts'
 import { MAX_QUEUED_BYTES, MESSAGES_PER_TURN, notReading, tooDense, tooLarge } from '../limits.ts'
