@@ -8,6 +8,7 @@ import { serveHttp, serveStdio } from '../src/index.ts'
 export const NO_SEARCH = { ENABLE_TOOL_SEARCH: 'false' }
 export const textOf = (result) => result.content[0].text
 export const namesOf = ({ tools }) => tools.map(({ name }) => name)
+const describeRemedy = ({ action, server }) => `press ${action} for ${server}`
 
 async function planned(servers, { env, settings, files = {}, box = sandbox() }) {
   box.configure(servers)
@@ -20,7 +21,7 @@ async function planned(servers, { env, settings, files = {}, box = sandbox() }) 
 /** An HTTP gateway in this process. `connect(kind, answers)` gives an SDK client of it. */
 export async function overHttp(servers, options = {}) {
   const { box, plan } = await planned(servers, options)
-  const gateway = closeAfterTest(await serveHttp(await plan(), { port: 0, ...options }))
+  const gateway = closeAfterTest(await serveHttp(await plan(), { port: 0, describeRemedy, ...options }))
   const connect = (kind = 'v1', answers, target) =>
     closeAfterTest(sdkClient(kind, { url: gateway.url, token: gateway.token, ...target }, answers))
   return { box, plan, gateway, connect }
@@ -30,7 +31,7 @@ export async function overHttp(servers, options = {}) {
 export async function overStdio(servers, options = {}) {
   const { box, plan } = await planned(servers, options)
   const [input, output] = [new PassThrough(), new PassThrough()]
-  const gateway = closeAfterTest(serveStdio(await plan(), { input, output, ...options }))
+  const gateway = closeAfterTest(serveStdio(await plan(), { input, output, describeRemedy, ...options }))
   const lines = []
   const waiting = new Map()
   const reader = createInterface({ input: output }).on('line', (line) => {

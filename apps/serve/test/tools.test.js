@@ -179,7 +179,7 @@ describe('calls', () => {
         expect(tools.filter((found) => found.name !== 'a__open')).toEqual([])
       }
     }
-    expect(textOf(await client.call('repo__open'))).toContain('mcpmoor approve repo')
+    expect(textOf(await client.call('repo__open'))).toContain('ask the user to press approve for repo')
     expect(client.box.read('seen')).not.toContain('tools/call')
     expect(readPids(client.box.at('pids'))).toHaveLength(1)
   })
@@ -227,7 +227,7 @@ describe('calls', () => {
     expect(tools).toEqual([])
     expect(unavailable).toEqual([
       expect.stringContaining('no database'),
-      expect.stringContaining('ask the user to run: mcpmoor login locked'),
+      expect.stringContaining('ask the user to press sign-in for locked'),
     ])
 
     client.box.configure({ s: stdioServer('--instructions', 'x'.repeat(3000)) })

@@ -18,7 +18,7 @@ import {
 } from '@mcpmoor/credentials'
 
 const keychain = vi.hoisted(() => ({ entries: new Map(), opened: 0 }))
-vi.mock('../../../store/src/credentials/keychain.ts', () => ({
+vi.mock('../../store/src/credentials/keychain.ts', () => ({
   systemKeychain: () => ({
     get: async (name) => (keychain.opened++, keychain.entries.get(name)),
     set: async (name, value) => void keychain.entries.set(name, value),
