@@ -1,5 +1,6 @@
 import { PassThrough } from 'node:stream'
-import { Session, systemClock } from '@mcpmoor/protocol'
+import { Session } from '@mcpmoor/protocol'
+import { systemClock } from '@mcpmoor/protocol/internal'
 import { closeAfterTest, until } from '@mcpmoor/testkit'
 import { describe, expect, test, vi } from 'vitest'
 import { streamTransport } from '../src/index.ts'

@@ -1,5 +1,6 @@
 import { systemCode } from '@mcpmoor/diagnostics'
-import { systemClock, TransportError } from '@mcpmoor/protocol'
+import { TransportError } from '@mcpmoor/protocol'
+import { systemClock } from '@mcpmoor/protocol/internal'
 import { runHelper } from '../remote/headers-helper.ts'
 import type { RemoteTarget } from '../targets.ts'
 import { networkFailure } from './network-failure.ts'
