@@ -2,18 +2,16 @@
 import { build, transform } from 'esbuild'
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { pathToFileURL } from 'node:url'
 
 const here = import.meta.dirname
 const dist = join(here, 'dist')
 const { version, optionalDependencies } = JSON.parse(readFileSync(join(here, 'package.json'), 'utf8'))
 
-const { outputFiles, metafile } = await build({
+const options = {
   absWorkingDir: here,
-  entryPoints: { mcpmoor: 'src/bin.ts' },
   outdir: dist,
-  chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
@@ -25,7 +23,24 @@ const { outputFiles, metafile } = await build({
   define: { VERSION: JSON.stringify(version) },
   metafile: true,
   write: false,
-})
+}
+
+/** The script sandbox reads QuickJS from a package, and the bundle has none beside it. */
+const inlineWasm = {
+  name: 'inline-wasm',
+  setup({ onLoad }) {
+    onLoad({ filter: /script.src.thread.wasm\.js$/ }, async ({ path }) => ({
+      contents: (await import(pathToFileURL(path))).default,
+      loader: 'binary',
+    }))
+  },
+}
+
+const builds = await Promise.all([
+  build({ ...options, entryPoints: { mcpmoor: 'src/bin.ts' }, splitting: true, chunkNames: 'chunks/[name]-[hash]' }),
+  // The sandbox's chunk looks for its thread's program beside itself.
+  build({ ...options, entryPoints: { 'chunks/worker': '../../packages/script/src/worker.js' }, plugins: [inlineWasm] }),
+])
 
 /**
  * esbuild would make two getters of each export, which cost at start-up and on every use. Plain members do, since no
@@ -59,7 +74,8 @@ async function toCommonJs(source) {
 
 /** The licence of each package that was bundled, as those licences ask. */
 function notices() {
-  const folders = Object.values(metafile.outputs)
+  const folders = builds
+    .flatMap(({ metafile }) => Object.values(metafile.outputs))
     .flatMap(({ inputs }) => Object.keys(inputs))
     .map((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0])
     .filter(Boolean)
@@ -72,7 +88,7 @@ function notices() {
 }
 
 rmSync(dist, { recursive: true, force: true })
-for (const { path, text } of outputFiles) {
+for (const { path, text } of builds.flatMap(({ outputFiles }) => outputFiles)) {
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(path, await toCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 })
 }

@@ -8,6 +8,7 @@ const PACKAGES = {
   oauth: ['protocol'],
   'tool-schema': [],
   'tool-search': [],
+  script: [],
   'output-limits': ['tool-schema'],
   scopes: ['config', 'env'],
   store: ['config'],

@@ -1,0 +1,6 @@
+export { failureReport } from './failure-report.ts'
+export { DEFAULT_LIMITS, type ScriptLimits } from './limits.ts'
+export { matchName } from './match-name.ts'
+export type { ScriptError } from './messages.ts'
+export type { CallRecord, ScriptToolName, ScriptTools } from './requests.ts'
+export { createSandbox, type RunOptions, type Sandbox, type ScriptOutcome } from './sandbox.ts'

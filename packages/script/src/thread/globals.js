@@ -1,0 +1,150 @@
+// @ts-check
+
+/**
+ * All that the inside of a realm can reach. Only strings and numbers pass.
+ * @typedef {object} Outside
+ * @property {(id: number, method: string, params: string, stack: string) => void} request
+ * @property {(id: number, ms: number) => void} setTimer
+ * @property {(id: number) => void} clearTimer
+ * @property {(quotedText: string) => void} log
+ * @property {(quotedJson: string) => string} markBigIntegers
+ * @property {(json?: string) => void} returned
+ * @property {(errorJson: string) => void} threw
+ */
+
+/**
+ * Gives a realm its globals. This function runs inside QuickJS, from its source text, so it can use nothing around it.
+ * A script can tamper with it, and so it enforces no limit.
+ * @param {Outside} outside
+ * @param {string} mark Starts a string that stands for a number which JSON's own functions would change.
+ */
+export function installGlobals(outside, mark) {
+  const { parse, stringify } = JSON
+  const markedNumber = new RegExp(`"${mark}(-?\\d+)"`, 'g')
+  /** @typedef {(this: unknown, key: string, value: unknown) => unknown} Visitor */
+  /** @type {Map<number, (json: string, failed: boolean) => void>} */
+  const waiting = new Map()
+  let lastId = 0
+
+  /** @type {(json: string, reviver?: Visitor) => unknown} */
+  const parseMarked = (json, reviver) =>
+    parse(json, function (key, value) {
+      if (typeof value === 'string' && value.startsWith(mark)) value = BigInt(value.slice(mark.length))
+      return typeof reviver === 'function' ? reviver.call(this, key, value) : value
+    })
+
+  // Tools often give JSON inside a string, and the ids in it must survive as well.
+  JSON.parse = (text, reviver) => {
+    if (!/\d{16}/.test(text)) return parse(text, reviver)
+    parse(text)
+    return parseMarked(outside.markBigIntegers(stringify(String(text))), reviver)
+  }
+
+  /** @type {(value: unknown, replacer?: unknown, space?: string | number) => string} */
+  const write = (value, replacer, space) => {
+    if (Array.isArray(replacer)) return stringify(value, replacer, space)
+    let isMarked = false
+    /** @type {Visitor} */
+    function visit(key, value) {
+      if (typeof replacer === 'function') value = replacer.call(this, key, value)
+      const isNegativeZero = replacer === exact && Object.is(value, -0)
+      if (typeof value !== 'bigint' && !isNegativeZero) return value
+      isMarked = true
+      return mark + (isNegativeZero ? '-0' : value)
+    }
+    const json = stringify(value, visit, space)
+    return isMarked ? json.replace(markedNumber, '$1') : json
+  }
+  JSON.stringify = write
+
+  /** What JSON would write as `{}`, in a form that keeps its content. @type {Visitor} */
+  function plain(_, value) {
+    if (typeof value !== 'object') return value
+    if (value instanceof Error) return { ...value, name: value.name, message: value.message }
+    if (value instanceof Set) return [...value]
+    if (!(value instanceof Map)) return value
+    return [...value.keys()].every((key) => typeof key === 'string') ? Object.fromEntries(value) : [...value]
+  }
+
+  /** Refuses what JSON would silently lose. @type {Visitor} */
+  function exact(key, value) {
+    const type = typeof value
+    let lost = type === 'function' || type === 'symbol' ? `a ${type}` : ''
+    if (type === 'number' && !Number.isFinite(value)) lost = String(value)
+    if (value instanceof Promise) lost = 'a promise that was not awaited'
+    if (lost) throw new TypeError(`${key ? `"${key}"` : 'the value'} is ${lost}, which JSON cannot hold`)
+    return plain(key, value)
+  }
+
+  /** @param {unknown} value */
+  function shown(value) {
+    if (typeof value !== 'object' || value instanceof Error || value instanceof Promise) return String(value)
+    try {
+      return write(value, plain)
+    } catch (error) {
+      return `[${error}]`
+    }
+  }
+
+  /** @type {(method: string, params: unknown[]) => Promise<unknown>} */
+  const request = (method, params) =>
+    new Promise((resolve, reject) => {
+      // Made now, while the stack still holds the line of the call.
+      const error = new Error()
+      outside.request(++lastId, method, write(params, exact), String(error.stack))
+      waiting.set(lastId, (json, failed) => {
+        if (failed) reject(Object.assign(error, parse(json)))
+        else resolve(json.includes(mark) ? parseMarked(json) : parse(json))
+      })
+    })
+
+  /** `await` and JSON look for these two on any object. @type {(target: object, make: (name: string) => unknown) => object} */
+  const byName = (target, make) =>
+    new Proxy(target, {
+      get: (_, name) => (typeof name === 'string' && name !== 'then' && name !== 'toJSON' ? make(name) : undefined),
+    })
+  /** @type {(...names: string[]) => (args?: unknown) => Promise<unknown>} */
+  const caller =
+    (...names) =>
+    (args = {}) =>
+      request('call', [names, args])
+  /** @param {unknown[]} values */
+  const log = (...values) => outside.log(stringify(values.map(shown).join(' ')))
+
+  Object.assign(globalThis, {
+    tools: byName({}, (server) => byName(caller(server), (tool) => caller(server, tool))),
+    search: (/** @type {unknown[]} */ ...params) => request('search', params),
+    describe: (/** @type {unknown[]} */ ...params) => request('describe', params),
+    load: (/** @type {unknown[]} */ ...params) => request('load', params),
+    console: { log, info: log, warn: log, error: log, debug: log },
+    /** @type {(callback: (...args: unknown[]) => void, ms?: number, ...args: unknown[]) => number} */
+    setTimeout(callback, ms, ...args) {
+      waiting.set(++lastId, () => callback(...args))
+      outside.setTimer(lastId, Number(ms) || 0)
+      return lastId
+    },
+    clearTimeout: (/** @type {unknown} */ id) => outside.clearTimer(Number(id)),
+  })
+
+  /** @param {unknown} error */
+  function threw(error) {
+    if (!(error instanceof Error)) return outside.threw(stringify({ message: shown(error) }))
+    const { name, message, stack, code } = /** @type {Error & { code?: unknown }} */ (error)
+    outside.threw(write({ message: name === 'Error' ? message : `${name}: ${message}`, stack, code }))
+  }
+
+  return {
+    /** @param {() => Promise<unknown>} script */
+    start(script) {
+      script()
+        .then((value) => outside.returned(write(value, exact)))
+        .catch(threw)
+    },
+    /** @type {(id: number, json: string, failed: boolean) => void} */
+    settle(id, json, failed) {
+      const resume = waiting.get(id)
+      waiting.delete(id)
+      resume?.(json, failed)
+    },
+  }
+}
