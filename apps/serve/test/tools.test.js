@@ -8,7 +8,7 @@ const tool = (name, more) => ({ name, description: `About ${name}`, inputSchema:
 const offering = (...tools) => stdioServer('--no-builtins', '--tools', tools)
 const listed = async (client) => namesOf((await client.request('tools/list')).result)
 const OWN = ['read_result', 'search_result', 'background_task']
-const SEARCHING = ['search_tools', 'call_tool', 'call_readonly_tool', ...OWN]
+const SEARCHING = ['search_tools', 'call_tool', 'call_readonly_tool', 'run_script', ...OWN]
 
 describe('what is listed', () => {
   const servers = {

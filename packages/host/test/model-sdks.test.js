@@ -135,6 +135,7 @@ test('many tools are found by search, unless that is turned off', async () => {
     'search_tools',
     'call_tool',
     'call_readonly_tool',
+    'run_script',
     'read_result',
     'search_result',
   ])

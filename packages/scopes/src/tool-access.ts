@@ -25,6 +25,19 @@ function rulePattern(rule: string): Test {
   return glob(name.split('*').map(normalised).join('*'))
 }
 
+/** A rule that grants only some arguments cannot be held to them, so it grants nothing. */
+const grantPattern = (rule: string): Test => (rule.includes('(') ? () => false : rulePattern(rule))
+
+function ruleNames(server: string, tool: string): string[] {
+  const whole = `mcp__${normalised(server)}`
+  return [whole, `${whole}__${normalised(tool)}`]
+}
+
+/** Whether a `permissions.allow` rule names the tool. `toolAccess` comes first, since `deny` and `ask` win over it. */
+export function hasAllowRule(plan: Plan, server: string, tool: string): boolean {
+  return anyMatch(plan.permissions.allow, grantPattern, ...ruleNames(server, tool))
+}
+
 /** What the entry's own filters, an organisation's controls and the permission rules say about one tool. */
 export function toolAccess(plan: Plan, server: PlannedServer | { name: string }, tool: string): ToolAccess {
   const planned = 'entry' in server ? server : plan.servers.find(({ name }) => name === server.name)
@@ -36,8 +49,7 @@ export function toolAccess(plan: Plan, server: PlannedServer | { name: string },
 
   const { deny, ask } = plan.permissions
   if (deny.length + ask.length > 0) {
-    const whole = `mcp__${normalised(server.name)}`
-    const names = [whole, `${whole}__${normalised(tool)}`]
+    const names = ruleNames(server.name, tool)
     if (anyMatch(deny, rulePattern, ...names)) return 'deny'
     if (anyMatch(ask, rulePattern, ...names)) return 'ask'
   }

@@ -42,6 +42,17 @@ export const USING: Command[] = [
     load: () => import('../commands/call.ts'),
   },
   {
+    name: 'run',
+    summary: 'Run a script that calls tools',
+    details: [
+      'The script is the body of an async function, in JavaScript or TypeScript. "await tools.SERVER.TOOL(arguments)" calls a tool. What the script returns goes to stdout, and what it logs to stderr. It has no files, network or environment of its own.',
+    ],
+    arguments: [{ name: 'FILE', summary: 'The script, or - for stdin' }],
+    options: [{ ...TIMEOUT, summary: 'Give up on a tool call after this long, such as 500ms, 30s or 5m' }],
+    examples: ['mcpmoor run report.ts', 'mcpmoor run - --json < report.ts'],
+    load: () => import('../commands/run.ts'),
+  },
+  {
     name: 'resources',
     summary: 'List resources and resource templates',
     arguments: [ANY_SERVER],

@@ -11,9 +11,10 @@ import { instructionsOf, opening, problems } from './instructions.ts'
 import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
 import { ModelCall } from './model-call.ts'
-import { META_TOOL_NAMES } from './meta-tools.ts'
+import { META_TOOL_NAMES, SCRIPT_TOOL } from './meta-tools.ts'
 import { failureResult, jsonResult, type Result, textResult, toldToModel } from './results.ts'
 import { readResult, searchResult } from './saved-results.ts'
+import type { ScriptContext } from './script-tools.ts'
 import { fitting, found, type ToolSearch } from './search.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
 import type { ToolList } from './tool-list.ts'
@@ -126,7 +127,7 @@ export class Conversation {
 
   /** Lists a call among the background tasks, when its answer could not be delivered. */
   keep(tool: string, result: Result): void {
-    if (!META_TOOL_NAMES.includes(tool)) this.#background.keep(tool, result)
+    if (tool === SCRIPT_TOOL.name || !META_TOOL_NAMES.includes(tool)) this.#background.keep(tool, result)
   }
 
   /** Stops its background tasks. */
@@ -193,10 +194,33 @@ export class Conversation {
       request.checkTool?.(listed)
     })
     const result = host.call(server, tool.tool, own, call).then((result) => {
-      if (result.value.isError) result = this.#withHint(server, result)
-      return this.limit(this.#options.onResult?.(tool, result) ?? result, tool)
+      result = this.#finish(tool, result)
+      if (via) registry.scripts.noteResult(tool, request, own, result)
+      return this.limit(result, tool)
     })
     return this.#background.run(tool.name, settings.backgroundMs, call, result)
+  }
+
+  #finish(tool: ModelTool, result: Result): Result {
+    if (result.value.isError) result = this.#withHint(tool.server, result)
+    return this.#options.onResult?.(tool, result) ?? result
+  }
+
+  #runScript(code: string, request: RequestOptions): Promise<Result> {
+    const context: ScriptContext = {
+      ...this.#view,
+      owner: this.#owner,
+      lists: this.#lists,
+      cachedSchemas: this.#cachedSchemas,
+      checkSchema: (listed, name) => this.#checkSchema(listed, name),
+      finish: (tool, result) => this.#finish(tool, result),
+    }
+    const { name } = SCRIPT_TOOL
+    const call = new ModelCall(request, request.checkTool)
+    const result = import('./script-call.ts').then(async ({ runScript }) =>
+      this.limit(await runScript(code, context, call), { name, server: '', maxChars: undefined }),
+    )
+    return this.#background.run(name, this.#registry.settings.backgroundMs, call, result)
   }
 
   #withHint(server: string, result: Result): Result {
@@ -226,6 +250,7 @@ export class Conversation {
   #runMeta(name: string, args: RawJson, request: RequestOptions): Result | Promise<Result> {
     const { results, settings } = this.#registry
     if (name === 'search_tools') return this.#search(args, request)
+    if (name === 'run_script') return this.#runScript(textArgument(args, 'code'), request)
     if (name === 'background_task') return this.#task(args, request)
     if (name === 'read_result') return readResult(results, this.#owner, args, settings.maxTokens)
     if (name === 'search_result') return searchResult(results, this.#owner, args)

@@ -36,6 +36,14 @@ export const searchTools = (servers: string, strict: boolean): Tool[] => [
   tool('call_readonly_tool', CALL_READONLY, callProperties(strict), ['name'], READS),
 ]
 
+export const SCRIPT_TOOL = tool(
+  'run_script',
+  'Chain tools, or filter large data, in one step. code is the body of an async JS/TS function; you get only what it returns and logs. `await tools.SERVER.TOOL(args)` gives structured content, else text (parsed if JSON), or throws. Also async: search(query), describe(name), load(resultId).',
+  { code: text },
+  ['code'],
+  { destructiveHint: true },
+)
+
 export const RESULT_TOOLS = [
   tool(
     'read_result',
@@ -69,6 +77,6 @@ export const WAIT_TOOL = tool(
   READS,
 )
 
-export const META_TOOL_NAMES = [...searchTools('', false), ...RESULT_TOOLS, TASK_TOOL, WAIT_TOOL].map(
+export const META_TOOL_NAMES = [...searchTools('', false), SCRIPT_TOOL, ...RESULT_TOOLS, TASK_TOOL, WAIT_TOOL].map(
   ({ name }) => name,
 )

@@ -7,6 +7,7 @@ import { contextOf, type ContextOptions, type Host, type HostEvent, type Listed 
 import { CachedSchemas } from '../cached-schemas.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { META_TOOL_NAMES } from './meta-tools.ts'
+import { ScriptState } from './script-state.ts'
 import { type ModelOptions, type ModelSettings, modelSettings } from './settings.ts'
 
 const NO_TOOLS: Listed<Tool>[] = []
@@ -24,6 +25,7 @@ export class ToolRegistry {
   readonly results: ResultStore
   /** For the tools that the view lists, to no conversation in particular. */
   readonly cachedSchemas = new CachedSchemas()
+  readonly scripts = new ScriptState()
   readonly hasMiddleware: boolean
   settings: ModelSettings
   readonly #makeDirectory: ReturnType<typeof directoryMaker>

@@ -4,7 +4,7 @@ import { adaptTool } from '@mcpmoor/tool-schema'
 import type { ContextOptions } from '../api.ts'
 import type { CachedSchemas } from '../cached-schemas.ts'
 import { serverNames } from './instructions.ts'
-import { RESULT_TOOLS, searchTools, TASK_TOOL, WAIT_TOOL } from './meta-tools.ts'
+import { RESULT_TOOLS, SCRIPT_TOOL, searchTools, TASK_TOOL, WAIT_TOOL } from './meta-tools.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
 
 /** The most that the first list waits for a server. */
@@ -26,7 +26,7 @@ function toolList(registry: ToolRegistry, lists: ToolLists) {
     ({ state, toolCount }) => ['idle', 'connecting'].includes(state.status) && toolCount === undefined,
   )
   const own = [
-    ...(defers ? searchTools(serverNames(statuses), profile !== 'claude') : []),
+    ...(defers ? [...searchTools(serverNames(statuses), profile !== 'claude'), SCRIPT_TOOL] : []),
     ...RESULT_TOOLS,
     ...(settings.backgroundMs ? [TASK_TOOL] : []),
     ...(!defers && missing ? [WAIT_TOOL] : []),

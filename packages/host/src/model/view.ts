@@ -50,6 +50,7 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
     close() {
       unsubscribe()
       list.close()
+      registry.scripts.sandbox?.close()
       if (!host.options.stores?.results) registry.results.close()
     },
   }
