@@ -14,7 +14,7 @@ import {
 } from '@mcpmoor/testkit'
 import { buildSync } from 'esbuild'
 import { beforeEach, describe, expect, test } from 'vitest'
-import { systemClock } from '@mcpmoor/protocol/internal'
+import { systemClock } from '@mcpmoor/protocol'
 import { openStdio } from '@mcpmoor/transports/stdio'
 import { runShell } from '@mcpmoor/transports/internal'
 

@@ -1,6 +1,12 @@
 import { type Advice, type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
-import { type SessionRequestOptions, type Params, RpcError, Session, TransportError } from '@mcpmoor/protocol'
-import { systemClock } from '@mcpmoor/protocol/internal'
+import {
+  type SessionRequestOptions,
+  type Params,
+  RpcError,
+  Session,
+  systemClock,
+  TransportError,
+} from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import type { Socket } from 'node:net'

@@ -1,5 +1,5 @@
-import type { ClientCapabilities, ListName, Params } from '@mcpmoor/protocol'
-import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, systemClock, within } from '@mcpmoor/protocol/internal'
+import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
+import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import type { HttpClient } from '@mcpmoor/transports/remote'

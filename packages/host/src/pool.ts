@@ -1,5 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { systemClock, within } from '@mcpmoor/protocol/internal'
+import { systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { type Plan, type PlannedServer, resolveLaunch, variablesOf, refusal } from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { UpstreamServer } from './connection/upstream-server.ts'

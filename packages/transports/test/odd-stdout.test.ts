@@ -1,6 +1,5 @@
 import { PassThrough } from 'node:stream'
-import { Session } from '@mcpmoor/protocol'
-import { systemClock } from '@mcpmoor/protocol/internal'
+import { Session, systemClock } from '@mcpmoor/protocol'
 import { closeAfterTest, until } from '@mcpmoor/testkit'
 import { describe, expect, test, vi } from 'vitest'
 import { streamTransport } from '../src/index.ts'

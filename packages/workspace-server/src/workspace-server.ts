@@ -1,6 +1,5 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
-import type { CallToolResult, Clock, Tool } from '@mcpmoor/protocol'
-import { systemClock } from '@mcpmoor/protocol/internal'
+import { type CallToolResult, type Clock, systemClock, type Tool } from '@mcpmoor/protocol'
 import { Access, type Confirm, type Restrictions } from './access.ts'
 import { edit, write } from './change.ts'
 import { glob, grep, list } from './find.ts'

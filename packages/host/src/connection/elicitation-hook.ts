@@ -1,5 +1,5 @@
-import type { ElicitParams, ElicitResult } from '@mcpmoor/protocol'
-import { ignore, systemClock } from '@mcpmoor/protocol/internal'
+import { type ElicitParams, type ElicitResult, systemClock } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import { runShell } from '@mcpmoor/transports/internal'

@@ -1,6 +1,5 @@
 import { systemCode } from '@mcpmoor/diagnostics'
-import { TransportError } from '@mcpmoor/protocol'
-import { systemClock } from '@mcpmoor/protocol/internal'
+import { systemClock, TransportError } from '@mcpmoor/protocol'
 import { runHelper } from '../remote/headers-helper.ts'
 import type { RemoteTarget } from '../targets.ts'
 import { networkFailure } from './network-failure.ts'

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
-import { type Clock, TransportError } from '@mcpmoor/protocol'
-import { isFirewall, systemClock } from '@mcpmoor/protocol/internal'
+import { type Clock, systemClock, TransportError } from '@mcpmoor/protocol'
+import { isFirewall } from '@mcpmoor/protocol/internal'
 import type { HttpClient } from '../http/client.ts'
 import { decoded } from '../http/content-encoding.ts'
 import { Cookies } from '../http/cookies.ts'

@@ -5,12 +5,13 @@ import {
   requestHeaders,
   RPC,
   RpcError,
+  systemClock,
   type Transport,
   TransportError,
   type TransportEvents,
   UnaddressedErrors,
 } from '@mcpmoor/protocol'
-import { isSessionRevision, META, systemClock } from '@mcpmoor/protocol/internal'
+import { isSessionRevision, META } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
 import { createHttpClient, type HttpClient } from '../http/client.ts'
 import { openRemote } from '../remote/open-remote.ts'

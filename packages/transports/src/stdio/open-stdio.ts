@@ -1,6 +1,6 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, type SpawnOptions } from 'node:child_process'
-import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
-import { systemClock, within } from '@mcpmoor/protocol/internal'
+import { systemClock, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { failedTransport } from '../failed-transport.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'

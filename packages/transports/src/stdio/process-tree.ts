@@ -1,6 +1,7 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
-import { systemClock, within } from '@mcpmoor/protocol/internal'
+import { systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { type ProcessRow, processTable, TAG_VARIABLE, withDescendants } from './process-table.ts'
 import { guard, HURRIED_TERM_GRACE_MS, releaseWatchdog, STDIN_GRACE_MS, stopWatchdog, TAG_PREFIX } from './watchdog.ts'
 

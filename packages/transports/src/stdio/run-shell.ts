@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
-import type { Clock } from '@mcpmoor/protocol'
-import { systemClock, within } from '@mcpmoor/protocol/internal'
+import { type Clock, systemClock } from '@mcpmoor/protocol'
+import { within } from '@mcpmoor/protocol/internal'
 import { treeOptions, watchTree } from './process-tree.ts'
 
 /** How long output is awaited after the exit, when something that the command left running holds its pipes. */
