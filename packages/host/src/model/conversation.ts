@@ -84,6 +84,11 @@ export class Conversation {
     return tools
   }
 
+  /** Every server's tool that this model can call, listed or behind search, as of the last call of `tools`. */
+  callable(_request?: ContextOptions): ModelTool[] {
+    return this.#registry.hasMiddleware && !this.#lists ? [] : this.#registry.directory(this.#lists).tools
+  }
+
   /**
    * Runs a tool by the name that the model knows. What the model can act on comes back as an `isError` result.
    * It throws only what the protocol calls errors: a name that is not listed, and a server's own error answer.

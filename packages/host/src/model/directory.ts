@@ -1,5 +1,5 @@
 import type { Tool } from '@mcpmoor/protocol'
-import { RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
 import type { Host, Listed } from '../api.ts'
 
@@ -29,6 +29,12 @@ export interface Directory {
   /** Each tool under every name by which it can be called. Names are looked up, never split. */
   byName: Map<string, ModelTool>
   leftOut: { name: string; server: string; reason: string }[]
+}
+
+/** Whether a tool is only for the page of its server's MCP app. A model must not learn of it. */
+export function isAppOnly({ definition }: Listed<Tool>): boolean {
+  const ui = definition.value._meta?.ui
+  return isObject(ui) && Array.isArray(ui.visibility) && !ui.visibility.includes('model')
 }
 
 /** What was made of one definition: a tool, or the reason why there is none. */
@@ -89,7 +95,8 @@ export function directoryMaker(
 
   /** Fills a new section, taking over the rows of `before` whose definitions are the same. */
   function fill(section: Section, before: Section | undefined, servers: string[]): Section {
-    const { listed, rows } = section
+    const { rows } = section
+    const listed = section.listed.filter((tool) => !isAppOnly(tool))
     const unchanged = ({ definition }: Listed<Tool>) => {
       const row = before?.rows.get(definition.value.name)
       return row?.text === definition.text ? row : undefined

@@ -1,5 +1,6 @@
 export type { SchemaProfile } from '@mcpmoor/tool-schema'
 export type { Conversation, ConversationOptions } from './conversation.ts'
+export type { ModelTool } from './directory.ts'
 export { failureResult } from './results.ts'
 export type { FoundTool } from './search.ts'
 export type { ModelOptions } from './settings.ts'

@@ -3,6 +3,7 @@ import { ignore } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { ContextOptions, Host } from '../api.ts'
 import { Conversation, type ConversationOptions } from './conversation.ts'
+import type { ModelTool } from './directory.ts'
 import { problems } from './instructions.ts'
 import { ToolRegistry } from './registry.ts'
 import { found, type FoundTool, ToolSearch } from './search.ts'
@@ -14,6 +15,8 @@ export interface ModelView {
   /** The tools to give the model. It waits up to 5 s for the servers whose tools belong in this list. */
   tools(options?: ContextOptions): Promise<RawJson<Tool>[]>
   search(query: string, limit: number, options?: ContextOptions): Promise<FoundTool[]>
+  /** A tool that is known at this moment, by any name that a model can call it by. Middleware has not seen it. */
+  tool(name: string, options?: ContextOptions): ModelTool | undefined
   /** The input schema of a tool that is known at this moment. */
   inputSchema(name: string): RawJson | undefined
   /** Why tools may be missing: a line for each server that is not there, and for each tool that is left out. */
@@ -40,6 +43,7 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
     async search(query, limit, request = {}) {
       return (await search.find(query, limit, request, registry.cachedSchemas)).hits.map(found)
     },
+    tool: (name) => registry.tool(name, undefined),
     inputSchema: (name) => registry.tool(name, undefined)?.definition.get('inputSchema'),
     problems: () => problems(host.statuses(), registry.directory(undefined).leftOut, host.options.describeRemedy),
     conversation: (own = {}) => new Conversation({ registry, list, search }, own),
