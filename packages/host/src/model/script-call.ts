@@ -1,5 +1,5 @@
 import type { DescribeRemedy } from '@mcpmoor/diagnostics'
-import { withAbortSignal } from '@mcpmoor/protocol'
+import { withAbortSignal } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { createSandbox, failureReport } from '@mcpmoor/script'
 import type { RequestOptions } from '../api.ts'
