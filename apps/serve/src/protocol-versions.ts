@@ -50,11 +50,12 @@ export function passedOn(params: RawJson<Message['params']>): RawJson | undefine
 }
 
 export function modernResult(method: string, result: RawJson): RawJson {
+  const meta = result.get('_meta') ?? RawJson.from({})
   return result.with({
     resultType: 'complete',
     ...(CACHEABLE.test(method) && { ttlMs: result.get('ttlMs') ?? 0, cacheScope: 'private' }),
     ...(method === 'tools/call' && { content: result.get('content') ?? [] }),
-    _meta: (result.get('_meta') ?? RawJson.from({})).with({ [META.serverInfo]: PRODUCT }),
+    _meta: method === 'server/discover' ? meta : meta.with({ [META.serverInfo]: PRODUCT }),
   })
 }
 

@@ -9,6 +9,7 @@ export const RPC = {
   internalError: -32603,
   resourceNotFound: -32002,
   headerMismatch: -32020,
+  missingCapability: -32021,
   unsupportedRevision: -32022,
   urlElicitationRequired: -32042,
 } as const

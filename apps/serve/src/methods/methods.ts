@@ -1,18 +1,18 @@
-import { contextOf, type ContextOptions, PRODUCT } from '@mcpmoor/host'
+import { contextOf, type ContextOptions } from '@mcpmoor/host'
 import { mendCompletion, mendResource } from '@mcpmoor/output-limits'
 import { type CallToolResult, RPC, RpcError, type Message, errorText } from '@mcpmoor/protocol'
-import { isSessionRevision, LOG_LEVELS, SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
+import { isSessionRevision, LOG_LEVELS, META, SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
 import { InboundRequest, type Sender } from '../session/inbound-request.ts'
 import type { Tenant } from '../session/tenant.ts'
+import { capabilitiesFor } from './capabilities.ts'
+import { greeting } from './greeting.ts'
 import { listen, MAX_URIS, subscribe } from './listen.ts'
 import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
 import { distinguished } from './resources.ts'
 
-/** The greeting carries the servers' instructions, so it waits a moment for them; clients give up on a slow one. */
-const GREETING_WAIT_MS = 1500
 const MAX_IN_FLIGHT = 10_000
 /**
  * Both SDKs close a stdio connection on a message of over 10 MB. Pages are as large as that allows, since some clients
@@ -72,20 +72,6 @@ const lister =
   ): Method =>
   async (request) =>
     pageOf(key, await list(request.session.tenant, contextOf(request), request), request.asked.value?.cursor)
-
-async function greeting({ session: { tenant, state }, modern }: InboundRequest) {
-  await tenant.host.settled({ timeoutMs: GREETING_WAIT_MS })
-  const capabilities = {
-    tools: { listChanged: true },
-    prompts: { listChanged: true },
-    resources: { listChanged: true, subscribe: true },
-    completions: {},
-    logging: {},
-    ...(!modern && { tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } }),
-    ...(!modern && tenant.host.options.channels?.length && { experimental: { 'claude/channel': {} } }),
-  }
-  return { capabilities, instructions: state.conversation.instructions() || undefined }
-}
 
 async function relayTask(
   request: InboundRequest,
@@ -160,7 +146,7 @@ const SESSION_ERA: Record<string, Method> = {
     request.session.details = clientIn({ params }, request.session.state)
     const protocolVersion = isSessionRevision(params?.protocolVersion) ? params.protocolVersion : SESSION_REVISIONS[0]
     request.session.olderRevision = protocolVersion < FIRST_WITH_LINKS ? protocolVersion : undefined
-    return { protocolVersion, serverInfo: PRODUCT, ...(await greeting(request)) }
+    return { protocolVersion, capabilities: capabilitiesFor(request), ...(await greeting(request)) }
   },
 
   'logging/setLevel'({ session, asked }) {
@@ -211,7 +197,11 @@ const SESSION_ERA: Record<string, Method> = {
 
 const MODERN_ERA: Record<string, Method> = {
   ...BOTH_ERAS,
-  'server/discover': async (request) => ({ supportedVersions: REVISIONS, ...(await greeting(request)) }),
+  'server/discover': async (request) => {
+    const { serverInfo, ...told } = await greeting(request)
+    const _meta = { [META.serverInfo]: serverInfo }
+    return { supportedVersions: REVISIONS, capabilities: capabilitiesFor(request), ...told, _meta }
+  },
   'subscriptions/listen': listen,
 }
 
