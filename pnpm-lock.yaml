@@ -679,9 +679,15 @@ importers:
       '@eslint/js':
         specifier: ^10.0.1
         version: 10.0.1(eslint@10.17.0)
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../testkit
       globals:
         specifier: ^17.15.1
         version: 17.15.1
+      typescript:
+        specifier: ~6.0.3
+        version: 6.0.3
       typescript-eslint:
         specifier: ^8.79.0
         version: 8.79.0(eslint@10.17.0)(typescript@6.0.3)

@@ -3,6 +3,7 @@ import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import tseslint from 'typescript-eslint'
 import { LAYERS } from './layers.js'
+import { noImportCycle } from './no-import-cycle.js'
 
 const TESTS = ['**/*.test.*', '**/test/**']
 const ENTRY_POINTS = ['apps/cli/src/bin.ts']
@@ -37,8 +38,10 @@ export default (root) =>
     tseslint.configs.recommended,
     {
       languageOptions: { globals: globals.node },
+      plugins: { mcpmoor: { rules: { 'no-import-cycle': noImportCycle } } },
       rules: {
         eqeqeq: 'error',
+        'mcpmoor/no-import-cycle': 'error',
         '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
       },
     },

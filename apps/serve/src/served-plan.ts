@@ -1,4 +1,4 @@
-import { runsGateway } from '@mcpmoor/config'
+import { runsGateway } from '@mcpmoor/config/internal'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { changePlan, type Plan, variablesOf } from '@mcpmoor/loader'
 import { mayBeLocal } from '@mcpmoor/protocol/internal'

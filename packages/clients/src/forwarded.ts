@@ -1,5 +1,5 @@
 import path from 'node:path'
-import { entryStrings, runsGateway } from '@mcpmoor/config'
+import { entryStrings, runsGateway } from '@mcpmoor/config/internal'
 import type { Plan } from '@mcpmoor/scopes'
 import type { PlanOptions } from '@mcpmoor/loader'
 

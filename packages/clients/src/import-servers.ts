@@ -1,16 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { checkName, type Entry, legalNames, runsGateway } from '@mcpmoor/config'
+import { checkName, type Entry, legalNames } from '@mcpmoor/config'
+import { runsGateway } from '@mcpmoor/config/internal'
 import { type ClientServer } from './formats/read-servers.ts'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Definition, makePlan } from '@mcpmoor/scopes'
-import {
-  type Added,
-  addServer,
-  type PlanOptions,
-  SharedSecretError,
-  startEditing,
-  type WritableScope,
-} from '@mcpmoor/loader'
+import { type Added, addServer, type PlanOptions, SharedSecretError, type WritableScope } from '@mcpmoor/loader'
+import { startEditing } from '@mcpmoor/loader/internal'
 import { serversOf } from './source-servers.ts'
 import type { Source } from './sources.ts'
 

@@ -4,7 +4,8 @@ import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { readText } from '@mcpmoor/store'
 import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
 import { clientOfPath, projectFilesOf, userFilesOf } from './client-files.ts'
-import { findPlaces, type PlanOptions } from '@mcpmoor/loader'
+import type { PlanOptions } from '@mcpmoor/loader'
+import { findPlaces } from '@mcpmoor/loader/internal'
 
 /** A text to import servers from. */
 export interface Source {

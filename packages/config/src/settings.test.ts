@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { documentOfValue, parseSettings } from './index.ts'
+import { parseSettings } from './index.ts'
+import { documentOfValue } from './internal.ts'
 
 const parse = (value) => parseSettings(documentOfValue(value, 'settings.json'))
 

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { isSecretName } from '@mcpmoor/config'
+import { isSecretName } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import {

@@ -2,4 +2,3 @@ export { isCredentialLike, isHostCredential, OWN_SECRETS, towardRemote } from '.
 export { expand, type Expansion, type Lookup, lookupIn } from './expand.ts'
 export { type ForeignReference, foreignReferences } from './foreign-syntax.ts'
 export { isBasicVariable, isNetworkSetting, isSessionVariable } from './kinds.ts'
-export { FORWARDED, withoutUnset } from './foreign-syntax.ts'

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { checkEntry, checkName, type Entry, entryWarnings, literalSecrets, parseEntry, valueAt } from '@mcpmoor/config'
+import { checkEntry, checkName, type Entry, literalSecrets, parseEntry } from '@mcpmoor/config'
+import { entryWarnings, valueAt } from '@mcpmoor/config/internal'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type { RawJson } from '@mcpmoor/raw-json'
 import {

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { documentOfValue, type NamedEntry, parseServers, valueAt } from '@mcpmoor/config'
+import { type NamedEntry, parseServers } from '@mcpmoor/config'
+import { documentOfValue, valueAt } from '@mcpmoor/config/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'
 import { findCheckout } from '@mcpmoor/store'

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { parseEntry, parseJsonc, valueAt } from '@mcpmoor/config'
+import { parseEntry, parseJsonc } from '@mcpmoor/config'
+import { valueAt } from '@mcpmoor/config/internal'
 import type { LogoutOptions, LogoutResult } from '@mcpmoor/credentials'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Plan } from '@mcpmoor/scopes'

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
-import { type NamedEntry, parseServers, documentOfValue, valueAt } from '@mcpmoor/config'
+import { type NamedEntry, parseServers } from '@mcpmoor/config'
+import { documentOfValue, valueAt } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'

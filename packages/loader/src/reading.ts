@@ -1,4 +1,5 @@
-import { type JsonDocument, parseJsoncObject } from '@mcpmoor/config'
+import type { JsonDocument } from '@mcpmoor/config'
+import { parseJsoncObject } from '@mcpmoor/config/internal'
 import { type Diagnostic, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Snapshot, Unknown } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'

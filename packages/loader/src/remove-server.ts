@@ -1,4 +1,5 @@
-import { type Entry, parseEntry, valueAt } from '@mcpmoor/config'
+import { type Entry, parseEntry } from '@mcpmoor/config'
+import { valueAt } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Snapshot } from '@mcpmoor/scopes'
 import { editJson } from '@mcpmoor/store'

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { valueAt } from '@mcpmoor/config'
+import { valueAt } from '@mcpmoor/config/internal'
 import { editJson, findCheckout } from '@mcpmoor/store'
 import { isInside } from '@mcpmoor/store/internal'
 import { choicesFile } from './choices-file.ts'

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
-import { isSecretName } from '@mcpmoor/config'
+import { isSecretName } from '@mcpmoor/config/internal'
 import { expand } from '@mcpmoor/env'
 import { type Definition, type Plan, resolveLaunch, resolvePath, type StdioLaunch } from '@mcpmoor/scopes'
 import { isInside, realPath } from '@mcpmoor/store/internal'

@@ -1,5 +1,6 @@
 import path from 'node:path'
-import { checkEntry, type NamedEntry, parseMcpDocument } from '@mcpmoor/config'
+import { checkEntry, type NamedEntry } from '@mcpmoor/config'
+import { parseMcpDocument } from '@mcpmoor/config/internal'
 import type { Advice } from '@mcpmoor/diagnostics'
 import { type Definition, type Folders, resolvePath, type Scope } from '@mcpmoor/scopes'
 import type { Locations } from '@mcpmoor/store'

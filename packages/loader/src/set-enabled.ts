@@ -1,4 +1,5 @@
-import { type JsonChange, valueAt } from '@mcpmoor/config'
+import type { JsonChange } from '@mcpmoor/config'
+import { valueAt } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { makePlan } from '@mcpmoor/scopes'
 import { editJson } from '@mcpmoor/store'

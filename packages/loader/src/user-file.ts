@@ -1,4 +1,5 @@
-import { fileNotes, type NamedEntry, parseServers, valueAt } from '@mcpmoor/config'
+import { type NamedEntry, parseServers } from '@mcpmoor/config'
+import { fileNotes, valueAt } from '@mcpmoor/config/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { ProjectRecord } from '@mcpmoor/scopes'
 import { canonicalFolder, projectKeys } from '@mcpmoor/store/internal'

@@ -1,4 +1,4 @@
-import { entryStrings, secretsIn } from '@mcpmoor/config'
+import { entryStrings, secretsIn } from '@mcpmoor/config/internal'
 import type { Advice, Remedy } from '@mcpmoor/diagnostics'
 import {
   expand,

@@ -1,12 +1,5 @@
-import {
-  type Entry,
-  findLiteralSecrets,
-  inheritedSecrets,
-  isSecretName,
-  type OAuthSettings,
-  rootsOf,
-  secretsIn,
-} from '@mcpmoor/config'
+import { type Entry, type OAuthSettings, rootsOf } from '@mcpmoor/config'
+import { findLiteralSecrets, inheritedSecrets, isSecretName, secretsIn } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { expand, isBasicVariable } from '@mcpmoor/env'
 import { baseFolder, envFileOf, lookupFor, pluginVariables } from './context.ts'

@@ -1,4 +1,5 @@
-import { type Entry, entryStrings, fieldName, shownEndpoint, shownEntry } from '@mcpmoor/config'
+import { type Entry, shownEndpoint, shownEntry } from '@mcpmoor/config'
+import { entryStrings, fieldName } from '@mcpmoor/config/internal'
 import type { Advice, Diagnostic } from '@mcpmoor/diagnostics'
 import { expand, foreignReferences } from '@mcpmoor/env'
 import { declaringFolder, envFileOf, lookupFor } from './context.ts'

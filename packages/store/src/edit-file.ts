@@ -1,4 +1,5 @@
-import { applyChanges, type JsonChange, parseJsoncObject } from '@mcpmoor/config'
+import type { JsonChange } from '@mcpmoor/config'
+import { applyChanges, parseJsoncObject } from '@mcpmoor/config/internal'
 import { type Diagnostic, type ErrorCode, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Lock, type LockOptions, withLock } from './lock.ts'
 import { MAX_FILE_BYTES, readText, stampOf } from './read-text.ts'

@@ -4,10 +4,12 @@ import ts from 'typescript'
 import { expect, test } from 'vitest'
 
 const entries = libraries().flatMap(({ name, folder, manifest }) =>
-  Object.entries(manifest.exports).map(([path, target]) => ({
-    specifier: name + path.slice(1),
-    source: target['@mcpmoor/source'] && join(folder, target['@mcpmoor/source']),
-  })),
+  Object.entries(manifest.exports)
+    .filter(([path]) => path !== './internal')
+    .map(([path, target]) => ({
+      specifier: name + path.slice(1),
+      source: target['@mcpmoor/source'] && join(folder, target['@mcpmoor/source']),
+    })),
 )
 
 test('the public names are the pinned ones; `npm run pin` accepts a change', async () => {

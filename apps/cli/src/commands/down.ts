@@ -1,6 +1,6 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/loader'
-import { readDaemonRecord, recordPath, removeRecord } from '@mcpmoor/daemon/record'
+import { readDaemonRecord, recordPath, removeRecord } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'

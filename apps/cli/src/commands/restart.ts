@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type PlannedServer } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/record'
+import { recordPath } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'

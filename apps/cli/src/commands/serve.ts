@@ -1,4 +1,4 @@
-import { withoutUnset } from '@mcpmoor/env'
+import { withoutUnset } from '@mcpmoor/env/internal'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'

@@ -1,5 +1,5 @@
 import { loadPlan } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/record'
+import { recordPath } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { findDaemon, reportJson, reportLine } from '../servers/daemon.ts'

@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/record'
+import { recordPath } from '@mcpmoor/daemon/internal'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'

@@ -1,4 +1,5 @@
-import { type Entry, findLiteralSecrets } from '@mcpmoor/config'
+import type { Entry } from '@mcpmoor/config'
+import { findLiteralSecrets } from '@mcpmoor/config/internal'
 
 /** The fields in which a reference is expanded. */
 const EXPANDED = ['command', 'args', 'env', 'url', 'headers']

@@ -1,5 +1,5 @@
 import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
-import { applyChanges, parseJsoncObject, valueAt } from '@mcpmoor/config'
+import { applyChanges, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 import type { ClientName } from './clients.ts'
 import { isEmpty } from './fields.ts'
 import { tableOf } from './server-tables.ts'

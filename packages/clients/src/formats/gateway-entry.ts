@@ -1,8 +1,8 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { runsGateway } from '@mcpmoor/config'
+import { runsGateway } from '@mcpmoor/config/internal'
 import type { ClientName } from './clients.ts'
 import { withoutEmpty } from './fields.ts'
-import { FORWARDED } from '@mcpmoor/env'
+import { FORWARDED } from '@mcpmoor/env/internal'
 import { REFERENCES } from './forwarding.ts'
 import { translateEntry } from './translate-entry.ts'
 

@@ -1,5 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { type Entry, parseJsoncObject, valueAt } from '@mcpmoor/config'
+import type { Entry } from '@mcpmoor/config'
+import { parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 
 /** Gemini CLI compares names without regard to case, and an empty allow list allows all. */
 function isSwitchedOff(name: string, file: unknown, switches = ''): boolean {

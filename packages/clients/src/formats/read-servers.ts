@@ -1,5 +1,6 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
-import { MAX_SERVERS_IN_A_FILE, type ParsedEntry, type ParsedJsonc, parseJsoncObject, valueAt } from '@mcpmoor/config'
+import type { ParsedEntry, ParsedJsonc } from '@mcpmoor/config'
+import { MAX_SERVERS_IN_A_FILE, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 import { withOuterRules } from './outer-rules.ts'
 import { faultyTable, findEntries, looksLikeEntry } from './server-tables.ts'
 import { parseToml } from './toml.ts'

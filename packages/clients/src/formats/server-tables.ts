@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { valueAt } from '@mcpmoor/config'
+import { valueAt } from '@mcpmoor/config/internal'
 import type { ClientName, ImportClient } from './clients.ts'
 
 export const looksLikeEntry = (value: unknown): boolean =>

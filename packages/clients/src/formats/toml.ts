@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { parse, stringify, TomlError } from 'smol-toml'
-import { documentOfValue, type ParsedJsonc } from '@mcpmoor/config'
+import type { ParsedJsonc } from '@mcpmoor/config'
+import { documentOfValue } from '@mcpmoor/config/internal'
 
 const TOML_SERVERS = 'mcp_servers'
 

@@ -1,5 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { type ParsedEntry, parseEntry, QUOTED_NUMBER } from '@mcpmoor/config'
+import { type ParsedEntry, parseEntry } from '@mcpmoor/config'
+import { QUOTED_NUMBER } from '@mcpmoor/config/internal'
 import { asText, Fields, withoutEmpty } from './fields.ts'
 import { translateOAuth } from './translate-oauth.ts'
 import { type Dialect, keptAsText, reference, translateText } from './variables.ts'

@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { DOLLAR } from '@mcpmoor/config'
+import { DOLLAR } from '@mcpmoor/config/internal'
 import type { ImportClient } from './clients.ts'
 
 export interface Dialect {

@@ -1,6 +1,7 @@
 import { redact } from '@mcpmoor/diagnostics'
 import { expect, test } from 'vitest'
-import { findLiteralSecrets, inheritedSecrets, literalSecrets, shownEntry } from '../index.ts'
+import { literalSecrets, shownEntry } from '../index.ts'
+import { findLiteralSecrets, inheritedSecrets } from '../internal.ts'
 
 const HEX = '5d41402abc4b2a76b9719d911017c592'
 const entryOf = ([command, ...args]) => ({ type: 'stdio', command, args })

@@ -1,0 +1,1 @@
+export { readDaemonRecord, recordPath, removeRecord } from './record.ts'

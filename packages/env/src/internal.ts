@@ -1,0 +1,1 @@
+export { FORWARDED, withoutUnset } from './foreign-syntax.ts'

@@ -1,0 +1,2 @@
+export { startEditing } from './editing.ts'
+export { findPlaces } from './snapshot.ts'
