@@ -1,7 +1,10 @@
 import { ROOT } from '@mcpmoor/testkit/workspace'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { COMMANDS, GLOBAL_OPTIONS, GROUPS, overview, parseInput, splitCommand } from '@mcpmoor/cli'
+import { overview } from '../../../apps/cli/src/framework/help.ts'
+import { parseInput, splitCommand } from '../../../apps/cli/src/framework/parse.ts'
+import { COMMANDS, GROUPS } from '../../../apps/cli/src/specs/commands.ts'
+import { GLOBAL_OPTIONS } from '../../../apps/cli/src/specs/global-options.ts'
 import { invocations, shellLines } from '../src/command-lines.js'
 import { pages } from '../src/markdown.js'
 
