@@ -334,6 +334,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../loader

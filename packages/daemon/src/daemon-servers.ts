@@ -85,12 +85,13 @@ export class DaemonServers {
   /** The host of a server that is up as `identity` describes it, else what differs. Nothing, if it is not up at all. */
   async find(name: string, identity: Identity): Promise<(Comparison & { host?: Host }) | undefined> {
     await this.#groupOf(name)?.refresh()
-    const { host } = this.#groupOf(name) ?? {}
+    const group = this.#groupOf(name)
+    const host = group?.host
     const planned = host?.plan.servers.find((server) => server.name === name)
     if (!host || !planned) return undefined
     const startedIn = host.plan.folders.launch
     if (planned.verdict.kind !== 'ready') return { differs: ['whether it may run'], startedIn }
-    const differs = differences(identityOf(host.plan, planned), identity)
+    const differs = differences(identityOf(host.plan, planned, group.startedWith(name)), identity)
     if (differs.length > 0) return { differs, startedIn }
 
     const { missing } = resolveLaunch(host.plan, planned)

@@ -5,7 +5,7 @@ import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 export type Identity = Record<string, string>
 
 /** A server that is up may answer a command only if the daemon and the command work out the same identity for it. */
-export function identityOf(plan: Plan, server: PlannedServer): Identity {
+export function identityOf(plan: Plan, server: PlannedServer, startedWith = plan): Identity {
   const launch = resolveLaunch(plan, server)
   const { scope, entry } = server
   const parts: Record<string, unknown> = {
@@ -18,7 +18,8 @@ export function identityOf(plan: Plan, server: PlannedServer): Identity {
       ? { 'its command': [launch.command, ...launch.args] }
       : { 'its URL': launch.url, 'its headers': [launch.headers, launch.helper?.command, launch.oauth] }),
   }
-  for (const [name, value] of Object.entries(decidingVariables(plan, launch))) parts[`$${name}`] = value
+  const variables = decidingVariables(plan, launch.type === 'stdio' ? resolveLaunch(startedWith, server) : launch)
+  for (const [name, value] of Object.entries(variables)) parts[`$${name}`] = value
   return Object.fromEntries(Object.entries(parts).map(([words, value]) => [words, JSON.stringify(value)]))
 }
 

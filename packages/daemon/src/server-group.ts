@@ -9,6 +9,8 @@ const WATCH_MS = 500
 export interface ServerGroup {
   readonly host: Host
   readonly names: ReadonlySet<string>
+  /** The plan under which a server's running process was started. Its inherited variables are still those. */
+  startedWith(name: string): Plan
   /** Looks at the files, and resolves once every process that they no longer describe has ended. */
   refresh(): Promise<void>
   release(name: string): Promise<void>
@@ -27,6 +29,12 @@ export async function openGroup(
   // The servers are told this once, before it is known who will call.
   const capabilities = { elicitation: { form: {}, url: {} } }
   const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities, describeRemedy })
+  const started = new Map<string, Plan>()
+  host.on((event) => {
+    if (event.type !== 'state' || event.state.status === 'connected') return
+    if (event.state.status === 'connecting') started.set(event.server, host.plan)
+    else started.delete(event.server)
+  })
   let applied = Promise.resolve()
 
   async function follow(plan: Plan) {
@@ -40,6 +48,7 @@ export async function openGroup(
   return {
     host,
     names,
+    startedWith: (name) => (host.status(name).state.status !== 'idle' && started.get(name)) || host.plan,
     async refresh() {
       await watcher.refresh()
       await applied

@@ -40,6 +40,7 @@ export function towardRemote(lookup: Lookup, onWithheld?: (name: string) => void
 const CREDENTIAL_NAMES = [
   /TOKEN|SECRET|PASSW(OR)?D|KEY|AUTH|WEBHOOK|MNEMONIC|CONN(ECTION)?_?STR/,
   /(^|_)((PG|SSH|DB)?PASS|PASS(PHRASE|CODE)|PW|COOKIES?|PAT|DSN|CREDS|CREDENTIALS?|JWT|BEARER|SAS|SEED_PHRASE)\d*($|_)|_PWD($|_)/,
+  /(?<!^|^OLD)PWD$|(?<!BY|COM|SUR|TRES)PASS$|(^|_)PIN$/,
   /^((ANTHROPIC_CUSTOM|OTEL_EXPORTER_OTLP(_\w+)?)_HEADERS|(IDENTITY|MSI)_HEADER|(BW|OP)_SESSION(_\w+)?)$/,
   // The way to a program or a file that signs in for whoever asks.
   /ASKPASS|^(GPG_AGENT_INFO|KRB5CCNAME|VSCODE_GIT_IPC_HANDLE|PGPASSFILE)$/,

@@ -79,11 +79,16 @@ test('a helper is kept from whatever looks like a credential', () => {
     'APIKEY',
     'SSH_AUTH_SOCK',
     'GH_PAT',
+    'SMTPPASS',
+    'ADMINPWD',
+    'CARD_PIN',
     'SENTRY_DSN',
     'A_CREDENTIALS',
     'ANTHROPIC_CUSTOM_HEADERS',
   ]
-  expect([...kept, 'PATH', 'HOME', 'GIT_CONFIG_KEY_0', 'COMPAT'].filter(isCredentialLike)).toEqual(kept)
+  expect(
+    [...kept, 'PATH', 'HOME', 'GIT_CONFIG_KEY_0', 'COMPAT', 'PWD', 'OLDPWD', 'PROXY_BYPASS'].filter(isCredentialLike),
+  ).toEqual(kept)
 })
 
 test.each([

@@ -1,4 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
+import { isCredentialLike, isHostCredential } from '@mcpmoor/env'
 import { systemClock } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
 import { type Plan, type PlannedServer, resolveLaunch, variablesOf, refusal } from '@mcpmoor/scopes'
@@ -131,6 +132,11 @@ export class ServerPool {
     const [earlier, now] = [variablesOf(before), variablesOf(this.runtime.plan)]
     // Then it is the server's right to a variable that has changed.
     if (changed.some((name) => earlier[name] === now[name])) return false
+    // A credential that was replaced or withdrawn may be the one that it acts with, unless it is known to be another's.
+    const isNamed = (name: string) => before.servers.some(({ entry }) => JSON.stringify(entry).includes(`\${${name}`))
+    const isInUse = (name: string) =>
+      name in was.env && isCredentialLike(name) && !isHostCredential(name, was.env[name]) && !isNamed(name)
+    if (changed.some(isInUse)) return false
     const message = `it keeps running with the earlier ${changed.join(', ')}; to restart it when one changes, name that in its "env"`
     this.runtime.emit({ type: 'warning', server: server.name, message })
     return true

@@ -5,18 +5,21 @@ import { type Launch, type Plan, type StdioLaunch, variablesOf } from '@mcpmoor/
 import { realPath } from '@mcpmoor/store/internal'
 
 const WINDOWS = process.platform === 'win32'
+/** Each is looked for in every folder of `PATH`. */
+const MAX_WORDS = 8
 
 function isProgram(file: string): boolean {
   try {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(file, constants.X_OK)
-    return statSync(file).isFile()
+    return true
   } catch {
     return false
   }
 }
 
 /** The file that a command runs. A version manager gives each shell a link of its own to one folder. */
-function programOf({ command, cwd, env }: StdioLaunch): string {
+function programOf(command: string, { cwd, env }: StdioLaunch): string {
   const variable = lookupIn(env, { ignoreCase: WINDOWS })
   const folders = /[\\/]/.test(command) ? [''] : (variable('PATH') ?? '').split(path.delimiter)
   const endings = WINDOWS ? ['', ...(variable('PATHEXT') ?? '').split(';')] : ['']
@@ -24,6 +27,12 @@ function programOf({ command, cwd, env }: StdioLaunch): string {
     .flatMap((folder) => endings.map((ending) => path.resolve(cwd, folder, command + ending)))
     .find(isProgram)
   return file ? path.join(realPath(path.dirname(file)), path.basename(file)) : command
+}
+
+/** The files of a command, and of any that it may run in turn, as `sh -c` and `env` do. */
+function programsOf(launch: StdioLaunch): string {
+  const words = launch.args.flatMap((arg) => arg.match(/(?<![^\s;&|"'])\w[\w.+-]*(?![^\s;&|"'])/g) ?? [])
+  return [launch.command, ...words.slice(0, MAX_WORDS)].map((word) => programOf(word, launch)).join(' ')
 }
 
 /**
@@ -36,7 +45,7 @@ export function decidingVariables(plan: Plan, launch: Launch): Record<string, st
     Object.entries(env).filter(([name]) => !isSessionVariable(name) && name.toUpperCase() !== 'PATH')
   const found =
     launch.type === 'stdio'
-      ? { ...Object.fromEntries(deciding(launch.env)), PATH: programOf(launch), ...launch.ownEnv }
+      ? { ...Object.fromEntries(deciding(launch.env)), PATH: programsOf(launch), ...launch.ownEnv }
       : Object.fromEntries([
           ...deciding(variablesOf(plan)).filter(([name]) => isNetworkSetting(name) || name.startsWith('MCP_')),
           ...deciding(launch.helper?.env),

@@ -36,6 +36,10 @@ test.each([
   ['files data/later', ['data/later']],
   ['files --root later', ['later']],
   ['files ~', ['~/']],
+  ['files data:ro ./docs/*', ['data', 'docs']],
+  ['files --config {"dirs":["./data"],"root":"docs","name":"server"}', ['data', 'docs']],
+  ['files --allowed-paths ./later', ['later']],
+  ['files --read-only ./later', ['later']],
   ['files ${UNSET}', []],
   ['npx -y files data', ['data']],
   ['npx -y ./server data', ['data']],
@@ -55,6 +59,7 @@ test.each([
 })
 
 test.each([
+  'files --record ./later',
   'node .',
   'node server',
   'go run ./server',

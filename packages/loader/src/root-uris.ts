@@ -11,9 +11,13 @@ const FOLDER_OPTION = /(dir|directory|directories|folder|root|workspace|vault|re
 /** The value of such an option is a file, a word that a folder may share by chance, or a folder for the program's own use. */
 const OTHER_OPTION =
   /^--(mode|transport|env|format|name|context|toolsets?|[\w-]*(file|socket)|(cache|logs?|te?mp|user-?data|profile|config|install|plugins?)([_-]?(dir|directory|folder|path|level))?)$/i
+/** These take no value, so what follows one stands for itself. */
+const SWITCH = /^--(verbose|debug|quiet|stdio|read-?only|writ(e|able)|(no|enable|disable)-[\w-]+)$/i
 const FOLDER_VARIABLE =
-  /(^|_)(ALLOW(ED)?|ROOT|BASE|WORKSPACE|PROJECT|VAULT)_(DIR|DIRECTORY|DIRECTORIES|FOLDER|PATH|ROOT)S?$/i
+  /(^|_)(ALLOW(ED)?|ROOT|BASE|WORKSPACE|PROJECT|VAULT)_(DIR|DIRECTORY|DIRECTORIES|FOLDER|PATH|ROOT)S?$|(^|_)(WORKSPACE|VAULT|(FS|FILES?|FILESYSTEM|DATA)_(ROOT|BASE))$/i
 const PATH_START = /^(\.{1,2}|~|[a-z]:)?[\\/]/i
+/** As in `data:ro` and `data/**`. */
+const ACCESS_SUFFIX = /(?<=.)(:r[ow]|[\\/]\*\*?([\\/]\*)?)$/
 const FILE_ENDING = /[^\\/.]\.[a-z]\w{0,7}$/i
 
 /** An argument, with the option that stands before it or is joined to it. */
@@ -35,9 +39,11 @@ function valuesOf(args: string[]): Value[] {
     const [option, attached] = splitOption(word)
     if (attached !== undefined) return [{ text: attached, option }]
     if (word.startsWith('-')) return []
-    return [{ text: word, option: /^--?\w[\w-]*$/.exec(args[index - 1] ?? '')?.[0] }]
+    const before = args[index - 1] ?? ''
+    return [{ text: word, option: /^--?\w[\w-]*$/.test(before) && !SWITCH.test(before) ? before : undefined }]
   })
   return values.filter(({ text, option = '' }) => {
+    if (/^\s*[[{]/.test(text)) return true
     return text !== '' && !OTHER_OPTION.test(option) && !isSecretName(option) && !/^(?!file:)\w{2,}:\/\//.test(text)
   })
 }
@@ -46,12 +52,33 @@ function valuesOf(args: string[]): Value[] {
 function looksLikeFolder({ text, option }: Value): boolean {
   if (FILE_ENDING.test(text)) return false
   if (option && FOLDER_OPTION.test(option) && !/repo/i.test(option)) return true
-  return (PATH_START.test(text) || /[\\/]$/.test(text)) && !(option && /^\/[^/]*$/.test(text))
+  // After any other option it may as well be a file that the server is about to make.
+  if (option && !/^--allow/i.test(option)) return /.[\\/]$/.test(text)
+  return PATH_START.test(text) || /[\\/]$/.test(text)
+}
+
+/** The paths in a value that is JSON. */
+function pathsInJson({ text, option }: Value): Value[] | undefined {
+  if (!/^\s*[[{]/.test(text)) return undefined
+  const found: Value[] = []
+  try {
+    JSON.parse(text, (key, value: unknown) => {
+      const isItem = /^\d+$/.test(key)
+      if (typeof value === 'string' && (isItem ? PATH_START.test(value) : FOLDER_OPTION.test(key)))
+        found.push({ text: value, option: isItem ? option : `--${key}` })
+      return value
+    })
+  } catch {
+    return undefined
+  }
+  return found
 }
 
 /** The folders that one value names, which may be a list of them. */
 function foldersIn(value: Value, cwd: string, home: string | undefined): string[] {
-  const { text } = value
+  const inner = pathsInJson(value)
+  if (inner) return inner.flatMap((part) => foldersIn(part, cwd, home))
+  const text = value.text.replace(ACCESS_SUFFIX, '')
   const file = resolvePath(cwd, pathOf(text) ?? text, home)
   const kind = kindOf(file)
   if (kind) return kind === 'folder' ? [file] : []
@@ -59,8 +86,9 @@ function foldersIn(value: Value, cwd: string, home: string | undefined): string[
   if (parts.length > 1 && parts.every((part) => PATH_START.test(part.trim()) || kindOf(path.resolve(cwd, part))))
     return parts.flatMap((part) => foldersIn({ ...value, text: part.trim() }, cwd, home))
   // `data/new` is a folder where `data` is one, and `owner/repository` is not.
-  const isBelowFolder = /^[^\\/]+[\\/]/.test(text) && kindOf(path.dirname(file)) === 'folder' && !FILE_ENDING.test(text)
-  return isBelowFolder || looksLikeFolder(value) ? [file] : []
+  const isBelowFolder =
+    !value.option && /^[^\\/]+[\\/]/.test(text) && kindOf(path.dirname(file)) === 'folder' && !FILE_ENDING.test(text)
+  return isBelowFolder || looksLikeFolder({ ...value, text }) ? [file] : []
 }
 
 /** A server in a container knows its folders by their paths inside. */
