@@ -32,7 +32,7 @@ export async function main(argv: string[], context: Context): Promise<number> {
       // Descriptors keep `stdin` unopened until a command asks for it.
       const cli = Object.defineProperties(own, Object.getOwnPropertyDescriptors(context)) as Invocation
       const { run } = await command.load()
-      const code = await Promise.race([run(cli), abandoned(context.signal)])
+      const code = await Promise.race([run(cli, COMMANDS), abandoned(context.signal)])
       context.signal.throwIfAborted()
       return code ?? EXIT.done
     }

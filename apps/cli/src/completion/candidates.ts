@@ -1,6 +1,5 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
 import type { Invocation } from '../framework/context.ts'
-import { COMMANDS } from '../specs/commands.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
 
 export interface Candidate {
@@ -25,7 +24,7 @@ const optionsOf = ({ command }: Typed) => [...(command?.options ?? []), ...GLOBA
 const optionNamed = (typed: Typed, flag: string) =>
   optionsOf(typed).find(({ name, short }) => flag === `--${name}` || (short && flag === `-${short}`))
 
-function readWords(words: string[]): Typed {
+function readWords(words: string[], commands: Command[]): Typed {
   const typed: Typed = { args: [], values: new Map(), plain: false, foreign: false }
   const set = ({ name }: OptionSpec, value: string) =>
     typed.values.set(name, [...(typed.values.get(name) ?? []), value])
@@ -44,7 +43,7 @@ function readWords(words: string[]): Typed {
       if (typed.command.handsOver?.(typed.args, (name) => typed.values.get(name)?.[0]))
         return { ...typed, foreign: true }
     } else if (word !== 'mcp' && word !== 'help') {
-      typed.command = COMMANDS.find(({ name }) => name === word)
+      typed.command = commands.find(({ name }) => name === word)
       if (!typed.command) return { ...typed, foreign: true }
     }
   }
@@ -61,10 +60,11 @@ async function valuesOf(cli: Invocation, typed: Typed, spec: ArgumentSpec | unde
 /** What may stand in place of `word`, and whether the shell is to offer paths too. */
 export async function candidatesFor(
   cli: Invocation,
+  commands: Command[],
   before: string[],
   word: string,
 ): Promise<{ candidates: Candidate[]; paths?: 'file' | 'folder' }> {
-  const typed = readWords(before)
+  const typed = readWords(before, commands)
   const matching = (all: Candidate[]) => all.filter((candidate) => candidate.word.startsWith(word))
   if (typed.foreign) return { candidates: [], paths: 'file' }
 
@@ -75,7 +75,7 @@ export async function candidatesFor(
     return { candidates: matching(shown.map(({ name, summary }) => ({ word: `--${name}`, summary }))) }
   }
   if (!option && !typed.command)
-    return { candidates: matching(COMMANDS.map(({ name, summary }) => ({ word: name, summary }))) }
+    return { candidates: matching(commands.map(({ name, summary }) => ({ word: name, summary }))) }
 
   const specs = typed.command?.arguments ?? []
   const spec = option ?? specs[typed.args.length] ?? (specs.at(-1)?.repeats ? specs.at(-1) : undefined)

@@ -35,7 +35,7 @@ export interface OptionSpec {
 }
 
 /** Returns the exit code; nothing means 0. A failure is thrown as a `McpmoorError`. */
-export type Run = (cli: Invocation) => Promise<number | void>
+export type Run = (cli: Invocation, commands: Command[]) => Promise<number | void>
 
 export interface Command {
   name: string

@@ -1,7 +1,6 @@
-import type { Readable, Writable } from 'node:stream'
+import type { Readable } from 'node:stream'
 import type { Output } from './output.ts'
-
-export type OutputStream = Writable & { isTTY?: boolean; columns?: number; rows?: number }
+import type { OutputStream } from './progress.ts'
 
 /** All that a command may know of its process. */
 export interface Context {

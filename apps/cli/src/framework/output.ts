@@ -1,7 +1,6 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import { pretty, singleLine, stringify } from '@mcpmoor/raw-json'
-import type { Context, OutputStream } from './context.ts'
-import { createProgress, type ProgressLine } from './progress.ts'
+import { createProgress, type OutputStream, type ProgressLine } from './progress.ts'
 import { renderText, styled, type Text } from './text.ts'
 
 /** What JSON may hold unescaped, and a terminal would act on. */
@@ -25,7 +24,13 @@ export interface Output {
   readonly progress: ProgressLine
 }
 
-export function createOutput({ stdout, stderr, env }: Context, mode: { json: boolean; debug: boolean }): Output {
+interface Streams {
+  stdout: OutputStream
+  stderr: OutputStream
+  env: Readonly<Record<string, string | undefined>>
+}
+
+export function createOutput({ stdout, stderr, env }: Streams, mode: { json: boolean; debug: boolean }): Output {
   const capable = (stream: OutputStream) => stream.isTTY === true && env.TERM !== 'dumb'
   const progress = createProgress(stderr, capable(stderr))
 

@@ -1,6 +1,8 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import type { OutputStream } from './context.ts'
+import type { Writable } from 'node:stream'
 import { clipped } from './text.ts'
+
+export type OutputStream = Writable & { isTTY?: boolean; columns?: number; rows?: number }
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 /** A terminal gets a spinner soon. A log gets a plain line, late and seldom. */
