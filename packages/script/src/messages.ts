@@ -33,7 +33,7 @@ export type ToThread = { type: 'run'; code: string } | ({ type: 'answer' } & Ans
 export type FromThread =
   | ({ type: 'request' } & ScriptRequest)
   | { type: 'log'; text: string }
-  | ({ type: 'end'; memoryBytes: number } & Ending)
+  | ({ type: 'end'; isReusable: boolean } & Ending)
 
 export interface ThreadData {
   limits: ScriptLimits

@@ -59,6 +59,37 @@ test('a script reaches nothing of the process, or of an earlier script', async (
   expect((await sandbox.run('await import("node:fs")', tools)).error?.message).toContain('could not load module')
 })
 
+test('runs on one thread draw different random numbers', async () => {
+  const sandbox = open()
+  const drawn: number[] = []
+  for (let n = 0; n < 3; n++)
+    drawn.push(...((await sandbox.run('return Array.from({ length: 100 }, Math.random)', tools)).value?.value as []))
+  expect(new Set(drawn).size).toBe(300)
+  expect(Math.min(...drawn)).toBeGreaterThanOrEqual(0)
+  expect(Math.max(...drawn)).toBeLessThan(1)
+})
+
+test('however a script ends, it leaves nothing to the next on its thread', async () => {
+  const sandbox = open({ computeMs: 2000, memoryBytes: 32 * 2 ** 20 })
+  const probe = `let depth = 0
+    try { (function down() { depth++; down() })() } catch {}
+    return [depth, new Uint8Array(5e6).some(Boolean), await tools.s.echo({ a: [1].map(String) })]`
+  const { value } = await sandbox.run(probe, tools)
+  for (const code of [
+    'Array.prototype.map = JSON.parse = null; globalThis.kept = new Uint8Array(8e6).fill(7)',
+    'tools.s.echo().then(() => console.log(1)); setTimeout(() => {}, 1); await 0; throw 1',
+    'const all = []; for (;;) all.push({ n: all.length })',
+    'JSON.parse("[".repeat(1e6))',
+    'eval("(".repeat(1e5))',
+    'let a = []; for (let n = 0; n < 1e5; n++) a = [a]; return a',
+    'function down() { try { console.log(1) } finally { down() } } down()',
+  ]) {
+    await sandbox.run(code, tools)
+    expect((await sandbox.run(probe, tools)).value?.text, code).toBe(value?.text)
+  }
+  expect(value?.value).toEqual([expect.any(Number), false, { a: ['1'] }])
+})
+
 describe('a failure', () => {
   test.each([
     ['type A = {\n  a: 1\n}\nconst a: any = null\na.b', 5, "TypeError: cannot read property 'b' of null"],
@@ -123,8 +154,8 @@ describe('limits', () => {
     expect((await sandbox.run('return 1', tools)).value?.value).toBe(1)
   })
 
-  test('tell the line of an endless loop', async () => {
-    expect((await run('let n = 0\n\nwhile (true) n = Math.abs(n)', small)).error?.line).toBe(3)
+  test('tell the line of the call that was one too many', async () => {
+    expect((await run('let n = 0\n\nwhile (true) await tools.s.echo()', small)).error?.line).toBe(3)
   })
 
   test('stop a script whose result does not fit its memory', async () => {

@@ -7,10 +7,8 @@ import { type CallRecord, Requests, type ScriptTools } from './requests.ts'
 import { Threads } from './threads.ts'
 
 const WATCH_MS = 250
-/** A thread gets this long past the limit to stop by itself, which tells the line. It also covers the thread's start. */
+/** A thread gets this long past the limit to stop by itself, and so to be used again. It also covers the thread's start. */
 const GRACE_MS = 3000
-/** Only the end of a thread gives its memory back at once. */
-const MAX_REUSED_BYTES = 64 * 2 ** 20
 const CANCELLED: ScriptError = { message: 'the script was cancelled', code: 'cancelled' }
 
 export interface RunOptions {
@@ -73,7 +71,7 @@ export function createSandbox(ownLimits: Partial<ScriptLimits> = {}): Sandbox {
           } else {
             const { error } = message
             if (error && error.code !== 'limit-exceeded' && !requests.codes.has(error.code)) delete error.code
-            end(message, message.memoryBytes <= MAX_REUSED_BYTES)
+            end(message, message.isReusable)
           }
         }
         const stopWatching = watchTime(thread, limits, overLimit)

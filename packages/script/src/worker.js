@@ -3,22 +3,20 @@
 /** @import { FromThread, ThreadData, ToThread } from './messages.ts' */
 import { parentPort, workerData } from 'node:worker_threads'
 import { Execution } from './thread/execution.js'
-import { createRealm } from './thread/realm.js'
+import { Realm } from './thread/realm.js'
 
 const { limits } = /** @type {ThreadData} */ (workerData)
 
 /** @param {FromThread} message */
-function send(message) {
-  parentPort?.postMessage(message)
-  if (message.type === 'end') next = prepare()
-}
+const send = (message) => parentPort?.postMessage(message)
 
-/** The next script's realm is made while nobody waits for it. */
-const prepare = async () => new Execution(await createRealm(limits.memoryBytes), limits, send)
-let next = prepare()
-
-parentPort?.on('message', async (/** @type {ToThread} */ message) => {
-  const execution = await next
-  if (message.type === 'run') execution.start(message.code)
-  else execution.answer(message)
+// Messages wait in the port until it has a listener.
+void Realm.create(limits.memoryBytes).then((realm) => {
+  /** @type {Execution | undefined} */
+  let execution
+  parentPort?.on('message', (/** @type {ToThread} */ message) => {
+    if (message.type === 'answer') return execution?.answer(message)
+    execution = new Execution(realm, limits, send)
+    execution.start(message.code)
+  })
 })

@@ -2,14 +2,15 @@
 /** @import { QuickJSHandle } from 'quickjs-emscripten-core' */
 /** @import { ScriptLimits } from '../limits.ts' */
 /** @import { Answer, Ending, FromThread, ScriptError, ScriptRequest } from '../messages.ts' */
-/** @import { Outside } from './globals.js' */
-/** @import { Realm } from './realm.js' */
+/** @import { installGlobals } from './globals.js' */
+/** @import { Listener, Realm } from './realm.js' */
 import { markBigIntegers } from './big-integers.js'
-import { installGlobals } from './globals.js'
 import { FILE_NAME, functionSource, lineIn } from './source.js'
 
 /** Promise jobs run in batches, with a look at the limits between them. */
 const JOBS_AT_ONCE = 100
+/** Only the end of its thread gives a realm's memory back. */
+const MAX_REUSED_BYTES = 64 * 2 ** 20
 const MAX_TIMERS = 10_000
 const MAX_MESSAGE_CHARS = 10_000
 const LONE_SURROGATE = /\p{Surrogate}/gu
@@ -22,9 +23,6 @@ export class Execution {
   #realm
   #limits
   #send
-  #mark = `${Math.random().toString(36).slice(2)}${Math.random().toString(36).slice(2)}:`
-  /** What `installGlobals` returned. */
-  #inside
   /**
    * The arguments of a request stay in the realm until it is sent, and so count as the script's memory.
    * @type {{ id: number, method: ScriptRequest['method'], params: QuickJSHandle }[]}
@@ -37,6 +35,7 @@ export class Execution {
   #used = { calls: 0, computeMs: 0, logChars: 0, logLines: 0 }
   #deadline = Infinity
   #lineCount = 0
+  #isBroken = false
   /** @type {Ending | undefined} */
   #ending
 
@@ -49,13 +48,7 @@ export class Execution {
     this.#realm = realm
     this.#limits = limits
     this.#send = send
-    const { context } = realm
-    const outside = context.newObject()
-    for (const [name, method] of Object.entries(this.#outside()))
-      context.setProp(outside, name, context.newFunction(name, method))
-    const install = context.evalCode(`(${installGlobals})`, 'globals').unwrap()
-    this.#inside = context.callFunction(install, context.undefined, outside, context.newString(this.#mark)).unwrap()
-    context.runtime.setInterruptHandler(() => this.#mustStop())
+    realm.reset({ outside: this.#outside(), mustStop: () => this.#mustStop() })
   }
 
   /** @param {string} code */
@@ -64,9 +57,10 @@ export class Execution {
     this.#compute(() => {
       const source = functionSource(code)
       if (typeof source !== 'string') return this.#fail(source)
-      const script = this.#realm.context.evalCode(source, FILE_NAME, { type: 'global' })
+      const { context } = this.#realm
+      const script = context.evalCode(source, FILE_NAME, { type: 'global' })
       if (script.error) this.#failWith(script.error)
-      else this.#callInside('start', [script.value])
+      else this.#callInside('start', [script.value, context.newNumber(Math.random() * 2 ** 53)])
     })
   }
 
@@ -77,7 +71,7 @@ export class Execution {
     this.#settle(id, error ? JSON.stringify(error) : json, Boolean(error))
   }
 
-  /** @returns {Record<keyof Outside, (...handles: QuickJSHandle[]) => QuickJSHandle | void>} */
+  /** @returns {Listener['outside']} */
   #outside() {
     const { context } = this.#realm
     const { calls, valueChars, totalMs } = this.#limits
@@ -118,7 +112,7 @@ export class Execution {
 
   /** A string enters the realm as UTF-8, which has no half of a surrogate pair. @param {string} json */
   #jsonInside(json) {
-    const marked = /\d{16}/.test(json) ? markBigIntegers(json, this.#mark) : json
+    const marked = /\d{16}/.test(json) ? markBigIntegers(json, this.#realm.mark) : json
     const text = marked.isWellFormed()
       ? marked
       : marked.replace(LONE_SURROGATE, (it) => JSON.stringify(it).slice(1, -1))
@@ -153,7 +147,7 @@ export class Execution {
 
   /** @type {(name: keyof ReturnType<typeof installGlobals>, args: QuickJSHandle[]) => void} */
   #callInside(name, args) {
-    const { error } = this.#realm.context.callMethod(this.#inside, name, args)
+    const { error } = this.#realm.context.callMethod(this.#realm.inside, name, args)
     if (error) this.#failWith(error)
   }
 
@@ -164,14 +158,14 @@ export class Execution {
     this.#deadline = began + this.#limits.computeMs - this.#used.computeMs
     try {
       work()
-      // One batch runs even after a limit, for the error that tells its line.
-      do {
+      while (!this.#mustStop() && runtime.hasPendingJob()) {
         const { error } = runtime.executePendingJobs(JOBS_AT_ONCE)
         if (error) this.#failWith(error)
-      } while (!this.#mustStop() && runtime.hasPendingJob())
+      }
       this.#sendRequests()
     } catch (error) {
       // The interpreter itself broke off, as when the thread's stack ends before its own.
+      this.#isBroken = true
       this.#fail({ message: String(error) })
     }
     this.#used.computeMs += performance.now() - began
@@ -203,13 +197,12 @@ export class Execution {
     return Boolean(this.#ending?.error)
   }
 
-  /** The first failure counts. A later one, which it caused, may know the line. @param {ScriptError} error */
+  /** The first failure counts. @param {ScriptError} error */
   #fail(error) {
-    this.#mustStop()
-    const first = this.#ending?.error ?? error
-    const line = first.line ?? error.line
+    // The line that QuickJS gives for an interrupted loop is often that of an earlier statement.
+    if (this.#mustStop()) return
     // An error at the very end is found on the line that closes the function.
-    this.#ending = { error: { ...first, line: line && Math.min(line, this.#lineCount) } }
+    this.#ending = { error: { ...error, line: error.line && Math.min(error.line, this.#lineCount) } }
   }
 
   /** @param {QuickJSHandle} handle */
@@ -222,6 +215,8 @@ export class Execution {
   /** @param {Ending} ending */
   #end(ending) {
     for (const timer of this.#timers.values()) clearTimeout(timer)
-    this.#send({ type: 'end', ...ending, memoryBytes: this.#realm.memory.buffer.byteLength })
+    this.#open.clear()
+    const isReusable = !this.#isBroken && this.#realm.memoryBytes <= MAX_REUSED_BYTES
+    this.#send({ type: 'end', ...ending, isReusable })
   }
 }

@@ -134,8 +134,16 @@ export function installGlobals(outside, mark) {
   }
 
   return {
-    /** @param {() => Promise<unknown>} script */
-    start(script) {
+    /** @type {(script: () => Promise<unknown>, seed: number) => void} */
+    start(script, seed) {
+      // Every run starts from the same memory, and QuickJS's own generator would repeat itself. This is SplitMix64.
+      let state = BigInt(seed)
+      Math.random = () => {
+        let bits = (state = BigInt.asUintN(64, state + 0x9e3779b97f4a7c15n))
+        bits = BigInt.asUintN(64, (bits ^ (bits >> 30n)) * 0xbf58476d1ce4e5b9n)
+        bits = BigInt.asUintN(64, (bits ^ (bits >> 27n)) * 0x94d049bb133111ebn)
+        return Number(((bits ^ (bits >> 31n)) >> 11n) & (2n ** 53n - 1n)) / 2 ** 53
+      }
       script()
         .then((value) => outside.returned(write(value, exact)))
         .catch(threw)
