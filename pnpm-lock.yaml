@@ -649,6 +649,9 @@ importers:
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../testkit
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
 
   tooling/conformance:
     dependencies:

@@ -16,11 +16,12 @@ const bench = (...args) =>
   ])
 
 describe.skipIf(process.platform === 'win32')('with `ps`', () => {
-  test('every part gives its figures', { timeout: 180_000 }, async () => {
+  test('every part that installs nothing gives its figures', { timeout: 180_000 }, async () => {
     const tool = { name: 'tide', description: 'Tells the time of high water.', inputSchema: { type: 'object' } }
-    const { stdout } = await bench('--catalog', sandbox().write('catalog.json', { 'harbour office': [tool] }))
+    const parts = ['help', 'add', 'call', 'up', 'gateway', 'http', 'search', 'script']
+    const { stdout } = await bench(...parts, '--catalog', sandbox().write('catalog.json', { 'harbour office': [tool] }))
     const { rows } = JSON.parse(stdout)
-    expect(rows).toHaveLength(24)
+    expect(rows).toHaveLength(27)
     for (const { values } of rows) expect(values.mcpmoor).toBeGreaterThan(0)
   })
 

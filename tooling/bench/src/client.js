@@ -3,6 +3,12 @@ import { eachLine } from './lines.js'
 
 export const REVISION = '2025-11-25'
 
+/** An error is thrown, so a quick refusal never counts as speed. */
+function succeeded(name, result) {
+  if (result.isError) throw new Error(`${name} failed: ${result.content[0]?.text?.slice(0, 200)}`)
+  return result
+}
+
 /** `send(text)` may return a promise. The transport reports back through `receive` and `fail`. */
 export function createClient(send) {
   const waiting = new Map()
@@ -35,12 +41,10 @@ export function createClient(send) {
       await send('{"jsonrpc":"2.0","method":"notifications/initialized"}')
     },
     tools: async () => (await request('tools/list', {})).tools,
-    /** The text of the result. An error is thrown, so a quick refusal never counts as speed. */
-    async call(name, input) {
-      const { content, isError } = await request('tools/call', { name, arguments: input })
-      if (isError) throw new Error(`${name} failed: ${content[0]?.text?.slice(0, 200)}`)
-      return content[0].text
-    },
+    /** The text of the result. */
+    call: async (name, input) =>
+      succeeded(name, await request('tools/call', { name, arguments: input })).content[0].text,
+    callForResult: async (name, input) => succeeded(name, await request('tools/call', { name, arguments: input })),
   }
 }
 

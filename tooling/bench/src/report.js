@@ -27,7 +27,9 @@ export function table(rows, names) {
   const cell = ({ values, ratios, unit }, name) =>
     name in values ? `${shown(values[name])} ${unit}${name in ratios ? ` (${shown(ratios[name])}×)` : ''}` : ''
   const goal = ({ target, limit, unit }) =>
-    (target ?? limit) ? `${unit === '/s' ? '≥' : '≤'} ${target ?? limit}×` : ''
+    (target ?? limit)
+      ? `${unit === '/s' ? '≥' : '≤'} ${target ?? limit}${target || unit === '×' ? '×' : ` ${unit}`.trimEnd()}`
+      : ''
   const verdict = ({ missed, behind }) => [...(missed ? ['missed'] : []), ...behind.map((name) => `behind ${name}`)]
   const lines = [
     ['Figure', ...names, 'Target'],
