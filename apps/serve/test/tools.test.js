@@ -7,7 +7,8 @@ import { namesOf, NO_SEARCH, overHttp, overStdio, textOf } from './serving.js'
 const tool = (name, more) => ({ name, description: `About ${name}`, inputSchema: { type: 'object' }, ...more })
 const offering = (...tools) => stdioServer('--no-builtins', '--tools', tools)
 const listed = async (client) => namesOf((await client.request('tools/list')).result)
-const OWN = ['read_result', 'search_result', 'background_task']
+const FOR_CALLS = ['read_result', 'search_result', 'background_task']
+const OWN = [...FOR_CALLS, 'list_resources', 'read_resource']
 const SEARCHING = ['search_tools', 'call_tool', 'call_readonly_tool', 'run_script', ...OWN]
 
 describe('what is listed', () => {
@@ -22,7 +23,7 @@ describe('what is listed', () => {
     [{ env: NO_SEARCH }, ALL],
     [{ env: { ENABLE_TOOL_SEARCH: 'auto' } }, ALL],
     [{ settings: { permissions: { deny: ['ToolSearch'] } } }, ALL],
-    [{ env: NO_SEARCH, servers: ['a'], bareNames: true }, ['one', 'pinned', ...OWN]],
+    [{ env: NO_SEARCH, servers: ['a'], bareNames: true }, ['one', 'pinned', ...FOR_CALLS]],
   ])('under %j', async (options, names) => {
     expect(await listed(await overStdio(servers, options))).toEqual(names)
   })
@@ -234,7 +235,10 @@ describe('calls', () => {
     await client.gateway.apply(await client.plan())
     const search = async () => (await client.call('search_tools', { query: 'echo', limit: 1 })).structuredContent
     expect((await search()).instructions.s).toHaveLength(2048)
-    expect(await search()).toEqual({ tools: [expect.objectContaining({ name: 's__echo', server: 's', tool: 'echo' })] })
+    expect(await search()).toEqual({
+      tools: [expect.objectContaining({ name: 's__echo', server: 's', tool: 'echo' })],
+      more: expect.any(Array),
+    })
   })
 })
 

@@ -11,12 +11,22 @@ export interface ClientTraits {
   callTimeoutMs?: number
   /** Whether a progress notification starts that time again. */
   progressExtendsCall?: boolean
+  /** Whether it moves a long call to the background itself. */
+  backgroundsCalls?: boolean
+  /** How long its first request to the model waits for a server. One that is slower is left out of it. */
+  firstRequestWaitMs?: number
   /** When it gives up on a server that has not answered `initialize`. */
   startTimeoutMs?: number
   /** Where it cuts a tool's result, or moves it to a file. */
-  maxResult?: { tokens?: number; characters?: number; bytes?: number; lines?: number }
+  maxResult?: { characters?: number; bytes?: number; lines?: number }
   /** Where it cuts a server's instructions, in characters. */
   maxInstructions?: number
+  /** Whether it shows the model only `structuredContent`, when a result has that. */
+  prefersStructured?: boolean
+  /** Whether it gives the model tools of its own for a server's resources. */
+  readsResources?: boolean
+  /** Whether it acts on `anthropic/alwaysLoad` and `anthropic/maxResultSizeChars` in a tool's `_meta`. */
+  readsAnthropicMeta?: boolean
   /** Absent for a client that works with the models of several providers. */
   profile?: 'claude' | 'openai' | 'gemini'
   /** The longest name of a tool, with the client's prefix. */
@@ -34,7 +44,11 @@ export const CLIENT_TRAITS: Record<ClientName, ClientTraits> = {
     names: ['claude-code'],
     searchesTools: true,
     startTimeoutMs: 30_000,
-    maxResult: { tokens: 25_000, characters: 50_000 },
+    backgroundsCalls: true,
+    maxResult: { characters: 50_000 },
+    prefersStructured: true,
+    readsResources: true,
+    readsAnthropicMeta: true,
     maxInstructions: 4096,
     profile: 'claude',
     maxNameLength: 64,
@@ -43,10 +57,14 @@ export const CLIENT_TRAITS: Record<ClientName, ClientTraits> = {
   codex: {
     names: ['codex-mcp-client'],
     searchesTools: true,
+    // The limit of earlier releases. This one waits longer.
     callTimeoutMs: 120_000,
     startTimeoutMs: 30_000,
-    // It counts four bytes as a token.
+    firstRequestWaitMs: 1000,
+    // In a script's output. A tool that the model calls directly gets 48,000.
     maxResult: { bytes: 40_000 },
+    prefersStructured: true,
+    readsResources: true,
     profile: 'openai',
     maxNameLength: 64,
     toolPrefix: 'mcp__SERVER__',
@@ -57,6 +75,7 @@ export const CLIENT_TRAITS: Record<ClientName, ClientTraits> = {
     callTimeoutMs: 600_000,
     startTimeoutMs: 600_000,
     maxResult: { characters: 40_000 },
+    readsResources: true,
     profile: 'gemini',
     maxNameLength: 64,
     toolPrefix: 'mcp_SERVER_',
@@ -68,6 +87,7 @@ export const CLIENT_TRAITS: Record<ClientName, ClientTraits> = {
     progressExtendsCall: true,
     startTimeoutMs: 30_000,
     maxResult: { bytes: 51_200, lines: 2000 },
+    readsResources: true,
     maxNameLength: 64,
     toolPrefix: 'SERVER_',
   },

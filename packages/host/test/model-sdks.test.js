@@ -138,6 +138,8 @@ test('many tools are found by search, unless that is turned off', async () => {
     'run_script',
     'read_result',
     'search_result',
+    'list_resources',
+    'read_resource',
   ])
   expect(namesIn(await anthropicTools(host, { toolSearch: false }))).toContain('s__tool_129')
   await expect(openAiChatTools(host, { toolSearch: false })).rejects.toMatchObject({ code: 'limit-exceeded' })

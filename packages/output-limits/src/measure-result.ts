@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { estimateTokens } from './estimate-tokens.ts'
 import { type Part, sumTokens } from './result-parts.ts'
+import type { TextLimit } from './text-limit.ts'
 
 export const WARNING_TOKENS = 10_000
 
@@ -9,6 +10,8 @@ export interface Limits {
   maxTokens: number
   /** When set, text is held to this instead, and only media to `maxTokens`. */
   maxChars: number | undefined
+  /** Where the client would cut. */
+  maxText?: TextLimit | undefined
 }
 
 export interface Measure {
@@ -41,7 +44,8 @@ export function measure(result: RawJson, parts: Part[], limits: Limits): Measure
     if (!json || !structured) return false
     // Comparing means parsing. Where the answer changes only the figure in a warning, the sizes stand in for it.
     const warns = Math.max(blockTokens, structured.tokens) > WARNING_TOKENS
-    if (warns && shareOfLimit(parts, structured, limits) <= 1) return blockTokens >= structured.tokens
+    if (warns && !limits.maxText && shareOfLimit(parts, structured, limits) <= 1)
+      return blockTokens >= structured.tokens
     return isCopiedIn(
       json,
       texts.flatMap(({ plain, text }) => (plain ? text : [])),

@@ -22,6 +22,7 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
   const idle = cli.value('idle-stop')
   return {
     servers: cli.values('servers').length > 0 ? names('servers') : undefined,
+    client: cli.value('client') as GatewayOptions['client'],
     profile: cli.value('schema-profile') as GatewayOptions['profile'],
     bareNames: cli.flag('no-prefix'),
     workspace: cli.flag('workspace') || undefined,

@@ -7,11 +7,9 @@ import { variablesOf } from '@mcpmoor/scopes'
 import type { SchemaProfile } from '@mcpmoor/tool-schema'
 import { shouldDefer } from '@mcpmoor/tool-search'
 import type { Host, RequestOptions } from '../api.ts'
+import { AgentViews } from '../model/agent-views.ts'
 import { Conversation } from '../model/conversation.ts'
-import { ToolRegistry } from '../model/registry.ts'
 import { failureResult } from '../model/results.ts'
-import { ToolSearch } from '../model/search.ts'
-import { ToolList } from '../model/tool-list.ts'
 
 /** OpenAI takes 128 tools in a request, and a program may have some of its own. */
 const MAX_LISTED_TOOLS = 100
@@ -44,24 +42,20 @@ export interface ToolOutput {
   isError: boolean
 }
 
-type ViewParts = ConstructorParameters<typeof Conversation>[0]
-
 /** Conversations share these for as long as their host lives, so a program has nothing else to close. */
-const views = new WeakMap<Host, Map<string, ViewParts>>()
+const views = new WeakMap<Host, Map<string, AgentViews>>()
 
-function viewOf(host: Host, profile: SchemaProfile, toolSearch: boolean): ViewParts {
-  const known = views.get(host) ?? new Map<string, ViewParts>()
+function viewOf(host: Host, profile: SchemaProfile, toolSearch: boolean): AgentViews {
+  const known = views.get(host) ?? new Map<string, AgentViews>()
   const key = `${profile} ${toolSearch}`
-  let view = known.get(key)
-  if (view) return view
+  const made = known.get(key)
+  if (made) return made
 
-  const registry = new ToolRegistry(host, { profile })
-  // An SDK waits for a call as long as it takes, so none has to move to the background.
-  const override = () => Object.assign(registry.settings, { search: String(toolSearch), backgroundMs: undefined })
-  override()
-  host.on((event) => registry.observe(event) && override())
-  registry.results.sweep().catch(ignore)
-  view = { registry, list: new ToolList(registry), search: new ToolSearch(registry) }
+  // An SDK waits for a call as long as it takes, so none has to move to the background. It cuts no result either.
+  const fixed = { search: String(toolSearch), backgroundMs: undefined, maxText: undefined }
+  const view = new AgentViews(host, { profile, fixed })
+  host.on((event) => view.observe(event))
+  view.usual.registry.results.sweep().catch(ignore)
   views.set(host, known.set(key, view))
   return view
 }

@@ -11,6 +11,13 @@ export function textArgument(args: RawJson, key: string): string {
   return value
 }
 
+/** Text that is only white space counts as absent. */
+export function optionalText(args: RawJson, key: string): string | undefined {
+  if ((args.get(key)?.value ?? undefined) === undefined) return undefined
+  const text = textArgument(args, key)
+  return text.trim() ? text : undefined
+}
+
 export function countArgument(args: RawJson, key: string): number | undefined {
   const value = args.get(key)?.value ?? undefined
   if (value === undefined) return undefined

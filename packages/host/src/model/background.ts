@@ -1,14 +1,20 @@
 import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Clock } from '@mcpmoor/protocol'
+import type { Clock, LogMessage } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
-import type { RequestOptions } from '../api.ts'
+import { RawJson } from '@mcpmoor/raw-json'
+import type { ContextOptions, Host, RequestOptions } from '../api.ts'
 import { ModelCall } from './model-call.ts'
+import type { ToolRegistry } from './registry.ts'
 import { failureResult, jsonResult, type Result, textResult } from './results.ts'
 
-/** Under the 60 s after which SDK clients give up on a request. */
+/** Under the 60 s after which SDK clients give up on a request. No known agent gives up sooner. */
 const WAIT_MS = 50_000
 /** The results that are kept for collecting. The oldest finished one makes room. */
 const MAX_FINISHED = 200
+/** An agent's time may have run on while a person was asked, so a call then gets only this much more. */
+const AFTER_QUESTION_MS = 3000
+/** How many ends are told with one result. The others come with the next. */
+const NEWS_AT_ONCE = 2
 const IN_BACKGROUND = { background: true }
 
 interface Task {
@@ -24,41 +30,72 @@ export class Background {
   readonly #clock: Clock
   readonly #describeRemedy: DescribeRemedy | undefined
   readonly #tasks = new Map<string, Task>()
+  /** Whether several clients may share the tasks. An id is then told only to the request that made it. */
+  readonly #anonymous: boolean
+  /** By id, the tasks that have ended without the model's knowing. */
+  readonly #news = new Map<string, { client: string | undefined; text: string }>()
 
-  constructor(clock: Clock, describeRemedy?: DescribeRemedy) {
-    this.#clock = clock
-    this.#describeRemedy = describeRemedy
+  constructor(host: Host, anonymous: boolean) {
+    this.#clock = host.clock
+    this.#describeRemedy = host.options.describeRemedy
+    this.#anonymous = anonymous
   }
 
-  /** Gives the call's result, or after `afterMs` the id of the task that it has become. */
-  run(tool: string, afterMs: number | undefined, call: ModelCall, result: Promise<Result>): Promise<Result> {
+  /** Gives the call's result or, before the agent would give up, the id of the task that it has become. */
+  run(
+    tool: string,
+    registry: ToolRegistry,
+    call: ModelCall,
+    result: Promise<Result>,
+    began = this.#clock.now(),
+  ): Promise<Result> {
     const clock = this.#clock
-    const began = clock.now()
+    const { agent, settings } = registry
+    const { backgroundMs = 0 } = settings
     return new Promise((resolve, reject) => {
-      let ended = false
-      const wait = () => (afterMs && !ended ? clock.after(afterMs, move, IN_BACKGROUND) : undefined)
-      const move = () => {
-        // The server is not slow while it waits for an answer of ours.
-        if (call.question) return void call.question.then(() => (cancel = wait()))
-        call.detach()
-        const id = this.#adopt({ tool, began, call, status: 'running', result })
-        resolve(
-          textResult(
-            `${tool} is still running, now in the background. Get its result with background_task {"action":"wait","id":"${id}"}.`,
-          ),
-        )
+      let waiting = backgroundMs > 0
+      let cancel: (() => void) | undefined
+      const moveAfter = (ms: number) => {
+        cancel?.()
+        if (waiting) cancel = clock.after(Math.max(ms, 0), move, IN_BACKGROUND)
       }
-      let cancel = wait()
       const end = () => {
-        ended = true
+        waiting = false
         cancel?.()
         call.detach()
       }
+      const move = () => {
+        // The server is not slow while it waits for an answer of ours.
+        const more = agent.callTimeoutMs ? Math.min(backgroundMs, AFTER_QUESTION_MS) : backgroundMs
+        if (call.question) return void call.question.then(() => moveAfter(more))
+        end()
+        const task: Task = { tool, began, call, status: 'running', result }
+        const id = this.#adopt(task)
+        const how = `${registry.metaPrefix}background_task {"action":"wait","id":"${id}"}`
+        void task.result.then(() => this.#announce(id, task, how))
+        resolve(textResult(`${tool} is still running, now in the background. Get its result with ${how}.`))
+      }
+      moveAfter(began + backgroundMs - clock.now())
+      // Such an agent would have waited on without us.
+      if (agent.ownEntry && agent.progressExtendsCall) call.onReport = () => moveAfter(backgroundMs)
       result.then(
         (value) => (end(), resolve(value)),
         (error: Error) => (end(), reject(error)),
       )
     })
+  }
+
+  get hasNews(): boolean {
+    return this.#news.size > 0
+  }
+
+  /** What the model has yet to be told of tasks that have ended. Each end is told once. */
+  takeNews({ client }: ContextOptions): string {
+    const mine = [...this.#news].filter(([, news]) => !this.#anonymous || news.client === client?.id)
+    return mine
+      .slice(0, NEWS_AT_ONCE)
+      .map(([id, { text }]) => (this.#news.delete(id), `[${text}]`))
+      .join('\n')
   }
 
   /** Makes a finished task of a result that its client may not have got. */
@@ -75,7 +112,9 @@ export class Background {
     const task = this.#task(id)
     task.call.follow(request)
     try {
-      return (await within(task.result, this.#clock, WAIT_MS, request.signal)) ?? jsonResult(this.#summary(id, task))
+      const result = await within(task.result, this.#clock, WAIT_MS, request.signal)
+      this.#news.delete(id)
+      return result ?? jsonResult(this.#summary(id, task))
     } finally {
       task.call.detach()
     }
@@ -85,6 +124,7 @@ export class Background {
     const task = this.#task(id)
     task.call.stop()
     await task.result
+    this.#news.delete(id)
     return jsonResult(this.#summary(id, task))
   }
 
@@ -93,10 +133,25 @@ export class Background {
     this.#tasks.clear()
   }
 
+  /** Tells the client in a log message, if it takes one now, and keeps the news for the model's next result. */
+  #announce(id: string, { tool, status, call }: Task, how: string): void {
+    if (status === 'stopped') return
+    const ended = `The background call of ${tool} has ${status === 'done' ? 'finished' : 'failed'}.`
+    const text = `${ended} Get its result with ${this.#anonymous ? how.replace(id, '…') : how}.`
+    this.#news.set(id, { client: call.client?.id, text })
+    call.audience?.log?.({
+      server: '',
+      params: RawJson.from<LogMessage>({ level: 'notice', logger: 'mcpmoor', data: text }),
+    })
+  }
+
   #adopt(task: Task): string {
     const id = `task_${crypto.randomUUID()}`
     const finished = [...this.#tasks].filter(([, { status }]) => status !== 'running')
-    for (const [old] of finished.slice(0, -MAX_FINISHED)) this.#tasks.delete(old)
+    for (const [old] of finished.slice(0, -MAX_FINISHED)) {
+      this.#tasks.delete(old)
+      this.#news.delete(old)
+    }
     task.result = task.result
       .catch((error: unknown) => failureResult(error, this.#describeRemedy))
       .then((result) => {

@@ -37,6 +37,9 @@ export function isAppOnly({ definition }: Listed<Tool>): boolean {
   return isObject(ui) && Array.isArray(ui.visibility) && !ui.visibility.includes('model')
 }
 
+/** How a sole server's tools are listed. `bare` keeps the prefix on a name that is ours, or that an API would refuse. */
+type Naming = 'prefixed' | 'bare' | 'unchanged'
+
 /** What was made of one definition: a tool, or the reason why there is none. */
 interface Row {
   text: string
@@ -61,7 +64,7 @@ interface Section extends Pick<Directory, 'tools' | 'leftOut'> {
 export function directoryMaker(
   host: Host,
   options: AdaptOptions,
-  bareNames: boolean,
+  naming: Naming,
   reserved: string[],
 ): (toolsOf: (server: string) => readonly Listed<Tool>[]) => Directory {
   const history = new Map<string, ToolNames>()
@@ -75,9 +78,10 @@ export function directoryMaker(
     const { name: tool, _meta, annotations } = definition.value
     const { title, description, inputSchema } = adapted.definition.value
     // With one server, a tool's own name can mean nothing else.
-    const bare = sole && !reserved.includes(tool) && !tool.includes('__')
+    const unchanged = sole && naming === 'unchanged'
+    const bare = unchanged || (sole && !reserved.includes(tool) && !tool.includes('__'))
     const made: ModelTool = {
-      name: bare && bareNames && /^[\w-]{1,64}$/.test(tool) ? tool : names.short,
+      name: unchanged || (bare && naming === 'bare' && /^[\w-]{1,64}$/.test(tool)) ? tool : names.short,
       qualified: names.qualified,
       server,
       tool,
@@ -112,7 +116,11 @@ export function directoryMaker(
         // The text is a slice of the whole list's. Without a copy, each change would keep one more list in memory.
         const own = before ? RawJson.parse<Tool>(structuredClone(definition.text)) : definition
         row = makeRow({ server, definition: own }, names.next().value as ToolNames, section)
-        for (const name of row.callable) byName.set(name, row.made as ModelTool)
+        // One tool's own name may be another's prefixed one. The listed name wins.
+        for (const name of row.callable) {
+          const holder = byName.get(name)
+          if (holder?.name !== name || row.made.name === name) byName.set(name, row.made as ModelTool)
+        }
       }
       rows.set(definition.value.name, row)
       if ('reason' in row.made) section.leftOut.push(row.made)

@@ -5,7 +5,6 @@ import { contextOf, type ContextOptions } from '../api.ts'
 import { unavailableError } from '../connection/failure.ts'
 import { refusal } from '@mcpmoor/scopes'
 import type { ModelTool } from './directory.ts'
-import { META_TOOL_NAMES } from './meta-tools.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
 import { FIRST_ATTEMPT_MS, serversNamedIn } from './search.ts'
 
@@ -27,7 +26,7 @@ export async function findTool(
   const { host } = registry
   const request = contextOf(options)
   const { signal } = request
-  const isMeta = META_TOOL_NAMES.includes(name)
+  const isMeta = registry.metaTool(name) !== undefined
   // The name only tells which servers are worth waiting for. The tool itself is still looked up by its whole name.
   const likely = isMeta ? [] : serversNamedIn(name, host.statuses())
   const servers = likely.length > 0 || isMeta ? likely.map(({ name }) => name) : undefined

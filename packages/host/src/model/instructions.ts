@@ -6,18 +6,14 @@ import { toldToModel } from './results.ts'
 
 // What a model is told about the servers themselves.
 
-/** The servers' instructions at the start, all together. One that does not fit comes with its first search result. */
-const MAX_INSTRUCTIONS_LENGTH = 12_000
-const MAX_NAMES_LENGTH = 10_000
 const MAX_PROBLEMS = 20
 const MAX_PROBLEM_LENGTH = 400
 
-const mayStart = ({ state }: ServerStatus) => !('reason' in state)
+export const mayStart = ({ state }: ServerStatus): boolean => !('reason' in state)
 
-export function serverNames(statuses: ServerStatus[]): string {
-  const names = statuses.filter(mayStart).map(({ name }) => name)
-  return truncate(names.join(', '), MAX_NAMES_LENGTH) || 'none'
-}
+/** Whether it is on its way up, and has yet to list its tools. */
+export const isStarting = ({ state, toolCount }: ServerStatus): boolean =>
+  ['idle', 'connecting'].includes(state.status) && toolCount === undefined
 
 export function instructionsOf({ state }: ServerStatus, maxLength: number): string | undefined {
   const text = 'details' in state ? state.details.instructions?.trim() : undefined
@@ -44,28 +40,19 @@ export function problems(
   statuses: ServerStatus[],
   leftOut: Directory['leftOut'],
   describe: DescribeRemedy | undefined,
+  maxBytes = Infinity,
 ): string[] {
   const lines = [
     ...statuses.flatMap((status) => problemOf(status, describe) ?? []),
     ...leftOut.map(({ name, reason }) => `the tool ${name} is left out because ${reason}`),
   ]
-  const more = lines.length - MAX_PROBLEMS
+  const shown = lines
+    .slice(0, MAX_PROBLEMS)
+    .map(shorten)
+    .filter((line) => (maxBytes -= Buffer.byteLength(JSON.stringify(line))) >= 0)
+  const more = lines.length - shown.length
   return [
-    ...lines.slice(0, MAX_PROBLEMS).map(shorten),
+    ...shown,
     ...(more > 0 ? [toldToModel(`and ${more} more`, { remedy: { action: 'diagnose' } }, describe)] : []),
   ]
-}
-
-/** The opening text. The servers whose instructions it holds are added to `told`. */
-export function opening(statuses: ServerStatus[], trouble: string[], maxLength: number, told: Set<string>): string {
-  const parts = trouble.length > 0 ? [`Unavailable at start:\n${trouble.map((line) => `- ${line}`).join('\n')}`] : []
-  let room = Math.max(MAX_INSTRUCTIONS_LENGTH, maxLength)
-  for (const status of statuses) {
-    const text = instructionsOf(status, maxLength)
-    if (!text || text.length > room) continue
-    room -= text.length
-    told.add(status.name)
-    parts.push(`## ${status.name}\n${text}`)
-  }
-  return parts.join('\n\n')
 }

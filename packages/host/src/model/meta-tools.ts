@@ -20,7 +20,7 @@ const tool = (
 })
 
 const SEARCH =
-  'Find tools by describing the task in a few words, or by exact name. Returns their input schemas. Servers: '
+  'Find tools by describing the task in a few words, or by exact name. Returns their input schemas, and more names. With no query, lists the servers, or the tools of `server`.'
 const CALL = 'Run a tool that search_tools found.'
 const CALL_READONLY = 'Like call_tool, but runs only a tool marked readOnly.'
 
@@ -30,8 +30,17 @@ const callProperties = (strict: boolean) => ({
   arguments: strict ? { ...text, description: 'A JSON object' } : { type: 'object', additionalProperties: true },
 })
 
-export const searchTools = (servers: string, strict: boolean): Tool[] => [
-  tool('search_tools', SEARCH + servers, { query: text, limit: integer }, ['query'], READS),
+/** `catalog` says which servers and tools there are. */
+export const searchTool = (catalog: string): Tool =>
+  tool(
+    'search_tools',
+    `${SEARCH}\n${catalog}`,
+    { query: text, server: text, limit: integer, offset: integer },
+    [],
+    READS,
+  )
+
+export const callTools = (strict: boolean): Tool[] => [
   tool('call_tool', CALL, callProperties(strict), ['name'], { destructiveHint: true }),
   tool('call_readonly_tool', CALL_READONLY, callProperties(strict), ['name'], READS),
 ]
@@ -77,6 +86,14 @@ export const WAIT_TOOL = tool(
   READS,
 )
 
-export const META_TOOL_NAMES = [...searchTools('', false), SCRIPT_TOOL, ...RESULT_TOOLS, TASK_TOOL, WAIT_TOOL].map(
-  ({ name }) => name,
-)
+export const RESOURCE_TOOLS = [
+  tool('list_resources', "List the servers' resources.", { server: text, offset: integer }, [], READS),
+  tool('read_resource', 'Read a resource.', { server: text, uri: text }, ['server', 'uri'], READS),
+]
+
+/** Those that a server's own entry can have. */
+export const ENTRY_TOOL_NAMES = [...RESULT_TOOLS, TASK_TOOL, WAIT_TOOL].map(({ name }) => name)
+
+export const META_TOOL_NAMES = [searchTool(''), ...callTools(false), SCRIPT_TOOL, ...RESOURCE_TOOLS]
+  .map(({ name }) => name)
+  .concat(ENTRY_TOOL_NAMES)

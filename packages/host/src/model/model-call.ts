@@ -16,6 +16,8 @@ export class ModelCall implements RequestOptions, Record<keyof RequestOptions, u
   readonly checkTool: RequestOptions['checkTool']
   /** The latest report. */
   progress: RawJson<Progress> | undefined
+  /** Is told of each report. */
+  onReport: (() => void) | undefined
   /** Settles when the latest question to a person or model is answered. Absent while none is open. */
   question: Promise<unknown> | undefined
   readonly signal = new Cancellation()
@@ -46,6 +48,7 @@ export class ModelCall implements RequestOptions, Record<keyof RequestOptions, u
 
   readonly onProgress = (progress: RawJson<Progress>): void => {
     this.progress = progress
+    this.onReport?.()
     if (this.#attached) this.#request.onProgress?.(progress)
   }
 

@@ -12,6 +12,7 @@ export const FIRST_ATTEMPT_MS = 10_000
 /** Searches that miss ask a connected server for its tools at most this often. */
 const RELIST_MS = 2000
 const MAX_QUERY_LENGTH = 2000
+const SELECT = /^\s*select:/i
 
 export interface FoundTool {
   /** The name to call it by. */
@@ -27,16 +28,17 @@ export function found({ name, server, tool, description = '', definition, readOn
   return { name, server, tool, description, inputSchema: definition.get('inputSchema'), ...(readOnly && { readOnly }) }
 }
 
-/** The hits that fit in `room` tokens, and the names of the others. The best always stays, so any tool can be fetched. */
-export function fitting(hits: FoundTool[], room: number): { tools: FoundTool[]; omitted: string[] } {
+/** The hits that fit in both rooms, and the names of the others. The best always stays, so any tool can be fetched. */
+export function fitting(hits: FoundTool[], tokens: number, bytes: number): { tools: FoundTool[]; omitted: string[] } {
   const tools: FoundTool[] = []
   const omitted: string[] = []
   for (const hit of hits) {
-    const tokens = estimateTokens(stringify(hit))
-    if (tokens > room && tools.length > 0) omitted.push(hit.name)
+    const text = stringify(hit)
+    const [tokensLeft, bytesLeft] = [tokens - estimateTokens(text), bytes - Buffer.byteLength(text)]
+    if ((tokensLeft < 0 || bytesLeft < 0) && tools.length > 0) omitted.push(hit.name)
     else {
       tools.push(hit)
-      room -= tokens
+      ;[tokens, bytes] = [tokensLeft, bytesLeft]
     }
   }
   return { tools, omitted }
@@ -54,7 +56,7 @@ function unknownNames(query: string, hits: ModelTool[]): string[] {
   const words =
     query
       .slice(0, MAX_QUERY_LENGTH)
-      .replace(/^\s*select:/i, '')
+      .replace(SELECT, '')
       .match(/[\w.-]+/g) ?? []
   const spelling = words.length === 1 ? /\w[_.-]\w|[a-z][A-Z]/ : /[a-z\d]_+[a-z\d]/i
   const isFound = (word: string) =>
@@ -71,15 +73,33 @@ export class ToolSearch {
     this.#registry = registry
   }
 
-  /** Waits for the servers that are on their first attempt. `schemas` notes the hits that came from the cache. */
-  async find(query: string, limit: number, request: ContextOptions, schemas: CachedSchemas) {
+  /** Waits for the servers that are on their first attempt, and lists the tools. */
+  async ready(request: ContextOptions): Promise<ToolLists> {
+    const { host } = this.#registry
+    host.start()
+    await host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal: request.signal })
+    return this.#registry.list(request)
+  }
+
+  /** `schemas` notes the hits that came from the cache. `more` is how many of the next candidates to give too. */
+  async find(
+    query: string,
+    limit: number,
+    request: ContextOptions,
+    schemas: CachedSchemas,
+    { server, more = 0 }: { server?: string | undefined; more?: number } = {},
+  ) {
     const registry = this.#registry
     const { host } = registry
     const { signal } = request
-    host.start()
-    await host.settled({ timeoutMs: FIRST_ATTEMPT_MS, signal })
-    let lists: ToolLists = await registry.list(request)
-    let hits = registry.search(query, limit, lists)
+    // A selection gives all that it names, and nothing beside.
+    const extra = SELECT.test(query) ? 0 : more
+    const search = (lists: ToolLists) => {
+      const ranked = registry.search(query, limit + extra, lists, server)
+      return extra > 0 ? { hits: ranked.slice(0, limit), ranked } : { hits: ranked, ranked }
+    }
+    let lists = await this.ready(request)
+    let { hits, ranked } = search(lists)
     const names = unknownNames(query, hits)
     const doubted = hits.length === 0 || names.length > 0 ? this.#doubted(names) : []
     if (doubted.length > 0) {
@@ -88,10 +108,19 @@ export class ToolSearch {
       )
       await within(Promise.all(renewals), host.clock, FIRST_ATTEMPT_MS, signal)
       lists = await registry.list(request, lists)
-      hits = registry.search(query, limit, lists)
+      ;({ hits, ranked } = search(lists))
     }
     registry.noteGiven(hits, schemas)
-    return { hits, lists }
+    return { hits, more: this.#candidates(ranked, hits.length + extra, lists).slice(hits.length), lists }
+  }
+
+  /** When few tools match, the other tools of their servers are the likeliest to do the job in other words. */
+  #candidates(ranked: ModelTool[], count: number, lists: ToolLists): ModelTool[] {
+    if (ranked.length >= count) return ranked
+    const servers = [...new Set(ranked.map(({ server }) => server))]
+    const { tools } = this.#registry.directory(lists)
+    const siblings = servers.flatMap((server) => tools.filter((tool) => tool.server === server))
+    return [...new Set([...ranked, ...siblings])].slice(0, count)
   }
 
   /** The servers that may have one of these tools, or with none named any tool, without our knowing. */

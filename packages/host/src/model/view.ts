@@ -2,13 +2,13 @@ import type { Tool } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { ContextOptions, Host } from '../api.ts'
-import { Conversation, type ConversationOptions } from './conversation.ts'
+import { AgentViews } from './agent-views.ts'
+import type { ConversationOptions } from './conversation-state.ts'
+import { Conversation } from './conversation.ts'
 import type { ModelTool } from './directory.ts'
 import { problems } from './instructions.ts'
-import { ToolRegistry } from './registry.ts'
-import { found, type FoundTool, ToolSearch } from './search.ts'
+import { found, type FoundTool } from './search.ts'
 import type { ModelOptions } from './settings.ts'
-import { ToolList } from './tool-list.ts'
 
 /** A host as a model should meet it: few tools at the start, schemas that its API takes, and results that fit. */
 export interface ModelView {
@@ -30,31 +30,33 @@ export interface ModelView {
 
 /** Starts the host's servers in the background, and gives the view of them. */
 export function createModelView(host: Host, options: ModelOptions = {}): ModelView {
-  const registry = new ToolRegistry(host, options)
-  const list = new ToolList(registry)
-  const search = new ToolSearch(registry)
-  const unsubscribe = host.on((event) => registry.observe(event) && list.mayHaveChanged())
+  const views = new AgentViews(host, options)
+  const { registry } = views.usual
+  const unsubscribe = host.on((event) => views.observe(event))
   host.start()
   // What an earlier run saved has to expire even if this one saves nothing.
   registry.results.sweep().catch(ignore)
 
   return {
-    tools: async (request = {}) => (await list.give(request, registry.cachedSchemas)).tools,
+    async tools(request = {}) {
+      const { registry, list } = views.for(request.client)
+      return (await list.give(request, registry.cachedSchemas)).tools
+    },
     async search(query, limit, request = {}) {
+      const { registry, search } = views.for(request.client)
       return (await search.find(query, limit, request, registry.cachedSchemas)).hits.map(found)
     },
-    tool: (name) => registry.tool(name, undefined),
+    tool: (name, request) => views.for(request?.client).registry.tool(name, undefined),
     inputSchema: (name) => registry.tool(name, undefined)?.definition.get('inputSchema'),
     problems: () => problems(host.statuses(), registry.directory(undefined).leftOut, host.options.describeRemedy),
-    conversation: (own = {}) => new Conversation({ registry, list, search }, own),
+    conversation: (own = {}) => new Conversation(views, own),
     onChange(listener) {
-      list.listeners.add(listener)
-      return () => list.listeners.delete(listener)
+      views.listeners.add(listener)
+      return () => views.listeners.delete(listener)
     },
     close() {
       unsubscribe()
-      list.close()
-      registry.scripts.sandbox?.close()
+      views.close()
       if (!host.options.stores?.results) registry.results.close()
     },
   }

@@ -1,0 +1,125 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { Tool } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
+import type { Listed, RequestOptions } from '../api.ts'
+import { withheldHintFor } from '../connection/upstream-server.ts'
+import { innerArguments } from './arguments.ts'
+import type { ConversationState } from './conversation-state.ts'
+import { isAppOnly, type ModelTool } from './directory.ts'
+import { findTool, type Unresolved } from './find-tool.ts'
+import { withInstructions } from './greeting.ts'
+import { ModelCall } from './model-call.ts'
+import { type Result, toldToModel } from './results.ts'
+import { limited } from './saved-results.ts'
+import type { ScriptContext } from './script-tools.ts'
+
+/** A model's call of a server's tool. `via` is the tool of ours that it came through, and `args` then hold the tool's own. */
+interface Asked {
+  args: RawJson
+  request: RequestOptions
+  via: string | undefined
+  /** When it arrived, since the agent's time runs from then. */
+  began: number
+}
+
+export function callTool(
+  state: ConversationState,
+  name: string,
+  args: RawJson,
+  request: RequestOptions,
+  via?: string,
+): Promise<Result> {
+  const { registry } = state
+  const asked = { args, request, via, began: registry.host.clock.now() }
+  const known = !registry.hasMiddleware && registry.tool(name, undefined)
+  if (known) return run(state, known, asked)
+  const find = async () => {
+    const lists = (state.lists = await registry.list(request, state.lists))
+    const tool = registry.tool(name, lists)
+    if (tool) return tool
+    const outcome = await findTool(registry, name, request)
+    state.lists = outcome.lists
+    return outcome.found
+  }
+  return find().then((tool) => ('error' in tool ? refuse(state, tool, asked) : run(state, tool, asked)))
+}
+
+export function callScript(state: ConversationState, code: string, request: RequestOptions): Promise<Result> {
+  const context: ScriptContext = {
+    ...state,
+    checkSchema: (listed, name) => checkListed(state, listed, name),
+    finish: (tool, result) => finish(state, tool, result),
+  }
+  const name = 'run_script'
+  const call = new ModelCall(request, request.checkTool)
+  const result = import('./script-call.ts').then(async ({ runScript }) =>
+    limited(state, await runScript(code, context, call), { name, server: '', maxChars: undefined }),
+  )
+  return state.background.run(name, state.registry, call, result)
+}
+
+async function refuse(state: ConversationState, { server, tool, error }: Unresolved, asked: Asked): Promise<Result> {
+  const params = { name: tool, arguments: asked.via ? asked.args.get('arguments') : asked.args }
+  const operation = { method: 'tools/call', server, name: tool }
+  return limited(state, await state.registry.host.refuse(operation, params, error, asked.request))
+}
+
+function run(state: ConversationState, tool: ModelTool, asked: Asked): Promise<Result> {
+  const { registry, cachedSchemas } = state
+  const { args, request, via } = asked
+  const { server } = tool
+  const checkReadOnly = (readOnly: unknown) => {
+    if (via === 'call_readonly_tool' && readOnly !== true)
+      throw new McpmoorError('denied', `${tool.name} is not marked read-only`, { hint: 'use call_tool' })
+  }
+  let own: RawJson
+  try {
+    checkReadOnly(tool.readOnly)
+    own = tool.restoreArguments(via ? innerArguments(args) : args)
+  } catch (error) {
+    if (!(error instanceof McpmoorError)) throw error
+    return refuse(state, { server, tool: tool.tool, error }, asked)
+  }
+  // The model may know the tool from an earlier conversation, and so from the same cache.
+  if (registry.isCached(server) && !cachedSchemas.has(server, tool.tool)) registry.noteGiven([tool], cachedSchemas)
+  const call = new ModelCall(request, (listed) => {
+    checkReadOnly(listed.definition.value.annotations?.readOnlyHint)
+    checkListed(state, listed, tool.name)
+    request.checkTool?.(listed)
+  })
+  const result = registry.host.call(server, tool.tool, own, call).then((given) => {
+    const result = finish(state, tool, given)
+    if (via) registry.scripts.noteResult(tool, request, own, result)
+    // An agent that reads a tool's own limit sees it only on a tool that it calls itself.
+    const agentKnowsLimit = !via && tool.maxChars !== undefined && registry.agent.readsAnthropicMeta
+    const maxText = agentKnowsLimit ? undefined : registry.settings.maxText
+    return withInstructions(state, server, result, maxText, (room) => limited(state, result, tool, { maxText: room }))
+  })
+  return state.background.run(tool.name, registry, call, result, asked.began)
+}
+
+function finish(state: ConversationState, tool: ModelTool, result: Result): Result {
+  if (result.value.isError) result = withHint(state, tool.server, result)
+  return state.options.onResult?.(tool, result) ?? result
+}
+
+function withHint({ registry: { host } }: ConversationState, server: string, result: Result): Result {
+  const planned = host.plan.servers.find(({ name }) => name === server)
+  const withheld = withheldHintFor(host.plan, planned, result)
+  const text = withheld && toldToModel(withheld.hint, { remedy: withheld.remedy }, host.options.describeRemedy)
+  const content = result.get('content')?.items() ?? []
+  return text && content.length > 0 ? result.with({ content: [...content, { type: 'text', text }] }) : result
+}
+
+/** Refuses a tool that its connected server lists otherwise than the cache did. */
+function checkListed({ registry, cachedSchemas }: ConversationState, listed: Listed<Tool>, name: string): void {
+  if (isAppOnly(listed)) throw new McpmoorError('denied', `${name} can be called only by its server's app`)
+  const schema = () => registry.tool(name, undefined)?.definition.get('inputSchema')
+  try {
+    cachedSchemas.check(listed, schema)
+  } catch (error) {
+    registry.cachedSchemas.note(listed.server, listed.definition.value.name, undefined)
+    throw error
+  }
+  registry.cachedSchemas.check(listed, schema)
+}
