@@ -112,5 +112,5 @@ test('a gateway entry that has gone stale in a client is found', async () => {
   box.configure({ a: { ...stdioServer(), env: { KEY: '${LATER}' } } })
   const { json } = await box.run(['doctor', '--no-connect', '--json'], { env: { LATER: 'x' } })
   expect(codes(json)).toEqual(['not-forwarded', 'stale-install'])
-  expect(json.diagnostics[0].hint).toBe('run "mcpmoor install cursor"')
+  expect(json.diagnostics[0].hint).toBe('install the gateway again; run: mcpmoor install cursor')
 })

@@ -1,46 +1,20 @@
-import { launchIn, readClientServers } from '@mcpmoor/clients'
-import { CLI, closeAfterTest, sandbox, stdioServer } from '@mcpmoor/testkit'
-import { execFileSync, spawn } from 'node:child_process'
+import { readClientServers } from '@mcpmoor/clients'
+import { CLI, sandbox, stdioServer } from '@mcpmoor/testkit'
+import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, readdirSync, rmSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { createInterface } from 'node:readline'
 import { expect, test } from 'vitest'
 import { CLIENT_FILES } from './client-files.js'
+import { connect, serversOf } from './installed-entries.js'
 
 const FILES = { ...CLIENT_FILES, 'claude-code': { path: '~/.claude.json', text: () => '{\n  "numStartups": 3\n}' } }
 const URL = 'https://far.example/mcp'
-
-/** Starts an entry as a client would, with little environment, and gives a function that sends one request. */
-async function connect(box, entry, { name = 'test', env } = {}) {
-  const [command, ...args] = launchIn(entry)
-  const child = spawn(command, args, {
-    cwd: box.root,
-    env: { HOME: box.home, ENABLE_TOOL_SEARCH: 'false', ...entry.env, ...env },
-  })
-  closeAfterTest({ close: () => child.stdin.end() && new Promise((resolve) => child.once('close', resolve)) })
-  const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
-  let id = 0
-  async function request(method, params) {
-    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: ++id, method, params })}\n`)
-    for (;;) {
-      const message = JSON.parse((await lines.next()).value)
-      if (message.id === id) return message.result
-    }
-  }
-  await request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name, version: '1' } })
-  return request
-}
-
-async function serversOf(...how) {
-  const { tools } = await (await connect(...how))('tools/list')
-  return tools.flatMap(({ name }) => /^(.+)__echo$/.exec(name)?.[1] ?? []).sort()
-}
 
 test.for(Object.keys(FILES))('install and then uninstall leave the file of %s as it was', async (client) => {
   const box = sandbox()
   const { path, text } = FILES[client]
   box.write(path, text(URL))
-  expect((await box.run(['install', client])).code).toBe(0)
+  expect((await box.run(['install', client, '--', '--workspace'])).code).toBe(0)
   const read = (content) =>
     readClientServers(content, { client: client === 'claude-code' ? undefined : client }).servers
   const after = read(box.read(path))
@@ -99,6 +73,7 @@ test.for([
   ['codex', 'mcp_servers = { a = { command = "x" } }\n', 'cannot be edited safely'],
 ])('a file of %s that cannot be edited is left alone: %s', async ([client, text, message]) => {
   const box = sandbox()
+  box.configure({ notes: stdioServer() })
   box.write(FILES[client].path, text)
   expect(await box.run(['install', client])).toMatchObject({ code: 2, stderr: expect.stringContaining(message) })
   expect(box.read(FILES[client].path)).toBe(text)
@@ -144,16 +119,11 @@ test('Claude Code gets no second copy of a server that it loads itself', async (
   )
   await box.run(['approve', 'refused'])
   const extra = box.write('extra.json', { mcpServers: { extra: stdioServer() } })
-  const { json } = await box.run(['install', 'claude-code', '--project', '.', '--mcp-config', 'extra.json', '--json'])
+  await box.run(['install', 'claude-code', '--project', '.', '--mcp-config', 'extra.json'])
 
   expect(await serversOf(box, box.readJson('~/.claude.json').mcpServers.mcpmoor)).toEqual(['extra', 'refused'])
   const byHand = { command: process.execPath, args: [CLI, 'serve', '--mcp-config', extra], env: box.env }
   expect(await serversOf(box, byHand, { name: 'claude-code' })).toEqual(['extra'])
-  const sole = box.readJson(json.soleConfig).mcpServers.mcpmoor
-  expect(await serversOf(box, sole, { name: 'claude-code' })).toEqual(['extra', 'refused', 'shared'])
-
-  await box.run(['uninstall', 'claude-code'])
-  expect(existsSync(json.soleConfig)).toBe(false)
 })
 
 test.for(['cursor', 'codex', 'opencode', 'claude-code'])('installing in %s again keeps the choices', async (client) => {
@@ -162,7 +132,7 @@ test.for(['cursor', 'codex', 'opencode', 'claude-code'])('installing in %s again
   await box.run(['install', client, '--project', 'site', '--', '--servers', 'a'])
   expect((await box.run(['install', client, '--json'])).json).toMatchObject({ changed: false, project: box.at('site') })
   const { command } = (await box.run(['install', client, '--json', '--', '--workspace'])).json
-  expect(command).toMatch(/ serve --project \S+site (--claude-code-servers omit )?--workspace$/)
+  expect(command).toMatch(/ serve --client \S+ --project \S+site (--claude-code-servers omit )?--workspace$/)
   rmSync(box.at('site'), { recursive: true })
   expect((await box.run(['install', client, '--json'])).json.command).not.toContain('site')
 })

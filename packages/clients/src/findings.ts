@@ -2,39 +2,66 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { canForward } from './formats/forwarding.ts'
 import { type ClientName, CLIENT_TITLES, IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
-import { launchIn } from './formats/gateway-entry.ts'
+import { tryClientFile } from './formats/client-file.ts'
+import { GATEWAY_NAME, isGatewayEntry, launchIn } from './formats/gateway-entry.ts'
 import { readClientServers } from './formats/read-servers.ts'
+import { runsGateway } from '@mcpmoor/config/internal'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { stringify } from '@mcpmoor/raw-json'
 import type { Plan } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'
 import { fileToInstallIn } from './client-files.ts'
-import { GATEWAY_NAME } from './edit-client.ts'
-import { usedVariables } from './forwarded.ts'
-import { installedIn } from './installed-entry.ts'
+import { entriesOf, serverBehind, sourcesInUse, withoutCopies } from './client-entries.ts'
+import { type UsedVariable, usedVariables } from './forwarded.ts'
+import { installRecords } from './install-records.ts'
+import { listOf, servedBy } from './serve-words.ts'
 import { clientSources } from './sources.ts'
 import type { PlanOptions } from '@mcpmoor/loader'
 
 function* staleInstall(client: ClientName, plan: Plan, options: PlanOptions): Generator<Diagnostic> {
   const file = fileToInstallIn(client, options)
-  const entry = installedIn(client, file)
-  if (!entry) return
-  const [words, hint] = [launchIn(entry), `run "mcpmoor install ${client}"`]
-  const paths = words.filter((word, at) => path.isAbsolute(word) && (at < 2 || words[at - 1] === '--project'))
+  const { text = '' } = readText(file)
+  const opened = text.includes(GATEWAY_NAME) ? tryClientFile(client, text) : undefined
+  const entries = (opened?.names ?? [])
+    .map((name) => ({ name, entry: opened?.entry(name) }))
+    .filter(({ name, entry }) => servedBy(entry) ?? (name === GATEWAY_NAME && isGatewayEntry(entry)))
+  if (entries.length === 0) return
+  const advice = { hint: 'install the gateway again', remedy: { action: 'install', client }, file } as const
+  const paths = entries
+    .map(({ entry }) => launchIn(entry))
+    .flatMap((words) => words.filter((word, at) => path.isAbsolute(word) && (at < 2 || words[at - 1] === '--project')))
   const gone = paths.find((word) => !existsSync(word))
   if (gone)
     yield {
       severity: 'error',
       code: 'stale-install',
       message: `the gateway cannot start, because ${gone} is gone`,
-      hint,
-      file,
+      ...advice,
     }
-  const written = new Set(stringify(entry).match(/\w+/g))
-  const lacking = new Set(usedVariables(plan).flatMap(({ name }) => (written.has(name) ? [] : name)))
+
+  const gateway = entries.find(({ name }) => name === GATEWAY_NAME)
+  const entryOf = (server: string) => (entries.find(({ entry }) => servedBy(entry) === server) ?? gateway)?.entry
+  const isPassed = ({ server, name }: UsedVariable) =>
+    stringify(entryOf(server) ?? name)
+      .match(/\w+/g)
+      ?.includes(name)
+  const lacking = new Set(usedVariables(plan).flatMap((used) => (isPassed(used) ? [] : used.name)))
   if (canForward(client) && lacking.size > 0) {
     const message = `${CLIENT_TITLES[client]} is not told to pass ${[...lacking].join(', ')} on to the gateway`
-    yield { severity: 'warning', code: 'not-forwarded', message, hint, file }
+    yield { severity: 'warning', code: 'not-forwarded', message, ...advice }
+  }
+
+  if (gateway || client === 'claude-code') return
+  const held = sourcesInUse(client, options)
+    .flatMap((source) => entriesOf(source, plan, options))
+    .map(serverBehind)
+  const chosen = listOf(installRecords(plan.folders.state).read().files[file]?.setup?.serveArgs ?? [], 'servers')
+  const missing = withoutCopies(plan.servers, new Set(held))
+    .filter(({ name, verdict, entry }) => verdict.kind === 'ready' && !runsGateway(entry) && !held.includes(name))
+    .flatMap(({ name }) => ((chosen?.includes(name) ?? true) ? name : []))
+  if (missing.length > 0) {
+    const message = `${CLIENT_TITLES[client]} has no entry for ${missing.join(', ')}`
+    yield { severity: 'warning', code: 'not-installed', message, ...advice }
   }
 }
 
@@ -48,7 +75,16 @@ export function clientFindings(plan: Plan, options: PlanOptions): Diagnostic[] {
       if (kind !== 'repository' && plan.servers.length > 0) return []
       if (!holdsOthers(text, client)) return []
       const message = `servers are not loaded from this file of ${CLIENT_TITLES[client]}`
-      return [{ severity: 'warning', code: 'not-imported', message, hint: `run "mcpmoor import ${client}"`, file }]
+      return [
+        {
+          severity: 'warning',
+          code: 'not-imported',
+          message,
+          hint: 'import them',
+          remedy: { action: 'import', client },
+          file,
+        },
+      ]
     }),
   )
   // Other commands say nothing of this file, since it may be kept for --mcp-config.

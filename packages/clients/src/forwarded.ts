@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { entryStrings, runsGateway } from '@mcpmoor/config/internal'
-import type { Plan } from '@mcpmoor/scopes'
+import type { Plan, PlannedServer } from '@mcpmoor/scopes'
 import type { PlanOptions } from '@mcpmoor/loader'
 
 /** Every client passes these on, the gateway sets them itself, or they are never set. */
@@ -20,8 +20,12 @@ export interface UsedVariable {
   name: string
 }
 
+/** Whether a server may run, here or in a project that has not switched it off. */
+export const isUsable = ({ verdict }: Pick<PlannedServer, 'verdict'>): boolean =>
+  ['ready', 'disabled'].includes(verdict.kind)
+
 /** The variables that the entries refer to. A project's entry asks for none before it is approved. */
-export function usedVariables({ servers }: Plan): UsedVariable[] {
+export function usedVariables({ servers }: Pick<Plan, 'servers'>): UsedVariable[] {
   const wanted = servers.filter(({ verdict, entry }) => !runsGateway(entry) && verdict.kind === 'ready')
   return wanted.flatMap(({ name: server, entry }) => {
     const texts = [

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { checkName, type Entry, legalNames } from '@mcpmoor/config'
-import { runsGateway } from '@mcpmoor/config/internal'
+import { needsGateway, runsGateway } from '@mcpmoor/config/internal'
 import { type ClientServer } from './formats/read-servers.ts'
-import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Diagnostic, McpmoorError, type Remedy } from '@mcpmoor/diagnostics'
 import { type Definition, makePlan } from '@mcpmoor/scopes'
 import { type Added, addServer, type PlanOptions, SharedSecretError, type WritableScope } from '@mcpmoor/loader'
 import { startEditing } from '@mcpmoor/loader/internal'
+import { withoutSuffix } from './client-entries.ts'
 import { serversOf } from './source-servers.ts'
 import type { Source } from './sources.ts'
 
@@ -40,16 +41,16 @@ export type ImportItem = Origin &
         entry: Entry
         warnings: Diagnostic[]
         unapproved?: boolean
+        /** Claude Code would ignore a field that limits it, so it gets the server only through the gateway. */
+        hidden: boolean
         added?: Added
       }
     | { action: 'present'; name: string }
     | { action: 'gateway' }
-    | { action: 'refuse'; reason: string; hint?: string; cause?: 'shared-secret' }
+    | { action: 'refuse'; reason: string; hint?: string; remedy?: Remedy; cause?: 'shared-secret' }
   )
 
 type Known = Pick<Definition, 'name' | 'scope' | 'entry'>
-
-const withoutSuffix = (name: string) => name.replace(/_\d+$/, '')
 
 /** `add` writes `"args": []` where an import leaves it out, and a server that was switched on since is still the same. */
 function isSame(one: Entry, other: Entry): boolean {
@@ -65,7 +66,7 @@ function isSame(one: Entry, other: Entry): boolean {
 function refusal(error: unknown) {
   if (!(error instanceof McpmoorError) || !['usage', 'blocked', 'already-exists'].includes(error.code)) throw error
   const cause = error instanceof SharedSecretError ? 'shared-secret' : undefined
-  return { action: 'refuse', reason: error.message, hint: error.hint, cause } as const
+  return { action: 'refuse', reason: error.message, hint: error.hint, remedy: error.remedy, cause } as const
 }
 
 /** Works out what importing would do with each server. It writes nothing, and starts nothing. */
@@ -104,7 +105,7 @@ export async function planImport(
     for (let suffix = 1; isTaken(name); suffix++) name = `${wanted}_${suffix}`
     checkName(wanted)
     const { warnings } = await addServer(options, { name, entry, scope, allowSecrets, dryRun: true })
-    return { action: 'add', name, scope, entry, warnings } as const
+    return { action: 'add', name, scope, entry, warnings, hidden: needsGateway(entry) } as const
   }
 
   for (const source of sources) {
@@ -147,9 +148,9 @@ export async function applyImport(
   { allowSecrets }: ImportChoices = {},
 ): Promise<ImportItem> {
   if (item.action !== 'add' || (item.unapproved && item.scope !== 'project')) return item
-  const { name, entry, scope, unapproved, source, line, original, notes } = item
+  const { name, entry, scope, unapproved, hidden, source, line, original, notes } = item
   try {
-    return { ...item, added: await addServer(options, { name, entry, scope, allowSecrets, unapproved }) }
+    return { ...item, added: await addServer(options, { name, entry, scope, allowSecrets, unapproved, hidden }) }
   } catch (error) {
     return { source, line, original, notes, ...refusal(error) }
   }

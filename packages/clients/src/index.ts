@@ -1,5 +1,6 @@
 export { applyImport, type ImportChoices, type ImportItem, planImport } from './import-servers.ts'
-export { install, type Installed, type InstallRequest, uninstall } from './install.ts'
+export { type Followed, install, type Installed, type InstallRequest, keepInStep, uninstall } from './install.ts'
+export type { Placement } from './placement.ts'
 export { blockSource, clientSources, fileSource, type Source } from './sources.ts'
 export { fileToInstallIn, projectFilesOf, userFilesOf } from './client-files.ts'
 export { clientFindings } from './findings.ts'

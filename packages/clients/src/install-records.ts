@@ -3,6 +3,30 @@ import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
 import { type StateFile, stateFile } from '@mcpmoor/store'
 
+/** How the entries of one client start the gateway. */
+export interface Setup {
+  command: string
+  script: string
+  /** The folder that the gateway is tied to. */
+  project?: string
+  serveArgs: string[]
+}
+
+/** What became of one entry of a client. */
+export interface EntryRecord {
+  server: string
+  /** The client's own entry of this name, as JSON or as the lines of its TOML table. */
+  original?: string
+  /** Whether an entry of ours has the name. If not, the gateway serves the server or it was removed. */
+  own: boolean
+  /** Fields of the client's that `install` set, with their values. */
+  added?: Record<string, number>
+  /** The projects that define the server, for one that not every project has. */
+  projects?: string[]
+  /** Whether the server's definition switched it off. */
+  off?: boolean
+}
+
 /** What `install` did to one file, so that `uninstall` can undo just that. */
 export interface InstallRecord {
   client: string
@@ -11,6 +35,11 @@ export interface InstallRecord {
   /** The highest folder that was made for it. */
   createdFolder?: string
   createdWrapper: boolean
+  /** Both are absent if an earlier release wrote the record. It added the one gateway entry and changed no other. */
+  setup?: Setup
+  entries?: Record<string, EntryRecord>
+  /** Whether the entry `mcpmoor` was written. */
+  hasGateway?: boolean
   /** While the file has this digest, putting `text` between the two offsets gives its earlier bytes. */
   undo: { digest: string; start: number; end: number; text: string }
 }

@@ -5,6 +5,7 @@ import type { Entry } from './entry.ts'
 import { type JsonDocument, parseJsoncObject, valueAt } from './jsonc/document.ts'
 import { MAX_NAME_LENGTH, RESERVED_NAMES } from './names.ts'
 import { type EntryFault, fieldName, parseEntry } from './parse-entry.ts'
+import { definitionIn, readStandIn } from './stand-in.ts'
 
 export interface NamedEntry {
   name: string
@@ -75,8 +76,10 @@ export function parseServers(document: JsonDocument, path: readonly string[]): P
       const message = 'is defined twice here, and only the last one counts'
       report('warning', { code: 'duplicate-key', path: [], message, hint: 'rename or remove one' })
     }
+    const written = definitionIn(table[name])
+    if (written === undefined && readStandIn(table[name])) continue
     const badName = nameFault(name)
-    const { entry, faults } = badName ? { faults: [badName] } : parseEntry(table[name])
+    const { entry, faults } = badName ? { faults: [badName] } : parseEntry(written)
     for (const fault of faults ?? []) report('error', fault)
     if (!entry) continue
     for (const warning of entryWarnings(entry)) report('warning', warning)

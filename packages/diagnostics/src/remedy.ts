@@ -14,7 +14,8 @@ export type Remedy =
   /** Without `folder`, the current project. */
   | { action: 'trust'; folder?: string }
   | { action: 'import'; client?: string }
-  | { action: 'install'; client: string }
+  /** `ownEntry` is a server that is to have an entry of its own there. */
+  | { action: 'install'; client: string; ownEntry?: string }
   | { action: 'list-servers' | 'add-user-server' | 'reset-choices' | 'diagnose' | 'start-daemon' | 'restart-daemon' }
   // The same request again, with one more option.
   | { action: 'replace-entry' | 'store-secrets' | 'give-client-id' | 'choose-server' }

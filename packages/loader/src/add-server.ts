@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
 import { checkEntry, checkName, type Entry, literalSecrets, parseEntry } from '@mcpmoor/config'
-import { entryWarnings, valueAt } from '@mcpmoor/config/internal'
+import { definitionIn, entryWarnings, valueAt, writeStandIn } from '@mcpmoor/config/internal'
 import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type { RawJson } from '@mcpmoor/raw-json'
 import {
@@ -33,6 +33,8 @@ export interface AddRequest {
   allowSecrets?: boolean
   /** Leaves a project's entry pending, for one that the user did not write. */
   unapproved?: boolean
+  /** Writes it in a form that Claude Code, which reads the same file, does not start. */
+  hidden?: boolean
   /** Makes every check, and writes nothing. */
   dryRun?: boolean
 }
@@ -73,7 +75,7 @@ function sharedFile(folders: Folders): string {
   return nearest ?? path.join(folders.top, '.mcp.json')
 }
 
-function withExactNumbers(entry: Entry, source: RawJson | undefined): unknown {
+function withExactNumbers(entry: Entry, source: RawJson | undefined): Record<string, unknown> {
   const rounded = (source?.entries() ?? []).filter(([key, written]) => {
     return /\d{16}/.test(written.text) && JSON.stringify(written.value) === JSON.stringify(Reflect.get(entry, key))
   })
@@ -117,8 +119,10 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
   const changes = (value: Record<string, unknown>) => {
     const above = scope === 'local' ? ['projects', recordKeys(value, snapshot.folders.root)[0]] : []
     const place = [...above, 'mcpServers', name]
-    old = valueAt(value, place)
-    if (old === undefined || replace) return [{ path: place, value: withExactNumbers(entry, request.source) }]
+    old = definitionIn(valueAt(value, place))
+    const definition = withExactNumbers(entry, request.source)
+    const written = request.hidden ? writeStandIn({ definition, hidden: true }) : definition
+    if (old === undefined || replace) return [{ path: place, value: written }]
     throw new McpmoorError('already-exists', `"${name}" already exists in the ${scope} scope (${file})`, {
       hint: 'choose another name, or replace it',
       remedy: { action: 'replace-entry' },

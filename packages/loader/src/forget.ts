@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { parseEntry, parseJsonc } from '@mcpmoor/config'
-import { valueAt } from '@mcpmoor/config/internal'
+import { definitionIn, valueAt } from '@mcpmoor/config/internal'
 import type { LogoutOptions, LogoutResult } from '@mcpmoor/credentials'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Plan } from '@mcpmoor/scopes'
@@ -28,7 +28,7 @@ function sharedElsewhere(
 ): string | undefined {
   const { name } = gone
   const shares = (holder: unknown) => {
-    const { entry } = parseEntry(valueAt(holder, ['mcpServers', name]))
+    const { entry } = parseEntry(definitionIn(valueAt(holder, ['mcpServers', name])))
     return entry !== undefined && isSame(entry)
   }
   const valueOf = (file: string, text = '') => parseJsonc(text, file).document?.value

@@ -1,5 +1,5 @@
 import { type Entry, parseEntry } from '@mcpmoor/config'
-import { valueAt } from '@mcpmoor/config/internal'
+import { definitionIn, valueAt } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Snapshot } from '@mcpmoor/scopes'
 import { editJson } from '@mcpmoor/store'
@@ -21,7 +21,9 @@ type Place = Pick<Removed, 'scope' | 'file'>
 
 function pathsIn(value: unknown, scope: WritableScope, root: string, name: string): string[][] {
   const above = scope === 'local' ? recordKeys(value, root).map((key) => ['projects', key]) : [[]]
-  return above.map((path) => [...path, 'mcpServers', name]).filter((path) => valueAt(value, path) !== undefined)
+  return above
+    .map((path) => [...path, 'mcpServers', name])
+    .filter((path) => definitionIn(valueAt(value, path)) !== undefined)
 }
 
 /** The nearest file of each scope that holds the name. The files are asked, since a plan leaves out a bad entry. */
@@ -89,7 +91,7 @@ export async function removeServer(
   const changes = (value: Record<string, unknown>) => {
     const paths = pathsIn(value, place.scope, snapshot.folders.root, name)
     if (!paths[0]) throw unknownServer(name, [], snapshot)
-    entry = parseEntry(valueAt(value, paths[0])).entry
+    entry = parseEntry(definitionIn(valueAt(value, paths[0]))).entry
     return paths.map((path) => ({ path, value: undefined }))
   }
   await editJson(place.file, changes, privately)

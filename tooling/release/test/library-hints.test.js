@@ -10,9 +10,7 @@ const SPELLED = new RegExp(`\\bmcpmoor (${COMMANDS.join('|')})\\b|\\['mcpmoor', 
 /** A comment may name a command, and so may the one that heads generated code. */
 const COMMENT = /^\s*'?(\/\/|\/?\*)/
 
-const checked = libraries().filter(({ name }) => name !== '@mcpmoor/clients')
-
-test.each(checked)('$name gives remedies, and spells no command of the CLI', ({ folder }) => {
+test.each(libraries())('$name gives remedies, and spells no command of the CLI', ({ folder }) => {
   const spelled = readdirSync(join(folder, 'src'), { recursive: true })
     .filter((file) => file.endsWith('.ts') && !file.endsWith('.test.ts'))
     .flatMap((file) =>

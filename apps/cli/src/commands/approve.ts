@@ -5,6 +5,7 @@ import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {
@@ -25,10 +26,15 @@ export async function run(cli: Invocation): Promise<void> {
     variables: namedVariables(server),
     granted: server.granted,
   }))
+  const agents = await updateAgents(
+    cli,
+    servers.map(({ name }) => name),
+  )
   cli.out.result({ approved, file }, [
     ...(isNamed ? servers.flatMap(whatWillRun) : []),
     file ? oneLine(`Approved ${servers.map(({ name }) => `"${name}"`).join(', ')}`) : 'Nothing was approved',
     ...(file ? [`File changed: ${file}`] : []),
+    ...agents,
   ])
 }
 

@@ -3,8 +3,10 @@ import { type ClientName, CLIENT_TITLES, install } from '@mcpmoor/clients'
 import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { resolve } from 'node:path'
 import { field } from '../display/entry.ts'
+import { placementLines, signInNotes } from '../display/placements.ts'
 import type { Invocation } from '../framework/context.ts'
 import { parseInput } from '../framework/parse.ts'
+import { knownTools } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
 import { SERVE } from '../specs/serving.ts'
@@ -30,18 +32,29 @@ function serveArgs(cli: Invocation): string[] {
 export async function run(cli: Invocation): Promise<void> {
   const [client, dryRun] = [cli.args[0] as ClientName, cli.flag('dry-run')]
   const program = { node: cli.self[0], script: cli.self[1], version: cli.version }
-  const request = { client, program, serveArgs: serveArgs(cli), pinProject: cli.flag('project'), dryRun }
+  const request = {
+    client,
+    program,
+    serveArgs: serveArgs(cli),
+    pinProject: cli.flag('project'),
+    dryRun,
+    ownEntries: cli.values('own-entry'),
+    knownTools,
+  }
   const { launch, ...installed } = await install(planOptions(cli), request)
-  const { file, changed, project, copy, unreachable, soleConfig } = installed
+  const { file, changed, project, copy, unreachable, servers, hasGateway, retired } = installed
 
   const title = CLIENT_TITLES[client]
   const command = shownEndpoint({ type: 'stdio', command: launch.command, args: launch.args })
   cli.out.result({ ...installed, dryRun, command, forwarded: launch.forward }, [
-    changed ? `${dryRun ? 'Would install' : 'Installed'} the gateway in ${title}` : `${title} has the gateway already`,
-    field('Command', command),
+    changed
+      ? `${dryRun ? 'Would install' : 'Installed'} the gateway in ${title}`
+      : `The gateway is installed in ${title}, which needs no change`,
+    field('Command', hasGateway ? command : `${command} --servers NAME --no-prefix`),
     ...(project ? [field('Project', `${project} (choose another with --project)`)] : []),
     ...(launch.forward.length > 0 ? [field('Variables passed on', launch.forward.join(', '))] : []),
     ...(copy ? [field('Program', `copied to ${copy}, since this one runs from a cache`)] : []),
+    ...(servers.length > 0 ? ['Servers:', ...placementLines(servers)] : []),
     `File ${changed ? (dryRun ? 'to change' : 'changed') : 'unchanged'}: ${file}`,
   ])
   for (const { server, name } of unreachable) {
@@ -51,13 +64,8 @@ export async function run(cli: Invocation): Promise<void> {
       ),
     )
   }
+  if (retired)
+    cli.out.warn(oneLine(`${retired} is no longer used; start claude without --strict-mcp-config and that file`))
   if (cli.flag('json')) return
-  if (soleConfig) {
-    cli.out.note(
-      'Claude Code loads your servers itself, so this gateway leaves them out. To have them all through the gateway alone:',
-      `  claude --strict-mcp-config --mcp-config ${shellWord(soleConfig)}`,
-    )
-  } else if (changed && !dryRun) {
-    cli.out.note(`Next: restart ${title}. Switch off there any server that you imported, or it will show twice.`)
-  }
+  cli.out.note(...signInNotes(servers), ...(changed && !dryRun ? [`Next: restart ${title}`] : []))
 }

@@ -1,3 +1,4 @@
+import type { ClientName } from '@mcpmoor/clients/traits'
 import { withoutUnset } from '@mcpmoor/env/internal'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
@@ -42,11 +43,11 @@ function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
   if (cli.stdin.isTTY)
     cli.out.note('Waiting for an MCP client on stdin. To add this gateway to an agent: mcpmoor install CLIENT')
   const claudeCodeServers = cli.value('claude-code-servers') as StdioOptions['claudeCodeServers']
-  return serveStdio(plan, { ...options, claudeCodeServers, input: cli.stdin, output: cli.stdout })
+  return serveStdio(plan, { claudeCodeServers, ...options, input: cli.stdin, output: cli.stdout })
 }
 
 export async function run(cli: Invocation): Promise<void> {
-  const [options, address] = [gatewayOptions(cli), cli.value('http')]
+  const [given, address] = [gatewayOptions(cli), cli.value('http')]
   const sources = { ...planOptions(cli), env: withoutUnset(cli.env) }
   if (address !== undefined && cli.flag('claude-code-servers')) {
     throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
@@ -59,15 +60,21 @@ export async function run(cli: Invocation): Promise<void> {
     )
     told = new Set(diagnostics.map(formatDiagnostic))
   }
-  const plan = await loadPlan(sources)
-  report(plan)
+  const whole = await loadPlan(sources)
+  report(whole)
+  const client = cli.value('client') as ClientName | undefined
+  const forClient =
+    client &&
+    (await (await import('../servers/client-gateway.ts')).clientGateway(client, sources, given, whole.folders.state))
+  const served = (plan: Plan) => forClient?.served(plan) ?? plan
+  const [plan, options] = [served(whole), { ...given, ...forClient?.options }]
 
   const gateway =
     address === undefined
       ? overStdio(cli, plan, options)
       : await (await import('../servers/http-gateway.ts')).overHttp(cli, plan, options, address)
   cli.onExit(() => gateway.close())
-  const watcher = watchPlan(sources, (next) => (report(next), gateway.apply(next)), {
+  const watcher = watchPlan(sources, (next) => (report(next), gateway.apply(served(next))), {
     onError: (error) => cli.out.warn(`a change to the configuration was not applied: ${messageOf(error)}`),
   })
   cli.onExit(() => watcher.close())

@@ -7,7 +7,9 @@ export async function run(cli: Invocation): Promise<void> {
   const files = await uninstall(planOptions(cli), client, { dryRun })
   const [title, changed] = [CLIENT_TITLES[client], files.length > 0]
   cli.out.result({ client, changed, files, dryRun }, [
-    changed ? `${dryRun ? 'Would remove' : 'Removed'} the gateway from ${title}` : `${title} does not have the gateway`,
+    changed
+      ? `${dryRun ? 'Would remove' : 'Removed'} the gateway from ${title}, which has its own entries back`
+      : `${title} does not have the gateway`,
     ...files.map((file) => `File ${dryRun ? 'to change' : 'changed'}: ${file}`),
   ])
 }

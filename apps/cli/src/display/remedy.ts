@@ -48,8 +48,9 @@ export function describeRemedy(remedy: Remedy): string {
       return `run: ${remedy.scopes.map((scope) => command('remove', remedy.server, '-s', scope)).join(', or: ')}`
     case 'trust':
       return run('trust', ...option('--project', remedy.folder))
-    case 'import':
     case 'install':
+      return run('install', remedy.client, ...option('--own-entry', remedy.ownEntry))
+    case 'import':
       return run(remedy.action, ...(remedy.client === undefined ? [] : [remedy.client]))
     case 'list-servers':
       return run('list')

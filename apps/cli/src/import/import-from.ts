@@ -6,9 +6,10 @@ import { diagnosticJson } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { counted, styled } from '../framework/text.ts'
+import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { gatherSources } from './gather-sources.ts'
-import { fromRepository, importLines, isNew, itemJson, type NewItem } from './import-report.ts'
+import { claudeCodeLines, fromRepository, importLines, isNew, itemJson, type NewItem } from './import-report.ts'
 
 function choicesOf(cli: Invocation, scope: WritableScope | undefined, mayAsk: boolean): ImportChoices {
   const pairs = cli.values('rename').map((pair): [string, string] => {
@@ -74,6 +75,8 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
   const held = asks ? [] : fresh.filter((item) => !taken.has(item))
   const untaken = (item: ImportItem) => (taken.has(item) ? 'would-import' : asks ? 'skipped' : 'needs-approval')
   const isTaken = (item: ImportItem) => taken.has(item) || (isNew(item) && item.added !== undefined)
+  const arrived = done.flatMap((item) => ((isNew(item) && item.added) || item.action === 'present' ? item.name : []))
+  const agents = dryRun ? [] : await updateAgents(cli, arrived)
   const summary = dryRun
     ? `Would import ${counted(taken.size, 'server')}`
     : `Imported ${counted(added.length, 'server')}`
@@ -88,6 +91,8 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
         : importLines(done, isTaken)),
       items.length + problems.length === 0 ? 'No servers were found' : summary,
       ...new Set(added.map(({ file }) => `File changed: ${file}`)),
+      ...claudeCodeLines(done.filter(isNew).filter(isTaken), dryRun),
+      ...agents,
     ],
   )
   if (asks)

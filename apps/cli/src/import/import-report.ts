@@ -3,7 +3,7 @@ import { CLIENT_TITLES, type ImportItem, type Source } from '@mcpmoor/clients'
 import { oneLine } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { entryLines } from '../display/entry.ts'
-import { diagnosticJson, withHint } from '../display/remedy.ts'
+import { diagnosticJson, hintOf, withHint } from '../display/remedy.ts'
 import { styled, type Text } from '../framework/text.ts'
 
 export type NewItem = ImportItem & { action: 'add' }
@@ -20,9 +20,9 @@ function heading({ client, file, kind }: Source): Text {
 
 const aside = (text: string): Text => ['      ', styled('yellow', oneLine(text))]
 
-/** The hint of `add` names a flag that `import` lacks. */
-const hintOf = ({ hint, cause }: ImportItem & { action: 'refuse' }) =>
-  cause === 'shared-secret' ? 'use "-s local", or pass --allow-secrets' : hint
+/** The remedy of `add` names a flag that `import` lacks. */
+const refusalHint = (item: ImportItem & { action: 'refuse' }) =>
+  item.cause === 'shared-secret' ? 'use "-s local", or pass --allow-secrets' : hintOf(item)
 
 function itemLines(item: ImportItem, isTaken: boolean): Text[] {
   const original = oneLine(item.original)
@@ -38,7 +38,7 @@ function itemLines(item: ImportItem, isTaken: boolean): Text[] {
         '  ',
         styled('red', '✘'),
         ' ',
-        oneLine(`${original}: ${[item.reason, hintOf(item)].filter(Boolean).join('; ')}`),
+        oneLine(`${original}: ${[item.reason, refusalHint(item)].filter(Boolean).join('; ')}`),
       ],
     ]
   }
@@ -67,13 +67,30 @@ export function importLines(items: ImportItem[], isTaken: (item: ImportItem) => 
   ])
 }
 
+/** Claude Code reads the files that an import writes to. */
+export function claudeCodeLines(items: NewItem[], dryRun: boolean): Text[] {
+  const line = (text: string, some: NewItem[]) =>
+    some.length > 0 ? [oneLine(`${text}: ${some.map(({ name }) => name).join(', ')}`)] : []
+  const limited = items.filter(({ hidden, entry }) => hidden && !entry.disabled)
+  return [
+    ...line(
+      `Claude Code reads the same files, and ${dryRun ? 'would gain' : 'gains'}`,
+      items.filter(({ hidden }) => !hidden),
+    ),
+    ...line(
+      'Claude Code would ignore their limits, so it gets these only through the gateway (mcpmoor install claude-code)',
+      limited,
+    ),
+  ]
+}
+
 /** One item of `import --json`. `untaken` is the status of a server that could have been imported. */
 export function itemJson(item: ImportItem, untaken: string) {
   const { source, original, line, notes } = item
   const common = { name: original, original, client: source.client, from: source.file, line, notes }
   if (item.action === 'gateway') return { ...common, status: 'gateway' }
   if (item.action === 'present') return { ...common, name: item.name, status: 'present' }
-  if (item.action === 'refuse') return { ...common, status: 'refused', reason: item.reason, hint: hintOf(item) }
+  if (item.action === 'refuse') return { ...common, status: 'refused', reason: item.reason, hint: refusalHint(item) }
   const { name, scope, added } = item
   return {
     ...common,
@@ -81,6 +98,7 @@ export function itemJson(item: ImportItem, untaken: string) {
     status: added ? 'imported' : untaken,
     scope,
     pending: item.unapproved,
+    hiddenFromClaudeCode: item.hidden,
     ...shownServer(item),
     file: added?.file,
     diagnostics: (added ?? item).warnings.map(diagnosticJson),

@@ -2,6 +2,7 @@ import { approve, reject, setEnabled } from '@mcpmoor/loader'
 import { whatWillRun } from '../commands/approve.ts'
 import { styled } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
+import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { catalog } from './catalog.ts'
 import { choose } from './page.ts'
@@ -28,11 +29,14 @@ export function serverActions(panel: Panel, health: Health): Binding[] {
     )
     if (isPending) panel.say(styled('yellow', `${name} changed while it was shown, so it is still pending`))
     else panel.say(`${answer === 'yes' ? 'Approved' : 'Rejected'} ${name}`)
+    await followInAgents()
   }
+  const followInAgents = () => updateAgents(panel.cli, [name], (text) => panel.say(styled('yellow', text)))
   const switchTo = (enabled: boolean) => async () => {
     await setEnabled(planOptions(panel.cli), name, enabled)
     await panel.reload()
     panel.say(`${enabled ? 'Enabled' : 'Disabled'} ${name} in this project`)
+    await followInAgents()
   }
 
   const actions: (Binding | false)[] = [

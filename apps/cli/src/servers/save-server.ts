@@ -7,6 +7,7 @@ import { diagnosticJson, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'
 import { extractSecrets, storeSecrets } from '../sign-in/entry-secrets.ts'
+import { updateAgents } from './keep-in-step.ts'
 import { planOptions } from './plan-options.ts'
 
 /** Adds an entry as `--scope`, `--replace` and the flags for secrets say, and tells where it went. */
@@ -22,6 +23,7 @@ export async function saveServer(cli: Invocation, name: string, entry: Entry, so
 
   const stored = await storeSecrets(cli, added, extracted)
   const forgotten = added.previous && (await forgetEntry(cli, { ...added, entry: added.previous }))
+  const agents = await updateAgents(cli, [name])
 
   const { file, replaced, hiddenBy, verdict } = added
   const warnings = added.warnings.filter(
@@ -35,6 +37,7 @@ export async function saveServer(cli: Invocation, name: string, entry: Entry, so
       `File changed: ${file}`,
       ...stored.lines,
       ...(forgotten?.credentials === 'deleted' ? forgotten.lines : []),
+      ...agents,
     ],
   )
   reportDiagnostics(cli, warnings)

@@ -1,5 +1,6 @@
 import { setEnabled } from '@mcpmoor/loader'
 import type { Invocation } from '../framework/context.ts'
+import { updateAgents } from './keep-in-step.ts'
 import { planOptions } from './plan-options.ts'
 
 /** Turns the named server on or off for this project, and says so. */
@@ -9,8 +10,10 @@ export async function switchServer(cli: Invocation, enabled: boolean): Promise<v
     setEnabled(planOptions(cli), cli.args[0] ?? '', enabled),
   )
   const { name, file, changed } = result
+  const agents = await updateAgents(cli, [name])
   cli.out.result(result, [
     `"${name}" ${changed ? 'is now' : 'was already'} ${enabled ? 'enabled' : 'disabled'} in this project`,
     ...(changed ? [`File changed: ${file}`] : []),
+    ...agents,
   ])
 }

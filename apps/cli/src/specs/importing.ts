@@ -20,7 +20,7 @@ export const IMPORTING: Command[] = [
     name: 'import',
     summary: 'Copy servers from other clients, a file or a pasted block',
     details: [
-      'Variables are translated, and what cannot be carried is named. A name that is taken gets _1, and a server that is already here is skipped. The other client is not changed.',
+      'Variables are translated, and what cannot be carried is named. A name that is taken gets _1, and a server that is already here is skipped. The other client is not changed, unless the gateway is installed in it.',
       'With no SOURCE it looks at every client. On a terminal you pick the servers; elsewhere all are taken. A server from a file of the repository may run only if you pick it, or name it or its file; otherwise it goes to .mcp.json, pending approval.',
     ],
     arguments: [
@@ -57,19 +57,33 @@ export const IMPORTING: Command[] = [
     name: 'install',
     summary: "Put the gateway in a client's configuration",
     details: [
-      'Only the entry "mcpmoor" is written. Run it again after adding a server that needs a new variable. With --project, the gateway always serves that project.',
+      'In Claude Code and Codex, each server keeps its own entry and name, and that entry runs through mcpmoor. Other clients get the one entry "mcpmoor", except for servers that a hook, policy or permission there could match.',
+      'Imported entries are replaced, and "uninstall" brings them back. Later changes with add, remove, enable, disable, approve and import reach the client by themselves. With --project, the gateway always serves that project.',
     ],
     arguments: [
       CLIENT,
       { name: 'OPTION', summary: 'Options for "mcpmoor serve", after --', optional: true, repeats: true },
     ],
-    options: [DRY_RUN],
-    examples: ['mcpmoor install cursor', 'mcpmoor install gemini -- --schema-profile gemini'],
+    options: [
+      {
+        name: 'own-entry',
+        value: 'NAME',
+        summary: 'Give this server an entry of its own',
+        repeats: true,
+        complete: 'server',
+      },
+      DRY_RUN,
+    ],
+    examples: [
+      'mcpmoor install cursor',
+      'mcpmoor install gemini --own-entry github',
+      'mcpmoor install zed -- --workspace',
+    ],
     load: () => import('../commands/install.ts'),
   },
   {
     name: 'uninstall',
-    summary: "Take the gateway out of a client's configuration",
+    summary: 'Take the gateway out of a client, and give it its own entries back',
     arguments: [CLIENT],
     options: [DRY_RUN],
     examples: ['mcpmoor uninstall cursor'],

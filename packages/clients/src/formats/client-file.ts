@@ -1,43 +1,141 @@
-import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { isDeepStrictEqual } from 'node:util'
+import { type JsonChange } from '@mcpmoor/config'
 import { applyChanges, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
+import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { isObject, stringify } from '@mcpmoor/raw-json'
 import type { ClientName } from './clients.ts'
 import { isEmpty } from './fields.ts'
 import { tableOf } from './server-tables.ts'
-import { editTomlServer, parseToml } from './toml.ts'
+import { editTomlServer, parseToml, tomlTable } from './toml.ts'
 
-/** One server's place in the text of a client's file. */
-export interface ClientFile {
-  /** As the client writes it; `undefined` when there is none. */
-  entry: unknown
-  hasWrapper: boolean
-  /** For a text that does not hold the entry yet. */
-  add(entry: object): string
-  /** `withWrapper` also drops the key around the servers, if no other is left in it. */
-  remove(withWrapper: boolean): string
+type Fields = Record<string, unknown>
+
+/** The changes that turn one entry into another. Fields that are the same keep their text and their comments. */
+export function entryChanges(path: string[], old: unknown, entry: Fields | undefined): JsonChange[] {
+  if (!entry || !isObject(old)) return old === entry ? [] : [{ path, value: entry }]
+  return Object.keys({ ...entry, ...old })
+    .filter((key) => !isDeepStrictEqual(old[key], entry[key]))
+    .map((key) => ({ path: [...path, key], value: entry[key] }))
 }
 
-/** Throws for a text that cannot be parsed. The edits keep every other character, comments included. */
-export function clientFile(client: ClientName, text: string, name: string, file?: string): ClientFile {
-  const { document, problem } = (client === 'codex' ? parseToml : parseJsoncObject)(text, file)
-  if (problem) {
-    const hint = problem.hint ?? 'mend the file, then try again'
-    throw new McpmoorError('invalid-config', formatDiagnostic({ ...problem, hint: undefined }), { hint })
+/** The servers in the text of a client's file. An edit keeps every other character, comments included. */
+export class ClientFile {
+  readonly client: ClientName
+  readonly #file: string | undefined
+  #text = ''
+  #value: unknown
+
+  /** Throws for a text that cannot be parsed. */
+  constructor(client: ClientName, text: string, file?: string) {
+    this.client = client
+    this.#file = file
+    this.#load(text)
   }
-  const { value } = document
-  const isVersion1 = client === 'opencode' && valueAt(value, ['mcp', name]) !== undefined
-  const wrapper = isVersion1 ? ['mcp'] : tableOf(client, value)
-  const path = [...wrapper, name]
-  const edit = (entry?: object) =>
-    client === 'codex' ? editTomlServer(text, name, entry) : applyChanges(text, [{ path, value: entry }])
-  return {
-    entry: valueAt(value, path),
-    hasWrapper: valueAt(value, wrapper) !== undefined,
-    add: edit,
-    remove(withWrapper) {
-      const rest = edit()
-      if (!withWrapper || client === 'codex') return rest
-      const left = valueAt(parseJsoncObject(rest).document?.value, wrapper)
-      return isEmpty(left) ? applyChanges(rest, [{ path: wrapper, value: undefined }]) : rest
-    },
+
+  get text(): string {
+    return this.#text
+  }
+
+  get value(): unknown {
+    return this.#value
+  }
+
+  get hasWrapper(): boolean {
+    return valueAt(this.#value, this.#wrapper) !== undefined
+  }
+
+  get names(): string[] {
+    const namesAt = (path: string[]) => {
+      const table = valueAt(this.#value, path)
+      return Object.keys(isObject(table) ? table : {})
+    }
+    const wrapper = this.#wrapper
+    const older = wrapper.length > 1 ? namesAt(['mcp']).filter((name) => name !== 'servers') : []
+    return [...new Set([...older, ...namesAt(wrapper)])]
+  }
+
+  /** As the client writes it; `undefined` when there is none. */
+  entry(name: string): unknown {
+    return valueAt(this.#value, this.#pathOf(name))
+  }
+
+  /** An entry in a form that `parseSource` and `addSource` take. */
+  source(name: string): string {
+    return this.client === 'codex' ? tomlTable(this.#text, name) : stringify(this.entry(name))
+  }
+
+  parseSource(name: string, source: string): unknown {
+    return this.client === 'codex' ? new ClientFile('codex', source).entry(name) : JSON.parse(source)
+  }
+
+  addSource(name: string, source: string): void {
+    if (this.client !== 'codex') return this.set(name, JSON.parse(source) as Fields)
+    this.set(name, undefined)
+    this.#edit(() => editTomlServer(this.#text, name, source))
+  }
+
+  /** Whether the entry is laid out so that it can be replaced. */
+  canEdit(name: string): boolean {
+    return this.client !== 'codex' || this.source(name) !== ''
+  }
+
+  /** Adds, changes or removes an entry. */
+  set(name: string, entry: Fields | undefined): void {
+    const changes = entryChanges(this.#pathOf(name), this.entry(name), entry)
+    if (this.client !== 'codex') return this.change(changes)
+    if (changes.length === 0) return
+    if (this.entry(name) !== undefined) this.#edit(() => editTomlServer(this.#text, name, undefined))
+    if (entry) this.#edit(() => editTomlServer(this.#text, name, entry))
+  }
+
+  /** For a JSON file. */
+  change(changes: JsonChange[]): void {
+    if (changes.length > 0) this.#edit(() => applyChanges(this.#text, changes))
+  }
+
+  /** Drops the key around the servers, if none is left in it. */
+  dropEmptyWrapper(): void {
+    const path = this.#wrapper
+    if (this.client !== 'codex' && isEmpty(valueAt(this.#value, path))) this.change([{ path, value: undefined }])
+  }
+
+  get #wrapper(): string[] {
+    return tableOf(this.client, this.#value)
+  }
+
+  #pathOf(name: string): string[] {
+    const isVersion1 = this.client === 'opencode' && valueAt(this.#value, ['mcp', name]) !== undefined
+    return [...(isVersion1 ? ['mcp'] : this.#wrapper), name]
+  }
+
+  #load(text: string): void {
+    const { document, problem } = (this.client === 'codex' ? parseToml : parseJsoncObject)(text, this.#file)
+    if (problem) {
+      const hint = problem.hint ?? 'mend the file, then try again'
+      throw new McpmoorError('invalid-config', formatDiagnostic({ ...problem, hint: undefined }), { hint })
+    }
+    this.#text = text
+    // The TOML parser's tables have no prototype, and so would differ from any entry that is made here.
+    this.#value = this.client === 'codex' ? structuredClone(document.value) : document.value
+  }
+
+  /** An edit that cannot be made says in which file. */
+  #edit(edit: () => string): void {
+    try {
+      this.#load(edit())
+    } catch (error) {
+      if (!(error instanceof McpmoorError)) throw error
+      throw new McpmoorError(error.code, `${this.#file}  ${error.message}; nothing was changed`, { hint: error.hint })
+    }
+  }
+}
+
+/** `undefined` for a text that cannot be parsed, which the client reports itself. */
+export function tryClientFile(client: ClientName, text = ''): ClientFile | undefined {
+  try {
+    return new ClientFile(client, text)
+  } catch (error) {
+    if (error instanceof McpmoorError) return undefined
+    throw error
   }
 }

@@ -1,10 +1,12 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { runsGateway } from '@mcpmoor/config/internal'
 import type { ClientName } from './clients.ts'
-import { withoutEmpty } from './fields.ts'
+import { isEmpty } from './fields.ts'
 import { FORWARDED } from '@mcpmoor/env/internal'
 import { REFERENCES } from './forwarding.ts'
 import { translateEntry } from './translate-entry.ts'
+
+export const GATEWAY_NAME = 'mcpmoor'
 
 /** How a client is to start the gateway. */
 export interface GatewayLaunch {
@@ -40,7 +42,9 @@ export function gatewayEntry(client: ClientName, launch: GatewayLaunch, earlier?
     ...(client === 'codex' && { env_vars: [...new Set([old.env_vars ?? [], names].flat())] }),
     [envKey]: { ...kept, ...launch.env, ...references },
   }
-  return withoutEmpty({ ...old, ...ours })
+  // An empty list of the user's can mean that no tool is allowed.
+  const isKept = ([key, value]: [string, unknown]) => !(key in ours && isEmpty(value))
+  return Object.fromEntries(Object.entries({ ...old, ...ours }).filter(isKept))
 }
 
 /** The command line of an entry in any client's form. */

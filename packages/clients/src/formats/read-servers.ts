@@ -1,6 +1,6 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
-import type { ParsedEntry, ParsedJsonc } from '@mcpmoor/config'
-import { MAX_SERVERS_IN_A_FILE, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
+import { type ParsedEntry, type ParsedJsonc } from '@mcpmoor/config'
+import { definitionIn, MAX_SERVERS_IN_A_FILE, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 import { withOuterRules } from './outer-rules.ts'
 import { faultyTable, findEntries, looksLikeEntry } from './server-tables.ts'
 import { parseToml } from './toml.ts'
@@ -57,7 +57,11 @@ export function readClientServers(text: string, { file, switches, ...dialect }: 
   }
   const inputs = valueAt(value, ['inputs']) ?? valueAt(value, ['mcp', 'inputs'])
   const servers = found.map(({ name, path, value: given, client }): ClientServer => {
-    const server = translateEntry(given, { ...dialect, client: dialect.client ?? client, inputs })
+    const server = translateEntry(definitionIn(given) ?? given, {
+      ...dialect,
+      client: dialect.client ?? client,
+      inputs,
+    })
     const place = { name, line: document.positionOf(path).line }
     if (document.repeatedKeys(path.slice(0, -1)).includes(name))
       server.notes.push('it is defined twice; the last one counts')

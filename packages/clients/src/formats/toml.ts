@@ -43,16 +43,17 @@ export function parseToml(text: string, file?: string): ParsedJsonc {
   }
 }
 
-function appended(text: string, name: string, entry: object): string {
+function appended(text: string, name: string, entry: object | string): string {
   const lineBreak = text.includes('\r\n') ? '\r\n' : '\n'
-  const table = stringify({ [TOML_SERVERS]: { [name]: entry } }).trim()
+  const written = typeof entry === 'string' ? entry : stringify({ [TOML_SERVERS]: { [name]: entry } })
+  const table = written.trim().replaceAll('\r\n', '\n')
   const gap = text === '' ? '' : text.endsWith('\n') ? '\n' : '\n\n'
   return text + `${gap}${table}\n`.replaceAll('\n', lineBreak)
 }
 
 /** Comments and blank lines after the last key of a table stay: they introduce what follows. */
-function removed(text: string, name: string): string {
-  const kept: string[] = []
+function split(text: string, name: string): { table: string; rest: string } {
+  const [kept, table]: [string[], string[]] = [[], []]
   let [inside, trailing] = [false, [] as string[]]
   for (const line of linesOf(text)) {
     const header = headerOf(line)
@@ -62,15 +63,20 @@ function removed(text: string, name: string): string {
       if (!ours) kept.push(...trailing)
       inside = ours
     }
+    const isFiller = /^\s*(#|$)/.test(line)
     if (!inside) kept.push(line)
-    trailing = inside && /^\s*(#|$)/.test(line) ? [...trailing, line] : []
+    else if (!isFiller) table.push(...trailing, line)
+    trailing = inside && isFiller ? [...trailing, line] : []
   }
-  return [...kept, ...trailing].join('')
+  return { table: table.join(''), rest: [...kept, ...trailing].join('') }
 }
 
-/** Adds a server's table at the end, or removes it, and keeps every other line. */
-export function editTomlServer(text: string, name: string, entry: object | undefined): string {
-  const edited = entry ? appended(text, name, entry) : removed(text, name)
+/** The lines of a server's table, comments included. */
+export const tomlTable = (text: string, name: string): string => split(text, name).table
+
+/** Adds a server's table at the end, from its value or its lines, or removes it, and keeps every other line. */
+export function editTomlServer(text: string, name: string, entry: object | string | undefined): string {
+  const edited = entry ? appended(text, name, entry) : split(text, name).rest
   const [before, after] = [text, edited].map((version) => {
     const value = parseToml(version).document?.value as Record<string, Record<string, unknown>> | undefined
     const { [TOML_SERVERS]: { [name]: own, ...others } = {}, ...rest } = value ?? {}

@@ -2,11 +2,10 @@ import { isObject } from '@mcpmoor/raw-json'
 import { type ParsedEntry, parseEntry } from '@mcpmoor/config'
 import { QUOTED_NUMBER } from '@mcpmoor/config/internal'
 import { asText, Fields, withoutEmpty } from './fields.ts'
+import { DESCRIPTIVE } from './own-fields.ts'
 import { translateOAuth } from './translate-oauth.ts'
 import { type Dialect, keptAsText, reference, translateText } from './variables.ts'
 
-/** Labels and bookkeeping, which change nothing about a server. */
-const DESCRIPTIVE = ['source', 'description', 'name', 'gallery', 'version', 'registry', '$typeName']
 const KINDS = new Map([
   ['local', 'stdio'],
   ['remote', undefined],
@@ -88,18 +87,21 @@ function typeOf(given: unknown, url: unknown, mayBeSse: boolean): unknown {
   return /^wss?:/i.test(url) ? 'ws' : mayBeSse && /\/sse\/?(\?|$)/.test(url) ? 'sse' : 'http'
 }
 
-/** The limit on a call, in milliseconds. A plain number in opencode bounds the listing of tools, so it is left. */
+/** The limit on a call, in milliseconds. A plain number in opencode bounds both a call and start-up. */
 function timeoutOf({ dialect: { client }, fields, note }: Translation): unknown {
   const seconds = fields.take('tool_timeout_sec') ?? (client === 'zed' ? fields.take('timeout') : undefined)
   const isNumber = typeof seconds === 'number' || (typeof seconds === 'string' && QUOTED_NUMBER.test(seconds))
   if (seconds !== undefined) return isNumber ? Math.round(Number(seconds) * 1000) : seconds
   const given = fields.take('timeout')
-  if (client !== 'opencode' || given === undefined) return given
-  const limits = new Fields(isObject(given) ? given : { startup: given })
+  if (client !== 'opencode' || !isObject(given)) return given
+  const limits = new Fields(given)
   const call = limits.take('execution', 'request')
   if (limits.left().length > 0) note('its limit on start-up was not carried; MCP_TIMEOUT sets it for all servers')
   return call
 }
+
+/** Gemini CLI reads `search(query)` in a list of included tools as `search`. */
+const withoutParameters = (tool: unknown) => (typeof tool === 'string' ? tool.replace(/(?<=.)\(.*/s, '') : tool)
 
 /** One server of another client as an entry of ours, and what was lost on the way. No note quotes a secret. */
 export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & { notes: string[] } {
@@ -124,7 +126,8 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
   if (sandboxed) note('it ran in a sandbox, which mcpmoor lacks, so it is imported switched off')
   const off = [isYes(fields.take('disabled') ?? false), !isYes(fields.take('enabled') ?? true), sandboxed]
   // An empty list allows no tool or no folder, so it is not dropped as empty.
-  const includeTools = fields.take('includeTools', 'enabled_tools')
+  const included = fields.take('includeTools', 'enabled_tools')
+  const includeTools = Array.isArray(included) ? included.map(withoutParameters) : included
   const roots = fields.take('roots')
   const ours = withoutEmpty({
     type: typeOf(type, url, !value.httpUrl && dialect.client !== 'codex'),

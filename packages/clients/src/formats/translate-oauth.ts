@@ -10,7 +10,7 @@ export function translateOAuth(entry: Fields, text: (value: unknown) => unknown,
   const oauth = new Fields(given)
   oauth.take('enabled')
   if (oauth.take('clientSecret', 'client_secret', 'CLIENT_SECRET')) {
-    note('its OAuth client secret was not carried; give it to "mcpmoor login --client-secret"')
+    note('its OAuth client secret was not carried; give it when you sign in')
   }
   const scopes = oauth.take('scopes', 'scope') ?? entry.take('scopes')
   const translated = withoutEmpty({

@@ -1,0 +1,37 @@
+import { CLIENT_TITLES, keepInStep } from '@mcpmoor/clients'
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import type { Plan, PlannedServer } from '@mcpmoor/loader'
+import { placementLines, signInNotes } from '../display/placements.ts'
+import { describeRemedy, withHint } from '../display/remedy.ts'
+import type { Invocation } from '../framework/context.ts'
+import { planOptions } from './plan-options.ts'
+
+export const knownTools = async (plan: Plan, server: PlannedServer): Promise<string[]> =>
+  (await import('@mcpmoor/host')).cachedToolNames(plan, server)
+
+/**
+ * Updates the installed agents after a change to these servers, and gives the lines that say so. The change itself is
+ * saved by then, so a failure here is a warning.
+ */
+export async function updateAgents(
+  cli: Invocation,
+  changed: string[],
+  warn = (text: string) => cli.out.warn(text),
+): Promise<string[]> {
+  if (changed.length === 0) return []
+  const followed = await keepInStep(planOptions(cli), { changed, knownTools }).catch((error: unknown) => {
+    if (!(error instanceof McpmoorError)) throw error
+    warn(oneLine(withHint(`the installed agents were not updated: ${error.message}`, error)))
+    return []
+  })
+  return followed.flatMap((one) => {
+    const { client, file } = one
+    if ('error' in one) {
+      const again = describeRemedy({ action: 'install', client })
+      warn(oneLine(`${CLIENT_TITLES[client]} was not updated: ${one.error.message}; mend that, then ${again}`))
+      return []
+    }
+    const servers = one.servers.filter(({ server }) => changed.includes(server))
+    return [oneLine(`Updated ${CLIENT_TITLES[client]}: ${file}`), ...placementLines(servers), ...signInNotes(servers)]
+  })
+}
