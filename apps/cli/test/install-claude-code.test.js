@@ -5,7 +5,7 @@ import { connect } from './installed-entries.js'
 const USER_FILE = '~/.claude.json'
 const { command, args } = stdioServer()
 const localEntries = (box) => box.readJson(USER_FILE).projects[box.project].mcpServers
-const get = async (box, name) => (await box.run(['get', name, '--no-connect', '--json'])).json
+const get = async (box, name) => (await box.run(['get', name, '--json'])).json
 const asClaudeCode = (box, entry) => connect(box, entry, { name: 'claude-code', cwd: box.project })
 const toolsOf = async (box, entry) =>
   (await (await asClaudeCode(box, entry))('tools/list')).tools.map(({ name }) => name)
@@ -13,7 +13,7 @@ const toolsOf = async (box, entry) =>
 /** One server in each scope. */
 async function installed() {
   const box = sandbox()
-  const local = { type: 'http', url: 'https://far.example/mcp' }
+  const local = { type: 'http', url: 'http://127.0.0.1:${NO_PORT}/mcp' }
   box.configure(
     { mine: { ...stdioServer(), env: { KEY: '${KEY}' }, alwaysLoad: true } },
     { projects: { [box.project]: { mcpServers: { local } } } },

@@ -37,6 +37,11 @@ test('a guard that is written later stops every route to its tool, and says what
       content: [{ text: expect.stringContaining('mcpmoor install gemini --own-entry notes') }],
     })
   }
+  const script = await request('tools/call', {
+    name: 'run_script',
+    arguments: { code: "return await tools.notes.env({ name: 'HOME' })" },
+  })
+  expect(script.content[0].text).toContain('cannot apply it to a call through the gateway')
   expect((await through('other__env')).isError).toBeFalsy()
 })
 

@@ -17,7 +17,7 @@ import { CLIENT_TRAITS } from './traits.ts'
 
 const BUILT_INS = ['workspace', 'shell']
 /** These choose servers that Claude Code does not find in its own files. */
-const MORE_SERVERS = ['mcp-config', 'strict-mcp-config', 'plugin-dir', 'agent']
+const MORE_SERVERS = ['mcp-config', 'strict-mcp-config', 'plugin-dir', 'agent', 'agents']
 /** The gateway reads the client's files too, and these say where they are. */
 const CLIENT_HOMES: Record<string, string | undefined> = { codex: 'CODEX_HOME', gemini: 'GEMINI_CLI_HOME' }
 

@@ -5,7 +5,7 @@ import { isObject } from '@mcpmoor/raw-json'
 
 const WITH_VALUE = [
   ...['project', 'client', 'servers', 'claude-code-servers', 'channels', 'schema-profile', 'idle-stop'],
-  ...['mcp-config', 'settings', 'setting-sources', 'add-dir', 'plugin-dir', 'agent'],
+  ...['mcp-config', 'settings', 'setting-sources', 'add-dir', 'plugin-dir', 'agent', 'agents', 'debug-file'],
 ]
 
 /** Each option with its values and the words that spell it. */

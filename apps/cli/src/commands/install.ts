@@ -11,7 +11,7 @@ import { planOptions } from '../servers/plan-options.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
 import { SERVE } from '../specs/serving.ts'
 
-const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug']
+const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug', 'debug-file']
 
 /** The words after `--`, and the options that say what to load, with paths that hold from any folder. */
 function serveArgs(cli: Invocation): string[] {

@@ -10,7 +10,7 @@ import type { Invocation } from '../framework/context.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
-const HTTP_ONLY = ['allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwt-jwks']
+const HTTP_ONLY = ['allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwt-jwks', 'jwt-scope', 'public-url']
 
 function gatewayOptions(cli: Invocation): GatewayOptions {
   const names = (option: string) =>

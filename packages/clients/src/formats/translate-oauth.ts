@@ -1,7 +1,15 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { Fields, withoutEmpty } from './fields.ts'
 
-const OUR_OWN = ['callbackHost', 'issuer', 'authorizeParams', 'clientMetadataUrl', 'grant', 'privateKeyFile']
+const OUR_OWN = [
+  'callbackHost',
+  'issuer',
+  'authorizeParams',
+  'clientMetadataUrl',
+  'grant',
+  'privateKeyFile',
+  'assumePkce',
+]
 
 /** The sign-in settings of a remote entry, however its client spells them. */
 export function translateOAuth(entry: Fields, text: (value: unknown) => unknown, note: (message: string) => void) {
