@@ -88,13 +88,14 @@ export async function arrange(given: PlanOptions, target: Target, setup: Setup, 
   const servers = plan.servers.filter(({ name, entry }) => (wanted?.includes(name) ?? true) && !runsGateway(entry))
 
   const launchWith = launcher(target, setup, given)
+  const shared = [...(isClaudeCode ? [] : tie), ...common]
   const launchFor = (name: string) => {
     // The entry is for every project, also those in which the server is not switched off.
     const own = servers
       .filter((server) => server.name === name)
       .map((server) => ({ ...server, verdict: { kind: 'ready' as const } }))
     const choice = name.startsWith('-') ? [`--servers=${name}`] : ['--servers', name]
-    return launchWith([...(isClaudeCode ? [] : tie), ...common, ...choice, '--no-prefix'], own)
+    return launchWith([...shared, ...choice, '--no-prefix'], own)
   }
   const { changed: names } = choices
   const adopts = (name: string) => names?.includes(name) ?? true
@@ -124,5 +125,6 @@ export async function arrange(given: PlanOptions, target: Target, setup: Setup, 
     file.set(GATEWAY_NAME, hasGateway ? gatewayEntry(client, launch, old) : undefined)
     return { setup, entries: placed.entries, hasGateway }
   })
-  return { changed, plan, launch, hasGateway, servers: placements }
+  const shown = hasGateway ? launch : launchWith(shared, servers)
+  return { changed, plan, launch: shown, hasGateway, servers: placements }
 }
