@@ -7,6 +7,7 @@ import { isStarting } from './instructions.ts'
 import { callTools, RESOURCE_TOOLS, RESULT_TOOLS, SCRIPT_TOOL, searchTool, TASK_TOOL, WAIT_TOOL } from './meta-tools.ts'
 import { bytesOf, catalogText, firstLine, START_BYTES, troubleAtStart } from './overview.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
+import type { ModelSettings } from './settings.ts'
 
 /** Changes that come together, as when many servers connect, are announced once. */
 const SETTLE_MS = 20
@@ -56,9 +57,16 @@ function searchingTools(registry: ToolRegistry, catalog: string): RawJson<Tool>[
   ]
 }
 
+const rooms = new WeakMap<ModelSettings, number>()
+
 /** The bytes that our own tools leave for the greeting and the names of tools, with search on. */
-export const overviewRoom = (registry: ToolRegistry): number =>
-  searchingTools(registry, '').reduce((room, { text }) => room - Buffer.byteLength(text) - 1, START_BYTES)
+export function overviewRoom(registry: ToolRegistry): number {
+  const room =
+    rooms.get(registry.settings) ??
+    searchingTools(registry, '').reduce((left, { text }) => left - Buffer.byteLength(text) - 1, START_BYTES)
+  rooms.set(registry.settings, room)
+  return room
+}
 
 const offersResources = ({ state }: ServerStatus) => 'details' in state && state.details.capabilities.resources
 
