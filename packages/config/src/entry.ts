@@ -73,6 +73,7 @@ const oauthSchema = () =>
       'The resource indicator to send, or false for none.',
     ),
     issuer: optional(text, "The issuer that the provider's metadata is expected to name."),
+    assumePkce: optional(flag, 'The provider checks PKCE with S256, though its metadata does not say so.'),
     authorizeParams: optional(table, 'More parameters for the authorization request.'),
     /** Where this client's own metadata document is published; the URL is then its client ID. */
     clientMetadataUrl: optional(httpsUrl(), 'The address of a client ID metadata document.'),

@@ -20,6 +20,8 @@ export interface SignInSettings {
   scopes?: string
   /** Replaces the resource indicator; `false` leaves it out. */
   resource?: string | false
+  /** The provider checks PKCE with S256, though its metadata does not say so. */
+  assumePkce?: boolean
   /** More parameters for the authorization URL, such as `prompt`. */
   authorizeParams?: Record<string, string>
 }

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto'
 import type { Account } from './account.ts'
 import type { ProviderDiscovery } from './discovery.ts'
 import { failure, quoted, ProviderRefusal } from './failure.ts'
+import { checkPkce } from './pkce.ts'
 import type { Provider } from './provider-metadata.ts'
 
 /** One visit to the provider. It lives in memory only. */
@@ -13,11 +14,10 @@ export interface Authorization {
 
 /** The address at which a person signs in, once it is clear that a code obtained there is safe. */
 export function authorizationEndpoint(account: Account, provider: Provider): string {
-  // Entra lists no methods and yet enforces PKCE, so only a list that lacks S256 is a no.
-  if (provider.challengeMethods?.includes('S256') === false) {
-    throw failure(account, `The provider of "${account.name}" does not support PKCE with S256`)
+  if (provider.authorizationEndpoint !== undefined) {
+    checkPkce(account, provider)
+    return provider.authorizationEndpoint
   }
-  if (provider.authorizationEndpoint !== undefined) return provider.authorizationEndpoint
   const hint = 'for a machine, set "oauth.grant" in the entry to "client_credentials"'
   throw failure(account, `The provider of "${account.name}" has no page at which a person signs in`, hint)
 }

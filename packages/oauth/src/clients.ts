@@ -11,7 +11,7 @@ import {
   type SignIn,
   type SignInRecord,
 } from './record.ts'
-import { firstTokens } from './token-request.ts'
+import { configuredClientOf, firstTokens } from './token-request.ts'
 
 /** Best first. The MCP Python SDK lists Basic, but refuses it unless the form repeats the client's ID. */
 const METHODS: ClientAuthMethod[] = ['none', 'client_secret_post', 'client_secret_basic']
@@ -19,15 +19,15 @@ const METHODS: ClientAuthMethod[] = ['none', 'client_secret_post', 'client_secre
 const SUGGESTED_PORT = 8080
 
 /** The client that the entry names, if it names one that this provider can take. */
-export function knownClient(
-  account: Account,
-  provider: Provider,
-  { clientSecret }: SignInRecord,
-): OAuthClient | undefined {
+export function knownClient(account: Account, provider: Provider, record: SignInRecord): OAuthClient | undefined {
+  const { clientSecret } = record
   const { clientId, clientMetadataUrl } = account.settings ?? {}
   const method = account.privateKey ? 'private_key_jwt' : 'none'
   if (clientId !== undefined) {
-    if (account.privateKey || clientSecret?.clientId !== clientId) return { id: clientId, source: 'configured', method }
+    if (account.privateKey || clientSecret?.clientId !== clientId) {
+      checkSameProvider(account, provider, record)
+      return { id: clientId, source: 'configured', method }
+    }
     if (clientSecret.provider !== undefined && clientSecret.provider !== providerOf(provider)) {
       const [was, is] = [clientSecret.provider, providerOf(provider)].map((name) => quoted(account, name))
       const message = `The client secret of "${account.name}" belongs to ${was}, but its provider is now ${is}`
@@ -45,6 +45,17 @@ export function knownClient(
     throw failure(account, message, undefined, 'invalid-config')
   }
   return { id: clientMetadataUrl, source: 'document', method }
+}
+
+/** A client ID means something only to the provider that issued it, and the server may since have named another. */
+function checkSameProvider(account: Account, provider: Provider, record: SignInRecord): void {
+  const bound = record.configuredClient ?? configuredClientOf(record.session)
+  if (!bound || bound.id !== account.settings?.clientId || bound.provider === providerOf(provider)) return
+  const [was, is] = [bound.provider, providerOf(provider)].map((name) => quoted(account, name))
+  throw failure(account, `The client ID of "${account.name}" belongs to ${was}, but its provider is now ${is}`, {
+    hint: 'if that is right, give the entry a client ID of the new provider, or sign out to use this one there',
+    remedy: { action: 'sign-out', server: account.name },
+  })
 }
 
 /** Basic is the default (RFC 8414), but providers disagree on whether to decode it: avoid it where that matters. */
@@ -73,7 +84,8 @@ export async function register(
   signal?: AbortSignal,
 ): Promise<Registration> {
   const endpoint = provider.registrationEndpoint
-  if (endpoint === undefined) throw registerByHand(account, wanted, 'does not let clients register themselves')
+  if (endpoint === undefined)
+    throw registerByHand(account, provider, wanted, 'does not let clients register themselves')
   const asked = METHODS.find((method) => provider.authMethods?.includes(method)) ?? 'none'
   const send = (scopes: string[]) =>
     request(account, endpoint, {
@@ -99,7 +111,7 @@ export async function register(
   const id = textIn(reply.json.client_id)
   if (!reply.ok || id === undefined) {
     if (isOutage(reply)) throw providerOutage(account, reply)
-    throw registerByHand(account, wanted, `refused to register a client (${quoted(account, wordsOf(reply))})`)
+    throw registerByHand(account, provider, wanted, `refused to register a client (${quoted(account, wordsOf(reply))})`)
   }
   const secret = textIn(reply.json.client_secret)
   const given = METHODS.find((method) => method === reply.json.token_endpoint_auth_method)
@@ -112,12 +124,15 @@ export async function register(
   }
 }
 
-function registerByHand(account: Account, { redirectUri }: Wanted, why: string) {
+function registerByHand(account: Account, provider: Provider, { redirectUri }: Wanted, why: string) {
   const redirect = new URL(redirectUri)
   const port = account.settings?.callbackPort ?? SUGGESTED_PORT
   redirect.port = String(port)
+  const byDocument = provider.takesMetadataDocuments
+    ? 'publish a client ID metadata document and set "oauth.clientMetadataUrl" in the entry to its address, or '
+    : ''
   return failure(account, `The provider of "${account.name}" ${why}`, {
-    hint: `register an app there with the redirect ${redirect.href}, then give the entry its client ID, secret and callback port`,
+    hint: `${byDocument}register an app there with the redirect ${redirect.href}, then give the entry its client ID, secret and callback port`,
     remedy: { action: 'register-client', server: account.name, callbackPort: port },
   })
 }

@@ -11,7 +11,7 @@ import {
   sameIssuer,
 } from './provider-metadata.ts'
 import { type ProviderResponse, secureUrl, providerOutage, wordsOf } from './provider-request.ts'
-import type { ScopeChallenge } from './record.ts'
+import type { SignInRecord } from './record.ts'
 import { askUnsigned, challengeIn, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
 
 export interface ProviderDiscovery {
@@ -24,7 +24,8 @@ export interface ProviderDiscovery {
 /** Finds where to sign in and what to ask for. The server need not have refused anything yet. */
 export async function discoverProvider(
   account: Account,
-  { demand = {}, heard, signal }: { demand?: ScopeChallenge; heard?: Challenge; signal?: AbortSignal },
+  { demand = {}, session }: SignInRecord,
+  { heard, signal }: { heard?: Challenge; signal?: AbortSignal },
 ): Promise<ProviderDiscovery> {
   const { settings = {} } = account
   const answer = heard ? undefined : await askUnsigned(account, signal)
@@ -46,7 +47,10 @@ export async function discoverProvider(
     [...(challenge?.scopes ?? []), ...(demand.scopes ?? [])],
     metadata?.scopes ?? [],
   ].find((scopes) => scopes.length > 0)
-  return { provider, resource, scopes: splitScopes([...(base ?? []), ...(demand.missingScopes ?? [])].join(' ')) }
+  // A new token replaces the old one, so one that is to do more must still do all that the old one did.
+  const granted = demand.missingScopes && session?.issuer === provider.issuer ? session.scopes : []
+  const scopes = [...(base ?? []), ...granted, ...(demand.missingScopes ?? [])]
+  return { provider, resource, scopes: splitScopes(scopes.join(' ')) }
 }
 
 async function configuredProvider(account: Account, url: string, signal?: AbortSignal): Promise<Provider> {
@@ -90,6 +94,8 @@ async function ownProvider(
     authorization_endpoint: `${origin}/authorize`,
     token_endpoint: `${origin}/token`,
     registration_endpoint: `${origin}/register`,
+    // That revision requires PKCE of every server, and one with no metadata has nowhere to say so.
+    code_challenge_methods_supported: ['S256'],
   }
   const provider =
     (await findProvider(account, metadataPlaces(origin), { signal })) ??

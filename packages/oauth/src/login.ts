@@ -4,6 +4,9 @@ import type { LoginOptions } from './browser-visit.ts'
 import { failure } from './failure.ts'
 import { accountKey, type SignIn, type SignInRecord } from './record.ts'
 
+/** The providers behind these servers redirect to claude.ai only, so a login would end at an error in the browser. */
+const CLAUDE_AI_ONLY = /^https:\/\/(gmail|gcal|microsoft365)\.mcp\.claude\.com(?![^/?#])/i
+
 /** How a login ended. It holds no secret. */
 export interface LoginResult {
   issuer: string
@@ -37,13 +40,17 @@ async function withClientSecret(account: Account, options: LoginOptions): Promis
 }
 
 async function newSession(account: Account, options: LoginOptions): Promise<SignIn> {
+  if (CLAUDE_AI_ONLY.test(account.url)) {
+    const hint = 'connect the service at https://claude.ai/customize/connectors, or use another server for it'
+    throw failure(account, `"${account.name}" is hosted by Anthropic, and only claude.ai can sign in to it`, hint)
+  }
   const loginId = crypto.randomUUID()
   const [{ discoverProvider }, { isForMachines, machineSession }] = await Promise.all([
     import('./discovery.ts'),
     import('./clients.ts'),
   ])
   const record = await readRecord(account)
-  const discovery = await discoverProvider(account, { demand: record.demand, signal: options.signal })
+  const discovery = await discoverProvider(account, record, { signal: options.signal })
   if (!isForMachines(account, discovery.provider)) {
     if (!options.visit) throw failure(account, 'A person has to sign in', 'pass `visit` to login()', 'usage')
     const { browserLogin } = await import('./browser-login.ts')

@@ -14,6 +14,8 @@ import {
 /** An authorization server (RFC 8414, OpenID Connect Discovery). Every endpoint is https or loopback. */
 export interface Provider {
   issuer: string
+  /** Where its metadata was read, if it has any. */
+  metadataUrl?: string
   tokenEndpoint: string
   authorizationEndpoint?: string
   registrationEndpoint?: string
@@ -74,7 +76,7 @@ export async function findProvider(
   for (const place of places) {
     const reply = await request(account, place, { signal })
     const provider = reply.ok ? readProvider(account, reply.json) : undefined
-    if (provider) return provider
+    if (provider) return { ...provider, metadataUrl: place }
     replies.push(reply)
   }
   const trouble = named && replies.every(isFirewall) ? replies[0] : replies.find(isOutage)

@@ -44,7 +44,7 @@ export interface Registration {
 export interface ScopeChallenge {
   resourceMetadata?: string
   scopes?: string[]
-  /** From `insufficient_scope`: wanted on top of the others. */
+  /** From `insufficient_scope`, with those that the refused token had: wanted on top of the others. */
   missingScopes?: string[]
 }
 
@@ -55,6 +55,8 @@ export interface SignInRecord {
   registration?: Registration
   /** `provider` is the one that first accepted it; it goes to no other. */
   clientSecret?: { clientId: string; secret: string; provider?: string }
+  /** The entry's client, with the provider that last accepted it. It outlasts the tokens. */
+  configuredClient?: { id: string; provider: string }
   demand?: ScopeChallenge
 }
 

@@ -83,7 +83,7 @@ async function saveRotated(
 async function nextSession(account: Account, record: SignInRecord, heard?: Challenge): Promise<SignIn | undefined> {
   const { session } = record
   if (isMachine(account, session)) {
-    const discovery = await discoverProvider(account, { demand: record.demand, heard })
+    const discovery = await discoverProvider(account, record, { heard })
     const loginId = session && isAnothers(account, session) ? crypto.randomUUID() : session?.loginId
     return { ...(await machineSession(account, record, discovery)), loginId }
   }

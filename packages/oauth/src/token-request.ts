@@ -104,8 +104,11 @@ export async function requestTokens(account: Account, tokenRequest: TokenRequest
 export function signedIn(record: SignInRecord, session: SignIn): SignInRecord {
   const kept = record.clientSecret
   const clientSecret = kept?.clientId === session.client.id ? { provider: providerOf(session), ...kept } : kept
-  return { ...record, session, clientSecret }
+  return { ...record, session, clientSecret, configuredClient: configuredClientOf(session) ?? record.configuredClient }
 }
+
+export const configuredClientOf = (session: SignIn | undefined): SignInRecord['configuredClient'] =>
+  session?.client.source === 'configured' ? { id: session.client.id, provider: providerOf(session) } : undefined
 
 const OTHER_WAY: Partial<Record<ClientAuthMethod, ClientAuthMethod>> = {
   client_secret_basic: 'client_secret_post',

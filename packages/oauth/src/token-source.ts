@@ -60,9 +60,11 @@ export function tokenSource(account: Account): TokenSource {
       const { session, demand } = await readRecord(account)
       if (session && session.accessToken !== token) return true
       const challenge = parseChallenge(header)
-      // A storage that cannot be written must not hide the refusal itself.
-      await noteChallenge(account, demand, challenge).catch(() => {})
       const lacksScope = challenge.error === 'insufficient_scope'
+      // The granted scopes are noted too, since the tokens may be gone by the next login.
+      const granted = lacksScope && challenge.scopes.length > 0 ? (session?.scopes ?? []) : []
+      // A storage that cannot be written must not hide the refusal itself.
+      await noteChallenge(account, demand, { ...challenge, scopes: [...granted, ...challenge.scopes] }).catch(() => {})
       if (lacksScope) checkPinned(account, challenge)
       const renewable = isMachine(account, session)
         ? !session || (lacksScope ? account.settings?.scopes === undefined : status === 401)

@@ -144,11 +144,9 @@ describe('the provider', () => {
     expect([new Set(contacted), pages]).toEqual([new Set(['127.0.0.1']), []])
   })
 
-  test('must not rule out S256, but may be silent on it', async () => {
-    const plain = await scripted({ metadata: { code_challenge_methods_supported: ['plain'] } })
-    expect((await failureOf(plain.signIn())).message).toContain('PKCE')
-    const silent = await signedIn({ metadata: { code_challenge_methods_supported: undefined } })
-    expect(silent.provider.seen.authorize[0].code_challenge_method).toBe('S256')
+  test.each([[['plain']], [[]], [undefined]])('must name S256, which %j does not', async (methods) => {
+    const { signIn } = await scripted({ metadata: { code_challenge_methods_supported: methods } })
+    expect((await failureOf(signIn())).message).toContain('PKCE')
   })
 
   test('is found when the server refuses nothing but calls', async () => {
