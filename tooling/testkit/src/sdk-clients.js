@@ -54,3 +54,37 @@ export async function sdkClient(kind, { name = 'test', ...target }, answers = {}
       client.callTool({ name, arguments: args }, ...(kind === 'v1' ? [undefined, options] : [options])),
   })
 }
+
+/** Connects SDK `v1` or `v2` to `url` by its own OAuth flow, at a provider that says yes without a page. */
+export async function sdkSignIn(kind, url) {
+  const v1 = { Client: ClientV1, SSEClientTransport, StreamableHTTPClientTransport: HttpV1 }
+  const sdk = kind === 'v1' ? v1 : v2
+  const kept = {}
+  const redirectUrl = 'http://localhost/callback'
+  const authProvider = {
+    redirectUrl,
+    clientMetadata: { redirect_uris: [redirectUrl], token_endpoint_auth_method: 'none' },
+    async redirectToAuthorization(address) {
+      const { headers } = await fetch(address, { redirect: 'manual' })
+      kept.code = new URL(headers.get('location')).searchParams.get('code')
+    },
+  }
+  for (const name of ['clientInformation', 'tokens', 'codeVerifier', 'discoveryState']) {
+    authProvider[name] = () => kept[name]
+    authProvider[`save${name[0].toUpperCase()}${name.slice(1)}`] = (value) => void (kept[name] = value)
+  }
+  const Transport = url.endsWith('/sse') ? sdk.SSEClientTransport : sdk.StreamableHTTPClientTransport
+  const newTransport = () => new Transport(new URL(url), { authProvider })
+  const newClient = () => new sdk.Client({ name: 'test', version: '1.0.0' })
+
+  const refused = newTransport()
+  const refusal = await newClient()
+    .connect(refused)
+    .catch((error) => error)
+  if (!kept.code) throw refusal ?? new Error('the server asked for no sign-in')
+  await refused.finishAuth(kept.code)
+  await refused.close()
+  const client = newClient()
+  await client.connect(newTransport())
+  return client
+}

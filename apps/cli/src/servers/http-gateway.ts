@@ -19,8 +19,10 @@ function parseAddress(address: string): { host: string | undefined; port: number
 
 function jwtOptions(cli: Invocation): JwtOptions | undefined {
   const [issuer, audience, jwksUrl] = ['issuer', 'audience', 'jwks'].map((part) => cli.value(`jwt-${part}`))
-  if (issuer !== undefined) return { issuer, audience, jwksUrl }
-  if (audience ?? jwksUrl) throw new McpmoorError('usage', '--jwt-audience and --jwt-jwks go with --jwt-issuer')
+  const scopes = cli.values('jwt-scope').flatMap((list) => list.trim().split(/\s+/))
+  if (issuer !== undefined) return { issuer, audience, jwksUrl, scopes }
+  if (audience ?? jwksUrl ?? scopes[0])
+    throw new McpmoorError('usage', '--jwt-audience, --jwt-jwks and --jwt-scope go with --jwt-issuer')
   return undefined
 }
 
@@ -68,6 +70,7 @@ export async function overHttp(
     port,
     token: tokenFile ? await keptToken(tokenFile) : given,
     jwt,
+    publicUrl: cli.value('public-url'),
     allowedHosts: cli.values('allow-host'),
     allowedOrigins: cli.values('allow-origin'),
   })

@@ -47,8 +47,10 @@ export const SERVE: Command = {
     },
     { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
     { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
+    { name: 'public-url', value: 'URL', summary: 'The address by which clients reach /mcp through a proxy' },
     { name: 'jwt-issuer', value: 'URL', summary: 'Accept JWTs that this issuer signed' },
     { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
+    { name: 'jwt-scope', value: 'SCOPE', summary: 'A scope that they must have', repeats: true },
     { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
   ],
   examples: [

@@ -5,16 +5,23 @@ import type { Principal } from '@mcpmoor/host'
 import { isLoopback } from '@mcpmoor/protocol/internal'
 import { HttpError } from './http-error.ts'
 
+export interface VerifiedJwt {
+  principal: Principal
+  missingScopes: string[]
+}
+
 export interface AuthOptions {
   /** Host names other than loopback by which the gateway is reached. */
   hosts: string[]
   /** Web origins other than the gateway's own that may call it. */
   origins: string[]
   token: Buffer | undefined
-  verifyJwt?: (token: string) => Promise<Principal | undefined>
+  verifyJwt?: (token: string) => Promise<VerifiedJwt | undefined>
   authenticate?: (request: IncomingMessage) => Principal | undefined | Promise<Principal | undefined>
   /** Where a client learns how to get a token. */
-  metadataUrl?: string
+  metadataUrl?: (request: IncomingMessage) => string
+  /** The scopes that a JWT must have. */
+  scopes?: string[]
 }
 
 /** An origin in the form of the `Origin` header. `URL.origin` would make an extension's scheme into "null". */
@@ -27,7 +34,8 @@ export function asBrowsersSend(origin: string): string {
 /** A web page can reach loopback, under its own name by DNS rebinding or under ours by a plain request. */
 export function checkAddressing({ headers: { host = '', origin } }: IncomingMessage, auth: AuthOptions): void {
   const hostname = host.replace(/:\d+$/, '').toLowerCase()
-  if (!isLoopback(hostname) && !auth.hosts.includes(hostname)) throw new HttpError(403, 'this Host is not allowed')
+  const isAllowed = isLoopback(hostname) || auth.hosts.includes(hostname)
+  if (!isAllowed || !URL.canParse(`http://${host}`)) throw new HttpError(403, 'this Host is not allowed')
   if (origin === undefined || auth.origins.includes(origin)) return
   if (!URL.canParse(origin) || new URL(origin).host !== host.toLowerCase())
     throw new HttpError(403, 'this Origin is not allowed')
@@ -36,24 +44,26 @@ export function checkAddressing({ headers: { host = '', origin } }: IncomingMess
 /** Whom a request stands for. The gateway's own token is that of the user who runs it, who has no principal. */
 export async function authenticate(request: IncomingMessage, auth: AuthOptions): Promise<Principal | undefined> {
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
+  let jwt: VerifiedJwt | undefined
   if (token !== undefined) {
     const given = Buffer.from(token)
     if (given.length === auth.token?.length && timingSafeEqual(given, auth.token)) return undefined
-    const subject = await auth.verifyJwt?.(token)
-    if (subject) return subject
+    jwt = await auth.verifyJwt?.(token)
+    if (jwt?.missingScopes.length === 0) return jwt.principal
   }
   const user = await auth.authenticate?.(request)
   if (user) return user
-  const challenge = [
-    'Bearer realm="mcpmoor"',
-    ...(token === undefined ? [] : ['error="invalid_token"']),
-    ...(auth.metadataUrl ? [`resource_metadata="${auth.metadataUrl}"`] : []),
-  ]
-  throw new HttpError(
-    401,
-    token === undefined ? 'a bearer token is required' : 'the bearer token is wrong or has expired',
-    {
-      headers: { 'www-authenticate': challenge.join(', ') },
-    },
-  )
+  const refusal = (status: number, words: string, error?: string) => {
+    const fields = {
+      realm: 'mcpmoor',
+      error,
+      scope: auth.scopes?.join(' '),
+      resource_metadata: auth.metadataUrl?.(request),
+    }
+    const challenge = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}="${value}"` : []))
+    return new HttpError(status, words, { headers: { 'www-authenticate': `Bearer ${challenge.join(', ')}` } })
+  }
+  if (jwt) throw refusal(403, `the token lacks the scope ${jwt.missingScopes.join(' ')}`, 'insufficient_scope')
+  if (token === undefined) throw refusal(401, 'a bearer token is required')
+  throw refusal(401, 'the bearer token is wrong or has expired', 'invalid_token')
 }

@@ -10,10 +10,10 @@ import { HttpCallers } from './callers.ts'
 import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions } from './auth.ts'
 import type { JwtOptions } from './jwt.ts'
 import { HttpError, refuse, sendJson } from './http-error.ts'
+import { addressesOf, audiencesOf, metadata, METADATA_PATH, metadataUrl, publicUrlOf } from './protected-resource.ts'
 import { ROUTES } from './routes.ts'
 
 const SWEEP_MS = 15_000
-const METADATA_PATH = '/.well-known/oauth-protected-resource'
 
 export interface HandlerOptions extends GatewayOptions {
   /** Where clients reach the gateway, such as `https://example.com/mcp`. Without it, only loopback is served. */
@@ -53,6 +53,7 @@ function allowOrigin({ headers, method }: IncomingMessage, response: ServerRespo
 const CAPABILITIES = {
   elicitation: { form: {}, url: {} },
   sampling: {},
+  extensions: { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } },
   tasks: { requests: { sampling: { createMessage: {} }, elicitation: { create: {} } } },
 }
 
@@ -61,8 +62,8 @@ function traceIn({ headers: { traceparent, tracestate, baggage } }: IncomingMess
 }
 
 /**
- * Checks the options, and gives a function that makes the handler once its URL is known. One that is `mounted` answers
- * under any path.
+ * Checks the options, and gives a function that makes the handler once it is known where it listens. One that does not
+ * listen itself is mounted by a program, and answers under any path.
  */
 export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   checkOptions(plan, options)
@@ -73,31 +74,35 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   const origins = options.allowedOrigins?.map(asBrowsersSend) ?? []
   const verifying = jwt && (await Promise.all([import('./jwt.ts'), import('@mcpmoor/transports/remote')]))
 
+  const given = options.url === undefined ? undefined : publicUrlOf(options.url)
+
   return (url: string | undefined, mounted: boolean): HttpHandler => {
-    const audience = jwt?.audience ?? url
-    if (url !== undefined && !URL.canParse(url)) throw new McpmoorError('usage', `"${url}" is not a URL`)
-    if (jwt && audience === undefined)
-      throw new McpmoorError('usage', 'a JWT cannot be checked without `url` or `jwt.audience`')
-    const own = url === undefined ? undefined : new URL(url)
-    const resource = audience && /^https?:/.test(audience) && URL.canParse(audience) ? audience : url
+    const listening = mounted || url === undefined ? undefined : new URL(url)
+    const addresses = addressesOf(listening, given, options.allowedHosts ?? [], jwt)
+    const audiences = jwt ? audiencesOf(addresses, jwt) : []
+    const { prefix } = addresses
+    /** The path and query of a request, whether or not a proxy has taken its prefix off. */
+    const targetOf = (request: IncomingMessage & { originalUrl?: string }) => {
+      const [path = '', query = ''] = (request.originalUrl ?? request.url ?? '').split('?', 2)
+      return { path: path.startsWith(`${prefix}/`) ? path.slice(prefix.length) : path, query }
+    }
     const http = verifying?.[1].createHttpClient(variablesOf(plan))
     const auth: AuthOptions = {
-      hosts: [own?.hostname ?? '', ...(options.allowedHosts ?? [])]
+      hosts: [listening?.hostname ?? '', given?.hostname ?? '', ...addresses.hosts]
         .filter(Boolean)
         .map((name) => name.replace(/:\d+$/, '').toLowerCase()),
       origins,
       token: token === undefined ? undefined : Buffer.from(token),
       authenticate: options.authenticate,
       verifyJwt:
-        jwt &&
-        http &&
-        verifying?.[0].jwtVerifier(jwt, audience ?? '', http.fetch, (message) => options.warn?.(message)),
-      metadataUrl: jwt && resource && `${new URL(resource).origin}${METADATA_PATH}/mcp`,
+        jwt && http && verifying?.[0].jwtVerifier(jwt, audiences, http.fetch, (message) => options.warn?.(message)),
+      metadataUrl: jwt && ((request) => metadataUrl(addresses, request, targetOf(request).path)),
+      scopes: jwt?.scopes,
     }
     const gateway = new Gateway(plan, options, {
       capabilities: CAPABILITIES,
       sole: false,
-      port: Number(own?.port) || undefined,
+      port: Number((listening ?? given)?.port) || undefined,
     })
     // With no token nobody uses the servers of the user who runs it. A view without any still finds a mistyped setting.
     if (token) gateway.tenant(undefined)
@@ -107,22 +112,32 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     const sweeping = setInterval(() => clients.sweep(), SWEEP_MS).unref()
     let closed = false
 
-    async function route(request: IncomingMessage & { originalUrl?: string }, response: ServerResponse): Promise<void> {
+    async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
       checkAddressing(request, auth)
       if (allowOrigin(request, response)) return
-      const [path = '', query = ''] = (request.originalUrl ?? request.url ?? '').split('?', 2)
+      const { path, query } = targetOf(request)
       if (jwt && path.startsWith(METADATA_PATH)) {
-        return sendJson(response, 200, JSON.stringify({ resource, authorization_servers: [jwt.issuer] }))
+        const described = path.slice(METADATA_PATH.length).replace(/\/$/, '')
+        return sendJson(response, 200, JSON.stringify(metadata(addresses, jwt, request, described)))
       }
       const principal = await authenticate(request, auth)
       // A client may leave while its token is checked, and then no later event would end what is opened for it.
       if (request.socket.destroyed) return
       if (closed) throw new HttpError(503, 'the gateway is closed')
-      const endpoint = mounted ? (/\/(sse|messages)(?=\/?$)/.exec(path)?.[0] ?? '/mcp') : path.replace(/\/$/, '')
+      const endpoint = listening ? path.replace(/\/$/, '') : (/\/(sse|messages)(?=\/?$)/.exec(path)?.[0] ?? '/mcp')
       const answer = ROUTES[`${request.method} ${endpoint}`]
       if (!answer)
         throw new HttpError(endpoint === '/mcp' ? 405 : 404, 'the endpoint is /mcp, and takes GET, POST and DELETE')
-      await answer({ request, response, path, query, principal, trace: traceIn(request), clients, bodies })
+      await answer({
+        request,
+        response,
+        path: prefix + path,
+        query,
+        principal,
+        trace: traceIn(request),
+        clients,
+        bodies,
+      })
     }
 
     return {

@@ -1,10 +1,18 @@
 import { createHash } from 'node:crypto'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import type { Principal } from '@mcpmoor/host'
 import { discoverJwksUrl } from '@mcpmoor/oauth'
 import { isLoopback } from '@mcpmoor/protocol/internal'
 import { scalarText } from '@mcpmoor/raw-json'
-import { createRemoteJWKSet, customFetch, errors, jwtVerify, type JWTVerifyGetKey } from 'jose'
+import {
+  createRemoteJWKSet,
+  customFetch,
+  errors,
+  type JWTPayload,
+  jwtVerify,
+  type JWTVerifyGetKey,
+  type JWTVerifyOptions,
+} from 'jose'
+import type { VerifiedJwt } from './auth.ts'
 import { HttpError } from './http-error.ts'
 
 const CLOCK_SKEW_SECONDS = 5
@@ -15,6 +23,8 @@ export interface JwtOptions {
   audience?: string
   /** Where the issuer's keys are. By default, its metadata says. */
   jwksUrl?: string
+  /** The scopes that a token must have, all of them. Clients are told to ask for these. */
+  scopes?: string[]
 }
 
 function trusted(url: string, what: string): URL {
@@ -23,15 +33,42 @@ function trusted(url: string, what: string): URL {
   throw new McpmoorError('usage', `${what} must be an https URL, or one on loopback`)
 }
 
+/** A token with no `kid` may match several of the issuer's keys, as while one replaces another. */
+async function verify(token: string, getKey: JWTVerifyGetKey, options: JWTVerifyOptions) {
+  try {
+    return await jwtVerify(token, getKey, options)
+  } catch (error) {
+    if (!(error instanceof errors.JWKSMultipleMatchingKeys)) throw error
+    for await (const key of error) {
+      try {
+        return await jwtVerify(token, key, options)
+      } catch (second) {
+        if (!(second instanceof errors.JWSSignatureVerificationFailed)) throw second
+      }
+    }
+    throw error
+  }
+}
+
+/** Entra and Okta call the claim `scp`. Entra is asked for `api://app/name`, and writes only `name` there. */
+function hasScope({ scope, scp }: JWTPayload, wanted: string): boolean {
+  const granted = [scope, scp].flat().flatMap((names) => (typeof names === 'string' ? names.split(' ') : []))
+  const short = scp !== undefined && /^[a-z]+:\/\/.+\/([^/]+)$/.exec(wanted)?.[1]
+  return granted.some((name) => name === wanted || name === short)
+}
+
 /** Gives a function that says whom a JWT stands for, or `undefined` when it is not good here. */
 export function jwtVerifier(
-  { issuer, jwksUrl }: JwtOptions,
-  audience: string,
+  { issuer, jwksUrl, scopes = [] }: JwtOptions,
+  audience: string[],
   get: typeof fetch,
   warn: (message: string) => void,
 ) {
   trusted(issuer, 'the issuer')
   if (jwksUrl) trusted(jwksUrl, "the URL of the issuer's keys")
+  // These are the characters of RFC 6749, section 3.3, and the only ones that are safe in a challenge.
+  const odd = scopes.find((scope) => !/^[!#-[\]-~]+$/.test(scope))
+  if (odd !== undefined) throw new McpmoorError('usage', `${JSON.stringify(odd)} is not a scope`)
   let keys: Promise<JWTVerifyGetKey> | undefined
   let told: string | undefined
 
@@ -43,9 +80,9 @@ export function jwtVerifier(
     return (await keys)(header, token)
   }
 
-  return async (token: string): Promise<Principal | undefined> => {
+  return async (token: string): Promise<VerifiedJwt | undefined> => {
     try {
-      const { payload } = await jwtVerify(token, getKey, {
+      const { payload } = await verify(token, getKey, {
         issuer,
         audience,
         requiredClaims: ['exp'],
@@ -54,7 +91,7 @@ export function jwtVerifier(
       // Tokens that name nobody may be anybody's, so each stands for a user of its own.
       const id =
         scalarText(payload.sub ?? payload.client_id ?? payload.azp) || createHash('sha256').update(token).digest('hex')
-      return { id, claims: payload }
+      return { principal: { id, claims: payload }, missingScopes: scopes.filter((scope) => !hasScope(payload, scope)) }
     } catch (error) {
       const ourTrouble =
         !(error instanceof errors.JOSEError) || error instanceof errors.JWKSTimeout || error.code === 'ERR_JOSE_GENERIC'

@@ -15,6 +15,8 @@ export interface HttpOptions extends Omit<HandlerOptions, 'url'> {
   port: number
   /** The address to listen on; 127.0.0.1 by default. */
   host?: string
+  /** The address by which clients reach `/mcp` through a proxy, such as `https://mcp.example.com/mcp`. */
+  publicUrl?: string
 }
 
 export interface HttpGateway extends Omit<HttpHandler, 'handle'> {
@@ -33,7 +35,7 @@ async function bind(port: number, host: string): Promise<Server> {
 
 export async function startListening(plan: Plan, options: HttpOptions): Promise<HttpGateway> {
   const { host = '127.0.0.1' } = options
-  const createHandler = await prepareHandler(plan, options)
+  const createHandler = await prepareHandler(plan, { ...options, url: options.publicUrl })
   const server = await bind(options.port, host)
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/mcp`
   try {
