@@ -87,14 +87,11 @@ describe('the discovery cache', () => {
     expect(line).not.toContain('note://old')
   })
 
-  test('an empty list of resources is asked for again after an hour', async () => {
+  test('an empty list of resources is asked for again', async () => {
     const lists = { tools: [tool('t')] }
     const { next } = await changing(lists)
     lists.resources = [{ uri: 'note://new', name: 'new' }]
-    const clock = manualClock()
-    clock.advance(2 * 3_600_000)
-    const client = await next({ clock })
-    await client.hello
+    const client = await next()
     expect((await client.request('resources/list')).line).toContain('note://new')
   })
 

@@ -1,4 +1,4 @@
-import { type TokenSource, tokenSource } from '@mcpmoor/oauth'
+import { accountKey, type TokenSource, tokenSource } from '@mcpmoor/oauth'
 import type { Definition, Plan, RemoteLaunch } from '@mcpmoor/scopes'
 import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { HttpClient } from '@mcpmoor/transports/remote'
@@ -12,6 +12,8 @@ export interface Credentials {
   secrets(names: string[]): Promise<Record<string, string>>
   /** It follows a login or logout by another process, and keeps a refused scope for the next login. */
   tokens(launch: RemoteLaunch, http?: HttpClient): TokenSource
+  /** Whether tokens come from the client's own credentials, with no person. */
+  isMachine(launch: RemoteLaunch): Promise<boolean>
   /** Differs after a login, a logout or a change of secret, but not after a refresh. It opens no keychain. */
   version(): Promise<string>
 }
@@ -22,6 +24,14 @@ export function credentialsFor(plan: Plan, server: Definition, store?: Credentia
   return {
     secrets: (names) => (names.length === 0 ? Promise.resolve({}) : readSecrets(plan, server, stored(), names)),
     tokens: (launch, http) => tokenSource(accountOf(server.name, stored(), launch, http)),
+    async isMachine(launch) {
+      const { grant, clientId } = launch.oauth ?? {}
+      if (grant !== undefined || clientId === undefined) return grant === 'client_credentials'
+      // With no grant in the entry, the login chose one. Connecting reports any damage.
+      const account = accountOf(server.name, stored(), launch)
+      const record = await account.storage.read(accountKey(account)).catch(() => undefined)
+      return record?.session?.grant === 'client_credentials' && record.session.client.id === clientId
+    },
     version() {
       const { store, group } = stored()
       // Connecting reports the damage.

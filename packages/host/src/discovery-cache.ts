@@ -4,6 +4,7 @@ import { ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
+import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/transport-factory.ts'
 import { decidingVariables } from '@mcpmoor/loader'
@@ -19,9 +20,16 @@ export interface CachedDiscovery {
   /** What the server was told that we can do. Some offer more tools to a client that can do more. */
   abilities: string[]
   lists: Lists
+  hints: CacheHints
 }
 
-export const abilitiesOf = (capabilities: ClientCapabilities): string[] => Object.keys(capabilities)
+export const isPrivate = ({ hints }: CachedDiscovery): boolean => Object.values(hints).some((hint) => hint?.private)
+
+/** A server may show a client that renders apps other tools in place of its plain ones, so lacking that counts too. */
+export const abilitiesOf = (capabilities: ClientCapabilities): string[] => [
+  ...Object.keys(capabilities),
+  ...(capabilities.extensions ? [] : ['plain']),
+]
 
 /**
  * A server that gives us the tools that it gave an earlier client does not tell the two apart. Without this, each
@@ -34,7 +42,11 @@ function mergeDiscoveries(earlier: CachedDiscovery | undefined, latest: CachedDi
   const abilities = same ? [...new Set([...earlier.abilities, ...latest.abilities])] : latest.abilities
   // What is carried over is no younger for it.
   const carried = Object.keys(earlier.lists).some((name) => !(name in latest.lists))
-  return { ...latest, abilities, time: (carried ? earlier : latest).time, lists: { ...earlier.lists, ...latest.lists } }
+  const [lists, hints] = [
+    { ...earlier.lists, ...latest.lists },
+    { ...earlier.hints, ...latest.hints },
+  ]
+  return { ...latest, abilities, time: (carried ? earlier : latest).time, lists, hints }
 }
 
 export const listStore = ({ folders }: Plan, stores: HostStores | undefined): KeyValueStore =>
@@ -58,15 +70,18 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
     .digest('hex')
 }
 
+const isHint = (hint: unknown) => isObject(hint) && typeof hint.time === 'number' && typeof hint.ttlMs === 'number'
+
 /** A text that is damaged or of another format is a miss, and is rebuilt. */
 function parseDiscovery(text: string, key: string): CachedDiscovery | undefined {
   const saved = RawJson.parse(text)
   if (!isObject(saved.value) || saved.value.version !== FORMAT || saved.value.key !== key) return undefined
-  const { time, details, abilities } = saved.value
+  const { time, details, abilities, hints = {} } = saved.value
   if (typeof time !== 'number' || !isObject(details) || !isObject(details.capabilities) || !Array.isArray(abilities)) {
     return undefined
   }
   if (typeof details.revision !== 'string' || typeof (details.instructions ?? '') !== 'string') return undefined
+  if (!isObject(hints) || !Object.values(hints).every(isHint)) return undefined
   const lists: Record<string, RawJson[]> = {}
   for (const [name, list] of saved.get('lists')?.entries() ?? []) {
     const field = Object.hasOwn(LISTS, name) && LISTS[name as ListName].key
@@ -74,7 +89,7 @@ function parseDiscovery(text: string, key: string): CachedDiscovery | undefined 
     if (!field || !items.every(({ value }) => isObject(value) && typeof value[field] === 'string')) return undefined
     lists[name] = items
   }
-  return lists.tools && ({ time, details, abilities, lists } as unknown as CachedDiscovery)
+  return lists.tools && ({ time, details, abilities, lists, hints } as unknown as CachedDiscovery)
 }
 
 /** The cached lists of one server, as it is started or reached at one time. */
@@ -113,7 +128,10 @@ export class DiscoveryCache {
     this.#latest = Promise.resolve(discovery)
     const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, this.#launchSecrets())
     const place = [...this.#prefix, key]
-    await (holdsSecret(text, secrets) ? this.#store.delete(place) : this.#store.set(place, text))
+    // The key cannot tell which account a helper's credential is for.
+    const { entry } = this.#server
+    const unkeyed = entry.type !== 'stdio' && entry.headersHelper !== undefined && isPrivate(discovery)
+    await (unkeyed || holdsSecret(text, secrets) ? this.#store.delete(place) : this.#store.set(place, text))
   }
 
   /** Forgets the lists of every account. */

@@ -8,7 +8,7 @@ import { offers } from './connection/catalog.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import type { ServerPool } from './pool.ts'
 
-/** A cached list that is empty, though the server offers its kind, is believed for this long. */
+/** A cached list of prompts or templates that is empty, though the server offers its kind, is believed for this long. */
 const EMPTY_LIST_MS = 60 * 60_000
 /** Claude Code keeps this name for its own skills. */
 const SERVER_WITHOUT_PROMPTS = 'anthropic-skills'
@@ -32,7 +32,7 @@ function known<Name extends ListName>(server: UpstreamServer, list: Name, appPag
     .map((definition) => ({ server: server.name, definition }))
 }
 
-/** Asks the server for a list, unless the one at hand can be given: it is cached, or the server tells when it changes. */
+/** Asks the server for a list, unless the one at hand can be given: it is cached or within its `ttlMs`, or changes are announced. */
 async function update(pool: ServerPool, name: string, list: ListName, { signal, age }: ListOptions): Promise<void> {
   const { server, lifecycle } = pool.get(name)
   const { connection, catalog, details } = server
@@ -41,13 +41,21 @@ async function update(pool: ServerPool, name: string, list: ListName, { signal, 
   const held = catalog.lists[list]
   if (age === 'known' || (age === 'held' && held)) return
   if ((client || state.status === 'cached') && details && !offers(details, list)) return
-  if (client && held && list === 'tools' && age !== 'fresh') return
+  const { expiry } = lifecycle
+  if (client && held && age !== 'fresh') {
+    if (list === 'tools')
+      return void (await within(Promise.resolve(expiry.renewTools('list')), clock, undefined, signal))
+    if (expiry.isPromised(list)) return
+  }
   // Resources are data, which may have changed a moment after they were cached.
-  if (state.status === 'cached' && held && !(list === 'resources' && held.length > 0)) {
-    const doubtful = held.length === 0 && Math.abs(dateOf(clock) - state.since) > EMPTY_LIST_MS
-    if (age === 'fresh' || doubtful) await within(lifecycle.renew(), clock, undefined, signal)
+  if (state.status === 'cached' && held && (list !== 'resources' || held.length === 0 || expiry.isPromised(list))) {
+    const old = list === 'resources' || Math.abs(dateOf(clock) - state.since) > EMPTY_LIST_MS
+    const doubtful = held.length === 0 && old && !expiry.isPromised(list)
+    if (age === 'fresh' || doubtful || expiry.hasExpired(list))
+      await within(lifecycle.renew(), clock, undefined, signal)
   } else if (list === 'tools' && !client) await connection.ready(signal, false)
   else {
+    expiry.asking(list)
     await server.refresh(list, signal).catch((error: unknown) => {
       if (!catalog.lists[list] || signal?.aborted) throw error
     })

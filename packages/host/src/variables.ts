@@ -23,10 +23,17 @@ function choiceSetting(variables: Variables, name: string, choices: string[]): s
   throw new McpmoorError('invalid-config', `${name} has an unknown value`, { hint: `use ${choices.join(' or ')}` })
 }
 
+/** The setting, as it is written, that rules out revision 2026-07-28. */
+export function legacySetting(variables: Variables): string | undefined {
+  const generation = choiceSetting(variables, 'MCP_SDK_GENERATION', ['v1', 'v2'])
+  if (negotiationIn(variables) === 'legacy') return 'MCP_PROTOCOL_NEGOTIATION=legacy'
+  return generation === 'v1' ? 'MCP_SDK_GENERATION=v1' : undefined
+}
+
+const negotiationIn = (variables: Variables) => choiceSetting(variables, 'MCP_PROTOCOL_NEGOTIATION', ['auto', 'legacy'])
+
 /** Whether a server is asked for revision 2026-07-28 before `initialize`. */
 export function asksModern(entry: Entry | undefined, variables: Variables): boolean {
-  const generation = choiceSetting(variables, 'MCP_SDK_GENERATION', ['v1', 'v2'])
-  const negotiation = choiceSetting(variables, 'MCP_PROTOCOL_NEGOTIATION', ['auto', 'legacy'])
-  const asked = entry?.type === 'http' ? negotiation !== 'legacy' : entry?.type === 'stdio' && negotiation === 'auto'
-  return asked && generation !== 'v1'
+  if (legacySetting(variables)) return false
+  return entry?.type === 'http' || (entry?.type === 'stdio' && negotiationIn(variables) === 'auto')
 }

@@ -39,16 +39,21 @@ function build(seen) {
 
 const blank = () => ({ started: 0, cancelled: 0, extraTools: [] })
 
-export const modernStdioServer = () => ({ command: process.execPath, args: [import.meta.filename] })
+/** With `only`, a server refuses the earlier revisions. */
+export const modernStdioServer = ({ only = false } = {}) => ({
+  command: process.execPath,
+  args: [import.meta.filename, ...(only ? ['--only'] : [])],
+})
+const eras = (only) => (only ? { legacy: 'reject' } : undefined)
 
 /** Serves HTTP on loopback. `notify` is the SDK's own: `toolsChanged()`, `resourceUpdated(uri)` and the like. */
-export async function modernHttpServer() {
+export async function modernHttpServer({ only = false, intercept } = {}) {
   const seen = { ...blank(), headers: [] }
-  const handler = createMcpHandler(() => build(seen))
+  const handler = createMcpHandler(() => build(seen), eras(only))
   const handle = toNodeHandler(handler)
   const server = createServer((request, response) => {
     seen.headers.push(request.headers)
-    handle(request, response)
+    if (!intercept?.(request, response)) handle(request, response)
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   return {
@@ -59,4 +64,4 @@ export async function modernHttpServer() {
   }
 }
 
-if (process.argv[1] === import.meta.filename) serveStdio(() => build(blank()))
+if (process.argv[1] === import.meta.filename) serveStdio(() => build(blank()), eras(process.argv.includes('--only')))

@@ -8,8 +8,9 @@ import {
   RpcError,
   type ServerDetails,
 } from '@mcpmoor/protocol'
-import { ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
+import { dateOf, ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
+import { type CacheHint, type CacheHints, withPage } from './cache-hints.ts'
 import { isTransient, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a page. */
@@ -29,6 +30,7 @@ const worthRetrying = (error: unknown) =>
 /** The last good lists of one server. A refresh that fails leaves them as they were. */
 export class Catalog {
   lists: Lists = {}
+  hints: CacheHints = {}
   readonly #clock: Clock
   readonly #changed: (name: ListName) => void
   readonly #running = new Map<ListName, { client: unknown; done: Promise<void> }>()
@@ -74,9 +76,12 @@ export class Catalog {
 
   async #fetch<Caller>(name: ListName, client: Client<Caller>, wallMs: number): Promise<void> {
     const until = this.#clock.now() + wallMs
+    let hint: CacheHint | undefined
     const page = async (method: string, params: { cursor?: RawJson }, attempt = 0): Promise<RawJson> => {
       try {
-        return await client.request(method, params, { wallMs })
+        const result = await client.request(method, params, { wallMs })
+        hint = withPage(hint, result, dateOf(this.#clock))
+        return result
       } catch (error) {
         const pause = retryPause(error, RETRY_MS[attempt], until - this.#clock.now())
         if (pause === undefined || client.session.ended || !worthRetrying(error)) throw error
@@ -85,6 +90,7 @@ export class Catalog {
       }
     }
     const items = offers(client.details, name) ? await listAll(name, page) : []
+    this.hints = { ...this.hints, [name]: hint }
     const before: RawJson[] | undefined = this.lists[name]
     if (before?.length === items.length && before.every(({ text }, index) => text === items[index]?.text)) return
     this.lists = { ...this.lists, [name]: items }

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import {
   type Client,
   type ClientIdentity,
@@ -12,7 +12,7 @@ import {
   TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
-import { sleep } from '@mcpmoor/protocol/internal'
+import { MODERN_REVISION, sleep } from '@mcpmoor/protocol/internal'
 import type { Timeouts } from '../timeouts.ts'
 import { isTransient, retryAfter, retryPause } from './failure.ts'
 
@@ -32,12 +32,16 @@ export interface TransportFactory {
   fallback?: Open
   /** Whether a first connection is tried again after a passing failure. */
   retries: boolean
+  /** Extensions that are declared to this server alone. */
+  extensions?: Record<string, object>
 }
 
 export interface ConnectOptions<Caller> {
   factory: TransportFactory
   identity: ClientIdentity
   askModern: boolean
+  /** The user's setting that rules out revision 2026-07-28, even for a server that speaks no other. */
+  legacySetting: string | undefined
   timeouts: Timeouts
   clock: Clock
   signal: AbortSignal
@@ -72,6 +76,14 @@ async function connectOnce<Caller>(options: ConnectOptions<Caller>, attempt: num
   try {
     return await handshake(options, factory.open, options.askModern, attempt)
   } catch (error) {
+    if (namesModern(error)) {
+      if (options.legacySetting) {
+        const hint = `the server wants revision ${MODERN_REVISION}, which ${options.legacySetting} rules out`
+        throw new McpmoorError('connection-failed', messageOf(error), { hint })
+      }
+      // A server that exits after refusing `initialize` has to be asked first.
+      if (!options.askModern) return handshake(options, factory.open, true, attempt)
+    }
     if (!factory.fallback || !(error instanceof TransportError) || !SSE_ONLY.includes(error.details.status ?? 0))
       throw error
     return handshake(options, factory.fallback, false, attempt).catch((second: unknown) => {
@@ -88,7 +100,7 @@ async function handshake<Caller>(
   askModern: boolean,
   attempt: number,
 ): Promise<Client<Caller>> {
-  const { identity, timeouts, clock, signal } = options
+  const { clock, signal } = options
   if (signal.aborted) throw new McpmoorError('cancelled', 'connecting was cancelled')
   const session: Session<Caller> = new Session(
     open,
@@ -97,32 +109,9 @@ async function handshake<Caller>(
   )
   options.adopt(session)
   try {
-    if (!askModern) return await initialize(session, identity)
-    let silent = false
-    let unauthorized: TransportError | undefined
-    const modern = await discover(session, identity, Math.min(PROBE_MS, timeouts.startMs / 3)).catch(
-      (error: unknown) => {
-        silent = error instanceof McpmoorError && error.code === 'timeout'
-        if (!(error instanceof TransportError)) return
-        const { failure, details } = error
-        // A gateway may answer 401 or 403 to any method that it does not know, so `initialize` has the last word.
-        if (failure === 'unauthorized' && details.status) unauthorized = error
-        else if (failure === 'unreachable' || failure === 'unauthorized' || failure === 'unusable') throw error
-        if (attempt === 1 && details.retryAfterMs !== undefined) throw error
-      },
-    )
-    if (modern) return modern
-    if (!session.ended) {
-      return await initialize(session, identity).catch(async (error: unknown) => {
-        // A server that was only slow to wake may speak nothing but the newer revision.
-        const late =
-          silent &&
-          error instanceof RpcError &&
-          (await discover(session, identity, timeouts.startMs).catch(() => undefined))
-        if (late) return late
-        throw error instanceof RpcError ? (unauthorized ?? error) : error
-      })
-    }
+    const { client, failure } = askModern ? await probe(options, session, attempt) : {}
+    if (client) return client
+    if (!askModern || !session.ended) return await initializeOrDiscover(options, session, failure)
   } catch (error) {
     void options.discard(session)
     throw error
@@ -130,4 +119,68 @@ async function handshake<Caller>(
   // Some servers exit on a method that they do not know.
   await options.discard(session)
   return handshake(options, open, false, attempt)
+}
+
+/** Asks for revision 2026-07-28. It throws only for a failure that `initialize` would meet too. */
+async function probe<Caller>(
+  options: ConnectOptions<Caller>,
+  session: Session<Caller>,
+  attempt: number,
+): Promise<{ client?: Client<Caller>; failure?: unknown }> {
+  try {
+    return { client: await discover(session, identityOf(options), Math.min(PROBE_MS, options.timeouts.startMs / 3)) }
+  } catch (error) {
+    if (error instanceof TransportError && !isRefusedSignIn(error)) {
+      if (['unreachable', 'unauthorized', 'unusable'].includes(error.failure)) throw error
+      if (attempt === 1 && error.details.retryAfterMs !== undefined) throw error
+    }
+    return { failure: error }
+  }
+}
+
+/** `initialize`, and revision 2026-07-28 after all if the server turns out to speak nothing else. */
+async function initializeOrDiscover<Caller>(
+  options: ConnectOptions<Caller>,
+  session: Session<Caller>,
+  probeFailure: unknown,
+): Promise<Client<Caller>> {
+  const identity = identityOf(options)
+  try {
+    return await initialize(session, identity)
+  } catch (error) {
+    if (error instanceof RpcError && isRefusedSignIn(probeFailure)) throw probeFailure
+    const named = namesModern(error)
+    // A server that was slow to wake, or busy, has not said which revisions it speaks.
+    const unanswered =
+      isTransient(probeFailure) || (probeFailure instanceof McpmoorError && probeFailure.code === 'timeout')
+    if (options.legacySetting || !(named || (unanswered && error instanceof RpcError))) throw error
+    const late = await discover(session, identity, options.timeouts.startMs).catch((second: unknown) => {
+      // A passing failure is worth a retry, and a 401 a login. Anything else says less than the refusal did.
+      if (
+        named &&
+        second instanceof TransportError &&
+        second.details.status &&
+        (isTransient(second) || isRefusedSignIn(second))
+      )
+        throw second
+    })
+    if (late) return late
+    throw error
+  }
+}
+
+/** A gateway may answer 401 or 403 to any method that it does not know, so `initialize` has the last word. */
+const isRefusedSignIn = (error: unknown) =>
+  error instanceof TransportError && error.failure === 'unauthorized' && error.details.status !== undefined
+
+/** A server that speaks only revision 2026-07-28 names it when it refuses `initialize`, under any error code. */
+function namesModern(error: unknown): boolean {
+  if (error instanceof RpcError) return `${error.message} ${error.data?.text ?? ''}`.includes(MODERN_REVISION)
+  return error instanceof TransportError && error.details.status === 400 && error.message.includes(MODERN_REVISION)
+}
+
+function identityOf({ identity, factory }: Pick<ConnectOptions<unknown>, 'identity' | 'factory'>): ClientIdentity {
+  if (!factory.extensions) return identity
+  const extensions = { ...(identity.capabilities.extensions as object | undefined), ...factory.extensions }
+  return { ...identity, capabilities: { ...identity.capabilities, extensions } }
 }

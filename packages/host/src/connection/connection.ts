@@ -1,10 +1,12 @@
 import { McpmoorError, redact } from '@mcpmoor/diagnostics'
 import { type Client, type Session, type SessionHandlers, TransportError, type Signal } from '@mcpmoor/protocol'
 import { ignore, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
+import { variablesOf } from '@mcpmoor/scopes'
 import type { ServerState } from '../api.ts'
 import type { Timeouts } from '../timeouts.ts'
+import { legacySetting } from '../variables.ts'
 import { connect, type TransportFactory } from './connect.ts'
-import { connectFailure, isTransient, unavailableError } from './failure.ts'
+import { connectFailure, helperRefusal, isTransient, unavailableError } from './failure.ts'
 import { takeTurn, type Turn } from './start-queue.ts'
 import type { Runtime } from '../runtime.ts'
 
@@ -121,7 +123,7 @@ export class Connection<Caller> {
     const expired = error.failure === 'session-expired'
     if (this.#runtime.options.live && (expired || isTransient(error))) this.#recovery = [...RECOVERY_MS]
     else if (expired) return this.#set({ status: 'idle' })
-    this.#fail(connectFailure(this.#name, error, this.secrets))
+    this.#fail(helperRefusal(this.#name, error, this.secrets) ?? connectFailure(this.#name, error, this.secrets))
   }
 
   /** Ends the connection and rests in `state`, from which the next use connects again. */
@@ -207,6 +209,7 @@ export class Connection<Caller> {
         },
         identity,
         askModern: this.#owner.asksModern(),
+        legacySetting: legacySetting(variablesOf(this.#runtime.plan)),
         timeouts,
         clock,
         signal,

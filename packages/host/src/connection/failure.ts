@@ -45,6 +45,13 @@ function signInError(server: string, error: TransportError, message: string): Mc
   })
 }
 
+/** A helper's credential that opened the connection has since been refused, and so has a new one. No login mends that. */
+export function helperRefusal(server: string, error: unknown, secrets: Iterable<string>): McpmoorError | undefined {
+  if (!(error instanceof TransportError) || error.details.ownAuthorization !== 'helper') return undefined
+  const hint = 'renew the credential that its "headersHelper" prints'
+  return new McpmoorError('needs-auth', masked(error.message, secrets, MAX_WORDS), { server, hint })
+}
+
 /** Why a connection could not be made, without the server's name, which stands beside it in every status. */
 export function connectFailure(server: string, error: unknown, secrets: Iterable<string>): McpmoorError {
   const message = masked(messageOf(error), secrets, MAX_WORDS)
@@ -77,7 +84,8 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
       hint: urls && `first open ${urls.map((item) => scalarText(item.get('url')?.value)).join(' and ')}`,
     })
   }
-  if (wantsSignIn(error)) return unavailableError(server, connectFailure(server, error, secrets))
+  const refusal = wantsSignIn(error) ? connectFailure(server, error, secrets) : helperRefusal(server, error, secrets)
+  if (refusal) return unavailableError(server, refusal)
   const message = `"${server}": ${masked(messageOf(error), secrets, MAX_WORDS)}`
   if (!(error instanceof McpmoorError)) return new McpmoorError('internal', message, { server })
   const details = { server, hint: error.hint, remedy: error.remedy }

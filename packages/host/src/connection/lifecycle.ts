@@ -2,17 +2,22 @@ import type { ListName } from '@mcpmoor/protocol'
 import { dateOf, ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { variablesOf } from '@mcpmoor/scopes'
 import type { ServerState } from '../api.ts'
-import { abilitiesOf, type CachedDiscovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
+import { abilitiesOf, type CachedDiscovery, DiscoveryCache, isPrivate, loadCrypto } from '../discovery-cache.ts'
 import type { Runtime } from '../runtime.ts'
 import { switchSetting } from '../variables.ts'
 import { offers } from './catalog.ts'
+import { ListExpiry } from './list-expiry.ts'
 import { credentialsOf } from './transport-factory.ts'
 import type { UpstreamServer } from './upstream-server.ts'
 
 /** A cached list older than this is still served, and is renewed behind the scenes. */
 const STALE_MS = 24 * 60 * 60_000
 /** A server is started at most this often only to see its lists. */
-const RENEW_MS = 60_000
+const RENEW_MS = 5000
+/** A server whose tools expire sooner than this stays connected, rather than being started again and again. */
+const STAY_CONNECTED_MS = 60_000
+/** The pauses before each further look at a server that offers tools and has listed none, as it may be warming up. */
+const WARM_UP_MS = [500, 1000, 2000, 4000, 8000]
 /** How often a sign-in, or the acceptance of a changed tool, is looked for while one is awaited. */
 const POLL_MS = 500
 /** How long after a failure `start` tries a server again. */
@@ -24,6 +29,7 @@ export class ServerLifecycle {
   starting: { since: number; done: Promise<void> } | undefined
   /** The latest fetching of the lists other than tools. */
   listing: Promise<unknown> | undefined
+  readonly expiry: ListExpiry
   readonly #server: UpstreamServer
   readonly #runtime: Runtime
   /** Made anew for each connection, so that its lists are never filed under a later sign-in or setting. */
@@ -39,15 +45,28 @@ export class ServerLifecycle {
   constructor(server: UpstreamServer, runtime: Runtime) {
     this.#server = server
     this.#runtime = runtime
+    this.expiry = new ListExpiry(server, runtime)
   }
 
+  /** Called again, it means that the tools are needed now, so what has failed or expired is renewed. */
   start(): void {
     const { connection, catalog } = this.#server
     if (!this.starting) this.starting = { since: this.#runtime.clock.now(), done: this.#start().catch(ignore) }
     else if (connection.state.status === 'needs-auth') this.#checkSignIn()
     else if (connection.state.status === 'failed' && connection.sinceFailure >= RETRY_MS && !catalog.lists.tools) {
       connection.open(true).catch(ignore)
+    } else if (connection.state.status === 'idle') {
+      // The cache is still being read.
+      this.starting = { ...this.starting, done: this.starting.done.then(() => this.#renewExpired()).then(ignore) }
+    } else {
+      const renewal = this.#renewExpired()
+      if (renewal) this.starting = { since: this.#runtime.clock.now(), done: renewal.then(ignore) }
     }
+  }
+
+  #renewExpired(): Promise<unknown> | undefined {
+    if (this.#server.connection.state.status !== 'cached') return this.expiry.renewTools('list')
+    return this.expiry.hasExpired('tools') ? this.renew() : undefined
   }
 
   changed(state: ServerState): void {
@@ -62,6 +81,7 @@ export class ServerLifecycle {
     } else if (state.status === 'connected') {
       this.#save()
       if (this.#reads) void this.listTheRest()
+      if (live) this.#awaitTools(WARM_UP_MS)
       const stoppable = this.#server.planned?.entry.type === 'stdio' && !this.#server.isChannel
       if (idleStopMs && stoppable) this.#stopWhenIdle(idleStopMs, idleStopMs)
     }
@@ -79,7 +99,8 @@ export class ServerLifecycle {
       const { uses } = server
       await server.connection.open(true)
       await this.listTheRest()
-      if (server.uses === uses && server.inFlight === 0) await this.#rest()
+      const keepsWell = this.expiry.lifetimeMs('tools', 'list', false) >= STAY_CONNECTED_MS
+      if (server.uses === uses && server.inFlight === 0 && keepsWell) await this.#rest()
     }
     const now = this.#runtime.clock.now()
     if (server.connection.state.status === 'cached' && now - (this.#renewal?.since ?? -Infinity) >= RENEW_MS)
@@ -111,9 +132,16 @@ export class ServerLifecycle {
     const cache = this.#cache
     // All users read one cache, and what a server lists after a user's requests may be that user's own.
     if (this.#switch === false || !cache || !connection.client || (principal && uses > 0)) return
-    const waits = this.#unsaved !== undefined
     const abilities = abilitiesOf(identity.capabilities)
-    const found = { time: dateOf(clock), details: connection.client.details, abilities, lists: catalog.lists }
+    const found = {
+      time: dateOf(clock),
+      details: connection.client.details,
+      abilities,
+      lists: catalog.lists,
+      hints: catalog.hints,
+    }
+    if (principal && isPrivate(found)) return
+    const waits = this.#unsaved !== undefined
     this.#unsaved = () => cache.write(found, connection.secrets)
     if (waits) return
     this.#saved = this.#saved
@@ -123,6 +151,18 @@ export class ServerLifecycle {
         return write?.()
       })
       .catch(ignore)
+  }
+
+  #awaitTools([pause, ...later]: number[]): void {
+    const { connection, catalog, timeouts } = this.#server
+    const { client } = connection
+    if (pause === undefined || !client || !this.expiry.lacksTools) return
+    const look = async () => {
+      if (connection.client !== client || !this.expiry.lacksTools) return
+      await catalog.refresh('tools', client, timeouts.startMs).catch(ignore)
+      this.#awaitTools(later)
+    }
+    this.#runtime.clock.after(pause, () => void look(), { background: true })
   }
 
   #watchTrust(): void {
@@ -149,7 +189,8 @@ export class ServerLifecycle {
   async #start(): Promise<void> {
     const server = this.#server
     const { connection } = server
-    const found = this.#reads && !server.isChannel ? await this.#newCache()?.read() : undefined
+    const saved = this.#reads && !server.isChannel ? await this.#newCache()?.read() : undefined
+    const found = saved && this.#runtime.principal && isPrivate(saved) ? undefined : saved
     const old = found && this.#isOld(found)
     // A server that offers tools and listed none may only have been warming up.
     const complete = found && (found.lists.tools?.length || !offers(found.details, 'tools'))
@@ -159,6 +200,7 @@ export class ServerLifecycle {
     if (!usable || this.#closed || connection.state.status !== 'idle') return void (await connection.open(true))
     server.details = found.details
     server.catalog.lists = found.lists
+    server.catalog.hints = found.hints
     await connection.rest({ status: 'cached', since: found.time, details: found.details })
     for (const list of Object.keys(found.lists)) server.listChanged(list as ListName)
     if (old) void this.renew()
@@ -176,7 +218,9 @@ export class ServerLifecycle {
     const { client } = connection
     const others = (Object.keys(LISTS) as ListName[]).filter((list) => list !== 'tools')
     if (!client || this.#switch === false) return Promise.resolve()
-    return (this.listing = Promise.allSettled(others.map((list) => catalog.refresh(list, client, timeouts.startMs))))
+    const listed = Promise.allSettled(others.map((list) => catalog.refresh(list, client, timeouts.startMs)))
+    // A list that has not changed is saved too, since its `ttlMs` now counts from a later time.
+    return (this.listing = listed.then(() => others.some((list) => catalog.hints[list]) && this.#save()))
   }
 
   async #rest(): Promise<void> {

@@ -8,6 +8,7 @@ import type { Runtime } from '../runtime.ts'
 
 /** How many of the latest tokens, headers and cookies of a connection are masked in its error text. */
 const MASKED_LATEST = 64
+const CLIENT_CREDENTIALS = 'io.modelcontextprotocol/oauth-client-credentials'
 
 export async function credentialsOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
   const { credentialsFor } = await import('@mcpmoor/credentials')
@@ -48,6 +49,7 @@ export async function transportFactory(
     fallback:
       launch.type === 'http' ? (events) => openRemote({ ...launch, type: 'sse' }, http, events, remote) : undefined,
     retries: launch.type !== 'ws',
+    extensions: tokens && (await credentials.isMachine(launch)) ? { [CLIENT_CREDENTIALS]: {} } : undefined,
   }
 }
 

@@ -5,6 +5,7 @@ import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-stream.ts'
+import { wordsIn } from './refusal.ts'
 
 /** A server should end the stream after the answer. One that does not would cost a socket for every call. */
 const LINGER_MS = 1000
@@ -39,6 +40,8 @@ export async function readAnswerStream(channel: Channel, first: HttpResponse, re
   let answered = false
   /** A body that is neither events nor our answer. */
   let foreign = ''
+  /** From an `error` event that holds no JSON-RPC. */
+  let reported: TransportError | undefined
 
   async function read(reply: HttpResponse): Promise<TransportError | undefined> {
     let stopTimer: (() => void) | undefined
@@ -61,6 +64,12 @@ export async function readAnswerStream(channel: Channel, first: HttpResponse, re
     function take(type: string, data: string) {
       if (type === 'body' && first.status !== 202) foreign = data
       if (holdsMessages(type)) deliverRepaired(data, receive)
+      if (type === 'error' && data.trim() && !answered && !unaddressed) {
+        // The server has given up on this request, and may leave the stream open all the same.
+        const words = channel.secrets.quote(wordsIn(data.slice(0, MAX_QUOTED_LENGTH)))
+        reported ??= new TransportError('http', `the response reported an error: ${words}`)
+        reply.discard()
+      }
     }
 
     const broken = await readEvents(reply, throttle, take, cursor).then(
@@ -69,7 +78,7 @@ export async function readAnswerStream(channel: Channel, first: HttpResponse, re
     )
     stopTimer?.()
     if (unaddressed && !answered) answer(unaddressed)
-    return broken
+    return reported ?? broken
   }
 
   function answer(message: RawJson<Message>) {
