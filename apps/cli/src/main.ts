@@ -5,6 +5,7 @@ import { EXIT, reportFailure } from './framework/failure.ts'
 import { commandHelp, overview } from './framework/help.ts'
 import { createOutput } from './framework/output.ts'
 import { parseInput, splitCommand } from './framework/parse.ts'
+import { pathOf } from './framework/path-of.ts'
 import { COMMANDS, GROUPS } from './specs/commands.ts'
 import { GLOBAL_OPTIONS } from './specs/global-options.ts'
 
@@ -21,7 +22,12 @@ export async function main(argv: string[], context: Context): Promise<number> {
     if (name === 'help') return await main([...rest, '--help'], context)
     const command = name === undefined ? undefined : commandNamed(name)
     const input = parseInput(rest, GLOBAL_OPTIONS, command)
-    out = createOutput(context, { json: input.flag('json'), debug: input.flag('debug') })
+    const debugFile = input.value('debug-file')
+    const log =
+      debugFile === undefined
+        ? undefined
+        : (await import('./framework/debug-file.ts')).openDebugFile(pathOf(context, debugFile))
+    out = createOutput(context, { json: input.flag('json'), debug: input.flag('debug'), log })
 
     const columns = context.stdout.columns || undefined
     if (input.flag('version')) out.result({ version: context.version }, [context.version])

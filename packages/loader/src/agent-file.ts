@@ -6,7 +6,7 @@ import type { Definition, Folders } from '@mcpmoor/scopes'
 import { findCheckout } from '@mcpmoor/store'
 import { isInside, realPath } from '@mcpmoor/store/internal'
 import type Yaml from 'yaml'
-import type { Parsed, Reading } from './reading.ts'
+import { fromJson, type Parsed, type Reading } from './reading.ts'
 
 export interface AgentSearch {
   folders: Folders
@@ -43,15 +43,36 @@ function parseAgent(yaml: typeof Yaml, text: string, file: string): Parsed<Named
       firstLine + (linePos?.[0].line ?? 1) - 1,
     )
   }
-  const mcpServers = Object.fromEntries(
-    [listed]
-      .flat()
-      .filter(isObject)
-      .flatMap((item) => Object.entries(item)),
-  )
-  const document = { ...documentOfValue({ mcpServers }, file), positionOf: () => ({ line: firstLine, column: 1 }) }
+  const document = {
+    ...documentOfValue(inlineServers([listed]), file),
+    positionOf: () => ({ line: firstLine, column: 1 }),
+  }
   const { servers, diagnostics } = parseServers(document, ['mcpServers'])
   return { value: servers, diagnostics }
+}
+
+/** The whole entries in the `mcpServers` of some agents. A later one wins a name. */
+function inlineServers(lists: unknown[]) {
+  const entries = lists
+    .flat()
+    .filter(isObject)
+    .flatMap((item) => Object.entries(item))
+  return { mcpServers: Object.fromEntries(entries) }
+}
+
+/** The servers of `--agents`, which the user wrote. `picked` says that `name` is one of those agents, and so no file. */
+export function readFlagAgents(reading: Reading, json: string, name: string | undefined) {
+  const parse = fromJson(({ value }): Parsed<{ picked: boolean; definitions: Definition[] }> => {
+    const agents = Object.entries(value as object)
+    if (!agents.every(([, agent]) => isObject(agent)))
+      return { problem: { severity: 'error', code: 'invalid-agent-file', message: 'each agent must be a JSON object' } }
+    const named = agents.filter(([key]) => key === name)
+    const lists = (named.length > 0 ? named : agents).map(([, agent]) => valueAt(agent, ['mcpServers']))
+    const { servers, diagnostics } = parseServers(documentOfValue(inlineServers(lists)), ['mcpServers'])
+    const definitions = servers.map((server): Definition => ({ ...server, scope: 'agent', agentIn: 'elsewhere' }))
+    return { value: { picked: named.length > 0, definitions }, diagnostics }
+  })
+  return reading.inline('--agents', json, parse)
 }
 
 /** Where an agent file lies, and the folder that must be trusted for it. A link counts at both of its ends. */

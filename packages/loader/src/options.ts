@@ -26,6 +26,8 @@ export interface PlanOptions {
   pluginDirs?: readonly string[]
   /** An agent file, whose inline `mcpServers` load. */
   agent?: string
+  /** JSON with agents by name, whose inline `mcpServers` load. If `agent` is one of the names, only its servers do. */
+  agents?: string
   connectors?: readonly Connector[]
   /** Servers that no file holds. They rank with `mcpConfig`, and the policy applies to them. */
   servers?: Readonly<Record<string, Entry | (Pick<StdioEntry, 'command'> & Partial<StdioEntry>)>>

@@ -4,7 +4,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Definition, type Folders, pluginSwitches, resolvePath, type Snapshot } from '@mcpmoor/scopes'
 import { findCheckout, locate, type Locations } from '@mcpmoor/store'
 import { canonicalFolder, isFolder, isInside, realPath } from '@mcpmoor/store/internal'
-import { readAgentServers } from './agent-file.ts'
+import { readAgentServers, readFlagAgents } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
 import type { PlanOptions } from './options.ts'
 import { readPlugins } from './plugins.ts'
@@ -55,7 +55,9 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
     sources.push(policy.definitions, inScope('local', userFile.local), inScope('user', userFile.user))
     sources.push(plugins.definitions, connectorServers(options))
     if (chosenSources(options).includes('project')) sources.push(readProjectServers(reading, folders))
-    if (options.agent) {
+    const agents = options.agents === undefined ? undefined : readFlagAgents(reading, options.agents, options.agent)
+    sources.push(agents?.definitions ?? [])
+    if (options.agent && !agents?.picked) {
       const search = { folders, configDir: locations.configDir, addDirs, isTrusted }
       sources.push(await readAgentServers(reading, resolve(options.agent), search))
     }

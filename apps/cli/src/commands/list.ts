@@ -15,7 +15,7 @@ export async function run(cli: Invocation): Promise<number> {
   const checked = await forEachServer(cli, plan, (host, server) => checkHealth(host, server, cli.signal))
   const all = [...checked, ...plan.waiting.map(heldBack)]
   const shown = cli.flag('quiet') ? all.filter(({ state }) => isUnhealthy(state)) : all
-  const diagnostics = plan.diagnostics.filter(({ severity }) => severity !== 'debug' || cli.flag('debug'))
+  const diagnostics = plan.diagnostics.filter(({ severity }) => severity !== 'debug' || cli.out.debugging)
 
   const isTwice = ({ name }: Health) => plan.waiting.some((other) => other.name === name)
   cli.out.result(

@@ -19,9 +19,18 @@ export interface Output {
   /** Lines on stderr. */
   note(...lines: Text[]): void
   warn(message: string): void
-  /** A line on stderr under `--debug`. */
+  /** A line on stderr under `--debug`, and in the file of `--debug-file`. */
   debug(message: string): void
+  /** Whether `debug` writes anywhere. */
+  readonly debugging: boolean
   readonly progress: ProgressLine
+}
+
+interface OutputMode {
+  json: boolean
+  debug: boolean
+  /** Gets the debug lines, warnings and errors. */
+  log?: (line: string) => void
 }
 
 interface Streams {
@@ -30,7 +39,7 @@ interface Streams {
   env: Readonly<Record<string, string | undefined>>
 }
 
-export function createOutput({ stdout, stderr, env }: Streams, mode: { json: boolean; debug: boolean }): Output {
+export function createOutput({ stdout, stderr, env }: Streams, mode: OutputMode): Output {
   const capable = (stream: OutputStream) => stream.isTTY === true && env.TERM !== 'dumb'
   const progress = createProgress(stderr, capable(stderr))
 
@@ -41,6 +50,14 @@ export function createOutput({ stdout, stderr, env }: Streams, mode: { json: boo
   function writeLines(stream: OutputStream, lines: Text[]) {
     const colour = capable(stream) && !env.NO_COLOR
     write(stream, lines.map((line) => `${renderText(line, colour)}\n`).join(''))
+  }
+  function note(...lines: Text[]) {
+    writeLines(stderr, lines)
+    const { log } = mode
+    // Other notes can hold what is not for a file, such as the address of a sign-in.
+    if (log)
+      for (const line of lines.map((text) => renderText(text, false)))
+        if (/^(warning|error|hint): /.test(line)) log(line)
   }
   function json(value: unknown) {
     const text = stringify(value)
@@ -53,11 +70,13 @@ export function createOutput({ stdout, stderr, env }: Streams, mode: { json: boo
     json,
     data: (text) =>
       write(stdout, stdout.isTTY ? terminalSafe(text && !text.endsWith('\n') ? `${text}\n` : text) : text),
-    note: (...lines) => writeLines(stderr, lines),
-    warn: (message) => writeLines(stderr, [[styled('yellow', 'warning: '), message]]),
+    note,
+    warn: (message) => note([styled('yellow', 'warning: '), message]),
     debug(message) {
       if (mode.debug) writeLines(stderr, [styled('dim', `debug: ${message}`)])
+      mode.log?.(renderText(`debug: ${message}`, false))
     },
+    debugging: mode.debug || mode.log !== undefined,
     progress,
   }
 }

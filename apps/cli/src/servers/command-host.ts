@@ -32,7 +32,7 @@ export function commandAudience(cli: Invocation, plan?: Plan): Audience {
   return {
     ...(canAsk(cli) && terminalAudience(cli)),
     log({ server, params }) {
-      if (cli.flag('debug')) cli.out.debug(`${server}: ${serverWords(plan, server, params.text)}`)
+      if (cli.out.debugging) cli.out.debug(`${server}: ${serverWords(plan, server, params.text)}`)
     },
   }
 }

@@ -79,7 +79,7 @@ export async function useDaemon(
   const found = await daemon.attach(plan, planned, {
     audience: commandAudience(cli),
     onEvent: (event) => tell(cli, event),
-    debug: cli.flag('debug'),
+    debug: cli.out.debugging,
   })
   if (!found) return undefined
   const { use, differs, startedIn } = found

@@ -18,5 +18,6 @@ export function planOptions(cli: Invocation): PlanOptions {
     addDirs: cli.values('add-dir'),
     pluginDirs: cli.values('plugin-dir'),
     agent: cli.value('agent'),
+    agents: cli.value('agents'),
   }
 }

@@ -24,7 +24,14 @@ export const GLOBAL_OPTIONS: OptionSpec[] = [
     complete: 'folder',
   },
   { name: 'agent', value: 'FILE', summary: 'Also load the servers of this agent file', complete: 'file' },
+  { name: 'agents', value: 'JSON', summary: 'Also load the servers of these agents, or of the one that --agent names' },
   { name: 'debug', summary: "Show connection steps and servers' logs on stderr" },
+  {
+    name: 'debug-file',
+    value: 'FILE',
+    summary: 'Append those lines, warnings and errors to this file',
+    complete: 'file',
+  },
   { name: 'version', short: 'v', summary: 'Print the version' },
   { name: 'help', short: 'h', summary: 'Show help' },
 ]
