@@ -1,9 +1,10 @@
 import type { Readable, Writable } from 'node:stream'
 import type { Host, Plan } from '@mcpmoor/host'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { extensionOf, EXTENSIONS } from '@mcpmoor/protocol/internal'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import { ClientState } from './session/client-state.ts'
-import { clientIn } from './protocol-versions.ts'
+import { channelsNeedSession, clientIn } from './protocol-versions.ts'
 import { checkOptions, Gateway, type GatewayOptions } from './gateway.ts'
 import { ClientSession, type Reply } from './session/client-session.ts'
 import { receive } from './methods/methods.ts'
@@ -48,6 +49,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
 
   const closed = new Promise((resolve) => (finish = resolve)).then(async () => {
     clearTimeout(ending)
+    session?.state.endStreams()
     await transport.close()
     await gateway?.close()
     if (failure) throw failure
@@ -78,8 +80,10 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
   function meet(first: Message): ClientSession {
     const client = clientIn(first)
     const { elicitation, sampling, tasks } = client.capabilities
+    const apps = extensionOf(client.capabilities, 'apps')
+    const extensions = apps && { [EXTENSIONS.apps]: apps }
     const capabilities = Object.fromEntries(
-      Object.entries({ elicitation, sampling, tasks }).filter(([, declared]) => declared),
+      Object.entries({ elicitation, sampling, tasks, extensions }).filter(([, declared]) => declared),
     )
     const omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : client.info?.name === 'claude-code'
     if (omits && !options.claudeCodeServers) {
@@ -90,11 +94,14 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     gateway = new Gateway(plan, options, { capabilities, sole: true, besideClaudeCode: omits })
     const tenant = gateway.tenant(undefined)
     giveHost(gateway.host)
-    return new ClientSession(tenant, new ClientState(tenant.view, false), reply)
+    return new ClientSession(tenant, new ClientState(tenant, false), reply)
   }
 
   const transport = streamTransport(input, output, {
     message(message) {
+      // The servers are told what the client's first request declares, which here has to be its `initialize`.
+      if (!session && message.value.method === 'server/discover' && options.channels?.length)
+        return void send(errorText(message.get('id')?.text ?? 'null', channelsNeedSession()))
       try {
         session ??= meet(message.value)
       } catch (error) {
@@ -108,6 +115,7 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     congested: (full) => full || setPaused(false),
     closed(error) {
       if (error.failure === 'too-large') failure = error
+      session?.state.endStreams()
       if (session?.requests.size) ending = setTimeout(finish, LAST_ANSWERS_MS)
       else finish()
     },

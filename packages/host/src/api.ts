@@ -98,6 +98,8 @@ export interface Audience {
   sample?(this: void, request: { server: string; params: RawJson }, signal: AbortSignal): Promise<object>
   /** Answers the `tasks/*` requests of a server, about an elicitation or sampling that was answered with a task. */
   task?(request: { server: string; method: string; params: RawJson }, signal: AbortSignal): Promise<object>
+  /** Is awaited before a server is given the roots, so that it can bring them up to date with `setRoots`. */
+  refreshRoots?(this: void, signal: AbortSignal): Promise<void>
   /** `client` is the id of the client whose call it is about, or else of the only one that has used the server. */
   log?(note: { server: string; params: RawJson<LogMessage>; client?: string }): void
 }
@@ -131,10 +133,28 @@ export interface RequestOptions extends ContextOptions {
   awaySince?: number
   /** Sees the tool as its server lists it just before each attempt at a call, and throws to refuse. */
   checkTool?(this: void, tool: Listed<Tool>): void
-  /** More members for the request's `params`, such as `_meta`. The host's own members win. */
+  /**
+   * More members for the request's `params`, such as `_meta`. The host's own members win. With
+   * `acceptsTask: true`, a call gives a task of the tasks extension as it is, and does not wait for its result.
+   */
   params?: RawJson
   /** Replaces the server's wall-clock limit for this request. */
   timeoutMs?: number
+}
+
+/** The requests of the tasks, skills and events extensions that have no method of their own on the host. */
+type ExtensionMethod =
+  | 'tasks/update'
+  | 'subscriptions/listen'
+  | `skills/${'list' | 'get'}`
+  | 'resources/directory/read'
+  | `events/${'list' | 'poll' | 'stream' | 'subscribe' | 'unsubscribe'}`
+
+export interface ExtensionOptions extends RequestOptions {
+  /** Makes the request a stream, which has no time limit, and gets its notifications. */
+  onNotification?(this: void, method: string, params: RawJson): void
+  /** An event type's schema, which says which arguments are repeated in headers. */
+  inputSchema?: RawJson
 }
 
 export type HostEvent =
@@ -198,6 +218,8 @@ export interface Host {
   readonly plan: Plan
   readonly clock: Clock
   readonly options: HostOptions
+  /** Who answers for this user's requests that bring no audience of their own. */
+  readonly audience: Audience | undefined
   /**
    * This host as one user meets it: with connections of their own, but for servers in this process and entries that are
    * `shared`. Closing it ends only those. `audience` counts when the user is new.
@@ -225,13 +247,14 @@ export interface Host {
     tool: ToolName<Server, Name>,
     ...rest: CallRest<TypesOf<Server, Name>['arguments']>
   ): Promise<RawJson<CallToolResult<TypesOf<Server, Name>['structured']>>>
-  /** Asks about a task that a call with `params.task` made. */
+  /** Asks about a task that a call with `params.task` or `params.acceptsTask` made. */
   task(
     server: string,
     method: 'tasks/get' | 'tasks/result' | 'tasks/cancel',
     taskId: string,
     options?: RequestOptions,
   ): Promise<RawJson>
+  request(server: string, method: ExtensionMethod, params: object, options?: ExtensionOptions): Promise<RawJson>
 
   /** Pages of MCP apps are left out of this list and the next, unless `appPages` is set. They can always be read. */
   resources(server?: string, options?: ListOptions): Promise<Listed<Resource>[]>
@@ -258,6 +281,8 @@ export interface Host {
 
   /** Adds roots to those of the plan, in place of any added before, and tells the servers. */
   setRoots(roots: Root[]): void
+  /** Waits a moment for the servers that keep the roots to read them again. Call it right after `setRoots`. */
+  rootsRead(): Promise<void>
   /** Asks the servers for log messages of this level and above. */
   setLogLevel(level: string): void
   /** Stops or resumes reading from the servers, for a consumer that cannot keep up. */

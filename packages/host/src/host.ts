@@ -1,6 +1,6 @@
 import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
 import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
-import { RawJson } from '@mcpmoor/raw-json'
+import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
@@ -13,7 +13,7 @@ import type { Principal } from './operation.ts'
 import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
-import { send } from './send.ts'
+import { nameKey, send } from './send.ts'
 import { openLog } from './server-log.ts'
 import { resolveTimeouts } from './timeouts.ts'
 import { asksModern } from './variables.ts'
@@ -160,6 +160,9 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
   const host: Host = {
     clock,
     options,
+    get audience() {
+      return runtime.audience
+    },
     get plan() {
       return runtime.plan
     },
@@ -239,6 +242,13 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
       run('tools/call', server, name, { name, arguments: args }, request),
     task: (server, method, taskId, request) => run(method, server, taskId, { taskId }, request),
+    request(server, method, params, request) {
+      const given = RawJson.from(params)
+      const { _meta, ...members } = membersOf(given)
+      const key = nameKey(method)
+      const name = key === undefined ? undefined : scalarText(given.get(key)?.value) || undefined
+      return run(method, server, name, _meta ? { ...members, _meta } : members, request)
+    },
     readResource: (server, uri, request) => run('resources/read', server, uri, { uri }, request),
     getPrompt: (server, name, args = {}, request) =>
       run('prompts/get', server, name, { name, arguments: args }, request),
@@ -289,6 +299,10 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     setRoots(roots) {
       runtime.roots = roots
       eachServer((server) => server.rootsChanged())
+    },
+
+    async rootsRead() {
+      await Promise.all([...pool.entries.values()].map(({ server }) => server.rootsRead()))
     },
 
     setLogLevel(level) {

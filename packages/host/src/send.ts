@@ -1,11 +1,13 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { parameterHeaders, type Params, RPC, RpcError } from '@mcpmoor/protocol'
-import { ignore } from '@mcpmoor/protocol/internal'
+import { ignore, mirroredParameters, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
+import type { ExtensionOptions } from './api.ts'
 import { type Dispatch, membersOf } from './chain.ts'
 import type { ToolRow } from './connection/tool-table.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import type { Operation } from './operation.ts'
+import { awaitTask, callAsTask, getTask } from './tasks.ts'
 
 /** The member of `params` that holds an operation's name, by the first part of its method. */
 const NAMED_BY: Record<string, string | undefined> = {
@@ -13,7 +15,11 @@ const NAMED_BY: Record<string, string | undefined> = {
   prompts: 'name',
   resources: 'uri',
   tasks: 'taskId',
+  skills: 'uri',
+  events: 'name',
 }
+
+export const nameKey = (method: string): string | undefined => NAMED_BY[method.slice(0, method.indexOf('/'))]
 
 /** The end of the chain: sends an operation to its server. */
 export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson> {
@@ -22,11 +28,11 @@ export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson>
   let params = dispatch.members
   if (operation !== dispatch.entered) {
     // The rules have judged `name`, so that is what has to be sent.
-    const key = NAMED_BY[method.slice(0, method.indexOf('/'))]
+    const key = nameKey(method)
     params = { ...membersOf(operation.params), ...(key && { [key]: name }) }
   }
   const row = method === 'tools/call' ? server.tools.rows.get(name ?? '') : undefined
-  if (!row) return server.request(method, params, dispatch)
+  if (!row) return sendOther(server, operation, params, dispatch)
 
   const args = RawJson.from(params.arguments ?? {})
   if (!args.text.trimStart().startsWith('{')) {
@@ -34,34 +40,55 @@ export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson>
       server: server.name,
     })
   }
+  const acceptsTask = params.acceptsTask !== undefined && RawJson.from(params.acceptsTask).value === true
+  if (acceptsTask) params = { ...params, acceptsTask: undefined }
+  if (server.details?.revision === MODERN_REVISION) return callModern(server, row, params, dispatch, acceptsTask)
   if (row.taskOnly || params.task !== undefined) return callAsTask(server, params, dispatch)
-  return server.mirrorsHeaders
-    ? callWithHeaders(server, row, params, dispatch)
-    : server.request(method, params, dispatch)
+  return server.request(method, params, dispatch)
 }
 
-/** Starts a task. Where the caller asked for none, the server runs this tool only so, and the result is waited for. */
-async function callAsTask(server: UpstreamServer, params: Params, dispatch: Dispatch): Promise<RawJson> {
-  const made = await server.request('tools/call', { ...params, task: params.task ?? {} }, dispatch)
-  const taskId = made.get('task')?.get('taskId')?.value
-  if (typeof taskId !== 'string') return made
-  server.callers.startedTask(taskId, dispatch.options)
-  if (params.task !== undefined) return made
-  // The tool is running, so whatever becomes of the next request, the call is not made again.
-  dispatch.resent = true
-  try {
-    return await server.request('tasks/result', { taskId }, dispatch)
-  } catch (error) {
-    server.connection.client?.request('tasks/cancel', { taskId }, { wallMs: server.timeouts.startMs }).catch(ignore)
-    throw error
-  }
+function sendOther(server: UpstreamServer, { method, name }: Operation, params: Params, dispatch: Dispatch) {
+  // A header repeats the name, which therefore has to be plain text.
+  const key = nameKey(method)
+  if (key && name !== undefined) params = { ...params, [key]: name }
+  if (method === 'tasks/get') return getTask(server, params, dispatch)
+  if (method === 'tasks/result') return server.request(method, params, dispatch, { taskId: name })
+  const { onNotification, inputSchema } = dispatch.options as ExtensionOptions
+  const mirrored = mirroredParameters(inputSchema)
+  return server.request(method, params, dispatch, {
+    headers: 'invalid' in mirrored ? undefined : parameterHeaders(mirrored, RawJson.from(params.arguments ?? {})),
+    // A stream stays open, and is no call of its client that a server's question could be about.
+    ...(onNotification && {
+      onNotification,
+      wallMs: undefined,
+      idleMs: undefined,
+      caller: undefined,
+      onAbandon: undefined,
+    }),
+  })
+}
+
+/** In revision 2026-07-28 the server decides whether a call becomes a task. */
+async function callModern(
+  server: UpstreamServer,
+  row: ToolRow,
+  params: Params,
+  dispatch: Dispatch,
+  acceptsTask: boolean,
+) {
+  const began = dispatch.pool.runtime.clock.now()
+  const result = await (server.mirrorsHeaders
+    ? callWithHeaders(server, row, params, dispatch)
+    : server.request('tools/call', params, dispatch))
+  const isTask = (result.value as { resultType?: unknown }).resultType === 'task'
+  return isTask && !acceptsTask ? awaitTask(server, result, dispatch, began) : result
 }
 
 /** A call that is refused for its headers has not run, and its tool may now mirror other arguments. */
 async function callWithHeaders(server: UpstreamServer, row: ToolRow, params: Params, dispatch: Dispatch) {
   const headers = parameterHeaders(row.mirrored, RawJson.from(params.arguments ?? {}))
   try {
-    return await server.request('tools/call', params, dispatch, headers)
+    return await server.request('tools/call', params, dispatch, { headers })
   } catch (error) {
     if (!(error instanceof RpcError) || error.rpcCode !== RPC.headerMismatch) throw error
     await server.refresh('tools', dispatch.options.signal).catch(ignore)

@@ -1,6 +1,7 @@
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { sleep } from './clock.ts'
+import { EXTENSIONS } from './extensions.ts'
 import type { ClientCapabilities, Implementation, ServerCapabilities } from './messages.ts'
 import { requestHeaders } from './mirrored-headers.ts'
 import { META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
@@ -106,15 +107,22 @@ export async function discover<Caller>(
   wallMs: number,
 ): Promise<Client<Caller> | undefined> {
   const { roots, tasks: _tasks, ...others } = us.capabilities
-  const envelope = {
+  const usual = { ...others, ...(roots && { roots: {} }) }
+  // What is not about a request's audience holds for every request, such as how we sign in.
+  const { elicitation: _elicitation, sampling: _sampling, extensions: all, ...lasting } = usual
+  const { [EXTENSIONS.apps]: _apps, ...extensions } = all ?? {}
+  const hasExtensions = Object.keys(extensions).length > 0
+  const envelope = (own: ClientCapabilities | undefined) => ({
     [META.revision]: MODERN_REVISION,
     [META.clientInfo]: us.info,
-    [META.clientCapabilities]: { ...others, ...(roots && { roots: {} }) },
-  }
+    [META.clientCapabilities]: own
+      ? { ...lasting, ...own, ...(hasExtensions && { extensions: { ...extensions, ...own.extensions } }) }
+      : usual,
+  })
   const send: Client<Caller>['request'] = (method, params, options) =>
     session.request(
       method,
-      { ...params, _meta: { ...params._meta, ...envelope } },
+      { ...params, _meta: { ...params._meta, ...envelope(options?.capabilities) } },
       { ...options, headers: { ...options?.headers, ...requestHeaders(method, params) } },
     )
 
@@ -131,7 +139,7 @@ export async function discover<Caller>(
   return { session, details, request: (method, params, options) => inRounds(session, send, method, params, options) }
 }
 
-/** Repeats a request with the input that the server asks for, until its result is complete. */
+/** Repeats a request with the input that the server asks for, until its result is complete or a task. */
 async function inRounds<T, Caller>(
   session: Session<Caller>,
   send: Client<Caller>['request'],
@@ -163,11 +171,9 @@ async function inRounds<T, Caller>(
     if (wallMs !== undefined && wallMs <= 0) throw new McpmoorError('timeout', 'timed out while waiting for input')
     result = await send(method, { ...params, ...input }, { ...options, wallMs })
   }
-  if ((result.value.resultType ?? 'complete') !== 'complete') {
-    throw new McpmoorError(
-      'server-error',
-      `the result has the unknown type "${scalarText(result.value.resultType).slice(0, 40)}"`,
-    )
+  const { resultType = 'complete' } = result.value
+  if (resultType !== 'complete' && resultType !== null && !(resultType === 'task' && method === 'tools/call')) {
+    throw new McpmoorError('server-error', `the result has the unknown type "${scalarText(resultType).slice(0, 40)}"`)
   }
   return result as RawJson<T>
 }

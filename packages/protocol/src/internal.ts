@@ -1,6 +1,7 @@
 export { BoundedMap } from './bounded-map.ts'
 export { dateOf, ignore, sleep, systemClock, within } from './clock.ts'
 export { isTooDense, MAX_CONTAINERS } from './density.ts'
+export { extensionOf, EXTENSIONS } from './extensions.ts'
 export { LISTS } from './lists.ts'
 export { decodeHeader, mirroredParameters } from './mirrored-headers.ts'
 export { isFirewall, isLoopback, mayBeLocal } from './network.ts'

@@ -30,12 +30,14 @@ export interface ServerCapabilities extends Open {
   logging?: object
   completions?: object
   experimental?: Record<string, unknown>
+  extensions?: Record<string, object>
 }
 
 export interface ClientCapabilities extends Open {
   roots?: { listChanged?: boolean }
   elicitation?: { form?: object; url?: object }
   sampling?: object
+  extensions?: Record<string, object>
 }
 
 export interface ObjectSchema {

@@ -9,10 +9,12 @@ const TOKEN = /^[\w!#$%&'*+.^`|~-]+$/
 const ANNOTATION = 'x-mcp-header'
 /** A path is copied at each level, so without a bound a deep schema would cost the square of its depth. */
 const MAX_PATH_LENGTH = 64
-const NAMED_BY = new Map([
+const NAMED_BY = new Map<string, string>([
   ['tools/call', 'name'],
   ['prompts/get', 'name'],
   ['resources/read', 'uri'],
+  ...['get', 'update', 'cancel'].map((verb) => [`tasks/${verb}`, 'taskId'] as const),
+  ...['poll', 'stream', 'subscribe', 'unsubscribe'].map((verb) => [`events/${verb}`, 'name'] as const),
 ])
 
 const encode = (value: string) =>

@@ -1,9 +1,11 @@
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { BoundedMap } from './bounded-map.ts'
 import type { Clock } from './clock.ts'
 import { Deadline, type TimeLimits } from './deadline.ts'
 import { InFlight } from './in-flight.ts'
-import type { Message, Progress, RequestId } from './messages.ts'
+import type { ClientCapabilities, Message, Progress, RequestId } from './messages.ts'
+import { META } from './revisions.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
 import { type Transport, TransportError, type TransportEvents } from './transport.ts'
 import { Cancellation, type Signal } from './signal.ts'
@@ -18,6 +20,14 @@ export interface SessionRequestOptions<Caller> extends TimeLimits {
   signal?: Signal
   /** Asks the server for progress. */
   onProgress?(progress: RawJson<Progress>): void
+  /** Gets the progress that comes after the answer, as that of a task does. */
+  onLateProgress?(this: void, progress: RawJson<Progress>): void
+  /** Gets the notifications of the subscription that this request is. */
+  onNotification?(this: void, method: string, params: RawJson): void
+  /** The task whose end it waits for. */
+  taskId?: string
+  /** In revision 2026-07-28, stands in for the client's usual capabilities. */
+  capabilities?: ClientCapabilities
   /** Called when we stop waiting while the server may still be at work. */
   onAbandon?(): void
   headers?: Record<string, string>
@@ -63,6 +73,7 @@ export class Session<Caller = unknown> {
   readonly life = new Cancellation()
   readonly #pending = new InFlight<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
+  readonly #lateProgress = new BoundedMap<(progress: RawJson<Progress>) => void>()
   readonly #unaddressed: UnaddressedErrors<number>
   #nextId = 1
   #unsentReplies = 0
@@ -127,6 +138,7 @@ export class Session<Caller = unknown> {
         giveUp,
       })
       signal?.addEventListener('abort', giveUp)
+      if (options.onLateProgress) this.#lateProgress.set(String(id), options.onLateProgress)
       this.transport.send(text, { id, headers, signal: http?.signal })?.catch((error) => this.#take(id)?.reject(error))
     }) as Promise<RawJson<T>>
   }
@@ -135,6 +147,15 @@ export class Session<Caller = unknown> {
   async notify(method: string, params?: object): Promise<void> {
     this.#unaddressed.notified()
     if (!this.#ended) await this.transport.send(notificationText(method, params))?.catch(() => {})
+  }
+
+  /** Counts a task's sign of life for the requests that wait for it. */
+  taskIsAlive(taskId: string, progress?: RawJson<Progress>): void {
+    for (const { options, deadline } of this.#pending.values()) {
+      if (options.taskId !== taskId) continue
+      deadline.touch()
+      if (progress) options.onProgress?.(progress)
+    }
   }
 
   /** Resolves once no request is in flight. */
@@ -185,18 +206,18 @@ export class Session<Caller = unknown> {
       const pending = this.#pending.get(ownId(params?.progressToken))
       const progress = message.get<Progress>('params')
       pending?.deadline.touch()
-      if (progress) pending?.options.onProgress?.(progress)
+      if (progress && pending) pending.options.onProgress?.(progress)
+      else if (progress) this.#lateProgress.get(String(ownId(params?.progressToken)))?.(progress)
     } else if (method === 'notifications/cancelled') {
       this.#questions.get(message.get('params')?.get('requestId')?.text ?? '')?.abort()
       // In revision 2026-07-28 a server asks nothing, and this is how it ends a subscription of ours.
       if (this.cancelByHangingUp) this.#take(ownId(params?.requestId))?.reject(cancelled())
-    } else
-      this.handlers.notification(
-        method,
-        isObject(params) ? message.get('params') : undefined,
-        callersOf(this.#concerned(during)),
-        during !== undefined,
-      )
+    } else {
+      const told = isObject(params) ? message.get('params') : undefined
+      const stream = this.#pending.get(ownId(params?._meta?.[META.subscription] ?? during))?.options.onNotification
+      if (stream && told) stream(method, told)
+      else this.handlers.notification(method, told, callersOf(this.#concerned(during)), during !== undefined)
+    }
   }
 
   #settle(message: RawJson<Message>, during: RequestId | undefined): void {

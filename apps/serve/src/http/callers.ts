@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
-import { RawJson, scalarText } from '@mcpmoor/raw-json'
+import { RawJson } from '@mcpmoor/raw-json'
 import type { Principal } from '@mcpmoor/host'
 import type { Tenant } from '../session/tenant.ts'
-import { ClientState } from '../session/client-state.ts'
+import { ClientState, holderOf } from '../session/client-state.ts'
 import type { Gateway } from '../gateway.ts'
 import { ClientSession, type Reply } from '../session/client-session.ts'
 import { HttpError } from './http-error.ts'
@@ -35,10 +35,6 @@ export interface HttpSession extends HttpCaller {
   /** What holds for all its streams. */
   streamOptions: StreamOptions
 }
-
-/** A user, and the program that their token was issued to. */
-const holderOf = (principal: Principal | undefined) =>
-  principal ? JSON.stringify([principal.id, scalarText(principal.claims.client_id ?? principal.claims.azp)]) : ''
 
 /** Answers a question that never reached the client, so that the server which asked does not wait for ever. */
 function failQuestion(mcp: ClientSession, text: string): boolean {
@@ -105,6 +101,7 @@ export class HttpCallers {
   }
 
   end(client: HttpCaller | HttpSession): void {
+    client.state.endStreams()
     if ('mcp' in client) {
       this.#sessions.delete(client.id)
       client.mcp.close()
@@ -144,7 +141,7 @@ export class HttpCallers {
     }
     const tenant = this.#gateway.tenant(principal)
     const { clock } = tenant.host
-    const [state, streams] = [new ClientState(tenant.view, anonymous), new Streams(this.#budget, clock)]
+    const [state, streams] = [new ClientState(tenant, anonymous), new Streams(this.#budget, clock)]
     return { holder: holderOf(principal), tenant, state, streams, lastSeen: clock.now() }
   }
 }

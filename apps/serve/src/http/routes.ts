@@ -33,7 +33,7 @@ function postAlone(context: HttpContext, message: RawJson<Message>): void {
   if (!isRequest(message)) return void response.writeHead(202).end()
   checkRequiredFields(message)
   const { tenant, state, streams } = clients.stateless(principal)
-  checkMirroredHeaders(request, message, tenant.view)
+  checkMirroredHeaders(request, message, tenant.view, state.shownHeaders)
   streams.checkKeepingUp()
   const mcp = new ClientSession(tenant, state, NO_REPLY)
   response.on('close', () => mcp.close())

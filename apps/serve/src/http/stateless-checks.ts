@@ -7,15 +7,24 @@ import { HttpError } from './http-error.ts'
 
 // What revision 2026-07-28 has a server refuse with status 400.
 
-/** Only the headers that were sent are compared: a client that found the tool by search cannot know that it wants any. */
-function expectedParameters(headers: IncomingHttpHeaders, message: RawJson<Message>, view: ModelView) {
+/** Unless the tool was shown, only the headers that were sent count: a client that searched cannot know of any. */
+function expectedParameters(
+  headers: IncomingHttpHeaders,
+  message: RawJson<Message>,
+  view: ModelView,
+  shown: Set<string>,
+) {
   const { method, params } = message.value
-  if (method !== 'tools/call' || !Object.keys(headers).some((name) => name.startsWith('mcp-param-'))) return {}
-  const mirrored = mirroredParameters(view.inputSchema(scalarText(params?.name)))
+  if (method !== 'tools/call') return {}
+  const knows = shown.has(scalarText(params?.name))
+  if (!knows && !Object.keys(headers).some((name) => name.startsWith('mcp-param-'))) return {}
+  const mirrored = mirroredParameters(view.tool(scalarText(params?.name))?.definition.get('inputSchema'))
   if ('invalid' in mirrored) return {}
   const expected = parameterHeaders(mirrored, message.get('params')?.get('arguments') ?? RawJson.from({}))
   return Object.fromEntries(
-    mirrored.filter(({ header }) => header in headers).map(({ header }) => [header, expected[header]]),
+    mirrored
+      .filter(({ header }) => header in headers || (knows && header in expected))
+      .map(({ header }) => [header, expected[header]]),
   )
 }
 
@@ -30,15 +39,20 @@ export function checkRequiredFields(message: RawJson<Message>): void {
   })
 }
 
-export function checkMirroredHeaders({ headers }: IncomingMessage, message: RawJson<Message>, view: ModelView): void {
+export function checkMirroredHeaders(
+  { headers }: IncomingMessage,
+  message: RawJson<Message>,
+  view: ModelView,
+  shown: Set<string>,
+): void {
   const { method, params } = message.value
   const expected: Record<string, string | undefined> = {
-    ...expectedParameters(headers, message, view),
+    ...expectedParameters(headers, message, view, shown),
     ...requestHeaders(scalarText(method), params ?? {}),
     'mcp-protocol-version': scalarText(params?._meta?.[META.revision]),
   }
   for (const [name, value] of Object.entries(expected)) {
-    if (value !== undefined && decodeHeader(String(headers[name])) === decodeHeader(value)) continue
+    if (value !== undefined && name in headers && decodeHeader(String(headers[name])) === decodeHeader(value)) continue
     throw new HttpError(400, `the ${name} header is missing or differs from the body`, {
       code: RPC.headerMismatch,
       id: message.get('id')?.text,

@@ -26,6 +26,7 @@ const MODERN_STATUS = new Map<number | undefined, number>([
   [RPC.methodNotFound, 404],
   [RPC.unsupportedRevision, 400],
   [RPC.invalidRequest, 400],
+  [RPC.missingCapability, 400],
 ])
 
 export interface StreamOptions {

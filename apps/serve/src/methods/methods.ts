@@ -1,124 +1,73 @@
-import { contextOf, type ContextOptions } from '@mcpmoor/host'
-import { mendCompletion, mendResource } from '@mcpmoor/output-limits'
-import { type CallToolResult, RPC, RpcError, type Message, errorText } from '@mcpmoor/protocol'
-import { isSessionRevision, LOG_LEVELS, META, SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
-import { isObject, RawJson } from '@mcpmoor/raw-json'
-import { checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
+import { contextOf } from '@mcpmoor/host'
+import { mendCompletion } from '@mcpmoor/output-limits'
+import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import {
+  extensionOf,
+  isSessionRevision,
+  LOG_LEVELS,
+  META,
+  SESSION_REVISIONS,
+  withAbortSignal,
+} from '@mcpmoor/protocol/internal'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
+import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
+import { channelsNeedSession, checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
 import { InboundRequest, type Sender } from '../session/inbound-request.ts'
-import type { Tenant } from '../session/tenant.ts'
+import { callWithApps, toolsWithApps } from './apps.ts'
 import { capabilitiesFor } from './capabilities.ts'
+import { EVENT_METHODS } from './events.ts'
 import { greeting } from './greeting.ts'
 import { listen, MAX_URIS, subscribe } from './listen.ts'
-import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
-import { distinguished } from './resources.ts'
+import { argumentsOf, type Method, pageOf, text, whenFound } from './params.ts'
+import { findResource, RESOURCE_METHODS } from './resource-methods.ts'
+import { MODERN_TASK_METHODS, SESSION_TASK_METHODS } from './tasks.ts'
+import { askToOpen, attributedError, declined, isUrlRequired } from './url-elicitation.ts'
 
 const MAX_IN_FLIGHT = 10_000
-/**
- * Both SDKs close a stdio connection on a message of over 10 MB. Pages are as large as that allows, since some clients
- * read only the first, and SDK 2 no more than 64.
- */
-const MAX_PAGE_BYTES = 8 * 1024 * 1024
-
-/** The result of a list request: the page of `items` at `cursor`, under `key`. */
-function pageOf(key: string, items: RawJson[], cursor: unknown): object {
-  const given = cursor ?? ''
-  if (typeof given !== 'string' || !/^\d*$/.test(given)) throw new RpcError(RPC.invalidParams, 'the cursor is unknown')
-  const start = Number(given)
-  let end = start
-  let bytes = 0
-  for (const { text } of items.slice(start)) {
-    bytes += Buffer.byteLength(text) + 1
-    if (bytes > MAX_PAGE_BYTES && end > start) break
-    end++
-  }
-  return { [key]: items.slice(start, end), nextCursor: end < items.length ? String(end) : undefined }
-}
-
-type Method = (request: InboundRequest) => unknown
-
-function text(params: RawJson | undefined, key: string): string {
-  const value = isObject(params?.value) ? params.value[key] : undefined
-  if (typeof value !== 'string') throw new RpcError(RPC.invalidParams, `"${key}" must be a string`)
-  return value
-}
-
-const argumentsOf = ({ asked }: InboundRequest) =>
-  asked.value?.arguments === null ? undefined : asked.get('arguments')
-
-/** Goes on with what `finding` finds. What no server has is refused by way of the chain, so that middleware sees it. */
-function whenFound<Found, Result>(
-  request: InboundRequest,
-  name: string,
-  finding: Promise<Found>,
-  use: (found: Found) => Promise<RawJson<Result>>,
-) {
-  const { method, asked, session } = request
-  return finding.then(use, (error: Error) =>
-    session.tenant.host.refuse<Result>({ method, server: '', name }, asked, error, request),
-  )
-}
 
 const findPrompt = (request: InboundRequest, name: string) =>
   request.session.tenant.prompts.find(name, contextOf(request))
 
-const findResource = (request: InboundRequest, uri: string) =>
-  request.session.tenant.locate(uri, request.session.state.links.get(uri), contextOf(request))
+function callTool(request: InboundRequest): Promise<RawJson> {
+  const { session, asked } = request
+  const name = text(asked, 'name')
+  const calling = extensionOf(request.capabilities, 'apps')
+    ? callWithApps(request, name)
+    : session.state.conversation.call(name, argumentsOf(request), request)
+  if (asked.value?.task === undefined) return calling
+  return calling.then((result) => {
+    const task = session.state.tasks.get(scalarText(result.get('task')?.get('taskId')?.value))
+    if (task) task.progressToken = asked.get('_meta')?.get('progressToken')
+    return result
+  })
+}
 
-const lister =
-  (
-    key: string,
-    list: (tenant: Tenant, context: ContextOptions, request: InboundRequest) => Promise<RawJson[]>,
-  ): Method =>
-  async (request) =>
-    pageOf(key, await list(request.session.tenant, contextOf(request), request), request.asked.value?.cursor)
-
-async function relayTask(
-  request: InboundRequest,
-  method: 'tasks/get' | 'tasks/result' | 'tasks/cancel',
-  id = text(request.asked, 'taskId'),
-) {
-  const { tenant, state } = request.session
-  const task = state.tasks.get(id)
-  if (!task) {
-    const error = new RpcError(RPC.invalidParams, 'there is no task with that id')
-    return tenant.host.refuse({ method, server: '', name: id }, request.asked, error, request)
-  }
-  const { tool, taskId } = task
-  const answer = state.tasks.relabel(tool.server, await tenant.host.task(tool.server, method, taskId, request))
-  if (method !== 'tasks/result') return answer
-  return state.conversation.limit(state.noteResult(tool, answer as RawJson<CallToolResult>), tool)
+async function listTools(request: InboundRequest): Promise<object> {
+  const { state } = request.session
+  const tools = await (extensionOf(request.capabilities, 'apps')
+    ? toolsWithApps(request)
+    : state.conversation.tools(contextOf(request)))
+  if (request.modern)
+    for (const tool of tools) if (tool.text.includes('x-mcp-header')) state.shownHeaders.add(tool.value.name)
+  return pageOf(request, 'tools', tools)
 }
 
 const BOTH_ERAS: Record<string, Method> = {
-  'tools/call': (request) =>
-    request.session.state.conversation.call(text(request.asked, 'name'), argumentsOf(request), request),
-  'tools/list': lister('tools', (_, context, { session }) => session.state.conversation.tools(context)),
-  'prompts/list': lister('prompts', ({ prompts }, context) => prompts.list(context)),
-  'resources/list': lister('resources', async ({ host }, context) =>
-    distinguished(await host.resources(undefined, context), 'uri'),
-  ),
-  'resources/templates/list': lister('resourceTemplates', async ({ host }, context) =>
-    distinguished(await host.resourceTemplates(undefined, context), 'uriTemplate'),
-  ),
+  ...RESOURCE_METHODS,
+  'tools/call': callTool,
+  'tools/list': listTools,
+  'prompts/list': async (request) =>
+    pageOf(request, 'prompts', await request.session.tenant.prompts.list(contextOf(request))),
 
   'prompts/get'(request) {
     const asked = text(request.asked, 'name')
     return whenFound(request, asked, findPrompt(request, asked), async ({ server, name }) => {
       const { tenant, state } = request.session
-      return state.conversation.limitPrompt(await tenant.host.getPrompt(server, name, argumentsOf(request), request))
-    })
-  },
-
-  'resources/read'(request) {
-    const asked = text(request.asked, 'uri')
-    return whenFound(request, asked, findResource(request, asked), async ({ server, uri }) => {
-      const result = mendResource(await request.session.tenant.host.readResource(server, uri, request), uri)
-      if (uri === asked) return result
-      const parts = result.get('contents')?.items()
-      return result.with({
-        contents: parts?.map((part) => (part.get('uri')?.value === uri ? part.with({ uri: asked }) : part)),
-      })
+      return state.conversation.limitPrompt(
+        await tenant.host.getPrompt(server, name, argumentsOf(request), request),
+        request,
+      )
     })
   },
 
@@ -139,6 +88,7 @@ const BOTH_ERAS: Record<string, Method> = {
 
 const SESSION_ERA: Record<string, Method> = {
   ...BOTH_ERAS,
+  ...SESSION_TASK_METHODS,
   ping: () => ({}),
 
   async initialize(request) {
@@ -183,21 +133,14 @@ const SESSION_ERA: Record<string, Method> = {
     )?.()
     return {}
   },
-
-  'tasks/get': (request) => relayTask(request, 'tasks/get'),
-  'tasks/cancel': (request) => relayTask(request, 'tasks/cancel'),
-  'tasks/result': (request) => relayTask(request, 'tasks/result'),
-  async 'tasks/list'(request) {
-    const found = await Promise.allSettled(
-      [...request.session.state.tasks.keys()].map((id) => relayTask(request, 'tasks/get', id)),
-    )
-    return { tasks: found.flatMap((task) => (task.status === 'fulfilled' ? [task.value] : [])) }
-  },
 }
 
 const MODERN_ERA: Record<string, Method> = {
   ...BOTH_ERAS,
-  'server/discover': async (request) => {
+  ...MODERN_TASK_METHODS,
+  ...EVENT_METHODS,
+  async 'server/discover'(request) {
+    if (request.session.tenant.host.options.channels?.length) throw channelsNeedSession()
     const { serverInfo, ...told } = await greeting(request)
     const _meta = { [META.serverInfo]: serverInfo }
     return { supportedVersions: REVISIONS, capabilities: capabilitiesFor(request), ...told, _meta }
@@ -206,14 +149,28 @@ const MODERN_ERA: Record<string, Method> = {
 }
 
 async function carryOut(request: InboundRequest): Promise<void> {
-  const methods = request.modern ? MODERN_ERA : SESSION_ERA
+  const { modern, method } = request
+  const methods = modern ? MODERN_ERA : SESSION_ERA
   try {
-    if (!Object.hasOwn(methods, request.method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
-    request.finish({ result: await methods[request.method]?.(request) })
+    if (!Object.hasOwn(methods, method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
+    if (request.mayAskRoots) await askRootsFirst(request)
+    request.finish({ result: await methods[method]?.(request) })
   } catch (error) {
-    request.session.state.noteError(error)
-    request.finish({ error })
+    if (!isUrlRequired(error)) request.finish({ error })
+    else if (!modern) request.finish({ error: attributedError(request, error) })
+    else
+      await askToOpen(request, error).then(
+        () => carryOut(request),
+        (refusal: unknown) => request.finish(declined(request, refusal)),
+      )
   }
+}
+
+/** Most servers read the roots once, outside any call, when such a client cannot be asked. So it is asked ahead. */
+async function askRootsFirst(request: InboundRequest): Promise<void> {
+  const { tenant } = request.session
+  if (!tenant.rootsAreOld) return
+  if (await withAbortSignal(request.signal, (signal) => request.askRoots(signal))) await tenant.host.rootsRead()
 }
 
 /** Takes one message of a client. `reply` is ended exactly once if that is a request, and not touched otherwise. */

@@ -3,12 +3,9 @@ import { type ContextOptions, type Host, type Listed, type ListOptions, parseMen
 import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { adaptResource } from '@mcpmoor/tool-schema'
+import { isQualified, nested, prefixed, unqualified } from './qualified.ts'
 
 // A resource keeps its URI, since results link to it by that. Only one that two servers list is given a prefix.
-
-const PREFIXED = /^mcpmoor:([^:]+):(.+)$/s
-/** A URI or task id with its server before it, for when two servers use the same one. */
-export const prefixed = (server: string, own: string): string => `mcpmoor:${encodeURIComponent(server)}:${own}`
 
 export interface ResourceLocation {
   server: string
@@ -17,17 +14,18 @@ export interface ResourceLocation {
 
 type Item = Listed<Resource | ResourceTemplate>
 
-/** The items to list, where `key` is `uri` or `uriTemplate`. */
-export function distinguished(items: Item[], key: string): RawJson[] {
+/** The items to list, where `key` is `uri` or `uriTemplate`. `isShared` knows of URIs that are in no list. */
+export function distinguished(items: Item[], key: string, isShared: (uri: string) => boolean): RawJson[] {
   const uriOf = ({ definition }: Item) => String(definition.value[key])
   const counts = new Map<string, number>()
   for (const item of items) counts.set(uriOf(item), (counts.get(uriOf(item)) ?? 0) + 1)
   return items.map((item) => {
     const uri = uriOf(item)
-    // A server must not be able to list a URI that leads to another.
-    const plain = counts.get(uri) === 1 && !PREFIXED.test(uri) && !uri.startsWith('@')
+    const plain = counts.get(uri) === 1 && !isQualified(uri) && !isShared(uri)
     const definition = adaptResource(item.definition)
-    return plain ? definition : definition.with({ [key]: prefixed(item.server, uri) })
+    return plain
+      ? definition
+      : definition.with({ [key]: (/^(ui|skill):/.test(uri) ? nested : prefixed)(item.server, uri) })
   })
 }
 
@@ -102,16 +100,12 @@ export function resourceLocator(host: Host) {
 }
 
 function placeNamed(host: Host, uri: string): ResourceLocation | undefined {
-  const statuses = host.statuses()
-  const [, encoded, inner] = PREFIXED.exec(uri) ?? []
-  const named = statuses.find(({ name }) => encodeURIComponent(name) === encoded)
-  if (named && inner) return { server: named.name, uri: inner }
-  const mention = parseMention(
-    uri,
-    statuses.map(({ name }) => name),
-  )
+  const servers = host.statuses().map(({ name }) => name)
+  const named = unqualified(uri, servers)
+  if (named) return { server: named.server, uri: named.own }
+  const mention = parseMention(uri, servers)
   if (mention) return mention
-  const sole = statuses.length === 1 ? statuses[0]?.name : undefined
+  const sole = servers.length === 1 ? servers[0] : undefined
   return sole === undefined ? undefined : { server: sole, uri }
 }
 

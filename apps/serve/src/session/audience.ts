@@ -2,7 +2,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience } from '@mcpmoor/host'
 import { type ClientCapabilities, type ElicitResult, RPC, RpcError } from '@mcpmoor/protocol'
 import { LOG_LEVELS } from '@mcpmoor/protocol/internal'
-import { type RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
+import { RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
 import type { ClientState } from './client-state.ts'
 
 /** About how many characters of a call's arguments a question shows. Each value gets its share, or else the least. */
@@ -57,11 +57,16 @@ export function audienceOf(channel: ClientChannel, state: ClientState): Audience
   if (elicitation) {
     audience.elicit = async ({ server, params }, signal) => {
       const mode = params.value.mode === 'url' ? 'url' : 'form'
-      if (!modes[mode]) throw new RpcError(RPC.invalidParams, `this client does not take elicitation by ${mode}`)
-      if (typeof params.value.elicitationId === 'string') state.elicitations.set(params.value.elicitationId, server)
+      if (!modes[mode]) {
+        const data = RawJson.from({ requiredCapabilities: { elicitation: { [mode]: {} } } })
+        throw new RpcError(RPC.invalidParams, `this client does not take elicitation by ${mode}`, { data })
+      }
       // Revision 2026-07-28 has no such id, and an older client refuses a URL without one.
-      else if (mode === 'url' && !channel.modern) params = params.with({ elicitationId: crypto.randomUUID() })
-      return channel.ask('elicitation/create', state.tasks.relabel(server, params), signal)
+      if (channel.modern) params = params.with({ elicitationId: undefined })
+      else if (typeof params.value.elicitationId === 'string')
+        state.elicitations.set(params.value.elicitationId, server)
+      else if (mode === 'url') params = params.with({ elicitationId: crypto.randomUUID() })
+      return channel.ask('elicitation/create', state.attributed(server, state.tasks.relabel(server, params)), signal)
     }
   }
   if (modes.form) {

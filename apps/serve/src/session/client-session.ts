@@ -1,6 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience, ClientDetails, HostEvent } from '@mcpmoor/host'
-import { InFlight, type Message, notificationText, requestText, type Root, RpcError } from '@mcpmoor/protocol'
+import { InFlight, type Message, notificationText, requestText, RpcError } from '@mcpmoor/protocol'
+import { META } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { audienceOf, type ClientChannel } from './audience.ts'
 import type { ClientState } from './client-state.ts'
@@ -126,6 +127,12 @@ export class ClientSession implements ClientChannel, TenantClient {
       return this.deliverHeld()
     }
     const { tasks, elicitations } = this.state
+    if (event.method === 'notifications/progress' && params) {
+      const id = tasks.idOf(server, params.get('_meta')?.get(META.relatedTask)?.get('taskId')?.value)
+      const progressToken = tasks.get(id ?? '')?.progressToken
+      if (progressToken) this.tell(event.method, tasks.relabel(server, params).with({ progressToken }))
+      return
+    }
     const mine =
       event.method === 'notifications/tasks/status'
         ? tasks.idOf(server, params?.get('taskId')?.value) !== undefined
@@ -147,10 +154,8 @@ export class ClientSession implements ClientChannel, TenantClient {
   /** Clients that share the servers do not get to widen each other's roots, so only a sole one is asked. */
   #fetchRoots(): void {
     if (!this.tenant.sole || !this.capabilities.roots) return
-    const isRoot = (root: unknown): root is Root =>
-      isObject(root) && scalarText(root.uri).startsWith('file://') && URL.canParse(scalarText(root.uri))
-    this.ask<{ roots?: unknown }>('roots/list', {})
-      .then(({ value }) => this.tenant.setRoots([value.roots].flat().filter(isRoot)))
+    this.ask('roots/list', {})
+      .then((answer) => this.tenant.takeRoots(answer))
       .catch(() => {})
   }
 }

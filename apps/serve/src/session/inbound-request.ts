@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Audience, ClientDetails, ContextOptions, RequestOptions } from '@mcpmoor/host'
 import { errorText, type Message, notificationText, type Progress, resultText, RPC, RpcError } from '@mcpmoor/protocol'
-import { Cancellation, META } from '@mcpmoor/protocol/internal'
+import { Cancellation, extensionOf, META } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import { audienceOf, type ClientChannel } from './audience.ts'
 import { clientIn, isModern, modernResult, passedOn, rpcErrorFor, sessionResult } from '../protocol-versions.ts'
@@ -11,6 +11,8 @@ import type { ClientSession, Reply } from './client-session.ts'
 /** How long a request waits for a client of revision 2026-07-28 to come back with the input that it was asked for. */
 const PARKED_MS = 30 * 60_000
 const MAX_PARKED = 1000
+/** The requests that may end with `input_required`. */
+const TAKING_INPUT = ['tools/call', 'prompts/get', 'resources/read']
 const NO_PARAMS = RawJson.parse<Message['params']>('{}')
 
 /** What the transport knows of where a message came from. */
@@ -47,6 +49,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
   #audience: Audience | undefined
   #questions: Map<string, { method: string; params: unknown; answer(result: RawJson): void }> | undefined
   #questionCount = 0
+  #askedRoots = false
   #outcome: Outcome | undefined
   #unpark: (() => void) | undefined
 
@@ -58,8 +61,10 @@ export class InboundRequest implements RequestOptions, ClientChannel {
     this.method = message.value.method ?? ''
     this.modern = isModern(message.value)
     this.asked = message.get('params') ?? NO_PARAMS
-    this.params = passedOn(this.asked)
     this.client = this.modern ? clientIn(message.value, session.state) : session.details
+    this.params = passedOn(this.asked, this.modern)
+    if (this.modern && this.method === 'tools/call' && extensionOf(this.capabilities, 'tasks'))
+      this.params = (this.params ?? NO_PARAMS).with({ acceptsTask: true })
     this.#attach(session, this.asked, id, reply)
   }
 
@@ -72,7 +77,23 @@ export class InboundRequest implements RequestOptions, ClientChannel {
   }
 
   get audience(): Audience {
-    return (this.#audience ??= audienceOf(this, this.session.state))
+    this.#audience ??= audienceOf(this, this.session.state)
+    if (this.mayAskRoots) this.#audience.refreshRoots ??= async (signal) => void (await this.askRoots(signal))
+    return this.#audience
+  }
+
+  /** A client of revision 2026-07-28 gives its roots only when a request of its own asks. */
+  get mayAskRoots(): boolean {
+    return (
+      this.modern && Boolean(this.capabilities.roots) && this.session.tenant.sole && TAKING_INPUT.includes(this.method)
+    )
+  }
+
+  /** Asks once, and says whether the roots have changed. */
+  async askRoots(signal: AbortSignal): Promise<boolean> {
+    if (this.#askedRoots) return false
+    this.#askedRoots = true
+    return this.session.tenant.takeRoots(await this.ask('roots/list', {}, signal))
   }
 
   get wantedLevel(): string | undefined {
@@ -88,6 +109,26 @@ export class InboundRequest implements RequestOptions, ClientChannel {
   tell(method: string, params?: unknown): void {
     if (this.#open) this.#open.reply.offer(notificationText(method, params))
     else if (!this.modern) this.session.tell(method, params)
+  }
+
+  /** Like `tell`, for what must not be dropped when the client is behind in reading. */
+  push(method: string, params: unknown): void {
+    this.#open?.reply.send(notificationText(method, params))
+  }
+
+  /** Runs the work of a stream. If the gateway ends first, the stream gets its closing result. */
+  async stream<T>(work: () => Promise<T>): Promise<T> {
+    const { streams } = this.session.state
+    const end = () => {
+      this.finish({ result: { _meta: { [META.subscription]: this.id } } })
+      this.signal.abort()
+    }
+    streams.add(end)
+    try {
+      return await work()
+    } finally {
+      streams.delete(end)
+    }
   }
 
   ask<T>(method: string, params: unknown, signal: AbortSignal): Promise<RawJson<T>> {
@@ -112,10 +153,9 @@ export class InboundRequest implements RequestOptions, ClientChannel {
     const { id } = this.#open
     if ('error' in outcome) {
       const error = rpcErrorFor(outcome.error, this.modern, this.session.tenant.host.options.describeRemedy)
-      return this.#end(
-        errorText(id, error),
-        error instanceof RpcError && error.server === undefined ? error.rpcCode : undefined,
-      )
+      // A missing capability is the client's own, whoever noticed it.
+      const isOwn = error instanceof RpcError && (error.server === undefined || error.rpcCode === RPC.missingCapability)
+      return this.#end(errorText(id, error), isOwn ? error.rpcCode : undefined)
     }
     const result = RawJson.from<Record<string, unknown>>(outcome.result)
     if (this.modern) return this.#end(resultText(id, modernResult(this.method, result)))

@@ -1,14 +1,16 @@
 import type { Conversation } from '@mcpmoor/host/model'
 import { BoundedMap, META } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
-import { prefixed } from '../methods/resources.ts'
+import { prefixed } from '../methods/qualified.ts'
 
 export type CalledTool = NonNullable<Parameters<Conversation['limit']>[1]>
 
-interface ServerTask {
+export interface ServerTask {
   tool: CalledTool
   /** The server's own id for it. */
   taskId: string
+  /** That of the client's call, under which it hears of the task's progress. */
+  progressToken?: RawJson
 }
 
 /** The tasks that one client started, by the id that it knows. That is the server's own, unless another server used it. */

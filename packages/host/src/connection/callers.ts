@@ -1,15 +1,16 @@
 import type { Clock } from '@mcpmoor/protocol'
+import { BoundedMap } from '@mcpmoor/protocol/internal'
 import type { RequestOptions } from '../api.ts'
 
 /** For this long after a client has given up a request, left, or been asked something, the server may still mean it. */
 const LINGER_MS = 10_000
-const MAX_TASKS = 1000
 
 /** Works out whose business a server's message is, when several clients share one connection. */
 export class Callers {
   readonly #clock: Clock
   readonly #lingering = new Map<string | undefined, number>()
-  readonly #tasks = new Map<string, RequestOptions>()
+  readonly #tasks = new BoundedMap<RequestOptions>()
+  readonly #taskQuestions = new BoundedMap<true>()
   /** The requests with questions that are not answered: how many, and when the latest was asked. */
   readonly #asked = new WeakMap<RequestOptions, { open: number; since: number }>()
   /** Up to two of each, which is enough to tell one from several. */
@@ -45,10 +46,12 @@ export class Callers {
 
   startedTask(taskId: string, caller: RequestOptions): void {
     this.#tasks.set(taskId, caller)
-    for (const oldest of this.#tasks.keys()) {
-      if (this.#tasks.size <= MAX_TASKS) break
-      this.#tasks.delete(oldest)
-    }
+  }
+
+  /** A task repeats its open questions at each look. This says true once for each. */
+  isNewQuestion(taskId: string, key: string): boolean {
+    const id = JSON.stringify([taskId, key])
+    return !this.#taskQuestions.has(id) && Boolean(this.#taskQuestions.set(id, true))
   }
 
   asked(caller: RequestOptions, answered: Promise<unknown>): void {

@@ -8,6 +8,7 @@ import {
   type ListName,
   type LogMessage,
   type Params,
+  type Progress,
   type Root,
   RPC,
   RpcError,
@@ -15,8 +16,8 @@ import {
   type SessionRequestOptions,
   type Signal,
 } from '@mcpmoor/protocol'
-import { ignore, META, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { ignore, META, MODERN_REVISION, sleep, within } from '@mcpmoor/protocol/internal'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
@@ -29,6 +30,7 @@ import { ToolTrust } from './tool-trust.ts'
 import { CachedSchemas } from '../cached-schemas.ts'
 import { transportFactory } from './transport-factory.ts'
 import { Subscriptions } from './subscriptions.ts'
+import { asMissingCapability, lacksTasks, requestCapabilities, wantsTasks } from '../request-capabilities.ts'
 import type { Runtime } from '../runtime.ts'
 import { asksModern } from '../variables.ts'
 import { type ToolTreatment, toolTable, type ToolTable } from './tool-table.ts'
@@ -37,6 +39,8 @@ const MAX_IN_FLIGHT = 10_000
 const MAX_ERROR_TEXT = 10_000
 /** Some servers send nothing on their notification stream, not even headers, until they have something to say. */
 const LISTEN_WAIT_MS = 500
+/** How long a server gets to ask for changed roots, and then to apply them, of which it gives no sign. */
+const [ROOTS_ASK_MS, ROOTS_APPLY_MS] = [500, 100]
 
 const CHANGED_LISTS = new Map<string, ListName[]>([
   ['notifications/tools/list_changed', ['tools']],
@@ -69,6 +73,10 @@ export class UpstreamServer {
   /** The newest client, from the moment that its revision is settled. */
   #newest: Client<RequestOptions> | undefined
   #table: ToolTable | undefined
+  /** Set once the server has refused a call for want of the tasks extension, which its older revision lacks. */
+  #upgrade: Promise<void> | undefined
+  /** Absent until the server has asked for the roots. */
+  #onRootsRead: (() => void) | undefined
   #timeouts: Timeouts | undefined
 
   constructor(name: string, planned: PlannedServer | undefined, runtime: Runtime, inherited?: Subscriptions) {
@@ -81,7 +89,7 @@ export class UpstreamServer {
     this.catalog = new Catalog(runtime.clock, (list) => this.listChanged(list))
     this.connection = new Connection(name, runtime, {
       timeouts: () => this.timeouts,
-      asksModern: () => asksModern(this.planned?.entry, variablesOf(runtime.plan)),
+      asksModern: () => this.#upgrade !== undefined || asksModern(this.planned?.entry, variablesOf(runtime.plan)),
       isProgram: () => this.planned?.entry.type === 'stdio',
       transportFactory: (timeouts, secrets) => {
         const open = runtime.options.inProcess?.[name]
@@ -89,7 +97,7 @@ export class UpstreamServer {
         return open ? Promise.resolve({ open, retries: false }) : Promise.reject(new Error('it is not configured'))
       },
       prepare: (client) => this.#prepare(client),
-      question: (...asked) => this.#question(...asked),
+      question: (...asked) => this.question(...asked),
       notification: (...told) => this.#notification(...told),
       explain: (error) => this.#explained(error, true),
       changed: (state) => this.#changed(state),
@@ -177,7 +185,7 @@ export class UpstreamServer {
     method: string,
     params: Params,
     attempt: { options: RequestOptions; unsent: boolean; pool: { runtime: Runtime } },
-    headers?: Record<string, string>,
+    more?: SessionRequestOptions<RequestOptions>,
   ): Promise<RawJson> {
     if (this.inFlight >= MAX_IN_FLIGHT) {
       throw new McpmoorError('limit-exceeded', `"${this.name}" has ${MAX_IN_FLIGHT} requests in flight`, {
@@ -194,26 +202,30 @@ export class UpstreamServer {
     try {
       client ??= await this.connection.ready(signal)
       this.callers.began(options.client?.id, attempt.pool.runtime.principal?.id)
-      if (logLevel && client.details.revision === MODERN_REVISION)
-        params = { ...params, _meta: { [META.logLevel]: logLevel, ...params._meta } }
+      const modern = client.details.revision === MODERN_REVISION
+      if (logLevel && modern) params = { ...params, _meta: { [META.logLevel]: logLevel, ...params._meta } }
       const sending: SessionRequestOptions<RequestOptions> = {
         signal,
-        headers,
         caller: options,
+        capabilities: modern ? requestCapabilities(options, attempt.pool.runtime, client.details) : undefined,
         wallMs: timeoutMs ?? wallMs,
         idleMs: idleMs && Math.max(idleMs, timeoutMs ?? 0),
         // Progress is asked for even when nobody watches, since it is what shows that a long call is alive.
         onProgress: options.onProgress ?? (method === 'tools/call' ? ignore : undefined),
         onAbandon: () => this.callers.gaveUp(options),
       }
-      const result = await client.request<CallToolResult>(method, params, sending)
+      const result = await client.request<CallToolResult>(method, params, more ? Object.assign(sending, more) : sending)
+      if (result.value.isError && wantsTasks(result) && this.#mayUpgrade(client)) throw lacksTasks()
       const withheld = result.value.isError && withheldHintFor(this.#runtime.plan, this.planned, result)
       if (withheld)
         this.#runtime.emit({ type: 'warning', server: this.name, message: withheld.hint, remedy: withheld.remedy })
       return result
     } catch (error) {
       if (!client) throw error
-      attempt.unsent = this.#noteFailure(error, client)
+      attempt.unsent =
+        wantsTasks(error) && this.#mayUpgrade(client)
+          ? await this.#upgraded(client, signal)
+          : this.#noteFailure(error, client)
       throw this.#explained(requestFailure(this.name, error, this.connection.secrets), false)
     } finally {
       this.inFlight--
@@ -246,6 +258,21 @@ export class UpstreamServer {
       void this.#newest?.session.notify('notifications/roots/list_changed')
   }
 
+  async rootsRead(): Promise<void> {
+    const { clock } = this.#runtime
+    if (!this.#onRootsRead || !this.#newest || this.details?.revision === MODERN_REVISION) return
+    await within(new Promise<void>((resolve) => (this.#onRootsRead = resolve)), clock, ROOTS_ASK_MS)
+    await sleep(clock, ROOTS_APPLY_MS)
+  }
+
+  /** Passes on the progress of a task of revision 2025-11-25, which comes under the token of the call that made it. */
+  taskProgressed(taskId: string, progress: RawJson<Progress>): void {
+    this.#newest?.session.taskIsAlive(taskId, progress)
+    const _meta = (progress.get('_meta') ?? RawJson.from({})).with({ [META.relatedTask]: { taskId } })
+    const params = progress.with({ _meta })
+    this.#runtime.emit({ type: 'notification', server: this.name, method: 'notifications/progress', params })
+  }
+
   sendLogLevel(): void {
     const level = this.#runtime.logLevel
     if (!level || !this.details?.capabilities.logging || this.details.revision === MODERN_REVISION) return
@@ -267,10 +294,25 @@ export class UpstreamServer {
     return repeatable
   }
 
+  /** A program is not asked for revision 2026-07-28 until that is needed, nor at all if the user has ruled it out. */
+  #mayUpgrade({ details }: Client<RequestOptions>): boolean {
+    const [entry, variables] = [this.planned?.entry, variablesOf(this.#runtime.plan)]
+    if (details.revision === MODERN_REVISION || entry?.type !== 'stdio' || this.isChannel) return false
+    return asksModern(entry, { MCP_PROTOCOL_NEGOTIATION: 'auto', ...variables })
+  }
+
+  /** Starts the program again once its other requests have ended, and says whether it now speaks the newer revision. */
+  async #upgraded(client: Client<RequestOptions>, signal: Signal | undefined): Promise<boolean> {
+    this.#upgrade ??= client.session.idle().then(() => this.connection.rest({ status: 'idle' }, 'it was started again'))
+    await within(this.#upgrade, this.#runtime.clock, undefined, signal)
+    return (await this.connection.ready(signal)).details.revision === MODERN_REVISION
+  }
+
   async #prepare(client: Client<RequestOptions>): Promise<void> {
     const { startMs } = this.timeouts
     this.#newest = client
     this.details = client.details
+    this.#onRootsRead = undefined
     this.callers.reconnected()
     if (await this.trust?.sync()) this.#table = undefined
     this.sendLogLevel()
@@ -291,25 +333,34 @@ export class UpstreamServer {
     return this.callers.pick(inFlight, certain, taskId)
   }
 
-  async #question(
+  /** Answers a server's request. `inFlight` may have caused it; when `certain`, the first of them did. */
+  async question(
     method: string,
     params: RawJson | undefined,
     inFlight: RequestOptions[],
     certain: boolean,
     signal: AbortSignal,
   ) {
-    const { plan, roots, audience } = this.#runtime
-    if (method === 'roots/list') return { roots: rootsFor(plan, this.planned, roots) }
     const caller = this.#concerned(params, inFlight, certain)
+    if (method === 'roots/list') return this.#roots(caller === 'several' ? undefined : caller, signal)
     if (caller === 'several') {
       throw new RpcError(
         RPC.invalidRequest,
         'several clients use this server, and this request names none of their calls',
       )
     }
-    const answered = this.#answer(method, params, caller?.audience ?? audience, signal)
+    const answered = this.#answer(method, params, caller?.audience ?? this.#runtime.audience, signal)
     if (caller) this.callers.asked(caller, answered)
-    return answered
+    if (this.details?.revision !== MODERN_REVISION) return answered
+    return answered.catch((error: unknown) => {
+      throw asMissingCapability(error, method, params)
+    })
+  }
+
+  async #roots(caller: RequestOptions | undefined, signal: AbortSignal) {
+    await caller?.audience?.refreshRoots?.(signal).catch(ignore)
+    ;(this.#onRootsRead ??= ignore)()
+    return { roots: rootsFor(this.#runtime.plan, this.planned, this.#runtime.roots) }
   }
 
   /** Answers a request that the server made of a person, a model or a client's task. */
@@ -327,6 +378,8 @@ export class UpstreamServer {
   #notification(method: string, params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean): void {
     const { name: server } = this
     const lists = CHANGED_LISTS.get(method)
+    if (method === 'notifications/tasks/status')
+      this.#newest?.session.taskIsAlive(scalarText(params?.get('taskId')?.value))
     if (lists) lists.forEach((list) => this.#relist(list))
     else if (method === 'notifications/subscriptions/acknowledged') this.subscriptions.acknowledged()
     else if (method === 'notifications/resources/updated' && params) this.subscriptions.updated(params)

@@ -56,7 +56,8 @@ export class ScriptPermissions {
   }
 
   get #confirmer() {
-    const audience = this.#request.audience ?? (this.#request.principal ? undefined : this.#host.options.audience)
+    const { audience: own, principal } = this.#request
+    const audience = own ?? (principal ? this.#host.forPrincipal(principal) : this.#host).audience
     return audience?.confirm?.bind(audience)
   }
 
