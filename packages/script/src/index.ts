@@ -1,3 +1,4 @@
+export { RawJson } from '@mcpmoor/raw-json'
 export { failureReport } from './failure-report.ts'
 export { DEFAULT_LIMITS, type ScriptLimits } from './limits.ts'
 export { matchName } from './match-name.ts'
