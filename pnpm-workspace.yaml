@@ -8,3 +8,9 @@ packages:
 ignoredBuiltDependencies:
   - esbuild
   - sharp
+
+# The example apps pin the first release of SDK 2. They run on the one that our other tests use.
+overrides:
+  '@modelcontextprotocol/client@2.0.0': ^2.6.0
+  '@modelcontextprotocol/node@2.0.0': ^2.1.2
+  '@modelcontextprotocol/server@2.0.0': ^2.6.0
