@@ -1,7 +1,6 @@
 // What a gateway does about servers that have changed since it, or an earlier gateway, last saw them.
 import { acceptToolChanges } from '@mcpmoor/host'
 import { readPids, remoteServer, sandbox, stdioServer } from '@mcpmoor/testkit'
-import { manualClock } from '@mcpmoor/testkit/manual-clock'
 import { describe, expect, test, vi } from 'vitest'
 import { NO_SEARCH, overStdio, textOf } from './serving.js'
 

@@ -4,7 +4,7 @@ import { closeAfterTest } from '@mcpmoor/testkit'
 import { scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { sdkSignIn } from '@mcpmoor/testkit/sdk-clients'
 import { exportJWK, generateKeyPair, SignJWT } from 'jose'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { overHttp } from './serving.js'
 
 async function listening(handle) {
@@ -37,7 +37,7 @@ async function guarded({ jwt, ...options } = {}) {
     const sent = send({ host: '127.0.0.1', port, path: '/mcp', headers: { authorization, host } }).end()
     return (await once(sent, 'response'))[0].resume()
   }
-  return { provider, port, get }
+  return { provider, port, get, keys }
 }
 const LET_IN = 405
 
@@ -118,6 +118,16 @@ describe('a JWT', () => {
   test('is refused if none of the keys signed it', async () => {
     const { get } = await guarded()
     expect((await get({}, { key: (await generateKeyPair('ES256')).privateKey })).statusCode).toBe(401)
+  })
+
+  test('with no kid is let in once the issuer has published its key', async () => {
+    const { get, keys } = await guarded()
+    await get({})
+    const { publicKey, privateKey } = await generateKeyPair('ES256')
+    keys.push(await exportJWK(publicKey))
+    onTestFinished(() => vi.useRealTimers())
+    vi.setSystemTime(Date.now() + 60_000)
+    expect((await get({}, { key: privateKey })).statusCode).toBe(LET_IN)
   })
 
   test('with no kid is still refused once it has expired', async () => {

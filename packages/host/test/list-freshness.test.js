@@ -159,6 +159,15 @@ describe('the discovery cache', () => {
     expect(await found(viewOf(await again()))).toEqual(['new_report'])
   })
 
+  test('is renewed by a missed search 5 s after the last', async () => {
+    const { again, clock, server } = await cached({})
+    const view = viewOf(await again())
+    await view.search('nothing_like_it', 5)
+    server.name = 'latest_export'
+    clock.advance(5000)
+    expect(await view.search('latest_export', 5)).toHaveLength(1)
+  })
+
   test('renews prompts after their ttlMs', async () => {
     const { again, clock } = await cached({ ttlMs: MINUTE })
     clock.advance(MINUTE)

@@ -69,7 +69,7 @@ export function jwtVerifier(
   // These are the characters of RFC 6749, section 3.3, and the only ones that are safe in a challenge.
   const odd = scopes.find((scope) => !/^[!#-[\]-~]+$/.test(scope))
   if (odd !== undefined) throw new McpmoorError('usage', `${JSON.stringify(odd)} is not a scope`)
-  let keys: Promise<JWTVerifyGetKey> | undefined
+  let keys: Promise<ReturnType<typeof createRemoteJWKSet>> | undefined
   let told: string | undefined
 
   const getKey: JWTVerifyGetKey = async (header, token) => {
@@ -80,9 +80,23 @@ export function jwtVerifier(
     return (await keys)(header, token)
   }
 
+  /** An unknown `kid` makes `jose` fetch the keys again. Without one, a new key shows only as a wrong signature. */
+  async function verifyWithLatestKeys(token: string, options: JWTVerifyOptions) {
+    try {
+      return await verify(token, getKey, options)
+    } catch (error) {
+      const noKeyFits =
+        error instanceof errors.JWSSignatureVerificationFailed || error instanceof errors.JWKSMultipleMatchingKeys
+      const known = noKeyFits ? await keys : undefined
+      if (!known || known.coolingDown) throw error
+      await known.reload()
+      return verify(token, getKey, options)
+    }
+  }
+
   return async (token: string): Promise<VerifiedJwt | undefined> => {
     try {
-      const { payload } = await verify(token, getKey, {
+      const { payload } = await verifyWithLatestKeys(token, {
         issuer,
         audience,
         requiredClaims: ['exp'],

@@ -19,8 +19,7 @@ export interface Addresses {
   prefix: string
 }
 
-const isWebUrl = (text: string | undefined): text is string =>
-  /^https?:\/\//i.test(text ?? '') && URL.canParse(text ?? '')
+const isWebUrl = (text = ''): boolean => /^https?:\/\//i.test(text) && URL.canParse(text)
 
 export function publicUrlOf(given: string): URL {
   if (!isWebUrl(given)) {
@@ -40,7 +39,8 @@ export function addressesOf(
   jwt?: JwtOptions,
 ): Addresses {
   // A client asks for a token for the URL that it uses, so an audience that is a URL says where the gateway is.
-  const published = given ? new URL(given) : isWebUrl(jwt?.audience) ? new URL(jwt.audience) : undefined
+  const named = given ?? (isWebUrl(jwt?.audience) ? jwt?.audience : undefined)
+  const published = named === undefined ? undefined : new URL(named)
   if (listening && given && published) published.pathname = published.pathname.replace(/\/+$/, '') || '/mcp'
   const prefix = (listening && /^(.*)\/mcp$/.exec(published?.pathname ?? '')?.[1]) ?? ''
   return { listening, published, hosts, prefix }
@@ -79,7 +79,8 @@ export function metadata(addresses: Addresses, jwt: JwtOptions, request: Incomin
   let resource = originOf(addresses, request) + (path || '/mcp')
   if (published) {
     // A provider compares an audience letter by letter, so it is given as it was written.
-    resource = isWebUrl(jwt.audience) && new URL(jwt.audience).href === published.href ? jwt.audience : published.href
+    const { audience = '' } = jwt
+    resource = isWebUrl(audience) && new URL(audience).href === published.href ? audience : published.href
     if (path.endsWith('/sse') && !path.startsWith(`${published.pathname}/`)) resource = sseBeside(resource)
   }
   return { resource, authorization_servers: [jwt.issuer], ...(jwt.scopes?.length && { scopes_supported: jwt.scopes }) }
