@@ -202,3 +202,10 @@ test('an upgrade switches on what was switched off for the old gateway, and reti
   await run('install', 'claude-code')
   expect(existsSync(box.at('~/.local/state/mcpmoor/claude-code.json'))).toBe(false)
 })
+
+test('doctor finds a server that was written by hand and has no entry in Codex', async () => {
+  const { box } = await movedIn('codex', NOTES)
+  box.configure({ notes: stdioServer(), later: { command, args: [] } })
+  const { diagnostics } = (await box.run(['doctor', '--no-connect', '--json'])).json
+  expect(diagnostics).toContainEqual(expect.objectContaining({ message: 'Codex has no entry for later' }))
+})

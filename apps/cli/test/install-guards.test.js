@@ -51,3 +51,11 @@ test('--own-entry lasts through later installs', async () => {
   await box.run(['install', 'gemini'])
   expect(Object.keys(box.readJson(SETTINGS).mcpServers)).toEqual(['notes', 'mcpmoor'])
 })
+
+test('a damaged record of the install stops no call', async () => {
+  const box = withServers()
+  await box.run(['install', 'gemini'], { env: { MCPMOOR_HOME: box.at('state') } })
+  box.write('state/installs.json', '{')
+  const request = await connect(box, box.readJson(SETTINGS).mcpServers.mcpmoor)
+  expect((await request('tools/call', { name: 'notes__env', arguments: { name: 'HOME' } })).isError).toBeFalsy()
+})

@@ -13,7 +13,7 @@ import { readText } from '@mcpmoor/store'
 import { fileToInstallIn } from './client-files.ts'
 import { entriesOf, serverBehind, sourcesInUse, withoutCopies } from './client-entries.ts'
 import { type UsedVariable, usedVariables } from './forwarded.ts'
-import { installRecords } from './install-records.ts'
+import { readableRecords } from './install-records.ts'
 import { listOf, servedBy } from './serve-words.ts'
 import { clientSources } from './sources.ts'
 import type { PlanOptions } from '@mcpmoor/loader'
@@ -55,7 +55,7 @@ function* staleInstall(client: ClientName, plan: Plan, options: PlanOptions): Ge
   const held = sourcesInUse(client, options)
     .flatMap((source) => entriesOf(source, plan, options))
     .map(serverBehind)
-  const chosen = listOf(installRecords(plan.folders.state).read().files[file]?.setup?.serveArgs ?? [], 'servers')
+  const chosen = listOf(readableRecords(plan.folders.state)[file]?.setup?.serveArgs ?? [], 'servers')
   const missing = withoutCopies(plan.servers, new Set(held))
     .filter(({ name, verdict, entry }) => verdict.kind === 'ready' && !runsGateway(entry) && !held.includes(name))
     .flatMap(({ name }) => ((chosen?.includes(name) ?? true) ? name : []))

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto'
 import path from 'node:path'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type StateFile, stateFile } from '@mcpmoor/store'
 
@@ -51,6 +52,16 @@ export const installRecords = (state: string): StateFile<{ files: Record<string,
     isValid: ({ files }) =>
       isObject(files) && Object.values(files).every((record) => isObject(record) && isObject(record.undo)),
   })
+
+/** For those who only look something up, and must go on working while the file is damaged. */
+export function readableRecords(state: string): Record<string, InstallRecord> {
+  try {
+    return installRecords(state).read().files
+  } catch (error) {
+    if (error instanceof McpmoorError) return {}
+    throw error
+  }
+}
 
 const digestOf = (text: string) => createHash('sha256').update(text).digest('hex')
 

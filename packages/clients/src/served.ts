@@ -49,11 +49,11 @@ export function guardCheck(client: ClientName, options: PlanOptions, state: stri
   let known: { guards: Guards; entries: [name: string, server: string][] } | undefined
 
   async function read() {
-    const [{ Guards }, { installRecords }] = await Promise.all([
+    const [{ Guards }, { readableRecords }] = await Promise.all([
       import('./guards/read-guards.ts'),
       import('./install-records.ts'),
     ])
-    const records = Object.values(installRecords(state).read().files).filter((record) => record.client === client)
+    const records = Object.values(readableRecords(state)).filter((record) => record.client === client)
     const entries = records.flatMap((record) => Object.entries(record.entries ?? {}))
     return {
       guards: new Guards(client, options),
