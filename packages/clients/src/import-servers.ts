@@ -75,7 +75,7 @@ export async function planImport(
   sources: readonly Source[],
   { scope: chosenScope, rename, only, agrees, allowSecrets }: ImportChoices = {},
 ): Promise<{ items: ImportItem[]; problems: Diagnostic[] }> {
-  const { snapshot } = await startEditing({ ...options, mcpConfig: [], agent: undefined })
+  const { snapshot } = await startEditing({ ...options, mcpConfig: [], agent: undefined, agents: undefined })
   const plan = makePlan(snapshot)
   const unapproved = [...plan.servers, ...plan.waiting].filter(({ verdict }) =>
     ['pending', 'rejected'].includes(verdict.kind),

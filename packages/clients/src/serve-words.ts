@@ -58,4 +58,5 @@ export const loadingOptions = ({ cwd, env, policyDir }: PlanOptions, args: strin
   settingSources: listOf(args, 'setting-sources'),
   pluginDirs: valuesOf(args, 'plugin-dir'),
   agent: valuesOf(args, 'agent').at(-1),
+  agents: valuesOf(args, 'agents').at(-1),
 })

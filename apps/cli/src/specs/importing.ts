@@ -1,8 +1,5 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
-import { NAME, SCOPE } from './words.ts'
-
-const IMPORTED = ['claude-desktop', 'cursor', 'vscode', 'windsurf', 'gemini', 'codex', 'zed', 'opencode']
-export const CLIENTS = [...IMPORTED, 'claude-code']
+import { CLIENTS, IMPORTED, NAME, SCOPE } from './words.ts'
 
 const CLIENT: ArgumentSpec = { name: 'CLIENT', summary: CLIENTS.join(', '), choices: CLIENTS }
 const DRY_RUN: OptionSpec = { name: 'dry-run', summary: 'Show what would change, and change nothing' }

@@ -1,5 +1,5 @@
 import type { Command } from '../framework/command.ts'
-import { CLIENTS } from './importing.ts'
+import { CLIENTS } from './words.ts'
 
 export const SERVE: Command = {
   name: 'serve',

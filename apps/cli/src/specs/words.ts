@@ -30,3 +30,6 @@ export const SAVE_IMAGES: OptionSpec = {
   summary: 'Save images and other binary content here, not in a temporary folder',
   complete: 'folder',
 }
+
+export const IMPORTED = ['claude-desktop', 'cursor', 'vscode', 'windsurf', 'gemini', 'codex', 'zed', 'opencode']
+export const CLIENTS = [...IMPORTED, 'claude-code']

@@ -79,7 +79,11 @@ export class Guards {
       for (const folder of folders) this.#folder(folder, /\.md$/, rules.mentionsIn(/^tools$/))
       for (const folder of within('.github/hooks')) this.#folder(folder, /\.json$/, rules.hooks)
     } else if (client === 'windsurf') {
-      const folders = [...userFilesOf(client, options).map(path.dirname), ...within('.windsurf'), ...within('.devin')]
+      const folders = [
+        ...userFilesOf(client, options).map((file) => path.dirname(file)),
+        ...within('.windsurf'),
+        ...within('.devin'),
+      ]
       for (const file of ['hooks.json', 'config.json', 'config.local.json'].flatMap((name) => within(name, folders)))
         this.#file(file, rules.hooks, rules.mentionsIn(/^permissions$/))
     } else if (client === 'zed') {
