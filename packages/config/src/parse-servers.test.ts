@@ -93,7 +93,7 @@ test.each([
   [{ command: 'x', b: { type: 'http', url: 'https://x.test' } }, 'the server "b" inside it'],
   [{ command: 'C:\new\node.exe' }, 'each backslash twice'],
   [{ type: 'http', url: '', headers: { Authorization: 'Bearer' } }, 'no token'],
-  [{ type: 'http', url: '', oauth: { clientId: 'a', clientSecret: 'b' } }, '--client-secret'],
+  [{ type: 'http', url: '', oauth: { clientId: 'a', clientSecret: 'b' } }, 'give it when you sign in'],
   [{ command: 'x', Env: {} }, '"env"'],
   [{ command: 'npx -y x' }, '"args"'],
   [{ type: 'http', url: '', headers: { A: 'Bearer\u00a0x' } }, 'no-break space'],

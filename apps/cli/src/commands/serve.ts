@@ -74,6 +74,11 @@ export async function run(cli: Invocation): Promise<void> {
       ? overStdio(cli, plan, options)
       : await (await import('../servers/http-gateway.ts')).overHttp(cli, plan, options, address)
   cli.onExit(() => gateway.close())
+  if (cli.out.debugging) {
+    const { tell } = await import('../servers/command-host.ts')
+    // The gateway reports warnings itself.
+    void Promise.resolve(gateway.host).then((host) => host.on((event) => event.type === 'warning' || tell(cli, event)))
+  }
   const watcher = watchPlan(sources, (next) => (report(next), gateway.apply(served(next))), {
     onError: (error) => cli.out.warn(`a change to the configuration was not applied: ${messageOf(error)}`),
   })
