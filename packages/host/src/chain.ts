@@ -48,6 +48,13 @@ const logging: Step = async (operation, dispatch, next) => {
   }
 }
 
+/** Lists a server's tools again before a call, once their `ttlMs` has passed. */
+const expiry: Step = (operation, dispatch, next) => {
+  const entry = operation.method === 'tools/call' ? dispatch.pool.entries.get(operation.server) : undefined
+  const renewal = entry?.lifecycle.expiry.renewTools('call')
+  return renewal ? renewal.then(() => next(operation, dispatch)) : next(operation, dispatch)
+}
+
 /** Lets a call through only for a tool that the rules allow, as the connected server lists it now. */
 const rules: Step = (operation, dispatch, next) => {
   const { pool, options, refusal, entered } = dispatch
@@ -84,7 +91,7 @@ const confirmation: Step = (operation, dispatch, next) => {
   })
 }
 
-const builtIn = [logging, rules, confirmation].reduceRight<Next>(
+const builtIn = [logging, expiry, rules, confirmation].reduceRight<Next>(
   (next, step) => (operation, dispatch) => step(operation, dispatch, next),
   (operation, dispatch) => dispatch.perform(operation, dispatch),
 )

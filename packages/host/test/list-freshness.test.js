@@ -114,6 +114,14 @@ describe('while a server is connected', () => {
     expect(namesOf(await host.tools('s'))).toEqual(['old_report'])
     expect(listings()).toBe(2)
   })
+
+  test('a call is judged by the tool as it is now', async () => {
+    const { host, server, clock } = await served({ ttlMs: 5000 })
+    await host.call('s', 'old_report')
+    server.meta = { 'anthropic/requiresUserInteraction': true }
+    clock.advance(5000)
+    await expect(host.call('s', 'old_report')).rejects.toMatchObject({ code: 'denied' })
+  })
 })
 
 describe('a server that offers tools and lists none', () => {
