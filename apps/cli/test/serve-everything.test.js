@@ -30,6 +30,7 @@ function comparable({ _meta, resultType, ttlMs, cacheScope, ...result }) {
 }
 
 async function tour(client, prefix) {
+  const { asked } = client
   const seen = {}
   const call = (name, args, options) => client.call(prefix + name, args, options)
   const unprefixed = (items) =>
@@ -39,18 +40,18 @@ async function tour(client, prefix) {
   for (const [name, args] of Object.entries(CALLS)) seen[name] = comparable(await call(name, args))
   // An output schema is not listed, and revision 2026-07-28 has no `execution`.
   seen.tools = unprefixed((await client.listTools()).tools).map(({ outputSchema, execution, ...tool }) => tool)
-  // Revision 2026-07-28 has no error that carries a URL, so there the message names it.
-  seen.urlRequired = await call('trigger-url-elicitation', {
-    url: 'https://example.com/x',
-    elicitationId: 'two',
-    errorPath: true,
-  }).catch(({ data, message }) => data?.elicitations[0].url ?? /https:[\w/.]*\w/.exec(message)?.[0])
+  const withUrl = () =>
+    call('trigger-url-elicitation', { url: 'https://example.com/x', elicitationId: 'two', errorPath: true })
+  // An earlier client gets the URL in an error, and calls again by itself. A modern one is asked, within the one call.
+  seen.urlRequired = comparable(await withUrl().catch(({ data }) => (asked.push(data.elicitations[0].url), withUrl())))
+  seen.urls = asked
 
   const totals = new Set()
   const long = await call(
     'trigger-long-running-operation',
     { duration: 0.6, steps: 3 },
-    { onprogress: ({ total }) => totals.add(total) },
+    // The SDK adds a report without a total when the server happens to ask for roots meanwhile.
+    { onprogress: ({ total }) => total && totals.add(total) },
   )
   seen.progress = [comparable(long), [...totals]]
 
@@ -80,17 +81,21 @@ async function tour(client, prefix) {
   return seen
 }
 
+/** A client whose `asked` holds the URLs that it was to open. */
+async function connect(kind, target) {
+  const asked = []
+  const elicit = (params) => (params.url && asked.push(params.url), ANSWERS['elicitation/create'](params))
+  const client = await closeAfterTest(sdkClient(kind, target, { ...ANSWERS, 'elicitation/create': elicit }))
+  return Object.assign(client, { asked })
+}
+
 async function clients(kind) {
   const box = sandbox()
   // A second server makes the gateway route by name and URI, as it does in real use.
   box.configure({ all: everythingServer(), off: { command: 'none', disabled: true } })
   const place = { cwd: box.project, env: { ...box.env, ENABLE_TOOL_SEARCH: 'false' } }
-  const direct = await closeAfterTest(
-    sdkClient(kind === 'v1' ? 'v1' : 'v2', { ...everythingServer(), ...place }, ANSWERS),
-  )
-  const gateway = await closeAfterTest(
-    sdkClient(kind, { command: process.execPath, args: [CLI, 'serve'], ...place }, ANSWERS),
-  )
+  const direct = await connect(kind === 'v1' ? 'v1' : 'v2', { ...everythingServer(), ...place })
+  const gateway = await connect(kind, { command: process.execPath, args: [CLI, 'serve'], ...place })
   return { box, direct, gateway }
 }
 

@@ -116,3 +116,16 @@ test('a client that renders no apps is offered none', async () => {
   const { tools } = await client({ shop: await app('shop') }, { capabilities: {}, env: NO_SEARCH })
   expect(tools.map(({ name }) => name).filter((name) => name.startsWith('shop'))).toEqual(['shop__plain'])
 })
+
+test('a client that declares nothing can make the calls of a page only once it has read that page', async () => {
+  const tools = [tool('show', { resourceUri: 'ui://page' }), tool('refresh', { visibility: ['app'] })]
+  const { entry } = await scriptedModernServer({ tools: {}, resources: {} }, ({ method }) =>
+    method === 'tools/list'
+      ? { tools }
+      : { contents: [{ uri: 'ui://page', text: '' }], content: [{ type: 'text', text: 'ran' }] },
+  )
+  const { call, read, failure } = await client({ shop: entry }, { capabilities: {}, env: NO_SEARCH })
+  expect(await failure('refresh')).toContain('no tool is named')
+  await read('ui://page')
+  expect(textOf(await call('refresh'))).toBe('ran')
+})

@@ -130,9 +130,8 @@ function callByPage(request: InboundRequest, name: string, [server = '', ...othe
 /** `tools/call` of a client that renders apps: a page's call, or else the model's. */
 export async function callWithApps(request: InboundRequest, name: string): Promise<RawJson> {
   const { tenant, state } = request.session
-  const { host, view } = tenant
-  if (!state.modelTools) await host.settled({ timeoutMs: START_WAIT_MS, signal: request.signal })
-  const tool = view.tool(name, request)
+  if (!state.modelTools) await toolsWithApps(request)
+  const tool = tenant.view.tool(name, request)
   if (tool?.name === name || tool?.qualified === name) {
     if (pageUriOf(tool.definition.value)) state.noteShown(tool.server)
     // Without a prefix, a page and the model call a tool by the same name.

@@ -32,9 +32,11 @@ const findPrompt = (request: InboundRequest, name: string) =>
 function callTool(request: InboundRequest): Promise<RawJson> {
   const { session, asked } = request
   const name = text(asked, 'name')
-  const calling = extensionOf(request.capabilities, 'apps')
-    ? callWithApps(request, name)
-    : session.state.conversation.call(name, argumentsOf(request), request)
+  // Some clients render apps without declaring it.
+  const calling =
+    session.state.apps.size > 0 || extensionOf(request.capabilities, 'apps')
+      ? callWithApps(request, name)
+      : session.state.conversation.call(name, argumentsOf(request), request)
   if (asked.value?.task === undefined) return calling
   return calling.then((result) => {
     const task = session.state.tasks.get(scalarText(result.get('task')?.get('taskId')?.value))
