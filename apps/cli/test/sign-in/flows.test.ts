@@ -29,8 +29,9 @@ describe.each(['v2', 'v1'])('with the %s runtime', (MCP_SDK_GENERATION) => {
     expect(await me.run(add(provider.url), { env: { MCP_CLIENT_SECRET: secret } })).toMatchObject({ code: 0 })
     expect(await me.login('notes', login)).toMatchObject({ code: 0, stdout: expect.stringContaining('Signed in') })
     expect(await me.whoami('notes')).toBe('alice')
+    // The sign-in, and the room that is kept for its next refresh.
     if (process.platform !== 'win32')
-      expect(me.storeFiles().map((file) => statSync(file).mode & 0o777)).toEqual([0o600])
+      expect(me.storeFiles().map((file) => statSync(file).mode & 0o777)).toEqual([0o600, 0o600])
 
     provider.expireAccessTokens()
     expect(await me.whoami('notes')).toBe('alice')
