@@ -14,6 +14,9 @@ const NAME_LENGTH_EXPONENT = -0.2
 /** Each result from a server lowers its other tools by this factor, so that one server does not fill the list. */
 const SAME_SERVER_FACTOR = 0.92
 
+/** Later results matter only if the first ones were wrong, and then their server was likely wrong too. */
+const LATER = { from: 5, sameServerFactor: 0.8 }
+
 /** Sums by number, where each concept adds only the best of its terms. Clearing costs only what was touched. */
 class Tally {
   readonly sums: Float64Array
@@ -97,9 +100,10 @@ function takeBest(candidates: number[], scores: Float64Array, { serverOf, order 
   let lastServer = -1
   while (taken.length < Math.min(limit, candidates.length, MAX_SPREAD_RESULTS)) {
     let [best, bestScore, bestPlace] = [-1, -1, 0]
+    const factor = taken.length < LATER.from ? SAME_SERVER_FACTOR : LATER.sameServerFactor
     for (const tool of candidates) {
       let score = scores[tool] ?? 0
-      if (serverOf[tool] === lastServer) scores[tool] = score *= SAME_SERVER_FACTOR
+      if (serverOf[tool] === lastServer) scores[tool] = score *= factor
       if (score > bestScore || (score === bestScore && (order[tool] ?? 0) < bestPlace)) {
         best = tool
         bestScore = score
