@@ -30,7 +30,7 @@ describe('what is listed', () => {
 
   test('the built-in tools count as a server for going without a prefix', async () => {
     const options = { env: NO_SEARCH, bareNames: true, shell: true }
-    expect(await listed(await overStdio({}, options))).toEqual(['shell', ...OWN])
+    expect(await listed(await overStdio({}, options))).toEqual(['shell', ...FOR_CALLS])
     await expect(overStdio({ a: servers.a }, options)).rejects.toThrow('only when one server is served')
   })
 

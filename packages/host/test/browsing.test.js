@@ -27,7 +27,7 @@ describe('the start', () => {
   }
 
   test.each([
-    ['every tool', 4, 30, 'server-with-a-long-descriptive-name-3: action_0, action_1'],
+    ['every tool', 4, 30, 'server-with-a-long-descriptive-name-3 (action_0, action_1'],
     ['every server', 30, 30, 'name-28, server-with-a-long-descriptive-name-29'],
     ['the number of servers', 90, 1, 'There are 90 servers.'],
   ])('names %s in under 6,000 bytes', async (_, servers, tools, expected) => {

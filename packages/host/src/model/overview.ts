@@ -43,8 +43,8 @@ export function catalogText(statuses: ServerStatus[], tools: ModelTool[], room: 
   if (tools.length * 3 <= room) {
     const byServer = new Map(names.map((name) => [name, [] as string[]]))
     for (const { server, tool, alwaysLoad } of tools) if (!alwaysLoad) byServer.get(server)?.push(tool)
-    const lines = [...byServer].map(([server, own]) => (own.length > 0 ? `${server}: ${own.join(', ')}` : server))
-    const text = `Servers and their tools:\n${lines.join('\n')}`
+    const parts = [...byServer].map(([server, own]) => (own.length > 0 ? `${server} (${own.join(', ')})` : server))
+    const text = `Servers: ${parts.join(', ')}`
     if (bytesOf(text) <= room) return text
   }
   const text = `Servers: ${names.join(', ')}`
