@@ -122,6 +122,15 @@ describe('while a server is connected', () => {
     clock.advance(5000)
     await expect(host.call('s', 'old_report')).rejects.toMatchObject({ code: 'denied' })
   })
+
+  test('the tools given to a model with no search are renewed too', async () => {
+    const { host, server, clock } = await served({ ttlMs: 5000 }, { env: { ENABLE_TOOL_SEARCH: 'false' } })
+    const view = viewOf(host)
+    await view.tools()
+    server.name = 'new_report'
+    clock.advance(5000)
+    expect((await view.tools()).map(({ value }) => value.name)).toContain('s__new_report')
+  })
 })
 
 describe('a server that offers tools and lists none', () => {

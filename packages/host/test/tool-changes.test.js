@@ -11,12 +11,12 @@ test('a changed list replaces only the tools that changed', async () => {
   const view = createModelView((await hosting({ s: server.entry })).host)
   const found = async (query) => (await view.search(query, 9)).map(({ tool }) => tool)
   expect(await found('mail')).toHaveLength(3)
-  const parsedBefore = view.inputSchema('s__stays').value
+  const parsedBefore = view.tool('s__stays').definition.value
 
   tools = [tool('stays', 'Sends mail.'), tool('changes', 'Prints labels.'), tool('comes', 'Sends mail.')]
   server.notify('notifications/tools/list_changed')
   await expect.poll(() => found('label')).toEqual(['changes'])
   expect(await found('mail')).toEqual(['comes', 'stays'])
-  for (const name of ['goes', 's__goes', 'mcp__s__goes']) expect(view.inputSchema(name)).toBeUndefined()
-  expect(view.inputSchema('s__stays').value).toBe(parsedBefore)
+  for (const name of ['goes', 's__goes', 'mcp__s__goes']) expect(view.tool(name)).toBeUndefined()
+  expect(view.tool('s__stays').definition.value).toBe(parsedBefore)
 })

@@ -116,6 +116,8 @@ export class ToolList {
     const { host, settings, options } = registry
     const all = settings.waitForAll || settings.searchIsAuto || !registry.searches
     const servers = all ? undefined : host.plan.servers.filter(({ entry }) => entry.alwaysLoad).map(({ name }) => name)
+    // Starting again renews the lists whose `ttlMs` has passed.
+    if (all || servers?.length) host.start()
     await host.settled({ servers, timeoutMs: settings.listWaitMs, signal: request.signal })
     if (registry.hasMiddleware || registry.defers(undefined)) this.#known ??= toolList(registry, undefined, 0).tools
     const lists = await registry.list(request)

@@ -17,8 +17,6 @@ export interface ModelView {
   search(query: string, limit: number, options?: ContextOptions): Promise<FoundTool[]>
   /** A tool that is known at this moment, by any name that a model can call it by. Middleware has not seen it. */
   tool(name: string, options?: ContextOptions): ModelTool | undefined
-  /** The input schema of a tool that is known at this moment. */
-  inputSchema(name: string): RawJson | undefined
   /** Why tools may be missing: a line for each server that is not there, and for each tool that is left out. */
   problems(): string[]
   conversation(options?: ConversationOptions): Conversation
@@ -47,7 +45,6 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
       return (await search.find(query, limit, request, registry.cachedSchemas)).hits.map(found)
     },
     tool: (name, request) => views.for(request?.client).registry.tool(name, undefined),
-    inputSchema: (name) => registry.tool(name, undefined)?.definition.get('inputSchema'),
     problems: () => problems(host.statuses(), registry.directory(undefined).leftOut, host.options.describeRemedy),
     conversation: (own = {}) => new Conversation(views, own),
     onChange(listener) {
