@@ -122,7 +122,7 @@ test.each([[{}], [{ [REVISION]: '2026-07-28' }]])(
 test.each([
   [-32020, undefined, -32603],
   [-32022, ENVELOPE, -32603],
-  [-32042, ENVELOPE, -32603],
+  [-32042, ENVELOPE, -32021],
   [-32042, undefined, -32042],
   [-32001, ENVELOPE, -32001],
 ])("a server's error %i reaches a client with the envelope %j as %i", async (code, _meta, expected) => {
