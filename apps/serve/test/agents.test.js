@@ -23,7 +23,7 @@ test('each HTTP client gets the schemas of its own provider', async () => {
 
 test('without a prefix, the gateway greets as its one server', async () => {
   const servers = { s: stdioServer('--name', 'real', '--instructions', 'Use echo.') }
-  const { hello } = await overStdio(servers, { bareNames: true })
+  const { hello } = await overStdio(servers, { bareNames: true, client: 'codex' })
   expect(hello).toMatchObject({ serverInfo: { name: 'real' }, instructions: 'Use echo.' })
 })
 

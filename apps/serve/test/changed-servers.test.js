@@ -1,6 +1,7 @@
 // What a gateway does about servers that have changed since it, or an earlier gateway, last saw them.
 import { acceptToolChanges } from '@mcpmoor/host'
 import { readPids, remoteServer, sandbox, stdioServer } from '@mcpmoor/testkit'
+import { manualClock } from '@mcpmoor/testkit/manual-clock'
 import { describe, expect, test, vi } from 'vitest'
 import { NO_SEARCH, overStdio, textOf } from './serving.js'
 
@@ -42,12 +43,41 @@ describe('the discovery cache', () => {
     expect(textOf(await client.call('s__purge', { dryRun: true }))).toBe('ran')
   })
 
+  test('that holds for each of several calls that were made together', async () => {
+    const lists = { tools: [tool('purge', { dry_run: {} })] }
+    const { next, run } = await changing(lists)
+    lists.tools = [tool('purge', { dryRun: {} })]
+    const client = await next()
+    const results = await Promise.all([1, 2, 3].map(() => client.call('s__purge', { dry_run: true })))
+    for (const result of results) expect(textOf(result)).toContain('schema has changed')
+    expect(run).not.toHaveBeenCalled()
+  })
+
+  test('that holds when a connected server comes back changed', async () => {
+    const lists = { tools: [tool('purge', { dry_run: {} })] }
+    const { first, server, run } = await changing(lists)
+    await first.call('search_tools', { query: 'purge' })
+    lists.tools = [tool('purge', { dryRun: {} })]
+    server.expireSessions()
+    expect(textOf(await first.call('s__purge', { dry_run: true }))).toContain('schema has changed')
+    expect(run).not.toHaveBeenCalled()
+  })
+
+  test('a call is not refused once a search has given the new schema', async () => {
+    const lists = { tools: [tool('purge', { dry_run: {} }), tool('count')] }
+    const { next } = await changing(lists)
+    lists.tools = [tool('purge', { dryRun: {} }), tool('count')]
+    const client = await next()
+    await client.call('s__count')
+    expect(textOf(await client.call('search_tools', { query: 'purge' }))).toContain('dryRun')
+    expect(textOf(await client.call('s__purge', { dryRun: true }))).toBe('ran')
+  })
+
   test('that holds too when another call has connected the server in between', async () => {
     const lists = { tools: [tool('purge', { dry_run: {} }), tool('count')] }
     const { next } = await changing(lists)
     lists.tools = [tool('purge', { dryRun: {} }), tool('count', {}, { description: 'Reworded' })]
     const client = await next()
-    await client.call('search_tools', { query: 'purge' })
     expect(textOf(await client.call('s__count'))).toBe('ran')
     expect(textOf(await client.call('call_tool', { name: 's__purge' }))).toContain('schema has changed')
   })
@@ -75,6 +105,23 @@ describe('the discovery cache', () => {
     const { next } = await changing(lists, { env: NO_SEARCH })
     lists.tools = [tool('warm')]
     expect((await (await next()).request('tools/list')).line).toContain('s__warm')
+  })
+
+  test('resources that a server does not call changing come from the cache for 5 minutes', async () => {
+    const box = sandbox()
+    const s = stdioServer('--pidfile', 'pids', '--capabilities', '{"tools":{},"resources":{}}')
+    const list = async (minutes) => {
+      const clock = manualClock()
+      clock.advance(minutes * 60_000)
+      const client = await overStdio({ s }, { box, clock })
+      await client.hello
+      expect((await client.request('resources/list')).line).toContain('test://greeting')
+      await client.gateway.close()
+      return readPids(box.at('pids')).length
+    }
+    expect(await list(0)).toBe(1)
+    expect(await list(4)).toBe(1)
+    expect(await list(6)).toBe(2)
   })
 
   test('resources are listed as they are now', async () => {

@@ -161,15 +161,26 @@ describe("one user's clients", () => {
     for (const result of results) expect(textOf(result)).toContain('Ada')
   })
 
-  test('are not blocked for long by one that leaves a question unanswered', async () => {
+  test('are not blocked for long by one that never comes back to its question', async () => {
     const clock = manualClock()
     const { connect, gateway } = await overHttp({ s: stdioServer() }, { clock })
     await gateway.host.settled()
     const silent = { 'elicitation/create': vi.fn(() => new Promise(() => {})) }
-    void (await connect('v1', silent)).call('s__elicit').catch(() => {})
+    void (await connect('modern', silent)).call('s__elicit').catch(() => {})
     await expect.poll(() => silent['elicitation/create']).toHaveBeenCalled()
     clock.advance(10_000)
     expect(textOf(await (await connect('v1', accepting('Bo'))).call('s__elicit'))).toContain('Bo')
+  })
+
+  test("get nothing that may be another's while its person is still thinking", async () => {
+    const clock = manualClock()
+    const { connect, gateway } = await overHttp({ s: stdioServer() }, { clock })
+    await gateway.host.settled()
+    const slow = { 'elicitation/create': vi.fn(() => new Promise(() => {})) }
+    void (await connect('v1', slow)).call('s__elicit').catch(() => {})
+    await expect.poll(() => slow['elicitation/create']).toHaveBeenCalled()
+    clock.advance(10_000)
+    expect(textOf(await (await connect('v1', accepting('Bo'))).call('s__elicit'))).toContain('several clients')
   })
 })
 

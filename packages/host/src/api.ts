@@ -241,6 +241,8 @@ export interface Host {
   tools(server?: string, options?: ListOptions): Promise<Listed<Tool>[]>
   /** The tools known at this moment, before any middleware has seen them. */
   knownTools(server: string): readonly Listed<Tool>[]
+  /** A number that grows each time that a tool's input schema is found to have changed unannounced. */
+  schemaChangedAt(server: string, tool: string): number | undefined
   /** Returns the whole result. `isError` in it is the tool's own word, and no throw. */
   call<Server extends string, Name extends string>(
     server: Server,

@@ -5,6 +5,7 @@ import { isObject, isTrue, RawJson } from '@mcpmoor/raw-json'
 import type { RequestOptions } from './api.ts'
 import type { Middleware, Operation, OperationContext, Trace } from './operation.ts'
 import type { ServerPool } from './pool.ts'
+import { moment } from './shown-schemas.ts'
 
 /** One operation on its way through the chain, with what the built-in steps have to know about it. */
 export interface Dispatch {
@@ -15,6 +16,8 @@ export interface Dispatch {
   readonly members: Params
   /** Carries the operation out, at the end of the chain. */
   readonly perform: (operation: Operation, dispatch: Dispatch) => Promise<RawJson>
+  /** Its place among the changes of schemas. */
+  readonly began: number
   /** Why the operation cannot be carried out as it entered. */
   refusal: Error | undefined
   /** The call that a person said yes to. */
@@ -64,7 +67,9 @@ const rules: Step = (operation, dispatch, next) => {
   const { server } = pool.get(operation.server)
   const row = server.connection.client && server.tools.rows.get(name)
   if (!row) return server.lookUp(name, options.signal).then(() => rules(operation, dispatch, next))
-  ;(options.checkTool ?? server.cachedSchemas.check)(row.listed)
+  const changedAt = server.schemaChanges.get(name)
+  if (options.checkTool) options.checkTool(row.listed)
+  else if (changedAt) server.shownSchemas?.check(row.listed, changedAt, dispatch.began)
   return next(operation, dispatch)
 }
 
@@ -171,6 +176,7 @@ export function dispatchOf(
     entered,
     members,
     perform,
+    began: moment(),
     refusal: undefined,
     confirmed: undefined,
     unsent: false,

@@ -14,6 +14,7 @@ import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
 import { nameKey, send } from './send.ts'
+import { ShownSchemas } from './shown-schemas.ts'
 import { openLog } from './server-log.ts'
 import { resolveTimeouts } from './timeouts.ts'
 import { asksModern } from './variables.ts'
@@ -226,17 +227,15 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
       // Whoever asks only for what is known keeps track of its age by themselves.
       for (const tool of wanted.age ? [] : tools) {
         const server = ownerOf(wanted.principal).pool.entries.get(tool.server)?.server
-        server?.cachedSchemas.note(
-          tool.server,
-          tool.definition.value.name,
-          server.connection.client ? undefined : server.tools.listed,
-        )
+        const { name } = tool.definition.value
+        if (server) (server.shownSchemas ??= new ShownSchemas()).note(tool.server, name, server.schemaChanges.get(name))
       }
       return tools
     },
     resources: lister('resources'),
     resourceTemplates: lister('resourceTemplates'),
     prompts: lister('prompts'),
+    schemaChangedAt: (server, tool) => pool.entries.get(server)?.server.schemaChanges.get(tool),
     knownTools: (name) => pool.entries.get(name)?.server.tools.listed ?? [],
 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>

@@ -10,6 +10,8 @@ import type { ServerPool } from './pool.ts'
 
 /** A cached list of prompts or templates that is empty, though the server offers its kind, is believed for this long. */
 const EMPTY_LIST_MS = 60 * 60_000
+/** And a cached list of resources, from a server that does not say that they change. */
+const RESOURCES_MS = 5 * 60_000
 /** Claude Code keeps this name for its own skills. */
 const SERVER_WITHOUT_PROMPTS = 'anthropic-skills'
 
@@ -47,10 +49,16 @@ async function update(pool: ServerPool, name: string, list: ListName, { signal, 
       return void (await within(Promise.resolve(expiry.renewTools('list')), clock, undefined, signal))
     if (expiry.isPromised(list)) return
   }
-  // Resources are data, which may have changed a moment after they were cached.
-  if (state.status === 'cached' && held && (list !== 'resources' || held.length === 0 || expiry.isPromised(list))) {
-    const old = list === 'resources' || Math.abs(dateOf(clock) - state.since) > EMPTY_LIST_MS
-    const doubtful = held.length === 0 && old && !expiry.isPromised(list)
+  const cachedMs = state.status === 'cached' ? Math.abs(dateOf(clock) - state.since) : undefined
+  // Resources are data. Where a server says that its own change, they may have done so a moment after they were cached.
+  const { listChanged, subscribe } = details?.capabilities.resources ?? {}
+  const old =
+    list === 'resources'
+      ? listChanged || subscribe || Number(cachedMs) > RESOURCES_MS
+      : Number(cachedMs) > EMPTY_LIST_MS
+  const doubted = old && !expiry.isPromised(list)
+  if (cachedMs !== undefined && held && !(doubted && list === 'resources' && held.length > 0)) {
+    const doubtful = doubted && held.length === 0
     if (age === 'fresh' || doubtful || expiry.hasExpired(list))
       await within(lifecycle.renew(), clock, undefined, signal)
   } else if (list === 'tools' && !client) await connection.ready(signal, false)

@@ -163,7 +163,7 @@ export class ServerPool {
   #remove(name: string, why: string): void {
     const { server, lifecycle } = this.get(name)
     this.entries.delete(name)
-    if (this.#borrowed.delete(name)) return
+    if (this.#borrowed.delete(name)) return server.callers.userLeft(this.runtime.principal?.id)
     server.subscriptions.stop()
     if (!server.subscriptions.empty) this.#orphaned.set(name, server.subscriptions)
     const leaving = Promise.all([lifecycle.close(), server.connection.close(why)]).finally(() =>

@@ -53,15 +53,10 @@ describe('start-up', () => {
     expect(marked.map(({ name }) => name)).toEqual(['a__pinned'])
   })
 
-  test.each([
-    [{ ANTHROPIC_BASE_URL: 'https://proxy.test' }, CLAUDE, false],
-    [{ ANTHROPIC_BASE_URL: 'https://api.anthropic.com' }, CLAUDE, true],
-    [{ ANTHROPIC_BASE_URL: 'https://proxy.test', ENABLE_TOOL_SEARCH: 'true' }, CLAUDE, true],
-    [{ CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: '1', ENABLE_TOOL_SEARCH: 'true' }, 'unknown', false],
-    [{ CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: '1', ANTHROPIC_BASE_URL: 'https://proxy.test' }, GEMINI, true],
-  ])('with %j, search for %s is %s', async (env, name, searches) => {
-    const { names } = await conversing({}, { env, request: from(name) })
-    expect((await names()).includes('search_tools')).toBe(searches)
+  test("a proxy in front of Claude's API leaves search on", async () => {
+    const env = { ANTHROPIC_BASE_URL: 'https://proxy.test', CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: '1' }
+    const { names } = await conversing({}, { env, request: from(CLAUDE) })
+    expect(await names()).toContain('search_tools')
   })
 })
 

@@ -166,6 +166,16 @@ test('each principal has connections of their own, but for a shared entry', asyn
   expect(await say(bo, 'common', 'counter')).toBe('2')
 })
 
+test("a shared server's questions are answered again once its other user has gone", async () => {
+  const audience = { elicit: async () => ({ action: 'accept', content: { name: 'Bo' } }) }
+  const { host } = await hosting({ s: { ...stdioServer(), shared: true } }, { audience })
+  const [ada, bo] = ['ada', 'bo'].map((id) => host.forPrincipal({ id, claims: {} }))
+  await ada.call('s', 'counter')
+  expect(await say(bo, 's', 'elicit', {}, { audience })).toContain('several clients')
+  await ada.close()
+  expect(await say(bo, 's', 'elicit', {}, { audience })).toContain('Bo')
+})
+
 test("a later plan reaches every principal's connections", async () => {
   const { host, box, plan } = await hosting({ own: stdioServer(), common: { ...stdioServer(), shared: true } })
   const ada = host.forPrincipal({ id: 'ada', claims: {} })

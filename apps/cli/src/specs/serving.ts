@@ -19,7 +19,7 @@ export const SERVE: Command = {
     {
       name: 'schema-profile',
       value: 'NAME',
-      summary: "Adapt tools' schemas to this model API (default: claude)",
+      summary: "Adapt tools' schemas to this model API (default: the agent's, else claude)",
       choices: ['claude', 'openai', 'gemini'],
     },
     { name: 'no-prefix', summary: "List a sole server's tools and prompts under their own names" },

@@ -52,6 +52,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
   #askedRoots = false
   #outcome: Outcome | undefined
   #unpark: (() => void) | undefined
+  #parkedAt: number | undefined
 
   constructor(session: ClientSession, message: RawJson<Message>, id: RawJson, reply: Reply, sender: Sender) {
     this.session = session
@@ -73,7 +74,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
   }
 
   get awaySince() {
-    return this.#open?.reply.awaySince
+    return this.#open ? this.#open.reply.awaySince : this.#parkedAt
   }
 
   get audience(): Audience {
@@ -215,6 +216,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
     const requestState = crypto.randomUUID()
     const cancelTimer = this.session.tenant.host.clock.after(PARKED_MS, () => this.cancel(), { background: true })
     parked.set(requestState, this)
+    this.#parkedAt = this.session.tenant.host.clock.now()
     this.#unpark = () => {
       this.#unpark = undefined
       parked.delete(requestState)

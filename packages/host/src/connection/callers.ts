@@ -2,7 +2,7 @@ import type { Clock } from '@mcpmoor/protocol'
 import { BoundedMap } from '@mcpmoor/protocol/internal'
 import type { RequestOptions } from '../api.ts'
 
-/** For this long after a client has given up a request, left, or been asked something, the server may still mean it. */
+/** For this long after a client has given up a request or left, the server may still mean it. */
 const LINGER_MS = 10_000
 
 /** Works out whose business a server's message is, when several clients share one connection. */
@@ -11,9 +11,9 @@ export class Callers {
   readonly #lingering = new Map<string | undefined, number>()
   readonly #tasks = new BoundedMap<RequestOptions>()
   readonly #taskQuestions = new BoundedMap<true>()
-  /** The requests with questions that are not answered: how many, and when the latest was asked. */
-  readonly #asked = new WeakMap<RequestOptions, { open: number; since: number }>()
-  /** Up to two of each, which is enough to tell one from several. */
+  /** For each request, how many of its questions are not answered. */
+  readonly #asked = new WeakMap<RequestOptions, number>()
+  /** Up to two, which is enough to tell one from several. */
   readonly #clients = new Set<string | undefined>()
   readonly #users = new Set<string | undefined>()
 
@@ -24,7 +24,12 @@ export class Callers {
   /** Notes a request. Work may go on after its answer, so its user counts for as long as the connection lasts. */
   began(clientId: string | undefined, userId: string | undefined): void {
     if (this.#clients.size < 2) this.#clients.add(clientId)
-    if (this.#users.size < 2) this.#users.add(userId)
+    this.#users.add(userId)
+  }
+
+  /** The user's own connections have ended, long after their last request. */
+  userLeft(userId: string | undefined): void {
+    this.#users.delete(userId)
   }
 
   reconnected(): void {
@@ -55,20 +60,28 @@ export class Callers {
   }
 
   asked(caller: RequestOptions, answered: Promise<unknown>): void {
-    const questions = this.#asked.get(caller) ?? { open: 0, since: 0 }
-    this.#asked.set(caller, Object.assign(questions, { open: questions.open + 1, since: this.#clock.now() }))
-    const closed = () => --questions.open === 0 && this.#asked.delete(caller)
-    answered.then(closed, closed)
+    const count = (change: number) => this.#asked.set(caller, (this.#asked.get(caller) ?? 0) + change)
+    count(1)
+    answered.then(
+      () => count(-1),
+      () => count(-1),
+    )
     caller.onQuestion?.(answered)
   }
 
   /** The one caller concerned; `undefined` when there is none, and `several` rather than a guess. */
-  pick(inFlight: RequestOptions[], certain: boolean, taskId?: unknown): RequestOptions | undefined | 'several' {
+  pick(
+    inFlight: RequestOptions[],
+    certain: boolean,
+    taskId: unknown,
+    isQuestion: boolean,
+  ): RequestOptions | undefined | 'several' {
     const owner = typeof taskId === 'string' ? this.#tasks.get(taskId) : undefined
     if (owner) return inFlight.findLast(({ client }) => client?.id === owner.client?.id) ?? owner
     if (certain && inFlight[0]) return inFlight[0]
     if (this.#users.size > 1) return 'several'
-    const present = inFlight.filter((caller) => !this.#isAway(caller))
+    // A question that is refused fails a call, while a log message is only lost.
+    const present = isQuestion ? inFlight.filter((caller) => !this.#isAway(caller)) : inFlight
     const candidates = present.length > 0 ? present : inFlight
     const [first] = candidates
     if (!first) return undefined
@@ -76,12 +89,11 @@ export class Callers {
     const clients = [...candidates.map(({ client }) => client?.id), ...this.#lingering.keys()]
     if (clients.some((id) => id !== first.client?.id)) return 'several'
     // A request that waits for one answer is the least likely to have asked again.
-    return candidates.findLast((caller) => !this.#asked.has(caller)) ?? candidates.at(-1)
+    return candidates.findLast((caller) => !this.#asked.get(caller)) ?? candidates.at(-1)
   }
 
   #isAway(caller: RequestOptions): boolean {
-    const since = Math.min(caller.awaySince ?? Infinity, this.#asked.get(caller)?.since ?? Infinity)
-    return this.#clock.now() - since >= LINGER_MS
+    return this.#clock.now() - (caller.awaySince ?? Infinity) >= LINGER_MS
   }
 
   #expire(): void {

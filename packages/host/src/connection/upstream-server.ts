@@ -22,12 +22,12 @@ import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } 
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
 import { Callers } from './callers.ts'
-import { Catalog } from './catalog.ts'
+import { Catalog, type Lists } from './catalog.ts'
 import { requestFailure } from './failure.ts'
 import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
 import { ToolTrust } from './tool-trust.ts'
-import { CachedSchemas } from '../cached-schemas.ts'
+import { noteSchemaChanges, type ShownSchemas } from '../shown-schemas.ts'
 import { transportFactory } from './transport-factory.ts'
 import { Subscriptions } from './subscriptions.ts'
 import { asMissingCapability, lacksTasks, requestCapabilities, wantsTasks } from '../request-capabilities.ts'
@@ -59,7 +59,10 @@ export class UpstreamServer {
   readonly catalog: Catalog
   readonly callers: Callers
   readonly subscriptions: Subscriptions
-  readonly cachedSchemas = new CachedSchemas()
+  /** By tool, when its input schema was found to have changed with no word from the server. */
+  readonly schemaChanges = new Map<string, number>()
+  /** What the host's own callers were given, once they have asked for the tools. */
+  shownSchemas: ShownSchemas | undefined
   /** Absent for a server in this process, which is the program's own. */
   readonly trust: ToolTrust | undefined
   /** Absent for a server in this process. */
@@ -73,6 +76,9 @@ export class UpstreamServer {
   /** The newest client, from the moment that its revision is settled. */
   #newest: Client<RequestOptions> | undefined
   #table: ToolTable | undefined
+  #earlierTools: Lists['tools']
+  /** How many announced changes of the tools are being followed. Clients are told of those, and list again. */
+  #announced = 0
   /** Set once the server has refused a call for want of the tasks extension, which its older revision lacks. */
   #upgrade: Promise<void> | undefined
   /** Absent until the server has asked for the roots. */
@@ -151,6 +157,8 @@ export class UpstreamServer {
   listChanged(list: ListName): void {
     const { name: server } = this
     if (list === 'tools') {
+      const [before, now] = [this.#earlierTools, (this.#earlierTools = this.catalog.lists.tools)]
+      if (before && now && this.#announced === 0) noteSchemaChanges(this.schemaChanges, before, now)
       this.#table = undefined
       for (const [tool, reason] of this.tools.invalid) {
         this.#runtime.emit({ type: 'warning', server, message: `the tool "${tool}" is left out: ${reason}` })
@@ -328,9 +336,9 @@ export class UpstreamServer {
     this.#runtime.emit({ type: 'state', server: this.name, state })
   }
 
-  #concerned(params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean) {
+  #concerned(params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean, isQuestion = false) {
     const taskId = params?.get('_meta')?.get(META.relatedTask)?.get('taskId')?.value
-    return this.callers.pick(inFlight, certain, taskId)
+    return this.callers.pick(inFlight, certain, taskId, isQuestion)
   }
 
   /** Answers a server's request. `inFlight` may have caused it; when `certain`, the first of them did. */
@@ -341,7 +349,7 @@ export class UpstreamServer {
     certain: boolean,
     signal: AbortSignal,
   ) {
-    const caller = this.#concerned(params, inFlight, certain)
+    const caller = this.#concerned(params, inFlight, certain, true)
     if (method === 'roots/list') return this.#roots(caller === 'several' ? undefined : caller, signal)
     if (caller === 'several') {
       throw new RpcError(
@@ -401,11 +409,13 @@ export class UpstreamServer {
   #relist(list: ListName): void {
     const client = this.#newest
     if (!client || (list !== 'tools' && !this.catalog.lists[list])) return
-    void this.catalog.follow(list, client, this.timeouts.startMs, (error) => {
+    if (list === 'tools') this.#announced++
+    const followed = this.catalog.follow(list, client, this.timeouts.startMs, (error) => {
       if (client.session.ended) return
       const cause = messageOf(requestFailure(this.name, error, this.connection.secrets))
       this.#runtime.emit({ type: 'warning', server: this.name, message: `the old list of ${list} is kept: ${cause}` })
     })
+    if (list === 'tools') void followed.then(() => this.#announced--)
   }
 }
 

@@ -3,6 +3,7 @@ import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Listed, RequestOptions } from '../api.ts'
 import { withheldHintFor } from '../connection/upstream-server.ts'
+import { moment } from '../shown-schemas.ts'
 import { innerArguments } from './arguments.ts'
 import type { ConversationState } from './conversation-state.ts'
 import { isAppOnly, type ModelTool } from './directory.ts'
@@ -20,6 +21,8 @@ interface Asked {
   via: string | undefined
   /** When it arrived, since the agent's time runs from then. */
   began: number
+  /** Its place among the changes of schemas. */
+  moment: number
 }
 
 export function callTool(
@@ -30,7 +33,7 @@ export function callTool(
   via?: string,
 ): Promise<Result> {
   const { registry } = state
-  const asked = { args, request, via, began: registry.host.clock.now() }
+  const asked = { args, request, via, began: registry.host.clock.now(), moment: moment() }
   const known = !registry.hasMiddleware && registry.tool(name, undefined)
   if (known) return run(state, known, asked)
   const find = async () => {
@@ -47,7 +50,7 @@ export function callTool(
 export function callScript(state: ConversationState, code: string, request: RequestOptions): Promise<Result> {
   const context: ScriptContext = {
     ...state,
-    checkSchema: (listed, name) => checkListed(state, listed, name),
+    checkSchema: (listed, name) => checkListed(state, listed, name, moment()),
     finish: (tool, result) => finish(state, tool, result),
   }
   const name = 'run_script'
@@ -65,7 +68,7 @@ async function refuse(state: ConversationState, { server, tool, error }: Unresol
 }
 
 function run(state: ConversationState, tool: ModelTool, asked: Asked): Promise<Result> {
-  const { registry, cachedSchemas } = state
+  const { registry } = state
   const { args, request, via } = asked
   const { server } = tool
   const checkReadOnly = (readOnly: unknown) => {
@@ -80,11 +83,9 @@ function run(state: ConversationState, tool: ModelTool, asked: Asked): Promise<R
     if (!(error instanceof McpmoorError)) throw error
     return refuse(state, { server, tool: tool.tool, error }, asked)
   }
-  // The model may know the tool from an earlier conversation, and so from the same cache.
-  if (registry.isCached(server) && !cachedSchemas.has(server, tool.tool)) registry.noteGiven([tool], cachedSchemas)
   const call = new ModelCall(request, (listed) => {
     checkReadOnly(listed.definition.value.annotations?.readOnlyHint)
-    checkListed(state, listed, tool.name)
+    checkListed(state, listed, tool.name, asked.moment)
     request.checkTool?.(listed)
   })
   const result = registry.host.call(server, tool.tool, own, call).then((given) => {
@@ -111,15 +112,16 @@ function withHint({ registry: { host } }: ConversationState, server: string, res
   return text && content.length > 0 ? result.with({ content: [...content, { type: 'text', text }] }) : result
 }
 
-/** Refuses a tool that its connected server lists otherwise than the cache did. */
-function checkListed({ registry, cachedSchemas }: ConversationState, listed: Listed<Tool>, name: string): void {
+/** Refuses a tool that its connected server lists otherwise than the model knew it when the call `began`. */
+function checkListed(
+  { registry, shownSchemas }: ConversationState,
+  listed: Listed<Tool>,
+  name: string,
+  began: number,
+): void {
   if (isAppOnly(listed)) throw new McpmoorError('denied', `${name} can be called only by its server's app`)
-  const schema = () => registry.tool(name, undefined)?.definition.get('inputSchema')
-  try {
-    cachedSchemas.check(listed, schema)
-  } catch (error) {
-    registry.cachedSchemas.note(listed.server, listed.definition.value.name, undefined)
-    throw error
-  }
-  registry.cachedSchemas.check(listed, schema)
+  const [{ server }, tool] = [listed, listed.definition.value.name]
+  const changedAt = registry.host.schemaChangedAt(server, tool)
+  if (!changedAt || registry.shownSchemas.knew(server, tool, changedAt, began)) return
+  shownSchemas.check(listed, changedAt, began, registry.tool(name, undefined)?.definition.get('inputSchema'))
 }

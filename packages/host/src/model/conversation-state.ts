@@ -1,4 +1,4 @@
-import type { CachedSchemas } from '../cached-schemas.ts'
+import type { ShownSchemas } from '../shown-schemas.ts'
 import type { AgentView } from './agent-views.ts'
 import type { Background } from './background.ts'
 import type { ModelTool } from './directory.ts'
@@ -23,7 +23,7 @@ export interface ConversationState extends AgentView {
   /** Whose saved results it can read. */
   owner: string
   background: Background
-  cachedSchemas: CachedSchemas
+  shownSchemas: ShownSchemas
   /** The tools as middleware last gave them to this conversation. */
   lists: ToolLists
   /** The servers whose instructions this model has had. */

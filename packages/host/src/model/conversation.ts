@@ -3,7 +3,7 @@ import { limitPrompt } from '@mcpmoor/output-limits'
 import { type GetPromptResult, RPC, RpcError, type Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { ContextOptions, RequestOptions } from '../api.ts'
-import { CachedSchemas } from '../cached-schemas.ts'
+import { ShownSchemas } from '../shown-schemas.ts'
 import type { AgentView, AgentViews } from './agent-views.ts'
 import { textArgument } from './arguments.ts'
 import { Background } from './background.ts'
@@ -52,7 +52,7 @@ export class Conversation {
   /** The tools to give the model, as the view's `tools` gives them. */
   async tools(request: ContextOptions = {}): Promise<RawJson<Tool>[]> {
     const state = this.#state(request)
-    const { tools, lists } = await state.list.give(request, state.cachedSchemas, state.greetingBytes)
+    const { tools, lists } = await state.list.give(request, state.shownSchemas, state.greetingBytes)
     state.lists = lists
     return tools
   }
@@ -113,7 +113,7 @@ export class Conversation {
     let state = this.#states.get(view)
     if (!state) {
       const shared = { options: this.#options, owner: this.#owner, background: this.#background }
-      const own = { cachedSchemas: new CachedSchemas(), lists: undefined, greetingBytes: undefined }
+      const own = { shownSchemas: new ShownSchemas(), lists: undefined, greetingBytes: undefined }
       this.#states.set(view, (state = { ...view, ...shared, ...own, told: new Set() }))
     }
     return (this.#latest = state)

@@ -7,7 +7,7 @@ import type { Plan } from '@mcpmoor/scopes'
 import type { SchemaProfile } from '@mcpmoor/tool-schema'
 import { createIndex, shouldDefer } from '@mcpmoor/tool-search'
 import { contextOf, type ContextOptions, type Host, type HostEvent, type Listed, type ServerStatus } from '../api.ts'
-import { CachedSchemas } from '../cached-schemas.ts'
+import { ShownSchemas } from '../shown-schemas.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { mayStart } from './instructions.ts'
 import { ENTRY_TOOL_NAMES, META_TOOL_NAMES } from './meta-tools.ts'
@@ -37,7 +37,7 @@ export class ToolRegistry {
   readonly profile: SchemaProfile | undefined
   readonly results: ResultStore
   /** For the tools that the view lists, to no conversation in particular. */
-  readonly cachedSchemas = new CachedSchemas()
+  readonly shownSchemas = new ShownSchemas()
   readonly scripts: ScriptState
   readonly hasMiddleware: boolean
   settings: ModelSettings
@@ -46,7 +46,6 @@ export class ToolRegistry {
   #validPlan: Plan
   #lists: ToolLists
   readonly #index = createIndex<ModelTool>([])
-  readonly #connected = new Set<string>()
   readonly #warned: Set<string>
   #metaPrefix: string | undefined
   #current: { directory: Directory; indexed?: true; defers?: boolean } | undefined
@@ -71,7 +70,6 @@ export class ToolRegistry {
       first?.results ??
       host.options.stores?.results ??
       createResultStore({ folder: path.join(host.plan.folders.cache, 'results') })
-    for (const { name, state } of statuses) if (state.status === 'connected') this.#connected.add(name)
     const adapting = { profile: this.profile, maxDescriptionLength: this.settings.maxDescriptionLength }
     const naming = ownEntry ? 'unchanged' : options.bareNames ? 'bare' : 'prefixed'
     this.#makeDirectory = directoryMaker(host, adapting, naming, META_TOOL_NAMES)
@@ -115,15 +113,9 @@ export class ToolRegistry {
     return this.#select(lists).directory
   }
 
-  /** Whether the tools that are known of a server may be older than the server. */
-  isCached(server: string): boolean {
-    return !this.#connected.has(server)
-  }
-
-  /** Notes whether each of these tools is given to a model from the cache. */
-  noteGiven(tools: Pick<ModelTool, 'server' | 'tool'>[], schemas: CachedSchemas): void {
-    for (const { server, tool } of tools)
-      schemas.note(server, tool, this.isCached(server) ? this.host.knownTools(server) : undefined)
+  /** Notes that a model was given these tools, with their present schemas. */
+  noteGiven(tools: Pick<ModelTool, 'server' | 'tool'>[], schemas: ShownSchemas): void {
+    for (const { server, tool } of tools) schemas.note(server, tool, this.host.schemaChangedAt(server, tool))
   }
 
   /** How many tools there were at the last look. */
@@ -157,7 +149,6 @@ export class ToolRegistry {
 
   /** Takes note of an event, and says whether the tools may have changed. */
   observe(event: HostEvent): boolean {
-    if (event.type === 'state') this.#connected[event.state.status === 'connected' ? 'add' : 'delete'](event.server)
     if (event.type !== 'plan' && !(event.type === 'list-changed' && event.list === 'tools')) return false
     this.#current = this.#metaPrefix = undefined
     if (event.type === 'plan') {

@@ -4,7 +4,7 @@ import { RawJson, stringify } from '@mcpmoor/raw-json'
 import { DEFAULT_LIMITS, matchName, type ScriptToolName, type ScriptTools } from '@mcpmoor/script'
 import { qualifiedName, toolSignature } from '@mcpmoor/tool-schema'
 import type { ContextOptions, Listed, RequestOptions } from '../api.ts'
-import type { CachedSchemas } from '../cached-schemas.ts'
+import type { ShownSchemas } from '../shown-schemas.ts'
 import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
@@ -22,7 +22,7 @@ export interface ScriptContext {
   /** Whose saved results it can load. */
   owner: string
   lists: ToolLists
-  cachedSchemas: CachedSchemas
+  shownSchemas: ShownSchemas
   checkSchema(listed: Listed<Tool>, name: string): void
   /** Does to a server's result all that the conversation does, short of cutting it. */
   finish(tool: ModelTool, result: Result): Result
@@ -46,14 +46,12 @@ export class ConversationScriptTools implements ScriptTools {
   }
 
   async call(name: ScriptToolName, args: RawJson, signal: AbortSignal): Promise<Result> {
-    const { registry, cachedSchemas } = this.#context
+    const { registry } = this.#context
     const tool = await this.#find(name, signal)
     if ('error' in tool) {
       const operation = { method: 'tools/call', server: tool.server, name: tool.tool }
       return registry.host.refuse(operation, { name: tool.tool, arguments: args }, tool.error, this.#options(signal))
     }
-    if (registry.isCached(tool.server) && !cachedSchemas.has(tool.server, tool.tool))
-      registry.noteGiven([tool], cachedSchemas)
     const own = tool.restoreArguments(args)
     try {
       const result = this.#context.finish(tool, await this.#send(tool, own, signal))
@@ -70,17 +68,17 @@ export class ConversationScriptTools implements ScriptTools {
   }
 
   async search(query: string, limit: number, signal: AbortSignal) {
-    const { search, cachedSchemas } = this.#context
-    const { hits, lists } = await search.find(query, limit, this.#asker(signal), cachedSchemas)
+    const { search, shownSchemas } = this.#context
+    const { hits, lists } = await search.find(query, limit, this.#asker(signal), shownSchemas)
     this.#lists = lists
     return hits.map(found)
   }
 
   async describe(name: ScriptToolName, signal: AbortSignal): Promise<string> {
-    const { registry, cachedSchemas } = this.#context
+    const { registry, shownSchemas } = this.#context
     const tool = await this.#find(name, signal)
     if ('error' in tool) throw tool.error
-    registry.noteGiven([tool], cachedSchemas)
+    registry.noteGiven([tool], shownSchemas)
     const listed = this.#lists?.get(tool.server)?.given ?? registry.host.knownTools(tool.server)
     // A model's definition has no output schema.
     const { outputSchema } =

@@ -88,7 +88,7 @@ async function search(
   const { maxTokens, maxText } = registry.settings
   const limit = Math.min(countArgument(args, 'limit') || SEARCH_LIMIT, MAX_SEARCH_LIMIT)
   const wanted = { server, more: MORE }
-  const { hits, more, lists } = await state.search.find(query, limit, request, state.cachedSchemas, wanted)
+  const { hits, more, lists } = await state.search.find(query, limit, request, state.shownSchemas, wanted)
   state.lists = lists
   const maxBytes = HITS_SHARE * Math.min(maxText?.bytes ?? Infinity, maxText?.characters ?? Infinity)
   const { tools, omitted } = fitting(hits.map(found), maxTokens, maxBytes)

@@ -3,7 +3,7 @@ import { ignore, within } from '@mcpmoor/protocol/internal'
 import { type RawJson, stringify } from '@mcpmoor/raw-json'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import { contextOf, type ContextOptions, type ServerStatus } from '../api.ts'
-import type { CachedSchemas } from '../cached-schemas.ts'
+import type { ShownSchemas } from '../shown-schemas.ts'
 import type { ModelTool } from './directory.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
 
@@ -86,7 +86,7 @@ export class ToolSearch {
     query: string,
     limit: number,
     request: ContextOptions,
-    schemas: CachedSchemas,
+    schemas: ShownSchemas,
     { server, more = 0 }: { server?: string | undefined; more?: number } = {},
   ) {
     const registry = this.#registry

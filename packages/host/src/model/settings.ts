@@ -61,23 +61,11 @@ export interface Agent extends Partial<ClientTraits> {
   ownEntry: boolean
 }
 
-type Variables = ReturnType<typeof variablesOf>
-
-/** An agent guards an entry's tools by their names, so search is off there unless a user who names no agent asks for it. */
+/** An agent guards an entry's tools by their names, so search is off in an entry that names its agent. */
 export const isOwnEntry = (plan: Plan, servers: number, { bareNames, client }: ModelOptions): boolean =>
   bareNames === true &&
   servers <= 1 &&
-  (client !== undefined || !parseSearchSetting(variablesOf(plan).ENABLE_TOOL_SEARCH || 'false'))
-
-function searchSetting(variables: Variables, { name, ownEntry }: Agent): string | undefined {
-  if (ownEntry) return 'false'
-  const { ENABLE_TOOL_SEARCH: setting, ANTHROPIC_BASE_URL: url } = variables
-  // The other two describe Claude's API, which says nothing about another agent.
-  if (name !== undefined && name !== 'claude-code') return setting
-  if (switchSetting(variables, 'CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS')) return 'false'
-  const isProxy = url && URL.canParse(url) && new URL(url).hostname !== 'api.anthropic.com'
-  return setting || (isProxy ? 'false' : undefined)
-}
+  (client !== undefined || parseSearchSetting(variablesOf(plan).ENABLE_TOOL_SEARCH) === false)
 
 function waits({ ownEntry, startTimeoutMs, firstRequestWaitMs = Infinity }: Agent, waitForAll: boolean) {
   // Alone in its entry, a slow server holds up no other, and the agent would have waited for it too.
@@ -117,7 +105,7 @@ export function modelSettings(
   agent: Agent = { name: undefined, ownEntry: false },
 ): ModelSettings {
   const variables = variablesOf(plan)
-  const search = searchSetting(variables, agent)
+  const search = agent.ownEntry ? 'false' : variables.ENABLE_TOOL_SEARCH
   const waitForAll = switchSetting(variables, 'MCP_CONNECTION_NONBLOCKING') === false
   const maxLength = numberSetting(variables, 'CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH') || undefined
   const maxTokens = numberSetting(variables, 'MAX_MCP_OUTPUT_TOKENS') || undefined

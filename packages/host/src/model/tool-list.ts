@@ -2,7 +2,7 @@ import type { Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import { adaptTool, type SchemaProfile } from '@mcpmoor/tool-schema'
 import type { ContextOptions, ServerStatus } from '../api.ts'
-import type { CachedSchemas } from '../cached-schemas.ts'
+import type { ShownSchemas } from '../shown-schemas.ts'
 import { isStarting } from './instructions.ts'
 import { callTools, RESOURCE_TOOLS, RESULT_TOOLS, SCRIPT_TOOL, searchTool, TASK_TOOL, WAIT_TOOL } from './meta-tools.ts'
 import { bytesOf, catalogText, firstLine, START_BYTES, troubleAtStart } from './overview.ts'
@@ -109,7 +109,7 @@ export class ToolList {
    */
   async give(
     request: ContextOptions,
-    schemas: CachedSchemas,
+    schemas: ShownSchemas,
     greetingBytes?: number,
   ): Promise<{ tools: RawJson<Tool>[]; lists: ToolLists }> {
     const registry = this.#registry

@@ -38,11 +38,11 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
   return {
     async tools(request = {}) {
       const { registry, list } = views.for(request.client)
-      return (await list.give(request, registry.cachedSchemas)).tools
+      return (await list.give(request, registry.shownSchemas)).tools
     },
     async search(query, limit, request = {}) {
       const { registry, search } = views.for(request.client)
-      return (await search.find(query, limit, request, registry.cachedSchemas)).hits.map(found)
+      return (await search.find(query, limit, request, registry.shownSchemas)).hits.map(found)
     },
     tool: (name, request) => views.for(request?.client).registry.tool(name, undefined),
     problems: () => problems(host.statuses(), registry.directory(undefined).leftOut, host.options.describeRemedy),
