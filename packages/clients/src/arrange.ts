@@ -62,9 +62,9 @@ function launcher({ client }: Target, { command, script }: Setup, options: PlanO
   }
 }
 
-async function guardFinder(target: Target, { options, plan, servers }: Arrangement, choices: Choices) {
+async function guardFinder(target: Target, { options, plan, servers }: Arrangement, choices: Choices, here: string) {
   const { Guards } = await import('./guards/read-guards.ts')
-  const { found } = new Guards(target.client, options)
+  const { found } = new Guards(target.client, options, [here])
   const known =
     found.length > 0 ? servers.map(async (server) => [server, await choices.knownTools?.(plan, server)] as const) : []
   const tools = new Map(await Promise.all(known))
@@ -109,7 +109,7 @@ export async function arrange(given: PlanOptions, target: Target, setup: Setup, 
   const launch = launchWith([...tie, ...omit, ...withoutOptions(serveArgs, 'no-prefix')], servers)
 
   const refused = isClaudeCode ? await refusedStandIns(arrangement) : []
-  const guardOn = forAll ? () => undefined : await guardFinder(target, arrangement, choices)
+  const guardOn = forAll ? () => undefined : await guardFinder(target, arrangement, choices, given.cwd)
   const unfilled = isClaudeCode ? new Map<string, string[]>() : await unfilledByServer(plan)
   let [placements, hasGateway]: [Placement[], boolean] = [[], false]
   const changed = await editClient(target, (file, earlier) => {

@@ -4,6 +4,7 @@ import { loadPlan } from '@mcpmoor/loader'
 import { isObject } from '@mcpmoor/raw-json'
 import type { PlannedServer } from '@mcpmoor/scopes'
 import { projectKeys } from '@mcpmoor/store/internal'
+import { withoutCopies } from './client-entries.ts'
 import { type ClientFile, entryChanges } from './formats/client-file.ts'
 import { withoutEmpty } from './formats/fields.ts'
 import { gatewayEntry } from './formats/gateway-entry.ts'
@@ -65,7 +66,11 @@ function whyDirect(server: PlannedServer, refused: string[]): string | undefined
 }
 
 export function placeStandIns(file: ClientFile, arrangement: Arrangement, refused: string[]): Placement[] {
-  const { plan, servers, adopts, launchFor } = arrangement
+  const { plan, adopts, launchFor } = arrangement
+  // A hidden import of a server that Claude Code has already would give it the same tools again.
+  const shown = entriesIn(file).filter(({ standIn }) => !standIn?.hidden || standIn.launch)
+  const held = [...shown, ...arrangement.servers.filter(({ entry }) => !needsGateway(entry))].map(({ name }) => name)
+  const servers = withoutCopies(arrangement.servers, new Set(held))
   const here = projectKeys(keysAt(file, ['projects']), plan.folders.root)
   const routed = new Map(servers.filter((server) => !whyDirect(server, refused)).map((server) => [server.name, server]))
   const launchOf = (name: string, earlier?: Fields) => gatewayEntry('claude-code', launchFor(name), earlier)

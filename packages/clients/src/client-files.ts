@@ -14,7 +14,7 @@ const IN_PROJECT: Record<ImportClient, string[]> = {
   opencode: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
 }
 
-function namesIn(folder: string): string[] {
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder).sort()
   } catch {

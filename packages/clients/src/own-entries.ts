@@ -1,4 +1,5 @@
 // Decides which servers have an entry of their own in a client, and which it reaches through the gateway's search.
+import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { legalNames } from '@mcpmoor/config'
 import type { PlannedServer } from '@mcpmoor/scopes'
@@ -56,6 +57,12 @@ function whyKept(
 export function placeOwnEntries(file: ClientFile, earlier: Records, rules: OwnEntryRules) {
   const { client, plan, options, servers, explicit } = rules
   const records = new Map(Object.entries(earlier))
+  // An entry that was taken out for one project's server comes back once the gateway is tied to another project.
+  for (const [name, { own, original, projects = [] }] of records) {
+    if (own || !original || projects.length === 0 || projects.includes(plan.folders.root)) continue
+    if (file.entry(name) === undefined) file.addSource(name, original)
+    records.delete(name)
+  }
   const inFile = entriesOf({ kind: 'user', client, file: rules.file, text: file.text }, plan, options)
   const elsewhere = sourcesInUse(client, options)
     .filter((source) => source.file !== rules.file)
@@ -65,6 +72,11 @@ export function placeOwnEntries(file: ClientFile, earlier: Records, rules: OwnEn
   const { env, environment, env_vars } = launchFields(file.entry(GATEWAY_NAME))
   const inherited = client === 'opencode' ? { environment } : client === 'codex' ? { env, env_vars } : { env }
 
+  const projectsOf = (server: PlannedServer, record?: EntryRecord) =>
+    [server, ...server.shadows].every(isOfProject)
+      ? [...new Set([...(record?.projects ?? []), plan.folders.root])]
+      : undefined
+
   function write(name: string, server: PlannedServer, fields: Fields): void {
     const record = records.get(name)
     const off = server.entry.disabled === true
@@ -72,8 +84,7 @@ export function placeOwnEntries(file: ClientFile, earlier: Records, rules: OwnEn
     const added = Object.fromEntries(
       Object.entries(timeField(client, server.entry.timeout)).filter(([key]) => !(key in given)),
     )
-    const isEverywhere = ![server, ...server.shadows].every(isOfProject)
-    const projects = isEverywhere ? undefined : [...new Set([...(record?.projects ?? []), plan.folders.root])]
+    const projects = projectsOf(server, record)
     file.set(name, gatewayEntry(client, rules.launchFor(server.name), { ...given, ...added }))
     records.set(name, { server: server.name, original: record?.original, own: true, added, projects, off })
   }
@@ -86,7 +97,7 @@ export function placeOwnEntries(file: ClientFile, earlier: Records, rules: OwnEn
     const inEntry = field ? `its entry has "${field}"` : copy && `"${copy.name}" is the same server with other limits`
     const reason = rules.forAll ? undefined : (inEntry ?? rules.guardOn(server, name))
     const own = rules.forAll || reason !== undefined
-    records.set(name, { server: server.name, original: file.source(name), own })
+    records.set(name, { server: server.name, original: file.source(name), own, projects: projectsOf(server) })
     if (own) write(name, server, { ...inherited, ...fields })
     else file.set(name, undefined)
     const route = own ? 'own-entry' : 'gateway'
@@ -134,10 +145,17 @@ export function placeOwnEntries(file: ClientFile, earlier: Records, rules: OwnEn
   // While a file cannot be read, its servers are not known to be gone.
   const mayBeThere = (name: string) =>
     plan.unreadable.length > 0 || plan.diagnostics.some(({ server }) => server === name)
+  // A server that this command is not about may have been added by another since the plan was made.
+  const isGone = (name: string) =>
+    rules.adopts(name) && !servers.some((server) => server.name === name) && !mayBeThere(name)
+  for (const [name, record] of records)
+    if (!record.own && isGone(record.server)) records.set(name, { ...record, projects: [] })
   for (const { name, serves } of inFile) {
-    if (!serves || servers.some((server) => server.name === serves) || mayBeThere(serves)) continue
+    if (!serves || !isGone(serves)) continue
     const record = records.get(name) ?? { server: serves, own: true }
-    const projects = record.projects?.filter((project) => project !== plan.folders.root) ?? []
+    // A server that is removed from a project that has moved is still on record under the old folder.
+    const projects =
+      record.projects?.filter((project) => project !== plan.folders.root && (explicit || existsSync(project))) ?? []
     if (projects.length === 0) file.set(name, undefined)
     if (projects.length === 0 && !record.original) records.delete(name)
     else records.set(name, { ...record, own: projects.length > 0, projects })
@@ -161,6 +179,6 @@ export function restoreEntries(file: ClientFile, records: Records): void {
     const fields = withoutAdded(ownFields(current), added)
     if (!original) file.set(name, undefined)
     else if (isDeepStrictEqual(fields, ownFields(before))) file.addSource(name, original)
-    else file.set(name, { ...launchFields(before), ...fields })
+    else file.addSource(name, original, { ...launchFields(before), ...fields })
   }
 }

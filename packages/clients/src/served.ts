@@ -28,11 +28,30 @@ export function planForOwnEntry(plan: Plan, client: ClientName, name: string, op
   })
 }
 
+/** Gives the function that leaves it to the client to hide those tools of an own entry that it allows in some places. */
+export async function exceptionPlanner(client: ClientName, name: string, options: PlanOptions, first: Plan) {
+  const isLimited = first.servers.some((server) => server.name === name && server.entry.excludeTools)
+  const left =
+    isLimited && (client === 'opencode' || client === 'gemini')
+      ? (await import('./exceptions.ts')).patternsWithExceptions(client, name, options)
+      : []
+  const lifted = (server: PlannedServer): PlannedServer => {
+    const excludeTools = server.entry.excludeTools?.filter((pattern) => !left.includes(pattern))
+    return server.name === name ? { ...server, entry: { ...server.entry, excludeTools } } : server
+  }
+  return (plan: Plan): Plan => (left.length > 0 ? changePlan(plan, { servers: plan.servers.map(lifted) }) : plan)
+}
+
 /** Gives the function that leaves out of a plan the servers that the client has through other entries. */
-export async function gatewayPlanner(client: ClientName, options: PlanOptions): Promise<(plan: Plan) => Plan> {
+export async function gatewayPlanner(
+  client: ClientName,
+  options: PlanOptions,
+  opened: string[] = [],
+): Promise<(plan: Plan) => Plan> {
   const { entriesOf, serverBehind, sourcesInUse, withoutCopies } = await import('./client-entries.ts')
   return (plan) => {
-    const sources = client === 'claude-code' ? [] : sourcesInUse(client, options)
+    const folders = [...new Set([options.cwd, ...opened])]
+    const sources = client === 'claude-code' ? [] : folders.flatMap((cwd) => sourcesInUse(client, { ...options, cwd }))
     const held = new Set(sources.flatMap((source) => entriesOf(source, plan, options)).map(serverBehind))
     return changePlan(plan, {
       servers: withoutCopies(plan.servers, held).filter(({ name }) => !held.has(name)),
@@ -44,8 +63,9 @@ export async function gatewayPlanner(client: ClientName, options: PlanOptions): 
 /**
  * Gives a check that throws for a tool that a guard in the client's files is about. The client sees only the gateway's
  * name on such a call, so it cannot apply the guard. The files are read again whenever one has changed.
+ * Without a tool, it throws for a server that the client has switched off.
  */
-export function guardCheck(client: ClientName, options: PlanOptions, state: string) {
+export function guardCheck(client: ClientName, options: PlanOptions, state: string, opened: string[] = []) {
   let known: { guards: Guards; entries: [name: string, server: string][] } | undefined
 
   async function read() {
@@ -56,20 +76,23 @@ export function guardCheck(client: ClientName, options: PlanOptions, state: stri
     const records = Object.values(readableRecords(state)).filter((record) => record.client === client)
     const entries = records.flatMap((record) => Object.entries(record.entries ?? {}))
     return {
-      guards: new Guards(client, options),
+      guards: new Guards(client, options, opened),
       entries: entries.map(([name, { server }]): [string, string] => [name, server]),
     }
   }
 
-  return async (server: string, tool: string): Promise<void> => {
+  return async (server: string, tool?: string): Promise<void> => {
     if (!known?.guards.isCurrent) known = await read()
     const { guards, entries } = known
     // A guard knows the server by the name that its entry had in the client, which an import may have changed.
     const former = entries.filter((pair) => pair[1] === server).map(([name]) => name)
     const names = entries.some(([name]) => name === server) ? former : [server, ...former]
-    const guard = guards.found.find(({ restricts, covers }) => restricts && names.some((name) => covers(name, tool)))
+    const guard = guards.found.find(
+      ({ restricts, switchesOff, covers }) =>
+        (tool === undefined ? switchesOff : restricts) && names.some((name) => covers(name, tool)),
+    )
     if (!guard) return
-    const message = `a rule in ${guard.place} is about "${tool}" of "${server}", and ${CLIENT_TITLES[client]} cannot apply it to a call through the gateway`
+    const message = `a rule in ${guard.place} is about ${tool === undefined ? '' : `"${tool}" of `}"${server}", and ${CLIENT_TITLES[client]} cannot apply it to a call through the gateway`
     throw new McpmoorError('blocked', message, {
       server,
       hint: `its user must give the server an entry of its own, and then restart ${CLIENT_TITLES[client]}`,

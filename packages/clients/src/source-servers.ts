@@ -15,7 +15,7 @@ function withheldNotes(entry: Entry | undefined): string[] {
 
 /** The servers of a source, with paths that mean in `scope` what they meant there. */
 export function serversOf(source: Source, scope: WritableScope, { folders, env }: Pick<Snapshot, 'folders' | 'env'>) {
-  const { client, file, folder, switches, text = '' } = source
+  const { client, file, folder, switches, policies, text = '' } = source
   // A shared file's servers run beside it, so it need not hold this machine's paths.
   const workspace = scope === 'project' && folder === folders.top ? undefined : folder
   const isSet = (name: string) => env[name] !== undefined
@@ -23,6 +23,7 @@ export function serversOf(source: Source, scope: WritableScope, { folders, env }
     client,
     file,
     switches,
+    policies,
     workspace,
     isSet,
     windows: process.platform === 'win32',

@@ -1,14 +1,15 @@
 import path from 'node:path'
 import { IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
+import type { GeminiFiles } from './formats/outer-rules.ts'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { readText } from '@mcpmoor/store'
 import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
-import { clientOfPath, projectFilesOf, userFilesOf } from './client-files.ts'
+import { clientOfPath, namesIn, projectFilesOf, userFilesOf } from './client-files.ts'
 import type { PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
 
 /** A text to import servers from. */
-export interface Source {
+export interface Source extends GeminiFiles {
   /** `user`: a client's file for all projects. `repository`: one that came with a project. `given`: any other. */
   kind: 'user' | 'repository' | 'given'
   client?: ImportClient
@@ -18,16 +19,20 @@ export interface Source {
   /** The user named this very file, as with `--mcp-config`. */
   named?: boolean
   text?: string
-  /** The text of the file in which Gemini CLI records the servers that are switched off. */
-  switches?: string
   problem?: Diagnostic
 }
 
 const ownFiles = (client: ImportClient, { cwd, env }: PlanOptions) => userFilesOf(client, { cwd, env })
 
-function switchesOf(client: ImportClient | undefined, options: PlanOptions): string | undefined {
+function geminiFiles(client: ImportClient | undefined, options: PlanOptions): GeminiFiles {
   const [settings] = client === 'gemini' ? ownFiles(client, options) : []
-  return settings && readText(path.join(path.dirname(settings), 'mcp-server-enablement.json')).text
+  if (!settings) return {}
+  const textOf = (...names: string[]) => readText(path.join(path.dirname(settings), ...names)).text
+  const policies = namesIn(path.join(path.dirname(settings), 'policies')).filter((name) => name.endsWith('.toml'))
+  return {
+    switches: textOf('mcp-server-enablement.json'),
+    policies: policies.flatMap((name) => textOf('policies', name) ?? []),
+  }
 }
 
 /** The files that a client reads here, the user's own first, and every place that was looked at. */
@@ -39,8 +44,8 @@ export function clientSources(client: ImportClient, options: PlanOptions): { sou
     .flatMap((folder) => projectFilesOf(client, folder).map((file) => ({ kind: 'repository' as const, file, folder })))
     .filter(({ file }) => !own.some((other) => realPath(other.file) === realPath(file)))
   const places = [...own, ...shared]
-  const switches = switchesOf(client, options)
-  const sources = places.map((place) => ({ ...place, client, switches, ...readText(place.file) }))
+  const beside = geminiFiles(client, options)
+  const sources = places.map((place) => ({ ...place, client, ...beside, ...readText(place.file) }))
   return {
     sources: sources.filter(({ text, problem }) => text !== undefined || problem),
     looked: places.map(({ file }) => file),
@@ -52,7 +57,7 @@ export function fileSource(file: string, text: string, options: PlanOptions): So
   const owner = IMPORT_CLIENTS.find((client) =>
     ownFiles(client, options).some((own) => realPath(own) === realPath(file)),
   )
-  if (owner) return { kind: 'user', client: owner, file, text, switches: switchesOf(owner, options) }
+  if (owner) return { kind: 'user', client: owner, file, text, ...geminiFiles(owner, options) }
   const inProject = path.basename(file) === '.mcp.json' ? { folder: path.dirname(file) } : clientOfPath(file)
   return { kind: inProject ? 'repository' : 'given', ...inProject, file, text, named: true }
 }

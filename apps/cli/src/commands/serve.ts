@@ -3,6 +3,8 @@ import { withoutUnset } from '@mcpmoor/env/internal'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy } from '../display/remedy.ts'
@@ -49,6 +51,15 @@ function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
 export async function run(cli: Invocation): Promise<void> {
   const [given, address] = [gatewayOptions(cli), cli.value('http')]
   const sources = { ...planOptions(cli), env: withoutUnset(cli.env) }
+  const client = cli.value('client') as ClientName | undefined
+  // The client has no other way to the user's servers, so they must outlast a project that was moved.
+  if (client && !existsSync(sources.cwd)) {
+    const mend = describeRemedy({ action: 'install', client })
+    cli.out.warn(
+      `the project folder ${sources.cwd} does not exist, so its servers are left out; in its new place, ${mend}`,
+    )
+    sources.cwd = homedir()
+  }
   if (address !== undefined && cli.flag('claude-code-servers')) {
     throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
   }
@@ -62,10 +73,9 @@ export async function run(cli: Invocation): Promise<void> {
   }
   const whole = await loadPlan(sources)
   report(whole)
-  const client = cli.value('client') as ClientName | undefined
   const forClient =
     client &&
-    (await (await import('../servers/client-gateway.ts')).clientGateway(client, sources, given, whole.folders.state))
+    (await (await import('../servers/client-gateway.ts')).clientGateway(client, sources, given, whole, cli.cwd))
   const served = (plan: Plan) => forClient?.served(plan) ?? plan
   const [plan, options] = [served(whole), { ...given, ...forClient?.options }]
 

@@ -1,8 +1,11 @@
-import { gatewayPlanner, guardCheck, planForOwnEntry } from '@mcpmoor/clients/served'
+import { exceptionPlanner, gatewayPlanner, guardCheck, planForOwnEntry } from '@mcpmoor/clients/served'
 import type { ClientName } from '@mcpmoor/clients/traits'
 import type { Middleware } from '@mcpmoor/host'
 import { changePlan, type Plan, type PlanOptions } from '@mcpmoor/loader'
 import type { StdioOptions } from '@mcpmoor/serve'
+import { isAbsolute } from 'node:path'
+
+const GUARDED = ['tools/call', 'resources/read', 'prompts/get']
 
 export interface ClientGateway {
   /** The part of a plan that is served. */
@@ -15,20 +18,28 @@ export async function clientGateway(
   client: ClientName,
   sources: PlanOptions,
   { servers: wanted, bareNames }: Pick<StdioOptions, 'servers' | 'bareNames'>,
-  state: string,
+  first: Plan,
+  cwd: string,
 ): Promise<ClientGateway | undefined> {
   if (bareNames) {
     const [name, ...more] = wanted ?? []
     if (name === undefined || more.length > 0) return undefined
-    return { served: (plan) => planForOwnEntry(plan, client, name, sources), options: { claudeCodeServers: 'include' } }
+    const withExceptions = await exceptionPlanner(client, name, sources, first)
+    return {
+      served: (plan) => planForOwnEntry(withExceptions(plan), client, name, sources),
+      options: { claudeCodeServers: 'include' },
+    }
   }
-  const withoutHeld = await gatewayPlanner(client, sources)
-  const check = guardCheck(client, sources, state)
+  // The client applies the files of the folder that it works in, whatever `--project` says. Cursor names its folders.
+  const opened = [cwd, ...(sources.env.WORKSPACE_FOLDER_PATHS?.split(',') ?? [])].filter((folder) => isAbsolute(folder))
+  const withoutHeld = await gatewayPlanner(client, sources, opened)
+  const check = guardCheck(client, sources, first.folders.state, opened)
   let configured = new Set<string>()
   const guards: Middleware = async (operation, _context, next) => {
     const { method, server, name = '' } = operation
     // The built-in tools can have no entry of their own, so no guard is about them by another name.
-    if (method === 'tools/call' && configured.has(server)) await check(server, name)
+    if (configured.has(server) && GUARDED.includes(method))
+      await check(server, method === 'tools/call' ? name : undefined)
     return next(operation)
   }
   function served(whole: Plan): Plan {

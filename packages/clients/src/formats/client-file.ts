@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type JsonChange } from '@mcpmoor/config'
-import { applyChanges, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
+import { applyChanges, parseJsoncObject, valueAt, valueRange } from '@mcpmoor/config/internal'
 import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
-import { isObject, stringify } from '@mcpmoor/raw-json'
+import { isObject } from '@mcpmoor/raw-json'
 import type { ClientName } from './clients.ts'
 import { isEmpty } from './fields.ts'
 import { tableOf } from './server-tables.ts'
-import { editTomlServer, parseToml, tomlTable } from './toml.ts'
+import { editTomlServer, parseToml, tomlTable, withMoreKeys } from './toml.ts'
 
 type Fields = Record<string, unknown>
 
@@ -61,17 +61,30 @@ export class ClientFile {
 
   /** An entry in a form that `parseSource` and `addSource` take. */
   source(name: string): string {
-    return this.client === 'codex' ? tomlTable(this.#text, name) : stringify(this.entry(name))
+    if (this.client === 'codex') return tomlTable(this.#text, name)
+    return this.#text.slice(...(valueRange(this.#text, this.#pathOf(name)) ?? [0, 0]))
   }
 
   parseSource(name: string, source: string): unknown {
-    return this.client === 'codex' ? new ClientFile('codex', source).entry(name) : JSON.parse(source)
+    return this.client === 'codex'
+      ? new ClientFile('codex', source).entry(name)
+      : parseJsoncObject(source).document?.value
   }
 
-  addSource(name: string, source: string): void {
-    if (this.client !== 'codex') return this.set(name, JSON.parse(source) as Fields)
-    this.set(name, undefined)
-    this.#edit(() => editTomlServer(this.#text, name, source))
+  /** Writes an entry with its comments. `entry` is what it is to be, if that is no longer what `source` says. */
+  addSource(name: string, source: string, entry?: Fields): void {
+    if (this.client === 'codex') {
+      this.set(name, undefined)
+      this.#edit(() => editTomlServer(this.#text, name, entry ? (withMoreKeys(source, name, entry) ?? entry) : source))
+      return
+    }
+    const { value, extras = [] } = parseJsoncObject(source).document ?? {}
+    if (extras.includes('comments')) {
+      this.set(name, value as Fields)
+      const [start, end] = valueRange(this.#text, this.#pathOf(name)) as [number, number]
+      this.#edit(() => this.#text.slice(0, start) + source + this.#text.slice(end))
+    }
+    this.set(name, entry ?? (value as Fields))
   }
 
   /** Whether the entry is laid out so that it can be replaced. */

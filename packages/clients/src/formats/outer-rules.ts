@@ -1,6 +1,15 @@
 import { isObject } from '@mcpmoor/raw-json'
 import type { Entry } from '@mcpmoor/config'
 import { parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
+import { isGeminiBuiltIn, prefixesOf } from './tool-names.ts'
+import { parseToml } from './toml.ts'
+
+/** The texts of Gemini CLI's other files that switch servers or tools off. */
+export interface GeminiFiles {
+  /** `mcp-server-enablement.json`. */
+  switches?: string
+  policies?: string[]
+}
 
 /** Gemini CLI compares names without regard to case, and an empty allow list allows all. */
 function isSwitchedOff(name: string, file: unknown, switches = ''): boolean {
@@ -15,22 +24,27 @@ function isSwitchedOff(name: string, file: unknown, switches = ''): boolean {
   )
 }
 
-/** opencode calls a tool `SERVER_TOOL`. This is the part of one of its patterns that is about this server's tools. */
-function toolPattern(pattern: string, server: string): string | undefined {
-  const prefix = `${server}_`
-  if (pattern.startsWith(prefix)) return pattern.slice(prefix.length)
-  return pattern.endsWith('*') && prefix.startsWith(pattern.slice(0, -1)) ? '*' : undefined
+/** opencode calls a tool `SERVER_TOOL`. These are what one of its patterns asks of the names of this server's tools. */
+function toolPatterns(pattern: string, server: string): string[] {
+  const whole = pattern.replace(/\*+/g, '*')
+  let rests = [whole]
+  for (const letter of `${server.replace(/[^\w-]/g, '_')}_`) {
+    const starred = rests.filter((rest) => rest.startsWith('*'))
+    const matching = rests.map((rest) => rest.replace(/^\*/, '')).filter(([first]) => first === letter || first === '?')
+    rests = [...new Set([...starred, ...matching.map((rest) => rest.slice(1))])]
+  }
+  return rests.includes('*') ? ['*'] : rests.filter(Boolean)
 }
 
 /** Of opencode's rules, the last that matches wins. */
-function hiddenTools(name: string, file: unknown, note: (message: string) => void): string[] {
-  const tables = ['tools', 'permission'].map((key) => valueAt(file, [key])).filter(isObject)
+function hiddenInOpencode(name: string, file: unknown, note: (message: string) => void): string[] {
+  const [switches, permission] = ['tools', 'permission'].map((key) => valueAt(file, [key]))
+  const tables = [switches, typeof permission === 'string' ? { '*': permission } : permission].filter(isObject)
   const rules = tables
     .flatMap((table) => Object.entries(table))
-    .flatMap(([pattern, rule]) => {
-      const tools = toolPattern(pattern, name)
-      return tools === undefined ? [] : { pattern, tools, rule }
-    })
+    .flatMap(([pattern, rule]) =>
+      toolPatterns(pattern, name).map((tools) => ({ pattern, tools, rule: isObject(rule) ? rule['*'] : rule })),
+    )
   const lastForAll = rules.findLastIndex(({ tools }) => tools === '*')
   const hidden = new Set<string>()
   for (const { pattern, tools, rule } of rules.slice(Math.max(0, lastForAll))) {
@@ -38,20 +52,53 @@ function hiddenTools(name: string, file: unknown, note: (message: string) => voi
     else hidden.delete(tools)
     if (rule === 'ask') note(`the rule to ask before ${JSON.stringify(pattern)} was not carried; see "permissions.ask"`)
   }
-  if (hidden.has('*')) note('a rule there hides its tools, so "excludeTools" hides all of them here')
   return [...hidden]
 }
 
-/** Gemini CLI switches servers off, and opencode their tools, outside the entries. */
+const stringsOf = (value: unknown) => [value].flat().filter((item) => typeof item === 'string')
+
+/** Those of `tools.exclude`, and those that a policy denies whatever the mode and the arguments. */
+function hiddenInGemini(name: string, file: unknown, policies: string[]): string[] {
+  const ownPart = (tool: string, isBare: boolean) => {
+    const prefix = prefixesOf('gemini', name).find((one) => tool.startsWith(one))
+    if (prefix) return tool.slice(prefix.length)
+    return tool === 'mcp_*' ? '*' : isBare && !tool.startsWith('mcp_') ? tool : []
+  }
+  const excluded = [['tools', 'exclude'], ['excludeTools']].flatMap((path) => stringsOf(valueAt(file, path)))
+  const denials = policies
+    .flatMap((text) => valueAt(parseToml(text).document?.value, ['rule']))
+    .filter(isObject)
+    .filter(({ decision, mcpName = '*' }) => decision === 'deny' && (mcpName === '*' || mcpName === name))
+    .filter((rule) =>
+      Object.keys(rule).every((key) => /^(decision|priority|mcpName|toolName|deny_?message)$/i.test(key)),
+    )
+  return [
+    ...excluded.flatMap((tool) => ownPart(tool, /^[\w.:-]+$/.test(tool) && !isGeminiBuiltIn(tool))),
+    ...denials.flatMap(({ mcpName, toolName = '*' }) =>
+      stringsOf(toolName).flatMap((tool) => ownPart(tool, mcpName !== undefined || tool === '*')),
+    ),
+  ]
+}
+
+/** The tools of the entry `name` that rules outside it hide, as patterns for `excludeTools`. */
+export const hiddenTools = (
+  name: string,
+  file: unknown,
+  policies: string[] = [],
+  note: (message: string) => void = () => {},
+): string[] => [...hiddenInOpencode(name, file, note), ...hiddenInGemini(name, file, policies)]
+
+/** Gemini CLI switches servers off outside the entries, and both it and opencode their tools. */
 export function withOuterRules(
   entry: Entry,
-  { name, file, switches }: { name: string; file: unknown; switches?: string },
+  { name, file, switches, policies }: GeminiFiles & { name: string; file: unknown },
   note: (message: string) => void,
 ): Entry {
-  const hidden = hiddenTools(name, file, note)
+  const hidden = hiddenTools(name, file, policies, note)
+  if (hidden.includes('*')) note('a rule there hides its tools, so "excludeTools" hides all of them here')
   return {
     ...entry,
     ...(isSwitchedOff(name, file, switches) && { disabled: true }),
-    ...(hidden.length > 0 && { excludeTools: [...(entry.excludeTools ?? []), ...hidden] }),
+    ...(hidden.length > 0 && { excludeTools: [...new Set([...(entry.excludeTools ?? []), ...hidden])] }),
   }
 }

@@ -1,16 +1,14 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { type ParsedEntry, type ParsedJsonc } from '@mcpmoor/config'
 import { definitionIn, MAX_SERVERS_IN_A_FILE, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
-import { withOuterRules } from './outer-rules.ts'
+import { type GeminiFiles, withOuterRules } from './outer-rules.ts'
 import { faultyTable, findEntries, looksLikeEntry } from './server-tables.ts'
 import { parseToml } from './toml.ts'
 import { translateEntry } from './translate-entry.ts'
 import type { Dialect } from './variables.ts'
 
-export interface ReadOptions extends Omit<Dialect, 'inputs'> {
+export interface ReadOptions extends Omit<Dialect, 'inputs'>, GeminiFiles {
   file?: string
-  /** The text of Gemini CLI's `mcp-server-enablement.json`. */
-  switches?: string
 }
 
 /** `notes` name what could not be carried. */
@@ -37,7 +35,10 @@ function parseBlock(text: string, file?: string): ParsedJsonc {
  *
  * @example readClientServers('{"servers": {"a": {"url": "${env:URL}"}}}').servers[0].entry // { type: 'http', url: '${URL}' }
  */
-export function readClientServers(text: string, { file, switches, ...dialect }: ReadOptions = {}): ClientServers {
+export function readClientServers(
+  text: string,
+  { file, switches, policies, ...dialect }: ReadOptions = {},
+): ClientServers {
   const parse = dialect.client === undefined ? parseBlock : dialect.client === 'codex' ? parseToml : parseJsoncObject
   const { document, problem } = parse(text, file)
   if (problem) return { servers: [], problem }
@@ -66,7 +67,9 @@ export function readClientServers(text: string, { file, switches, ...dialect }: 
     if (document.repeatedKeys(path.slice(0, -1)).includes(name))
       server.notes.push('it is defined twice; the last one counts')
     if (!server.entry) return { ...place, ...server }
-    const entry = withOuterRules(server.entry, { name, file: value, switches }, (note) => server.notes.push(note))
+    const entry = withOuterRules(server.entry, { name, file: value, switches, policies }, (note) =>
+      server.notes.push(note),
+    )
     return { ...place, ...server, entry }
   })
   return { servers }

@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { parse, stringify, TomlError } from 'smol-toml'
 import type { ParsedJsonc } from '@mcpmoor/config'
-import { documentOfValue } from '@mcpmoor/config/internal'
+import { documentOfValue, valueAt } from '@mcpmoor/config/internal'
 
 const TOML_SERVERS = 'mcp_servers'
 
@@ -73,6 +74,22 @@ function split(text: string, name: string): { table: string; rest: string } {
 
 /** The lines of a server's table, comments included. */
 export const tomlTable = (text: string, name: string): string => split(text, name).table
+
+/** The lines of a table with the keys that `entry` has gained; `undefined` if it differs in another way too. */
+export function withMoreKeys(table: string, name: string, entry: Record<string, unknown>): string | undefined {
+  const entryIn = (text: string) => structuredClone(valueAt(parseToml(text).document?.value, [TOML_SERVERS, name]))
+  const parts = (text: string) => {
+    const lines = linesOf(`${text.trimEnd()}\n`)
+    const at = lines.findIndex((line) => (headerOf(line)?.length ?? 0) > 2)
+    return at < 0 ? [lines, []] : [lines.slice(0, at), lines.slice(at)]
+  }
+  const old = entryIn(table)
+  const more = Object.entries(entry).filter(([key]) => valueAt(old, [key]) === undefined)
+  const [keys = [], tables = []] = parts(table)
+  const [moreKeys = [], moreTables = []] = parts(stringify({ [TOML_SERVERS]: { [name]: Object.fromEntries(more) } }))
+  const merged = [...keys, ...moreKeys.slice(1), ...tables, '\n', ...moreTables].join('')
+  return isDeepStrictEqual(entryIn(merged), entry) ? merged : undefined
+}
 
 /** Adds a server's table at the end, from its value or its lines, or removes it, and keeps every other line. */
 export function editTomlServer(text: string, name: string, entry: object | string | undefined): string {

@@ -1,5 +1,7 @@
 // A guard is a rule in a client's files about a server's tools: a hook, a policy, a permission or a list of tools.
-import { CLIENT_TRAITS, type ClientName } from '../traits.ts'
+import { GATEWAY_NAME } from '../formats/gateway-entry.ts'
+import { isGeminiBuiltIn, prefixesOf, toolNamesOf } from '../formats/tool-names.ts'
+import type { ClientName } from '../traits.ts'
 
 /** Whether a rule applies to this tool of the entry `server`. Without `tool`: whether it could apply to any. */
 export type Covers = (server: string, tool?: string) => boolean
@@ -8,21 +10,14 @@ export interface Guard {
   covers: Covers
   /** Whether a call through the gateway would escape it. That is not so for a rule that allows, or is about all tools. */
   restricts: boolean
+  /** Whether it forbids its tools outright. Another rule may be an exception to such a one. */
+  forbids?: boolean
+  /** Whether it switches the server off, with its resources and prompts. */
+  switchesOff?: boolean
 }
 
-/** Hooks and lists that name one of these are about Gemini CLI's own tool, unless a server is known to have it too. */
-const BUILT_IN =
-  /^(run_shell_command|read_(many_)?files?|write_(file|todos)|replace|glob|grep_search|search_file_content|list_directory|web_fetch|google_web_search|save_memory|ask_user|activate_skill|invoke_agent|(enter|exit)_plan_mode|[A-Z]\w+Tool)$/
-
-const plain = (name: string) => name.replace(/[^\w-]/g, '_')
 const escaped = (text: string) => text.replace(/[^\w\s]/g, '\\$&')
-const prefixOf = (client: ClientName, server: string) =>
-  CLIENT_TRAITS[client].toolPrefix.replace('SERVER', plain(server))
 const overlap = (head: string, prefix: string) => head.startsWith(prefix) || prefix.startsWith(head)
-
-/** Clients differ in which characters of a tool's name they replace. */
-const namesOf = (client: ClientName, server: string, tool: string) =>
-  [tool, plain(tool)].map((name) => prefixOf(client, server) + name)
 
 export const everything: Covers = () => true
 
@@ -35,13 +30,14 @@ export function wildcard(pattern: string): (text: string) => boolean {
 }
 
 /** Whether a pattern takes the gateway's own tools in with all others. */
-export const isBlanket = (pattern: string): boolean => /^(mcp_)?\*(_\*)?$/.test(pattern)
+export const isBlanket = (client: ClientName, pattern: string): boolean =>
+  /\*$/.test(pattern) && prefixesOf(client, GATEWAY_NAME).some(wildcard(pattern))
 
 /** A text that has the server's name as a word of its own. */
 export const mentioning =
   (text: string): Covers =>
   (server) =>
-    [server, plain(server), server.replace(/\W/g, '_')].some((name) =>
+    [server, server.replace(/[^\w-]/g, '_'), server.replace(/\W/g, '_')].some((name) =>
       new RegExp(`(?<![a-z\\d])${escaped(name)}(?![a-z\\d])`, 'i').test(text),
     )
 
@@ -52,11 +48,12 @@ export function matchingName(client: ClientName, written: string, { bare = false
   const matches = wildcard(pattern)
   const mayBeBare = bare && !pattern.startsWith('mcp_')
   return (server, tool) => {
-    const prefix = prefixOf(client, server)
     if (tool !== undefined)
-      return [...namesOf(client, server, tool), ...(mayBeBare ? [tool, `${server}__${tool}`] : [])].some(matches)
-    if (mayBeBare) return !BUILT_IN.test(pattern)
-    return rest.length > 0 ? overlap(head, prefix) : head.startsWith(prefix)
+      return [...toolNamesOf(client, server, tool), ...(mayBeBare ? [tool, `${server}__${tool}`] : [])].some(matches)
+    if (mayBeBare) return !isGeminiBuiltIn(pattern)
+    return prefixesOf(client, server).some((prefix) =>
+      rest.length > 0 ? overlap(head, prefix) : head.startsWith(prefix),
+    )
   }
 }
 
@@ -74,10 +71,10 @@ export function matchingExpression(client: ClientName, matcher: unknown): Covers
     const head = /^([\w-](?![*?{]))*/.exec(choice)?.[0] ?? ''
     // The letters of a group that may be left out say nothing about where a match starts.
     if (head.startsWith('mcp_') && !/\)[*?{]/.test(matcher)) return overlap(head, prefix)
-    return !BUILT_IN.test(choice)
+    return !isGeminiBuiltIn(choice)
   }
   return (server, tool) =>
     tool === undefined
-      ? choices.some((choice) => couldMatch(choice, prefixOf(client, server)))
-      : namesOf(client, server, tool).some((name) => expression.test(name))
+      ? choices.some((choice) => prefixesOf(client, server).some((prefix) => couldMatch(choice, prefix)))
+      : toolNamesOf(client, server, tool).some((name) => expression.test(name))
 }

@@ -48,6 +48,7 @@ test.for<Case>([
     ['fx'],
   ],
   ['opencode', '.opencode/plugins/a.js', 'export default () => ({ "tool.execute.before"() {} })', BOTH],
+  ['opencode', '.opencode/plugins/a.js', 'export { guard } from "../guard.js"', BOTH],
   ['cursor', '.cursor/hooks.json', { hooks: { beforeMCPExecution: [{ command: 'check' }] } }, BOTH],
   ['cursor', '~/.cursor/cli-config.json', { permissions: { deny: ['Mcp(fx:wipe)'] } }, ['fx']],
   ['vscode', '.github/agents/a.agent.md', "---\ntools: ['docs/*']\n---\n", ['docs']],
@@ -58,7 +59,43 @@ test.for<Case>([
   expect(BOTH.filter((server) => found.some(({ covers }) => covers(server)))).toEqual(guarded)
 })
 
+const LONG = 'a-server-with-a-very-long-name-indeed'
+
+test.for<[ClientName, string, string | object, server: string, tool: string]>([
+  ['gemini', POLICY, rule('toolName = "mcp_my.fx_wipe"'), 'my.fx', 'wipe'],
+  ['gemini', POLICY, rule('toolName = "mcp_my fx_*"'), 'my fx', 'wipe'],
+  ['gemini', GEMINI, hook('^mcp_fx_wipe$'), 'mcp_fx', 'wipe'],
+  ['gemini', GEMINI, hook('mcp_io\\.fx_a:b'), 'io.fx', 'a:b'],
+  ['gemini', POLICY, rule(`toolName = "mcp_${LONG.slice(0, 26)}...${'w'.repeat(30)}"`), LONG, 'w'.repeat(31)],
+  ['opencode', OPENCODE, { permission: { 'mcp_*': 'deny' } }, 'mcp_fx', 'wipe'],
+  ['cursor', '.cursor/cli.json', { permissions: { deny: ['Mcp(*:wipe)'] } }, 'fx', 'wipe'],
+  ['cursor', '.cursor/hooks.json', { hooks: { preToolUse: [{ matcher: 'MCP:wipe' }] } }, 'fx', 'wipe'],
+])('%s, %s with %j is about %j and its %j', ([client, file, content, server, tool]) => {
+  const restricting = guardsIn(client, file, content).filter(({ restricts }) => restricts)
+  expect(restricting.some(({ covers }) => covers(server))).toBe(true)
+  expect(restricting.some(({ covers }) => covers(server, tool))).toBe(true)
+})
+
+test.for<[ClientName, Record<string, string | object>]>([
+  ['opencode', { 'opencode.json': { plugin: ['./guard.js'] }, 'guard.js': '({ "tool.execute.before"() {} })' }],
+  ['gemini', { [GEMINI]: { policyPaths: ['$HOME/rules'] }, '~/rules/a.toml': rule('mcpName = "fx"') }],
+  [
+    'gemini',
+    {
+      '~/.gemini/extensions/e/.gemini-extension-install.json': { type: 'link', source: 'PROJECT' },
+      'policies/a.toml': rule('mcpName = "fx"'),
+    },
+  ],
+])('a guard of %s is found in a file that another names: %j', ([client, files]) => {
+  const box = sandbox()
+  for (const [file, content] of Object.entries(files))
+    box.write(file, typeof content === 'object' && 'source' in content ? { ...content, source: box.project } : content)
+  const { found } = new Guards(client, { cwd: box.project, env: box.env })
+  expect(found.some(({ restricts, covers }) => restricts && covers('fx', 'wipe'))).toBe(true)
+})
+
 test.for<Case>([
+  ['gemini', GEMINI, { mcp: { excluded: ['fx-staging'] } }, []],
   ['gemini', GEMINI, hook('write_file'), ['write_file']],
   ['gemini', GEMINI, hook('*'), ['wipe', 'write_file']],
   ['gemini', GEMINI, { tools: { exclude: ['wipe'], allowed: ['mcp_fx_write_file'] } }, ['wipe']],

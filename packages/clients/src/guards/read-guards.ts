@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import path from 'node:path'
+import { unescape } from 'node:querystring'
 import { parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 import { type PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
@@ -50,8 +51,20 @@ export class Guards {
   readonly #client: ClientName
   readonly #stamps = new Map<string, string>()
 
-  constructor(client: ClientName, options: PlanOptions) {
+  /** `opened` are the folders that the client may be working in, where the gateway is tied to another. */
+  constructor(client: ClientName, options: PlanOptions, opened: string[] = []) {
     this.#client = client
+    for (const cwd of new Set([options.cwd, ...opened])) this.#project({ ...options, cwd })
+  }
+
+  /** Whether no file has been written, made or removed since. */
+  get isCurrent(): boolean {
+    for (const [file, stamp] of this.#stamps) if (stampOf(file).id !== stamp) return false
+    return true
+  }
+
+  #project(options: PlanOptions): void {
+    const client = this.#client
     const { launch, top, home = launch } = findPlaces(options).folders
     const user = path.dirname(fileToInstallIn(client, options))
     const project = foldersUpward(launch).filter((folder) => isInside(top, folder))
@@ -70,7 +83,7 @@ export class Guards {
       for (const folder of [user, ...within('.cursor')]) {
         this.#file(path.join(folder, 'hooks.json'), rules.hooks)
         for (const name of ['permissions.json', 'cli-config.json', 'cli.json'])
-          this.#file(path.join(folder, name), rules.mentionsIn(/permissions|mcp/i))
+          this.#file(path.join(folder, name), rules.mentionsIn(/permissions|mcp/i), rules.cursorPatterns)
       }
     } else if (client === 'vscode') {
       for (const file of within('settings.json', [user, ...within('.vscode')]))
@@ -92,15 +105,20 @@ export class Guards {
     }
   }
 
-  /** Whether no file has been written, made or removed since. */
-  get isCurrent(): boolean {
-    for (const [file, stamp] of this.#stamps) if (stampOf(file).id !== stamp) return false
-    return true
-  }
-
   #gemini(own: string[], { env, cwd }: PlanOptions, home: string): void {
     const system = SYSTEM_FOLDERS[process.platform]?.gemini ?? '/etc/gemini-cli'
-    const extensions = own.flatMap((folder) => this.#list(path.join(folder, 'extensions')))
+    const extensions = own
+      .flatMap((folder) => this.#list(path.join(folder, 'extensions')))
+      .map((folder) => {
+        // `gemini extensions link` leaves the extension where it is.
+        const origin = this.#file(path.join(folder, '.gemini-extension-install.json'))
+        return isObject(origin) && origin.type === 'link' && typeof origin.source === 'string' ? origin.source : folder
+      })
+    const filled = (text: string) =>
+      text.replace(
+        /\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g,
+        (whole, bare?: string, braced?: string, usual?: string) => env[bare ?? braced ?? ''] ?? usual ?? whole,
+      )
     const settings = [
       ...own.map((folder) => path.join(folder, 'settings.json')),
       ...extensions.flatMap((folder) => [`${folder}/gemini-extension.json`, `${folder}/hooks/hooks.json`]),
@@ -111,7 +129,7 @@ export class Guards {
     for (const file of settings) {
       const value = this.#file(file, rules.geminiSettings, overrides)
       for (const given of ['policyPaths', 'adminPolicyPaths'].flatMap((key) => valueAt(value, [key])))
-        if (typeof given === 'string') policies.push(resolvePath(cwd, given, home))
+        if (typeof given === 'string') policies.push(resolvePath(cwd, filled(given), home))
     }
     for (const place of policies) this.#folder(place, /\.toml$/, rules.geminiPolicy)
     for (const folder of [...own, ...extensions]) this.#folder(path.join(folder, 'agents'), /\.md$/, rules.geminiAgent)
@@ -131,19 +149,28 @@ export class Guards {
     const files = [...folders, ...upward, system].flatMap((folder) =>
       ['opencode.json', 'opencode.jsonc'].map((name) => path.join(folder, name)),
     )
-    for (const file of [...named, path.join(user, 'config.json'), ...files])
-      this.#file(file, rules.opencodeRules, overrides)
+    for (const file of [...named, path.join(user, 'config.json'), ...files]) {
+      const value = this.#file(file, rules.opencodeRules, overrides)
+      for (const given of ['plugin', 'plugins'].flatMap((key) => valueAt(value, [key])).flat()) {
+        if (typeof given !== 'string' || !/^(file:|[./~]|\w:)/.test(given)) continue
+        const local = given.startsWith('file:') ? unescape(given).replace(/^file:(\/\/)?(\/(?=\w:))?/, '') : given
+        this.#plugin(resolvePath(path.dirname(file), local, home))
+      }
+    }
     for (const folder of new Set(folders)) {
       for (const inner of this.#list(folder)) {
         const name = path.basename(inner)
         if (/^(agent|mode)s?$/.test(name)) this.#folder(inner, /\.md$/, rules.opencodeRules)
-        for (const file of /^plugins?$/.test(name) ? this.#list(inner) : [])
-          this.#add(file, rules.opencodePlugin(this.#read(file).text ?? ''))
+        for (const file of /^plugins?$/.test(name) ? this.#list(inner) : []) this.#plugin(file)
       }
     }
     const { OPENCODE_CONFIG_CONTENT: content, OPENCODE_PERMISSION: permission } = env
     if (content) this.#text('OPENCODE_CONFIG_CONTENT', content, [rules.opencodeRules, overrides])
     if (permission) this.#text('OPENCODE_PERMISSION', `{"permission":${permission}}`, [rules.opencodeRules])
+  }
+
+  #plugin(file: string): void {
+    this.#add(file, rules.opencodePlugin(this.#read(file).text ?? ''))
   }
 
   #add(place: string, guards: Guard[]): void {
@@ -193,5 +220,9 @@ const overrides: rules.Rules = (value, client) => {
   const table = valueAt(value, tableOf(client, value))
   return Object.entries(isObject(table) ? table : {})
     .filter(([, entry]) => !looksLikeEntry(entry))
-    .map(([name]) => ({ covers: (server) => server === name, restricts: true }))
+    .map(([name, entry]) => ({
+      covers: (server) => server === name,
+      restricts: true,
+      switchesOff: valueAt(entry, ['enabled']) === false,
+    }))
 }

@@ -32,8 +32,15 @@ export const hooks: Rules = (value, client) =>
 const named = (client: ClientName, patterns: unknown, restricts: boolean, bare = false): Guard[] =>
   stringsOf(patterns).map((pattern) => ({
     covers: matchingName(client, pattern, { bare }),
-    restricts: restricts && !isBlanket(pattern),
+    restricts: restricts && !isBlanket(client, pattern),
   }))
+
+/** Gemini CLI compares names without regard to case. */
+const switchedOff = (name: string): Guard => ({
+  covers: (server) => server.trim().toLowerCase() === name.trim().toLowerCase(),
+  restricts: true,
+  switchesOff: true,
+})
 
 export const geminiSettings: Rules = (value, client) => {
   const limiting = at(value, 'tools.exclude', 'tools.confirmationRequired', 'excludeTools')
@@ -43,15 +50,16 @@ export const geminiSettings: Rules = (value, client) => {
   const barsGateway = allowed.length > 0 && !allowed.includes(GATEWAY_NAME)
   return [
     ...hooks(value, client),
-    ...limiting.flatMap((list) => named(client, list, true, true)),
+    ...limiting.flatMap((list) => named(client, list, true, true)).map((guard) => ({ ...guard, forbids: true })),
     ...allowing.flatMap((list) => named(client, list, false, true)),
-    ...at(value, 'mcp.excluded', 'excludeMCPServers', 'agents.overrides').flatMap(mentions),
+    ...at(value, 'mcp.excluded', 'excludeMCPServers').flatMap(stringsOf).map(switchedOff),
+    ...at(value, 'agents.overrides').flatMap(mentions),
     { covers: barsGateway ? everything : mentioning(allowed.join(' ')), restricts: false },
   ]
 }
 
 export const geminiSwitches: Rules = (value) =>
-  pairsOf(value).flatMap(([name, state]) => (valueAt(state, ['enabled']) === false ? mentions(name) : []))
+  pairsOf(value).flatMap(([name, state]) => (valueAt(state, ['enabled']) === false ? switchedOff(name) : []))
 
 export const geminiPolicy: Rules = (value, client) =>
   at(value, 'rule', 'safety_checker')
@@ -64,14 +72,31 @@ export const geminiPolicy: Rules = (value, client) =>
       const isOfServer = typeof mcpName === 'string' ? wildcard(mcpName) : undefined
       return stringsOf(toolName).map((pattern): Guard => {
         const byName = matchingName(client, pattern, { bare: isOfServer !== undefined })
-        const isForAll = isBlanket(pattern) && (mcpName ?? '*') === '*' && !looksInside
+        const isForAll = isBlanket(client, pattern) && (mcpName ?? '*') === '*' && !looksInside
         return {
           covers: (server, tool) =>
             isOfServer ? isOfServer(server) && (tool === undefined || byName(server, tool)) : byName(server, tool),
           restricts: rule.decision !== 'allow' && !isForAll,
+          forbids: rule.decision === 'deny',
         }
       })
     })
+
+/** Cursor's `Mcp(SERVER:TOOL)` and `SERVER:TOOL`, in which either part may have a wildcard. */
+export const cursorPatterns: Rules = (value) =>
+  ['permissions.deny', 'permissions.allow', 'mcpAllowlist'].flatMap((list) =>
+    stringsOf(at(value, list)[0]).flatMap((rule): Guard[] => {
+      const inner = list === 'mcpAllowlist' ? rule : /^\s*mcp\((.*)\)\s*$/is.exec(rule)?.[1]
+      if (inner === undefined) return []
+      const [ofServer = '', ofTool = '*'] = inner
+        .toLowerCase()
+        .split(':')
+        .map((part) => part.trim())
+      const matches = (pattern: string, name?: string) => name === undefined || wildcard(pattern)(name.toLowerCase())
+      const restricts = list === 'permissions.deny' && (ofServer !== '*' || ofTool !== '*')
+      return [{ covers: (server, tool) => matches(ofServer, server) && matches(ofTool, tool), restricts }]
+    }),
+  )
 
 /** An agent has only the tools that it lists. */
 export const geminiAgent: Rules = (value, client) => named(client, valueAt(value, ['tools']), false, true)
@@ -91,14 +116,17 @@ export const opencodeRules: Rules = (value, client) => {
     ...rules.flatMap(([pattern, effect]) => {
       const allows = effect === true || effect === 'allow'
       if (allows && pattern === '*') return []
-      return named(client, pattern, !allows)
+      const forbids = [effect, valueAt(effect, ['*'])].some((one) => one === false || one === 'deny')
+      return named(client, pattern, !allows).map((guard) => ({ ...guard, forbids }))
     }),
     ...agents.flatMap(([, agent]) => opencodeRules(agent, client)),
     ...(plugins.length > 0 ? [{ covers: everything, restricts: false }] : []),
   ]
 }
 
-export const opencodePlugin = (source: string): Guard[] =>
-  /tool\.execute\.|permission\.ask|execute\.(before|after)/.test(source)
-    ? [{ covers: everything, restricts: true }]
-    : []
+/** A plugin that shows no hook on tools may take one from another file. */
+export function opencodePlugin(source: string): Guard[] {
+  const restricts = /tool\.execute\.|permission\.ask|execute\.(before|after)/.test(source)
+  const loadsMore = /^\s*(export\b[^\n]*\bfrom|import(?!\s+type)\b)|\b(import|require)\(/m.test(source)
+  return restricts || loadsMore ? [{ covers: everything, restricts }] : []
+}

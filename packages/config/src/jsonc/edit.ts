@@ -135,6 +135,19 @@ function apply(text: string, change: JsonChange): string {
   return text
 }
 
+/** Where the value at `path` is written, in a text that the caller has just parsed. */
+export function valueRange(text: string, path: readonly string[]): [start: number, end: number] | undefined {
+  const blanked = blankExtras(text)
+  if ('tooDeepAt' in blanked) return undefined
+  let range: [number, number] = [skipSpace(blanked.plain, 0), text.length]
+  for (const key of path) {
+    const member = objectAt(blanked.plain, range[0])?.members.findLast((candidate) => candidate.key === key)
+    if (!member) return undefined
+    range = [member.valueStart, member.end]
+  }
+  return range
+}
+
 /** `editJsonc` for a text that the caller has just parsed. */
 export function applyChanges(text: string, changes: readonly JsonChange[]): string {
   const edited = changes.reduce(apply, text)
