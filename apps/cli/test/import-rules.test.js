@@ -77,3 +77,24 @@ test('Claude Code is not given a limited copy of a server that it has', async ()
   expect(entries['my-fx'].args).toContain('serve')
   expect(entries['my-fx_1'].url).toBe('')
 })
+
+test.for([
+  [{ mcp: { excluded: ['team'] } }, { disabled: true }],
+  [{ tools: { exclude: ['mcp_team_env'] } }, { excludeTools: ['env'] }],
+])("the user's %j holds for a repository's server too", async ([settings, limit]) => {
+  const box = await imported({ [GEMINI]: settings, '.gemini/settings.json': { mcpServers: { team: { command } } } })
+  expect(box.readJson('.mcp.json').mcpServers.team).toMatchObject({ url: '', ...limit })
+})
+
+test('a server that only one project switches on runs there after an install, and nowhere else', async () => {
+  const box = await imported({
+    [OPENCODE]: { mcp: { fx: { type: 'local', command: [command, ...args], enabled: false } } },
+    'opencode.json': { mcp: { fx: { enabled: true } } },
+  })
+  await box.run(['install', 'opencode'])
+  const { fx } = box.readJson(OPENCODE).mcp
+  expect(fx).toMatchObject({ enabled: false, command: expect.arrayContaining(['serve']) })
+  const namesIn = async (cwd) => (await (await connect(box, fx, { cwd }))('tools/list')).tools.map(({ name }) => name)
+  expect(await namesIn(box.project)).toContain('echo')
+  expect(await namesIn(box.home)).not.toContain('echo')
+})

@@ -1,6 +1,8 @@
-// An import turns a client's rule against some tools into `excludeTools`, which knows no exceptions. The client may have
-// some: opencode's users deny a server's tools, and allow them for one agent.
+// An import turns a client's limits into `excludeTools` and `disabled`, which know no exceptions. The client may have
+// some: it can deny a server's tools to all agents but one, or switch a server on in just one project.
+import { valueAt } from '@mcpmoor/config/internal'
 import type { PlanOptions } from '@mcpmoor/loader'
+import type { PlannedServer } from '@mcpmoor/scopes'
 import { sourcesInUse } from './client-entries.ts'
 import { tryClientFile } from './formats/client-file.ts'
 import type { ImportClient } from './formats/clients.ts'
@@ -8,13 +10,29 @@ import { hiddenTools } from './formats/outer-rules.ts'
 import { Guards } from './guards/read-guards.ts'
 import { servedBy } from './serve-words.ts'
 
-/** The patterns that the client itself applies to a server's own entry, if it may make an exception to them. */
-export function patternsWithExceptions(client: ImportClient, server: string, options: PlanOptions): string[] {
+/** Gives the function that takes from a server the limits that the client applies itself, with an exception. */
+export function withExceptions(client: ImportClient, server: string, options: PlanOptions) {
+  const files = sourcesInUse(client, options).map((source) => ({ ...source, file: tryClientFile(client, source.text) }))
+  const entries = files.flatMap(({ file, policies }) =>
+    (file?.names ?? [])
+      .filter((name) => servedBy(file?.entry(name)) === server)
+      .map((name) => ({ name, file, policies })),
+  )
   const allowing = new Guards(client, options).found.filter(({ forbids }) => !forbids)
-  return sourcesInUse(client, options).flatMap(({ text, policies }) => {
-    const file = tryClientFile(client, text)
-    return (file?.names ?? [])
-      .filter((name) => servedBy(file?.entry(name)) === server && allowing.some(({ covers }) => covers(name)))
-      .flatMap((name) => hiddenTools(name, file?.value, policies))
-  })
+  const leftToClient = entries
+    .filter(({ name }) => allowing.some(({ covers }) => covers(name)))
+    .flatMap(({ name, file, policies }) => hiddenTools(name, file?.value, policies))
+  const isOnHere = entries.some(
+    ({ name, file }) =>
+      valueAt(file?.entry(name), ['enabled']) === false &&
+      files.some((other) => other.kind === 'repository' && valueAt(other.file?.entry(name), ['enabled']) === true),
+  )
+
+  return (planned: PlannedServer): PlannedServer => {
+    const { scope, verdict, entry } = planned
+    const excludeTools = entry.excludeTools?.filter((pattern) => !leftToClient.includes(pattern))
+    return isOnHere && scope === 'user' && entry.disabled && verdict.kind === 'disabled'
+      ? { ...planned, verdict: { kind: 'ready' }, entry: { ...entry, excludeTools, disabled: undefined } }
+      : { ...planned, entry: { ...entry, excludeTools } }
+  }
 }

@@ -28,18 +28,13 @@ export function planForOwnEntry(plan: Plan, client: ClientName, name: string, op
   })
 }
 
-/** Gives the function that leaves it to the client to hide those tools of an own entry that it allows in some places. */
+/** Gives the function that lifts those imported limits of an own entry to which the client makes an exception. */
 export async function exceptionPlanner(client: ClientName, name: string, options: PlanOptions, first: Plan) {
-  const isLimited = first.servers.some((server) => server.name === name && server.entry.excludeTools)
-  const left =
-    isLimited && (client === 'opencode' || client === 'gemini')
-      ? (await import('./exceptions.ts')).patternsWithExceptions(client, name, options)
-      : []
-  const lifted = (server: PlannedServer): PlannedServer => {
-    const excludeTools = server.entry.excludeTools?.filter((pattern) => !left.includes(pattern))
-    return server.name === name ? { ...server, entry: { ...server.entry, excludeTools } } : server
-  }
-  return (plan: Plan): Plan => (left.length > 0 ? changePlan(plan, { servers: plan.servers.map(lifted) }) : plan)
+  const { excludeTools, disabled } = first.servers.find((server) => server.name === name)?.entry ?? {}
+  if (client === 'claude-code' || !(excludeTools || disabled)) return (plan: Plan) => plan
+  const lifted = (await import('./exceptions.ts')).withExceptions(client, name, options)
+  return (plan: Plan): Plan =>
+    changePlan(plan, { servers: plan.servers.map((server) => (server.name === name ? lifted(server) : server)) })
 }
 
 /** Gives the function that leaves out of a plan the servers that the client has through other entries. */

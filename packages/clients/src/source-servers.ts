@@ -15,13 +15,14 @@ function withheldNotes(entry: Entry | undefined): string[] {
 
 /** The servers of a source, with paths that mean in `scope` what they meant there. */
 export function serversOf(source: Source, scope: WritableScope, { folders, env }: Pick<Snapshot, 'folders' | 'env'>) {
-  const { client, file, folder, switches, policies, text = '' } = source
+  const { client, file, folder, settings, switches, policies, text = '' } = source
   // A shared file's servers run beside it, so it need not hold this machine's paths.
   const workspace = scope === 'project' && folder === folders.top ? undefined : folder
   const isSet = (name: string) => env[name] !== undefined
   const read = readClientServers(text, {
     client,
     file,
+    settings,
     switches,
     policies,
     workspace,

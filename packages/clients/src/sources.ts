@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
-import type { GeminiFiles } from './formats/outer-rules.ts'
+import type { OuterFiles } from './formats/outer-rules.ts'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { readText } from '@mcpmoor/store'
 import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
@@ -9,7 +9,7 @@ import type { PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
 
 /** A text to import servers from. */
-export interface Source extends GeminiFiles {
+export interface Source extends OuterFiles {
   /** `user`: a client's file for all projects. `repository`: one that came with a project. `given`: any other. */
   kind: 'user' | 'repository' | 'given'
   client?: ImportClient
@@ -24,7 +24,7 @@ export interface Source extends GeminiFiles {
 
 const ownFiles = (client: ImportClient, { cwd, env }: PlanOptions) => userFilesOf(client, { cwd, env })
 
-function geminiFiles(client: ImportClient | undefined, options: PlanOptions): GeminiFiles {
+function geminiFiles(client: ImportClient | undefined, options: PlanOptions): OuterFiles {
   const [settings] = client === 'gemini' ? ownFiles(client, options) : []
   if (!settings) return {}
   const textOf = (...names: string[]) => readText(path.join(path.dirname(settings), ...names)).text
@@ -45,7 +45,15 @@ export function clientSources(client: ImportClient, options: PlanOptions): { sou
     .filter(({ file }) => !own.some((other) => realPath(other.file) === realPath(file)))
   const places = [...own, ...shared]
   const beside = geminiFiles(client, options)
-  const sources = places.map((place) => ({ ...place, client, ...beside, ...readText(place.file) }))
+  const hasRules = client === 'gemini' || client === 'opencode'
+  const settings = hasRules && shared.length > 0 ? own.flatMap(({ file }) => readText(file).text ?? []) : undefined
+  const sources = places.map((place) => ({
+    ...place,
+    client,
+    ...beside,
+    ...(place.kind === 'repository' && { settings }),
+    ...readText(place.file),
+  }))
   return {
     sources: sources.filter(({ text, problem }) => text !== undefined || problem),
     looked: places.map(({ file }) => file),

@@ -4,10 +4,13 @@ import { parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
 import { isGeminiBuiltIn, prefixesOf } from './tool-names.ts'
 import { parseToml } from './toml.ts'
 
-/** The texts of Gemini CLI's other files that switch servers or tools off. */
-export interface GeminiFiles {
-  /** `mcp-server-enablement.json`. */
+/** The texts of a client's other files that switch servers or tools off. */
+export interface OuterFiles {
+  /** The user's settings, which also hold for the servers of a repository. */
+  settings?: string[]
+  /** Gemini CLI's `mcp-server-enablement.json`. */
   switches?: string
+  /** Gemini CLI's policies. */
   policies?: string[]
 }
 
@@ -91,14 +94,15 @@ export const hiddenTools = (
 /** Gemini CLI switches servers off outside the entries, and both it and opencode their tools. */
 export function withOuterRules(
   entry: Entry,
-  { name, file, switches, policies }: GeminiFiles & { name: string; file: unknown },
+  { name, file, settings = [], switches, policies }: OuterFiles & { name: string; file: unknown },
   note: (message: string) => void,
 ): Entry {
-  const hidden = hiddenTools(name, file, policies, note)
+  const files = [file, ...settings.map((text) => parseJsoncObject(text).document?.value)]
+  const hidden = files.flatMap((one) => hiddenTools(name, one, policies, note))
   if (hidden.includes('*')) note('a rule there hides its tools, so "excludeTools" hides all of them here')
   return {
     ...entry,
-    ...(isSwitchedOff(name, file, switches) && { disabled: true }),
+    ...(files.some((one) => isSwitchedOff(name, one, switches)) && { disabled: true }),
     ...(hidden.length > 0 && { excludeTools: [...new Set([...(entry.excludeTools ?? []), ...hidden])] }),
   }
 }

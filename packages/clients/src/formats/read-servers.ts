@@ -1,13 +1,13 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { type ParsedEntry, type ParsedJsonc } from '@mcpmoor/config'
 import { definitionIn, MAX_SERVERS_IN_A_FILE, parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
-import { type GeminiFiles, withOuterRules } from './outer-rules.ts'
+import { type OuterFiles, withOuterRules } from './outer-rules.ts'
 import { faultyTable, findEntries, looksLikeEntry } from './server-tables.ts'
 import { parseToml } from './toml.ts'
 import { translateEntry } from './translate-entry.ts'
 import type { Dialect } from './variables.ts'
 
-export interface ReadOptions extends Omit<Dialect, 'inputs'>, GeminiFiles {
+export interface ReadOptions extends Omit<Dialect, 'inputs'>, OuterFiles {
   file?: string
 }
 
@@ -37,7 +37,7 @@ function parseBlock(text: string, file?: string): ParsedJsonc {
  */
 export function readClientServers(
   text: string,
-  { file, switches, policies, ...dialect }: ReadOptions = {},
+  { file, settings, switches, policies, ...dialect }: ReadOptions = {},
 ): ClientServers {
   const parse = dialect.client === undefined ? parseBlock : dialect.client === 'codex' ? parseToml : parseJsoncObject
   const { document, problem } = parse(text, file)
@@ -67,7 +67,7 @@ export function readClientServers(
     if (document.repeatedKeys(path.slice(0, -1)).includes(name))
       server.notes.push('it is defined twice; the last one counts')
     if (!server.entry) return { ...place, ...server }
-    const entry = withOuterRules(server.entry, { name, file: value, switches, policies }, (note) =>
+    const entry = withOuterRules(server.entry, { name, file: value, settings, switches, policies }, (note) =>
       server.notes.push(note),
     )
     return { ...place, ...server, entry }
