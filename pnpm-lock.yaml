@@ -652,6 +652,15 @@ importers:
         specifier: workspace:*
         version: link:../../tooling/testkit
 
+  tooling/agents:
+    dependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:^
+        version: link:../testkit
+      gpt-tokenizer:
+        specifier: ^4.1.2
+        version: 4.1.2
+
   tooling/bench:
     dependencies:
       '@mcpmoor/testkit':
