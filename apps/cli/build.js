@@ -1,8 +1,9 @@
 // Bundles the CLI into dist/: one small entry file, and chunks that load when a command needs them.
-import { build, transform } from 'esbuild'
+import { build, transform, transformSync } from 'esbuild'
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { precompile } from './precompile.js'
 
 const here = import.meta.dirname
 const dist = join(here, 'dist')
@@ -36,8 +37,34 @@ const inlineWasm = {
   },
 }
 
+/** Every command loads the part of zod that checks entries. The workspace tools need far more, so they get a copy. */
+const ownZod = {
+  name: 'own-zod',
+  setup(build) {
+    const suffix = '?workspace'
+    build.onResolve({ filter: /^zod\/|^\./ }, async ({ path, importer, kind, resolveDir, pluginData }) => {
+      const isOwn = pluginData === suffix || (path.startsWith('zod/') && importer.includes('workspace-server'))
+      if (!isOwn || pluginData === 'resolving') return undefined
+      return {
+        ...(await build.resolve(path, { kind, resolveDir, pluginData: 'resolving' })),
+        suffix,
+        pluginData: suffix,
+      }
+    })
+    build.onLoad({ filter: /zod/ }, ({ path, pluginData }) =>
+      pluginData === suffix ? { contents: readFileSync(path), pluginData } : undefined,
+    )
+  },
+}
+
 const builds = await Promise.all([
-  build({ ...options, entryPoints: { mcpmoor: 'src/bin.ts' }, splitting: true, chunkNames: 'chunks/[name]-[hash]' }),
+  build({
+    ...options,
+    entryPoints: { mcpmoor: 'src/bin.ts' },
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    plugins: [ownZod],
+  }),
   // The sandbox's chunk looks for its thread's program beside itself.
   build({ ...options, entryPoints: { 'chunks/worker': '../../packages/script/src/worker.js' }, plugins: [inlineWasm] }),
 ])
@@ -52,12 +79,16 @@ const withPlainExports = (source) =>
     (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')} };`,
   )
 
+/** For a default import it would make a getter of each member, and a built-in module is its own default. */
+const withPlainImports = (source) =>
+  source.replace(/^import ([\w$]+) from ("node:[\w/]+");$/gm, 'const $1 = require($2);')
+
 /** Tools that guess a file's format, as publint does, would take the words `mcpmoor import"` in a hint for a statement. */
 const PREAMBLE = '"use strict";module.exports={};'
 
 /** esbuild splits only ES modules, but Node starts CommonJS faster: no module loader, and built-ins stay lazy. */
 async function toCommonJs(source) {
-  const { code } = await transform(withPlainExports(source), {
+  const { code } = await transform(withPlainImports(withPlainExports(source)), {
     format: 'cjs',
     platform: 'node',
     target: 'node20.19',
@@ -87,10 +118,20 @@ function notices() {
   })
 }
 
+/** The entry file, with `require` replaced by the chunk loader. */
+function withLoader(code) {
+  const [shebang, ...rest] = code.split('\n')
+  const loader = transformSync(readFileSync(join(here, 'chunk-loader.cjs'), 'utf8'), { minify: true }).code
+  return `${shebang}\n${loader};(function(module,require){${rest.join('\n')}})({},module.exports.requireChunk)\n`
+}
+
 rmSync(dist, { recursive: true, force: true })
 for (const { path, text } of builds.flatMap(({ outputFiles }) => outputFiles)) {
   mkdirSync(dirname(path), { recursive: true })
-  writeFileSync(path, await toCommonJs(text), { mode: text.startsWith('#!') ? 0o755 : 0o644 })
+  const code = await toCommonJs(text)
+  if (text.startsWith('#!')) writeFileSync(path, withLoader(code), { mode: 0o755 })
+  else writeFileSync(path, code)
 }
 writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n')
 writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), notices().join('\n\n'))
+precompile(join(dist, 'mcpmoor.js'))

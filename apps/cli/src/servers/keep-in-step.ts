@@ -1,6 +1,8 @@
-import { CLIENT_TITLES, keepInStep } from '@mcpmoor/clients'
+import { existsSync } from 'node:fs'
+import path from 'node:path'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import type { Plan, PlannedServer } from '@mcpmoor/loader'
+import { locate } from '@mcpmoor/store'
 import { placementLines, signInNotes } from '../display/placements.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
@@ -18,7 +20,9 @@ export async function updateAgents(
   changed: string[],
   warn = (text: string) => cli.out.warn(text),
 ): Promise<string[]> {
-  if (changed.length === 0) return []
+  // Most users have installed nothing, and should not wait for that code to load.
+  if (changed.length === 0 || !existsSync(path.join(locate(planOptions(cli)).state, 'installs.json'))) return []
+  const { CLIENT_TITLES, keepInStep } = await import('@mcpmoor/clients')
   const followed = await keepInStep(planOptions(cli), { changed, knownTools }).catch((error: unknown) => {
     if (!(error instanceof McpmoorError)) throw error
     warn(oneLine(withHint(`the installed agents were not updated: ${error.message}`, error)))
