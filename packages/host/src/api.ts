@@ -289,8 +289,8 @@ export interface Host {
   setLogLevel(level: string): void
   /** Stops or resumes reading from the servers, for a consumer that cannot keep up. */
   setPaused(paused: boolean): void
-  /** Returns a function that removes the listener. */
-  on(listener: (event: HostEvent) => void): () => void
+  /** Returns a function that removes the listener. With `calls: false`, it is spared the event of each call. */
+  on(listener: (event: HostEvent) => void, options?: { calls?: boolean }): () => void
   /** Ends every connection and every process that the host started. */
   close(): Promise<void>
 }

@@ -54,7 +54,7 @@ const logging: Step = async (operation, dispatch, next) => {
 /** Lists a server's tools again before a call, once their `ttlMs` has passed. */
 const expiry: Step = (operation, dispatch, next) => {
   const entry = operation.method === 'tools/call' ? dispatch.pool.entries.get(operation.server) : undefined
-  const renewal = entry?.lifecycle.expiry.renewTools('call')
+  const renewal = entry?.server.catalog.hints.tools && entry.lifecycle.expiry.renewTools('call')
   return renewal ? renewal.then(() => next(operation, dispatch)) : next(operation, dispatch)
 }
 
@@ -76,16 +76,16 @@ const rules: Step = (operation, dispatch, next) => {
 /** Asks a person before a call that needs a yes. */
 const confirmation: Step = (operation, dispatch, next) => {
   if (operation.method !== 'tools/call') return next(operation, dispatch)
-  const { server, name: tool = '', params } = operation
+  const { server, name: tool = '' } = operation
   const reason = dispatch.pool.get(server).server.tools.rows.get(tool)?.confirmation
-  const call = reason && JSON.stringify([server, tool, params.text])
+  const call = reason && JSON.stringify([server, tool, operation.params.text])
   if (!reason || dispatch.confirmed === call) return next(operation, dispatch)
 
   const { options, pool } = dispatch
   const audience = options.audience ?? pool.runtime.audience
   const refuse = (why: string) => new McpmoorError('denied', `"${tool}" of "${server}" was not run: ${why}`, { server })
   if (!audience?.confirm) throw refuse(`${reason}, and there is nobody to ask`)
-  const question = { server, tool, arguments: params.get('arguments') ?? RawJson.from({}), reason }
+  const question = { server, tool, arguments: operation.params.get('arguments') ?? RawJson.from({}), reason }
   const answered = withAbortSignal(options.signal, audience.confirm.bind(audience, question))
   options.onQuestion?.(answered)
   return answered.then((yes) => {
@@ -137,7 +137,8 @@ async function withMiddleware(middleware: Middleware[], dispatch: Dispatch): Pro
   }
   options.signal?.addEventListener('abort', abort)
   try {
-    return await pass(0, dispatch.entered)
+    const { method, server, name, params } = dispatch.entered
+    return await pass(0, { method, server, name, params })
   } finally {
     options.signal?.removeEventListener('abort', abort)
   }
@@ -158,6 +159,26 @@ export async function runChain<T>(dispatch: Dispatch): Promise<RawJson<T>> {
   }
 }
 
+/** Its `params` are written out only if somebody looks at them. */
+class EnteredOperation implements Operation {
+  readonly method: string
+  readonly server: string
+  readonly name: string | undefined
+  readonly #members: Params
+  #params: Operation['params'] | undefined
+
+  constructor(method: string, server: string, name: string | undefined, members: Params) {
+    this.method = method
+    this.server = server
+    this.name = name
+    this.#members = members
+  }
+
+  get params(): Operation['params'] {
+    return (this.#params ??= RawJson.from(this.#members))
+  }
+}
+
 /** Makes an operation ready for the chain. `own` are the members of its `params`, and win over `options.params`. */
 export function dispatchOf(
   pool: ServerPool,
@@ -169,7 +190,7 @@ export function dispatchOf(
   perform: Dispatch['perform'],
 ): Dispatch {
   const members = options.params ? { ...membersOf(options.params), ...own } : own
-  const entered: Operation = { method, server, name, params: RawJson.from(members) }
+  const entered = new EnteredOperation(method, server, name, members)
   return {
     pool,
     options,

@@ -89,6 +89,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
   const first = owners.get(undefined)
   const users = () => (principal ? [] : [...owners.values()].slice(1))
   const listeners = new Set<(event: HostEvent) => void>()
+  const callListeners = new Set<(event: HostEvent) => void>()
   const notify = (event: HostEvent) => listeners.forEach((listener) => listener(event))
   let started = false
   let closed: Promise<void> | undefined
@@ -108,9 +109,10 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     paused: false,
     emit(event) {
       log?.write(event)
+      if (event.type === 'call') return callListeners.forEach((listener) => listener(event))
       pool.observe(event)
       notify(event)
-      if (owners.size === 1 || event.type === 'call' || event.type === 'plan') return
+      if (event.type === 'plan') return
       for (const user of users()) if (user.pool.borrows(event.server ?? '')) user.notify(event)
     },
   }
@@ -239,7 +241,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     knownTools: (name) => pool.entries.get(name)?.server.tools.listed ?? [],
 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
-      run('tools/call', server, name, { name, arguments: args }, request),
+      run('tools/call', server, name, { name, arguments: RawJson.from(args) }, request),
     task: (server, method, taskId, request) => run(method, server, taskId, { taskId }, request),
     request(server, method, params, request) {
       const given = RawJson.from(params)
@@ -317,9 +319,10 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
       eachServer(({ connection }) => connection.pace())
     },
 
-    on(listener) {
+    on(listener, { calls = true } = {}) {
       listeners.add(listener)
-      return () => listeners.delete(listener)
+      if (calls) callListeners.add(listener)
+      return () => [listeners, callListeners].forEach((all) => all.delete(listener))
     },
 
     close: () => (closed ??= close()),

@@ -26,7 +26,8 @@ export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson>
   const { method, name } = operation
   const { server } = dispatch.pool.get(operation.server)
   let params = dispatch.members
-  if (operation !== dispatch.entered) {
+  const { entered } = dispatch
+  if (operation !== entered && (operation.params !== entered.params || name !== entered.name)) {
     // The rules have judged `name`, so that is what has to be sent.
     const key = nameKey(method)
     params = { ...membersOf(operation.params), ...(key && { [key]: name }) }

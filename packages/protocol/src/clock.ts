@@ -14,10 +14,48 @@ export interface Clock {
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1
 
+const PROMOTE_MS = 1000
+
+/** A long timer that has not been set yet, in a ring with the others. */
+interface Deferred {
+  previous: Deferred
+  next: Deferred
+  set(): void
+}
+
+const deferred = {} as Deferred
+deferred.previous = deferred.next = deferred
+let promotion: NodeJS.Timeout | undefined
+
+function promote(): void {
+  promotion = undefined
+  for (let timer = deferred.next; timer !== deferred; timer = timer.next) timer.set()
+  deferred.previous = deferred.next = deferred
+}
+
+/** Each call has long time limits, and nearly all end within a second. Only the others are worth one of Node's timers. */
+function afterLong(ms: number, task: () => void): () => void {
+  const due = process.uptime() * 1000 + ms
+  let real: NodeJS.Timeout | undefined | null
+  const set = () => (real = setTimeout(task, Math.min(due - process.uptime() * 1000, MAX_TIMER_MS)).unref())
+  const timer: Deferred = { previous: deferred.previous, next: deferred, set }
+  deferred.previous.next = timer
+  deferred.previous = timer
+  promotion ??= setTimeout(promote, PROMOTE_MS).unref()
+  return () => {
+    if (real === undefined) {
+      timer.previous.next = timer.next
+      timer.next.previous = timer.previous
+    } else if (real) clearTimeout(real)
+    real = null
+  }
+}
+
 export const systemClock: Clock = {
   now: () => Math.round(process.uptime() * 1000),
   date: () => Date.now(),
   after(ms, task, options) {
+    if (options?.background && ms > 2 * PROMOTE_MS) return afterLong(ms, task)
     const timer = setTimeout(task, Math.min(ms, MAX_TIMER_MS))
     if (options?.background) timer.unref()
     return () => clearTimeout(timer)

@@ -77,14 +77,17 @@ function listing([resources, templates]: Index, uri: string): Set<string> {
 /** Gives a function that finds the server of a URI. `linkedBy` is the server whose result gave the client that URI. */
 export function resourceLocator(host: Host) {
   let held: Promise<Index> | undefined
-  host.on((event) => {
-    if (
-      event.type === 'plan' ||
-      event.type === 'state' ||
-      (event.type === 'list-changed' && event.list === 'resources')
-    )
-      held = undefined
-  })
+  host.on(
+    (event) => {
+      if (
+        event.type === 'plan' ||
+        event.type === 'state' ||
+        (event.type === 'list-changed' && event.list === 'resources')
+      )
+        held = undefined
+    },
+    { calls: false },
+  )
   // The lists at hand come first, so that a read neither asks every server nor waits for a slow one.
   const known = (context: ContextOptions) => (held ??= indexOf(host, { ...context, signal: undefined, age: 'held' }))
 

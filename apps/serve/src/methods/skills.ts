@@ -31,7 +31,7 @@ export class SkillIndex {
   constructor(host: Host, warn: (message: string) => void) {
     this.#host = host
     this.#warn = warn
-    host.on(({ type }) => type === 'plan' && this.#folders.clear())
+    host.on(({ type }) => type === 'plan' && this.#folders.clear(), { calls: false })
   }
 
   async list(context: ContextOptions): Promise<RawJson[]> {

@@ -61,7 +61,7 @@ export class Tenant {
         return soleAudience()?.sample
       },
     })
-    this.host.on((event) => this.#hear(event))
+    this.host.on((event) => this.#hear(event), { calls: false })
     this.view = createModelView(this.host, options)
     this.view.onChange(() => this.#listChanged('tools'))
     this.prompts = promptFinder(this.host, this.bareNames)

@@ -29,6 +29,8 @@ export class Conversation {
   readonly #background: Background
   readonly #states = new Map<AgentView, ConversationState>()
   #latest: ConversationState | undefined
+  /** The client whose state that is. */
+  #client: ContextOptions['client']
 
   constructor(views: AgentViews, options: ConversationOptions) {
     this.#views = views
@@ -107,8 +109,9 @@ export class Conversation {
 
   /** A client need not give its name with every request. Unless it shares the conversation, it is still the same one. */
   #state(request?: ContextOptions): ConversationState {
-    const isSame = !request || (!request.client?.info && !this.#options.anonymous)
+    const isSame = !request || request.client === this.#client || (!request.client?.info && !this.#options.anonymous)
     if (this.#latest && isSame) return this.#latest
+    this.#client = request?.client
     const view = this.#views.for(request?.client)
     let state = this.#states.get(view)
     if (!state) {

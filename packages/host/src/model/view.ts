@@ -30,7 +30,7 @@ export interface ModelView {
 export function createModelView(host: Host, options: ModelOptions = {}): ModelView {
   const views = new AgentViews(host, options)
   const { registry } = views.usual
-  const unsubscribe = host.on((event) => views.observe(event))
+  const unsubscribe = host.on((event) => views.observe(event), { calls: false })
   host.start()
   // What an earlier run saved has to expire even if this one saves nothing.
   registry.results.sweep().catch(ignore)
