@@ -51,12 +51,14 @@ export async function createMachine(agent, folder) {
         // All of them have ended.
       }
     }
+    process.on('exit', kill)
     const limit = setTimeout(kill, TURN_LIMIT_MS)
     const ended = new AbortController()
     const exit = once(child, 'exit')
       .catch((error) => (output += error))
       .finally(() => {
         clearTimeout(limit)
+        process.off('exit', kill)
         kill()
         ended.abort()
       })

@@ -9,6 +9,9 @@ import { createMachine } from './machine.js'
 if (Object.keys(networkInterfaces()).some((name) => name !== 'lo'))
   throw new Error('This process has a network. Start the suite with `npm run agents`.')
 
+// An agent has a process group of its own, so a signal reaches it only through our `exit` listener.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit(1))
+
 /** @type {{ folders: Record<string, string>, tokens: boolean }} */
 const { folders, tokens } = JSON.parse(process.argv[2] ?? '')
 const installed = AGENTS.flatMap((agent) => {
