@@ -37,17 +37,19 @@ export async function findTool(
   for (const { name: server, planned } of likely) {
     if (registry.tool(name, lists)) break
     const { state } = host.status(server)
-    if ('reason' in state) trouble = refusal(server, planned, [])
+    let problem: McpmoorError | undefined
+    if ('reason' in state) problem = refusal(server, planned, [])
     else if (state.status === 'connected') {
       // The server may have announced the tool a moment ago, or may announce nothing.
       await within(host.tools(server, { ...request, age: 'fresh' }).catch(ignore), host.clock, RELIST_WAIT_MS, signal)
     } else if (state.status === 'connecting') {
-      trouble = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
+      problem = new McpmoorError('connection-failed', `"${server}" is still connecting`, { server })
     } else {
       const now = (await host.connect(server, { signal })).state
-      if ('error' in now) trouble = unavailableError(server, now.error)
+      if ('error' in now) problem = unavailableError(server, now.error)
     }
     lists = await registry.list(request, lists)
+    if (problem && !lists?.get(server)?.hidden) trouble = problem
   }
 
   const { byName, leftOut, tools } = registry.directory(lists)

@@ -10,7 +10,7 @@ import { ModelCall } from './model-call.ts'
 import { pageOfLines, summaryLine } from './paging.ts'
 import { type Result, textResult } from './results.ts'
 import { limited } from './saved-results.ts'
-import { serverNamed } from './search-answer.ts'
+import { serverNamed, unknownServer } from './search-answer.ts'
 
 function lineOf({ server, definition: { value } }: Listed<Resource | ResourceTemplate>): string {
   const about = [value.title ?? value.name, value.description].map(scalarText).filter(Boolean).join(', ')
@@ -43,7 +43,12 @@ export async function readResource(state: ConversationState, args: RawJson, requ
   const server = host.statuses().some(({ name }) => name === asked) ? asked : serverNamed(servers, asked).name
   const call = new ModelCall({ ...contextOf(request), audience: request.audience, timeoutMs: request.timeoutMs })
   const tool = { name: 'read_resource', server, maxChars: undefined }
-  const reading = host.readResource(server, uri, call).then((read) => {
+  const isShown = servers.some(({ name }) => name === server)
+  const answer = host.readResource(server, uri, call).catch((error: unknown) => {
+    // Why a hidden server cannot be reached is not for this user.
+    throw isShown || host.status(server).state.status === 'connected' ? error : unknownServer(servers, asked)
+  })
+  const reading = answer.then((read) => {
     const parts = mendResource(read, uri).get('contents')?.items() ?? []
     const content = parts.map((resource) => {
       const text = resource.get('text')
@@ -51,7 +56,6 @@ export async function readResource(state: ConversationState, args: RawJson, requ
     })
     const result: Result = parts.length > 0 ? RawJson.from({ content }) : textResult('The resource is empty.')
     const limit = (maxText = registry.settings.maxText) => limited(state, result, tool, { maxText })
-    const isShown = servers.some(({ name }) => name === server)
     return isShown ? withInstructions(state, server, result, registry.settings.maxText, limit) : limit()
   })
   return state.background.run(tool.name, registry, call, reading, began)

@@ -42,9 +42,13 @@ export async function answerSearch(state: ConversationState, args: RawJson, requ
 export function serverNamed(servers: ServerStatus[], asked: string): ServerStatus {
   const spelt = (name: string) => qualifiedName(name, '').toLowerCase()
   const server = servers.find(({ name }) => name === asked) ?? servers.find(({ name }) => spelt(name) === spelt(asked))
-  if (server) return server
+  if (!server) throw unknownServer(servers, asked)
+  return server
+}
+
+export function unknownServer(servers: ServerStatus[], asked: string): McpmoorError {
   const names = servers.map(({ name }) => name)
-  throw new McpmoorError('unknown-server', `no server is named "${asked.slice(0, 200)}"`, {
+  return new McpmoorError('unknown-server', `no server is named "${asked.slice(0, 200)}"`, {
     hint: didYouMean(asked, names) ?? `the servers are: ${serverNames(servers, NAMES_IN_HINT_BYTES) || 'none'}`,
   })
 }
@@ -87,7 +91,7 @@ async function search(
   const { registry } = state
   const { maxTokens, maxText } = registry.settings
   const limit = Math.min(countArgument(args, 'limit') || SEARCH_LIMIT, MAX_SEARCH_LIMIT)
-  const wanted = { server, more: MORE }
+  const wanted = { server, more: MORE, offset: countArgument(args, 'offset') ?? 0 }
   const { hits, more, lists } = await state.search.find(query, limit, request, state.shownSchemas, wanted)
   state.lists = lists
   const maxBytes = HITS_SHARE * Math.min(maxText?.bytes ?? Infinity, maxText?.characters ?? Infinity)

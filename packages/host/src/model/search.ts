@@ -87,7 +87,7 @@ export class ToolSearch {
     limit: number,
     request: ContextOptions,
     schemas: ShownSchemas,
-    { server, more = 0 }: { server?: string | undefined; more?: number } = {},
+    { server, more = 0, offset = 0 }: { server?: string | undefined; more?: number; offset?: number } = {},
   ) {
     const registry = this.#registry
     const { host } = registry
@@ -95,8 +95,8 @@ export class ToolSearch {
     // A selection gives all that it names, and nothing beside.
     const extra = SELECT.test(query) ? 0 : more
     const search = (lists: ToolLists) => {
-      const ranked = registry.search(query, limit + extra, lists, server)
-      return extra > 0 ? { hits: ranked.slice(0, limit), ranked } : { hits: ranked, ranked }
+      const ranked = registry.search(query, offset + limit + extra, lists, server)
+      return extra > 0 ? { hits: ranked.slice(offset, offset + limit), ranked } : { hits: ranked.slice(offset), ranked }
     }
     let lists = await this.ready(request)
     let { hits, ranked } = search(lists)
@@ -111,7 +111,8 @@ export class ToolSearch {
       ;({ hits, ranked } = search(lists))
     }
     registry.noteGiven(hits, schemas)
-    return { hits, more: this.#candidates(ranked, hits.length + extra, lists).slice(hits.length), lists }
+    const passed = offset + hits.length
+    return { hits, more: this.#candidates(ranked, passed + extra, lists).slice(passed), lists }
   }
 
   /** When few tools match, the other tools of their servers are the likeliest to do the job in other words. */
