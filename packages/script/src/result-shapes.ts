@@ -4,29 +4,55 @@ import { resultValue } from './result-value.ts'
 const MAX_TOOLS = 200
 /** A call this small is kept as it is, and costs no work unless its shape is asked for. */
 const KEPT_CHARS = 4000
+/** A larger one is held this long, so that a run of such calls costs one look at the last, and no call waits for it. */
+const HELD_MS = 2000
 const MAX_DEPTH = 6
 const MAX_FIELDS = 40
 const MAX_SAMPLES = 50
 const MAX_SHAPE_CHARS = 4000
 /** Words, with at most a short number after them. Ids, addresses, paths and dates are none. */
 const FIELD_NAME = /^[_$]{0,2}[A-Za-z][A-Za-z_]{0,39}\d{0,2}$/
+/** What the fields of a record of only numbers or only flags are called: a letter, joined words, or one of these. */
+const MEASURE = new RegExp(
+  `^.\\d*$|_|[a-z][A-Z]|^(${`id count total sum min max mean avg average median size length width height depth weight
+  top left start end from page limit offset index line row column item result value number amount price cost balance
+  quantity score rank rate percent lat latitude temp temperature age year month day hour minute second time timestamp
+  duration version code status error ok success passed failed valid enabled active done found exist created updated
+  deleted added inserted change changed affected matched used free open byte token file hit call pid`
+    .split(/\s+/)
+    .flatMap((word) => [word, word.charAt(0).toUpperCase() + word.slice(1)])
+    .join('|')})s?$`,
+)
 
 /** Remembers the shape of each tool's last result: its keys and types, and no value. */
 export class ResultShapes {
   readonly #shapes = new Map<string, () => string>()
+  /** The tools whose large results are still held. */
+  readonly #held = new Set<string>()
 
   note(key: string, args: RawJson, result: RawJson): void {
     if (isTrue((result.value as { isError?: unknown }).isError)) return
     const shapes = this.#shapes
     shapes.delete(key)
-    if (args.text.length + result.text.length <= KEPT_CHARS) shapes.set(key, shapeOf.bind(undefined, args, result))
-    else shapes.set(key, String.bind(undefined, shapeOf(args, result)))
+    shapes.set(key, shapeOf.bind(undefined, args, result))
+    if (args.text.length + result.text.length > KEPT_CHARS) {
+      if (this.#held.size === 0) setTimeout(this.#release, HELD_MS).unref()
+      this.#held.add(key)
+    }
     if (shapes.size > MAX_TOOLS) shapes.delete(shapes.keys().next().value as string)
   }
 
   /** As a TypeScript type. */
   get(key: string): string | undefined {
     return this.#shapes.get(key)?.()
+  }
+
+  readonly #release = () => {
+    for (const key of this.#held) {
+      const shape = this.get(key)
+      if (shape) this.#shapes.set(key, String.bind(undefined, shape))
+    }
+    this.#held.clear()
   }
 }
 
@@ -85,6 +111,10 @@ function keysAreData(fields: Map<string, unknown[]>, objectCount: number, given:
   if (keys.length === 1) return false
   const columns = [...fields.values()]
   if (objectCount > 1 && columns.every(({ length }) => length === 1)) return true
+  const types = new Set(columns.flat().map((value) => typeof value))
+  // Keys that come again in a second object are fields, whatever they are called.
+  if (objectCount === 1 && types.size === 1 && (types.has('number') || types.has('boolean')))
+    return !keys.some((key) => MEASURE.test(key))
   const [first, ...others] = columns.flat().map((value) => (isObject(value) ? Object.keys(value) : []))
   return others.every((own) => own.some((key) => first?.includes(key)))
 }
