@@ -4,7 +4,7 @@ import type { ScriptLimits } from './limits.ts'
 
 export interface ScriptError {
   message: string
-  /** Counted from 1. Absent where it is not known, as for a thrown string. */
+  /** Counted from 1. Absent where it is not known, as for a script that was cancelled. */
   line?: number | undefined
   /** Absent for a mistake in the script itself, and for a failure that a tool reported. */
   code?: ErrorCode | undefined

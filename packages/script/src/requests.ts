@@ -96,7 +96,7 @@ export class Requests {
     const tools = this.#tools
     const [first, second] = params.items()
     if (method === 'call') return this.#call(toolName(first?.value), second, signal)
-    if (method === 'describe' && tools.describe) return tools.describe(toolName(params.value), signal)
+    if (method === 'describe' && tools.describe) return this.#describe(toolName(params.value), signal)
     if (!tools[method]) throw new McpmoorError('usage', `${method} is not available here`)
     if (typeof first?.value !== 'string') throw invalid(`${method} takes a string`)
     if (method === 'load') return textValue((await tools.load?.(first.value, signal)) ?? '')
@@ -104,6 +104,17 @@ export class Requests {
     if (typeof limit !== 'number' || !Number.isInteger(limit) || limit < 1)
       throw invalid('the limit of search must be a whole number from 1')
     return tools.search?.(first.value, Math.min(limit, MAX_SEARCH_LIMIT), signal)
+  }
+
+  /** A name may be written as in a call, `SERVER.TOOL`. A tool that has this very name comes first. */
+  async #describe(name: ScriptToolName, signal: AbortSignal): Promise<string | undefined> {
+    try {
+      return await this.#tools.describe?.(name, signal)
+    } catch (error) {
+      const [, server, tool] = /^(?:tools\.)?([^.]+)\.(.+)$/.exec(name.tool) ?? []
+      if (name.server !== undefined || !tool) throw error
+      return this.#tools.describe?.({ server, tool }, signal)
+    }
   }
 
   async #call(name: ScriptToolName, args: RawJson | undefined, signal: AbortSignal): Promise<RawJson | string> {

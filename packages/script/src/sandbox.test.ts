@@ -102,9 +102,9 @@ describe('a failure', () => {
     ['\nawait tools.s.echo({ a: NaN })', 2, '"a" is NaN'],
     ['\nawait tools.s.echo("a")', 2, 'takes one object'],
     ['\nawait load("a")', 2, 'not available'],
-    ['return { rows: tools.s.echo() }', undefined, 'not awaited'],
-    ['throw "plain"', undefined, 'plain'],
-    ['await new Promise(() => {})', undefined, 'nothing can settle'],
+    ['return { rows: tools.s.echo() }', 1, 'not awaited'],
+    ['throw "plain"', 1, 'plain'],
+    ['await new Promise(() => {})', 1, 'nothing can settle'],
     ['await new Promise(() => setTimeout(() => null.a))', 1, 'TypeError'],
   ])('of %j has its line and cause', async (code, line, cause) => {
     const { error } = await run(code)

@@ -104,8 +104,12 @@ export class Execution {
         else this.#ending ??= { json: context.getString(json) }
       },
       threw: (json) => {
-        const { message, stack, code } = JSON.parse(context.getString(json))
-        this.#fail({ message: String(message).slice(0, MAX_MESSAGE_CHARS), line: lineIn(stack), code })
+        const { message, stack, code, line } = JSON.parse(context.getString(json))
+        this.#fail({
+          message: String(message).slice(0, MAX_MESSAGE_CHARS),
+          line: lineIn(stack) ?? (Number(line) || undefined),
+          code,
+        })
       },
     }
   }
@@ -191,9 +195,11 @@ export class Execution {
     const { computeMs, memoryBytes } = this.#limits
     if (this.#ending?.error) return true
     if (this.#realm.isFull)
-      this.#ending = { error: overLimit(`the script needs over ${memoryBytes / 2 ** 20} MiB of memory`) }
+      this.#ending = {
+        error: overLimit(`the script needs over ${memoryBytes / 2 ** 20} MiB of memory`, this.#realm.line),
+      }
     else if (performance.now() > this.#deadline)
-      this.#ending = { error: overLimit(`the script computed for more than ${computeMs / 1000} s`) }
+      this.#ending = { error: overLimit(`the script computed for more than ${computeMs / 1000} s`, this.#realm.line) }
     return Boolean(this.#ending?.error)
   }
 
@@ -201,8 +207,9 @@ export class Execution {
   #fail(error) {
     // The line that QuickJS gives for an interrupted loop is often that of an earlier statement.
     if (this.#mustStop()) return
+    const line = error.line ?? this.#realm.line
     // An error at the very end is found on the line that closes the function.
-    this.#ending = { error: { ...error, line: error.line && Math.min(error.line, this.#lineCount) } }
+    this.#ending = { error: { ...error, line: line && Math.min(line, this.#lineCount) } }
   }
 
   /** @param {QuickJSHandle} handle */

@@ -25,6 +25,21 @@ export function installGlobals(outside, mark) {
   /** @type {Map<number, (json: string, failed: boolean) => void>} */
   const waiting = new Map()
   let lastId = 0
+  const TypedArray = Object.getPrototypeOf(Uint8Array)
+
+  // What `lineMarks` puts into a script writes to these two.
+  /** @type {{ value: unknown, line: number } | undefined} */
+  let thrown
+  const noteThrown = new Proxy({}, { set: (_, line, value) => Boolean((thrown = { value, line: Number(line) })) })
+  Object.defineProperties(globalThis, {
+    __scriptLine: { value: new Int32Array(8) },
+    __scriptThrew: { value: noteThrown },
+  })
+  // A script may send a function's source to a tool, such as a browser.
+  const sourceOf = Function.prototype.toString
+  Function.prototype.toString = function () {
+    return sourceOf.call(this).replace(/__scriptLine\[0]=\d+;| __scriptThrew\[\d+]=/g, '')
+  }
 
   /** @type {(json: string, reviver?: Visitor) => unknown} */
   const parseMarked = (json, reviver) =>
@@ -61,7 +76,9 @@ export function installGlobals(outside, mark) {
   function plain(_, value) {
     if (typeof value !== 'object') return value
     if (value instanceof Error) return { ...value, name: value.name, message: value.message }
-    if (value instanceof Set) return [...value]
+    if (value instanceof RegExp) return String(value)
+    if (value instanceof ArrayBuffer) return [...new Uint8Array(value)]
+    if (value instanceof Set || value instanceof TypedArray) return [.../** @type {Iterable<unknown>} */ (value)]
     if (!(value instanceof Map)) return value
     return [...value.keys()].every((key) => typeof key === 'string') ? Object.fromEntries(value) : [...value]
   }
@@ -78,9 +95,23 @@ export function installGlobals(outside, mark) {
 
   /** @param {unknown} value */
   function shown(value) {
-    if (typeof value !== 'object' || value instanceof Error || value instanceof Promise) return String(value)
+    /** The objects that are being written, each as it was and as `plain` made it. @type {unknown[][]} */
+    const path = []
+    /** @type {Visitor} */
+    function readable(key, value) {
+      if (typeof value === 'number' && !Number.isFinite(value)) return String(value)
+      if (value instanceof Promise) return '[a promise that was not awaited]'
+      if (typeof value !== 'object' || value === null) return value
+      while (path.length > 0 && path.at(-1)?.[1] !== this) path.pop()
+      if (path.some(([holder]) => holder === value)) return '[circular]'
+      const made = plain(key, value)
+      path.push([value, made])
+      return made
+    }
     try {
-      return write(value, plain)
+      if (typeof value === 'function') return '[function]'
+      if (typeof value !== 'object' || value instanceof Error || value instanceof Promise) return String(value)
+      return write(value, readable)
     } catch (error) {
       return `[${error}]`
     }
@@ -102,21 +133,39 @@ export function installGlobals(outside, mark) {
   const byName = (target, make) =>
     new Proxy(target, {
       get: (_, name) => (typeof name === 'string' && name !== 'then' && name !== 'toJSON' ? make(name) : undefined),
+      // An empty list would say that there are no tools.
+      ownKeys() {
+        throw new TypeError('tools cannot be listed; find them with await search(query)')
+      },
     })
   /** @type {(...names: string[]) => (args?: unknown) => Promise<unknown>} */
   const caller =
     (...names) =>
     (args = {}) =>
       request('call', [names, args])
+  /** A tool's name may go on after a dot. @type {(server: string, tool: string) => unknown} */
+  const toolOf = (server, tool) =>
+    new Proxy(caller(server, tool), {
+      get: (call, name) =>
+        typeof name !== 'string' || name in call || name === 'then' || name === 'toJSON'
+          ? Reflect.get(call, name)
+          : toolOf(server, `${tool}.${name}`),
+    })
   /** @param {unknown[]} values */
   const log = (...values) => outside.log(stringify(values.map(shown).join(' ')))
 
   Object.assign(globalThis, {
-    tools: byName({}, (server) => byName(caller(server), (tool) => caller(server, tool))),
+    tools: byName({}, (server) => byName(caller(server), (tool) => toolOf(server, tool))),
     search: (/** @type {unknown[]} */ ...params) => request('search', params),
     describe: (/** @type {unknown[]} */ ...params) => request('describe', params),
     load: (/** @type {unknown[]} */ ...params) => request('load', params),
-    console: { log, info: log, warn: log, error: log, debug: log },
+    console: {
+      ...Object.fromEntries(['log', 'info', 'warn', 'error', 'debug', 'trace', 'group'].map((name) => [name, log])),
+      ...Object.fromEntries(['groupEnd', 'time', 'timeEnd'].map((name) => [name, () => {}])),
+      table: (/** @type {unknown} */ rows) => log(rows),
+      dir: (/** @type {unknown} */ value) => log(value),
+      assert: (/** @type {unknown[]} */ ...[holds, ...values]) => void (holds || log('Assertion failed', ...values)),
+    },
     /** @type {(callback: (...args: unknown[]) => void, ms?: number, ...args: unknown[]) => number} */
     setTimeout(callback, ms, ...args) {
       waiting.set(++lastId, () => callback(...args))
@@ -128,9 +177,10 @@ export function installGlobals(outside, mark) {
 
   /** @param {unknown} error */
   function threw(error) {
-    if (!(error instanceof Error)) return outside.threw(stringify({ message: shown(error) }))
+    const line = thrown && Object.is(thrown.value, error) ? thrown.line : undefined
+    if (!(error instanceof Error)) return outside.threw(stringify({ message: shown(error), line }))
     const { name, message, stack, code } = /** @type {Error & { code?: unknown }} */ (error)
-    outside.threw(write({ message: name === 'Error' ? message : `${name}: ${message}`, stack, code }))
+    outside.threw(write({ message: name === 'Error' ? message : `${name}: ${message}`, stack, code, line }))
   }
 
   return {

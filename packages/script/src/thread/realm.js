@@ -10,6 +10,8 @@ const PAGE_BYTES = 65_536
 /** The least that this build of QuickJS starts with. */
 const INITIAL_PAGES = 256
 const STACK_BYTES = 2 ** 20
+/** Fills the eight numbers of `__scriptLine` once, to find them in the memory. */
+const LINE_FILLER = 0x5a17c0de
 /** @type {(keyof Outside)[]} */
 const OUTSIDE = ['request', 'setTimer', 'clearTimer', 'log', 'markBigIntegers', 'returned', 'threw']
 
@@ -45,6 +47,7 @@ export class Realm {
   #listener
   #memory
   #unused
+  #lineAddress
 
   /** @param {number} memoryBytes */
   static async create(memoryBytes) {
@@ -73,8 +76,12 @@ export class Realm {
     /** What `installGlobals` returned. */
     this.inside = context.callFunction(install, context.undefined, outside, context.newString(this.mark)).unwrap()
 
-    // The heap comes last, and ends in the allocator's record of its free space.
+    context.evalCode(`__scriptLine.fill(${LINE_FILLER})`).unwrap()
     const bytes = Buffer.from(memory.buffer)
+    this.#lineAddress = bytes.indexOf(Buffer.from(new Int32Array(8).fill(LINE_FILLER).buffer))
+    bytes.writeInt32LE(0, this.#lineAddress)
+
+    // The heap comes last, and ends in the allocator's record of its free space.
     const blank = Buffer.alloc(PAGE_BYTES)
     let end = bytes.length
     while (blank.equals(bytes.subarray(end - PAGE_BYTES, end))) end -= PAGE_BYTES
@@ -87,6 +94,11 @@ export class Realm {
       this.isFull = false
       return before
     }
+  }
+
+  /** The line of the statement that began last. It is read from outside, since a full interpreter can answer nothing. */
+  get line() {
+    return Math.max(Buffer.from(this.#memory.buffer).readInt32LE(this.#lineAddress), 0) || undefined
   }
 
   get memoryBytes() {
