@@ -45,6 +45,7 @@ export default (root) =>
         '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
       },
     },
+    { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
     {
       files: ['{apps,packages}/*/src/**/*.{ts,tsx}'],
       ignores: TESTS,
