@@ -184,7 +184,7 @@ export interface HostStores {
 }
 
 export interface HostOptions {
-  /** Every operation passes these in order, and then the rules, confirmation and logging. */
+  /** Every operation passes these in order, and then logging, the rules and confirmation. */
   middleware?: Middleware[]
   stores?: HostStores
   /** Words a remedy in what is written as text: the log, and what a model view or a gateway tells. */

@@ -7,6 +7,7 @@ import type { HostStores } from './api.ts'
 import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/transport-factory.ts'
+import { isCredentialLike } from '@mcpmoor/env'
 import { decidingVariables } from '@mcpmoor/loader'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
 import { fileStore, type KeyValueStore } from '@mcpmoor/store'
@@ -55,7 +56,7 @@ export const listStore = ({ folders }: Plan, stores: HostStores | undefined): Ke
 /** It takes some 5 ms to load, which is best spent while a server boots. */
 export const loadCrypto = () => process.getBuiltinModule('node:crypto')
 
-/** A digest of all that may decide what a server shows, so that another account or setting is a miss. */
+/** A digest of all that may decide what a server shows, so that another account or setting is a miss. Its first half is the account's. */
 async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<string> {
   const launch = resolveLaunch(plan, server)
   const reached =
@@ -64,10 +65,15 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
   const stored = launch.type !== 'stdio' || launch.missing.length > 0
   const storedVersion = stored && (await (await credentialsOf(plan, server, stores)).version())
-  return loadCrypto()
-    .createHash('sha256')
-    .update(JSON.stringify([reached, decidingVariables(plan, launch), storedVersion]))
-    .digest('hex')
+  const variables = Object.entries(decidingVariables(plan, launch))
+  const account = [
+    reached,
+    storedVersion,
+    launch.type === 'stdio' && launch.ownEnv,
+    variables.filter(([name]) => isCredentialLike(name)),
+  ]
+  const digest = (part: unknown) => loadCrypto().createHash('sha256').update(JSON.stringify(part)).digest('hex')
+  return `${digest(account)}-${digest(variables)}`
 }
 
 const isHint = (hint: unknown) => isObject(hint) && typeof hint.time === 'number' && typeof hint.ttlMs === 'number'
@@ -110,11 +116,15 @@ export class DiscoveryCache {
     this.#prefix = [plan.folders.root, server.name]
   }
 
-  read(): Promise<CachedDiscovery | undefined> {
+  /** With `anySettings`, what the same account was shown under other variables will do. */
+  read({ anySettings = false } = {}): Promise<CachedDiscovery | undefined> {
     const load = async () => {
+      const keys = await this.#store.list(this.#prefix)
       // With nothing saved, the server is started before the digest is worked out.
-      if ((await this.#store.list(this.#prefix)).length === 0) return undefined
-      const key = await this.#digest()
+      if (keys.length === 0) return undefined
+      const own = await this.#digest()
+      const isAlike = (other: string) => other.split('-')[0] === own.split('-')[0]
+      const key = (anySettings && !keys.includes(own) && keys.find(isAlike)) || own
       const text = await this.#store.get([...this.#prefix, key])
       return text === undefined ? text : parseDiscovery(restoreSecrets(text, key, this.#launchSecrets), key)
     }
@@ -150,7 +160,7 @@ export class DiscoveryCache {
 /** The names of the tools that a server offered when it last ran, less hidden and denied ones. It starts nothing. */
 export async function cachedToolNames(plan: Plan, server: PlannedServer): Promise<string[]> {
   if (server.verdict.kind !== 'ready') return []
-  const found = await new DiscoveryCache(plan, server, undefined).read()
+  const found = await new DiscoveryCache(plan, server, undefined).read({ anySettings: true })
   const names = found?.lists.tools?.map(({ value }) => value.name) ?? []
   return names.filter((name) => !['hidden', 'deny'].includes(toolAccess(plan, server, name)))
 }

@@ -2,7 +2,7 @@
 const fs = process.getBuiltinModule('node:fs')
 
 let left = Number(process.env.KILL_AT_STEP)
-for (const name of ['writeFileSync', 'fsyncSync', 'renameSync', 'rmdirSync']) {
+for (const name of ['writeFileSync', 'fsync', 'fsyncSync', 'renameSync', 'rmdirSync']) {
   const real = fs[name]
   fs[name] = (target, data, ...rest) => {
     if (--left > 0) return real(target, data, ...rest)
