@@ -48,6 +48,8 @@ function afterLong(ms: number, task: () => void): () => void {
       timer.next.previous = timer.previous
     } else if (real) clearTimeout(real)
     real = null
+    // Once in the old heap, it would keep every later one alive through its neighbours.
+    timer.previous = timer.next = timer
   }
 }
 
