@@ -13,10 +13,14 @@ const PACKAGES = {
   scopes: ['config', 'env'],
   store: ['config'],
   transports: ['protocol', 'env'],
+  'store-valkey': ['protocol', 'store', 'output-limits'],
+  sandbox: ['config', 'env', 'protocol', 'scopes', 'store', 'transports'],
+  registry: ['config', 'env', 'protocol', 'scopes', 'store', 'transports'],
+  lock: ['config', 'env', 'protocol', 'scopes', 'store', 'transports'],
   credentials: ['config', 'scopes', 'store', 'transports', 'oauth'],
-  loader: ['config', 'env', 'scopes', 'store', 'credentials'],
+  loader: ['config', 'env', 'scopes', 'store', 'credentials', 'registry', 'lock'],
   clients: ['config', 'env', 'scopes', 'store', 'credentials', 'loader'],
-  'workspace-server': ['env', 'protocol', 'store', 'transports'],
+  'workspace-server': ['env', 'protocol', 'store', 'transports', 'sandbox'],
 }
 const PARTS = Object.keys(PACKAGES)
 

@@ -25,7 +25,7 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
 import type { ResultStore } from '@mcpmoor/output-limits'
 import type { ClientDetails, Middleware, Operation, Principal, Trace } from './operation.ts'
-import type { KeyValueStore, LogStore } from '@mcpmoor/store'
+import type { CounterStore, KeyValueStore, LogStore } from '@mcpmoor/store'
 
 /** The output of `mcpmoor types` adds to this, which makes `host.call` typed. */
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type
@@ -181,6 +181,8 @@ export interface HostStores {
   /** Results that were too large for a model. */
   results?: ResultStore
   logs?: LogStore
+  /** The counts of rate limits. By default, they are kept in memory. */
+  counters?: CounterStore
 }
 
 export interface HostOptions {

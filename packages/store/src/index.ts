@@ -1,4 +1,5 @@
 export { findCheckout } from './checkout.ts'
+export { type CounterStore, memoryCounterStore, type Quota } from './counters.ts'
 export { editJson, type EditOptions, type EditResult, editText } from './edit-file.ts'
 export { restoreTornFile } from './in-place.ts'
 export { locate, type LocateOptions, type Locations } from './locate.ts'
