@@ -6,6 +6,10 @@ import { lazily } from './entry.ts'
 const TEXTS = 'a list of strings'
 const RULES = 'a list of objects, each with one of "serverName", "serverUrl" or "serverCommand" (a list)'
 
+const MCP_RULES = 'a list of rules such as "mcp__github" or "mcp__github__delete_*"'
+const LIMITS = 'a list such as [{"calls": 100, "seconds": 60}], where a limit may also name "tools"'
+const GROUPS = 'an object of groups, each with any of "servers", "permissions" and "rateLimits"'
+
 const entriesOf = (value: unknown) => (isObject(value) ? Object.entries(value) : [])
 const mapValues = <T>(table: unknown, change: (value: unknown) => T): Record<string, T> =>
   Object.fromEntries(entriesOf(table).map(([name, value]) => [name, change(value)]))
@@ -14,6 +18,33 @@ function scalars(table: unknown): Record<string, string> {
   const texts = entriesOf(table).filter(([, value]) => value !== null && !isObject(value))
   return Object.fromEntries(texts.map(([name, value]) => [name, String(value)]))
 }
+
+/** A misspelt field would drop a restriction, so these take no field that they do not know. */
+const teamSchemas = lazily(() => {
+  const mcpRule = z.string(MCP_RULES).check(z.regex(/^\s*(mcp__|\*)/, MCP_RULES))
+  const mcpRules = z.optional(z.array(mcpRule, MCP_RULES))
+  const limit = z.strictObject(
+    {
+      calls: z.int(LIMITS).check(z.gte(1, LIMITS)),
+      seconds: z.number(LIMITS).check(z.gt(0, LIMITS)),
+      /** A rule. Each tool that it matches has a count of its own. Without it, all of a user's calls count as one. */
+      tools: z.optional(mcpRule),
+    },
+    LIMITS,
+  )
+  const limits = z.array(limit, LIMITS)
+  const group = z.strictObject(
+    {
+      servers: z.optional(z.array(z.string(TEXTS), TEXTS)),
+      permissions: z.optional(
+        z.strictObject({ allow: mcpRules, ask: mcpRules, deny: mcpRules }, 'an object of "allow", "ask" and "deny"'),
+      ),
+      rateLimits: z.optional(limits),
+    },
+    GROUPS,
+  )
+  return { limit, limits, group, groups: z.record(z.string(), group, GROUPS) }
+})
 
 const schemas = lazily(() => {
   const flag = z.optional(z.boolean('true or false, without quotes'))
@@ -56,6 +87,9 @@ const schemas = lazily(() => {
     allowAllClaudeAiMcps: flag,
     disableAllHooks: flag,
     disableClaudeAiConnectors: flag,
+    groups: z.optional(z.lazy(() => teamSchemas().groups)),
+    groupsClaim: z.optional(z.string('the name of a claim').check(z.minLength(1, 'the name of a claim'))),
+    rateLimits: z.optional(z.lazy(() => teamSchemas().limits)),
     hooks: orNothing(z.object({ Elicitation: z.array(orNothing(group)) })),
     enabledPlugins: z.optional(z.unknown()),
     pluginConfigs: z.optional(z.unknown()),
@@ -91,5 +125,10 @@ export const settingsSchema = (): Schemas['settings'] => schemas().settings
 
 /** One item of `allowedMcpServers` or `deniedMcpServers`. */
 export type ServerRule = z.infer<Schemas['rule']>
+
+/** What holds for the members of one group of a gateway's users. */
+export type Group = z.infer<ReturnType<typeof teamSchemas>['group']>
+
+export type RateLimit = z.infer<ReturnType<typeof teamSchemas>['limit']>
 
 export type SettingsFields = z.infer<Schemas['settings']>

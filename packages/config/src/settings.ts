@@ -16,7 +16,9 @@ export type ParsedSettings =
   | { settings?: undefined; problem: Diagnostic }
 
 /** The settings that forbid something, which may not be dropped for being wrong. */
-const RESTRICTION = /^(permissions(\.ask|\.deny)?$|deniedMcpServers|disable|allowManaged)/
+const RESTRICTION = /^(permissions(\.ask|\.deny)?$|deniedMcpServers|disable|allowManaged|groups|rateLimits)/
+
+const LOST_IF_REPEATED = /^(permissions|deny|ask|deniedMcpServers|disabledMcpjsonServers|groups|rateLimits)$/
 
 /** Reads the fields, without those parts that are wrong. `wrong` hears of each such setting once. */
 function readFields(written: unknown, wrong: (path: string[], expected: string) => void): SettingsFields {
@@ -28,6 +30,11 @@ function readFields(written: unknown, wrong: (path: string[], expected: string) 
   const settings = new Map<string, { path: string[]; message: string; items: Set<PropertyKey | undefined> }>()
   for (const issue of error.issues) {
     const path = issue.path.slice(0, issue.path[0] === 'permissions' ? 2 : 1).map(String)
+    if (path[0] === 'groups')
+      wrong(
+        issue.path.filter((key) => typeof key === 'string'),
+        issue.message,
+      )
     const setting = settings.get(path.join('.')) ?? { path, message: issue.message, items: new Set() }
     settings.set(path.join('.'), setting)
     setting.items.add(issue.path[path.length])
@@ -56,9 +63,10 @@ export function parseSettings(document: JsonDocument, { managed = false } = {}):
   }
 
   // The first of two equal keys is lost, and it may be the one with the denial.
-  for (const above of [[], ['permissions']]) {
-    const repeated = document.repeatedKeys(above)
-    const key = repeated.find((name) => /^(permissions|deny|ask|deniedMcpServers|disabledMcpjsonServers)$/.test(name))
+  const groups = valueAt(document.value, ['groups'])
+  const inGroups = Object.keys(isObject(groups) ? groups : {}).map((name) => ['groups', name])
+  for (const above of [['groups'], ...[...inGroups, []].flatMap((at) => [at, [...at, 'permissions']])]) {
+    const key = document.repeatedKeys(above).find((name) => above[0] === 'groups' || LOST_IF_REPEATED.test(name))
     if (key) wrong([...above, key], 'given only once', true)
   }
   const settings: Settings = readFields(document.value, wrong)

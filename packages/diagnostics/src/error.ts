@@ -34,6 +34,8 @@ export type ErrorCode =
 export interface ErrorDetails extends Advice {
   /** The server that the failure concerns. */
   server?: string
+  /** When a rate limit refused a call, the time until the call would be let through. */
+  retryAfterMs?: number
   cause?: unknown
 }
 
@@ -44,13 +46,15 @@ export class McpmoorError extends Error {
   readonly hint: string | undefined
   readonly remedy: Remedy | undefined
   readonly server: string | undefined
+  declare readonly retryAfterMs?: number
 
-  constructor(code: ErrorCode, message: string, { hint, remedy, server, cause }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { hint, remedy, server, retryAfterMs, cause }: ErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause })
     this.code = code
     this.hint = hint
     this.remedy = remedy
     this.server = server
+    if (retryAfterMs !== undefined) this.retryAfterMs = retryAfterMs
   }
 }
 

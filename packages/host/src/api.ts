@@ -24,6 +24,7 @@ import type {
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
 import type { ResultStore } from '@mcpmoor/output-limits'
+import type { Observer } from './observer.ts'
 import type { ClientDetails, Middleware, Operation, Principal, Trace } from './operation.ts'
 import type { CounterStore, KeyValueStore, LogStore } from '@mcpmoor/store'
 
@@ -188,6 +189,8 @@ export interface HostStores {
 export interface HostOptions {
   /** Every operation passes these in order, and then logging, the rules and confirmation. */
   middleware?: Middleware[]
+  /** Are told of each operation and its outcome, as an audit log or a tracer is. */
+  observers?: Observer[]
   stores?: HostStores
   /** Words a remedy in what is written as text: the log, and what a model view or a gateway tells. */
   describeRemedy?: DescribeRemedy
@@ -220,11 +223,14 @@ export interface Host {
   readonly plan: Plan
   readonly clock: Clock
   readonly options: HostOptions
+  /** Whether a server is working on a request, for this user or any other. */
+  readonly busy: boolean
   /** Who answers for this user's requests that bring no audience of their own. */
   readonly audience: Audience | undefined
   /**
    * This host as one user meets it: with connections of their own, but for servers in this process and entries that are
-   * `shared`. Closing it ends only those. `audience` counts when the user is new.
+   * `shared`, and with the plan that their groups give them. Closing it ends only their own connections. `audience` counts
+   * when the user is new.
    */
   forPrincipal(principal: Principal, audience?: Audience): Host
   /** Moves to a later plan. Unchanged connections stay; the promise resolves when the others have ended. */

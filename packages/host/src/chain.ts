@@ -2,9 +2,12 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { CallToolResult, Params } from '@mcpmoor/protocol'
 import { withAbortSignal } from '@mcpmoor/protocol/internal'
 import { isObject, isTrue, RawJson } from '@mcpmoor/raw-json'
+import { toolAccess } from '@mcpmoor/scopes'
 import type { RequestOptions } from './api.ts'
+import { observe, type Observer } from './observer.ts'
 import type { Middleware, Operation, OperationContext, Trace } from './operation.ts'
 import type { ServerPool } from './pool.ts'
+import { countCall } from './rate-limits.ts'
 import { moment } from './shown-schemas.ts'
 
 /** One operation on its way through the chain, with what the built-in steps have to know about it. */
@@ -64,24 +67,34 @@ const rules: Step = (operation, dispatch, next) => {
   const { method, name = '' } = operation
   if (refusal && operation.server === entered.server && operation.name === entered.name) throw refusal
   if (method !== 'tools/call') return next(operation, dispatch)
+  // While this call waited, another token of the same user may have brought other groups.
+  if (options.principal) pool.runtime.follow(options.principal.claims)
   const { server } = pool.get(operation.server)
-  const row = server.connection.client && server.tools.rows.get(name)
-  if (!row) return server.lookUp(name, options.signal).then(() => rules(operation, dispatch, next))
+  const row = server.connection.client && pool.toolsOf(server).rows.get(name)
+  if (!row) return server.lookUp(name, options.signal, pool).then(() => rules(operation, dispatch, next))
   const changedAt = server.schemaChanges.get(name)
   if (options.checkTool) options.checkTool(row.listed)
   else if (changedAt) server.shownSchemas?.check(row.listed, changedAt, dispatch.began)
   return next(operation, dispatch)
 }
 
+/** Counts a call against the rate limits of its user, once. */
+const rateLimits: Step = (operation, dispatch, next) => {
+  const { runtime } = dispatch.pool
+  if (!runtime.plan.rateLimits || operation.method !== 'tools/call' || dispatch.resent) return next(operation, dispatch)
+  // The rules or the tool may have changed while the store was asked.
+  return countCall(runtime, operation.server, operation.name ?? '').then(() => rules(operation, dispatch, next))
+}
+
 /** Asks a person before a call that needs a yes. */
 const confirmation: Step = (operation, dispatch, next) => {
   if (operation.method !== 'tools/call') return next(operation, dispatch)
   const { server, name: tool = '' } = operation
-  const reason = dispatch.pool.get(server).server.tools.rows.get(tool)?.confirmation
+  const { options, pool } = dispatch
+  const reason = pool.toolsOf(pool.get(server).server).rows.get(tool)?.confirmation
   const call = reason && JSON.stringify([server, tool, operation.params.text])
   if (!reason || dispatch.confirmed === call) return next(operation, dispatch)
 
-  const { options, pool } = dispatch
   const audience = options.audience ?? pool.runtime.audience
   const refuse = (why: string) => new McpmoorError('denied', `"${tool}" of "${server}" was not run: ${why}`, { server })
   if (!audience?.confirm) throw refuse(`${reason}, and there is nobody to ask`)
@@ -96,7 +109,7 @@ const confirmation: Step = (operation, dispatch, next) => {
   })
 }
 
-const builtIn = [logging, expiry, rules, confirmation].reduceRight<Next>(
+const builtIn = [logging, expiry, rules, rateLimits, confirmation].reduceRight<Next>(
   (next, step) => (operation, dispatch) => step(operation, dispatch, next),
   (operation, dispatch) => dispatch.perform(operation, dispatch),
 )
@@ -156,6 +169,45 @@ export async function runChain<T>(dispatch: Dispatch): Promise<RawJson<T>> {
       if (!dispatch.unsent || dispatch.resent) throw error
       dispatch.resent = true
     }
+  }
+}
+
+/** Runs the chain for an operation that the host's observers are told of. */
+export async function runObserved<T>(observers: Observer[], dispatch: Dispatch): Promise<RawJson<T>> {
+  const { pool, options, members, refusal } = dispatch
+  const { method, server, name } = dispatch.entered
+  const upstream = pool.entries.get(server)?.server
+  const entry = upstream?.planned?.entry
+  const observation = observe(observers, {
+    direction: 'outbound',
+    method,
+    server,
+    name,
+    get params() {
+      return RawJson.from<Record<string, unknown>>(members)
+    },
+    principal: options.principal ?? pool.runtime.principal,
+    client: options.client,
+    trace: options.trace,
+    peer: {
+      transport: entry?.type,
+      revision: upstream?.details?.revision,
+      url: entry?.type === 'stdio' ? undefined : entry?.url,
+    },
+  })
+  if (observation.trace) members._meta = { ...members._meta, ...observation.trace }
+  try {
+    const result = await runChain<T>(dispatch)
+    observation.end({ result })
+    return result
+  } catch (error) {
+    // A model is not told that a denied tool exists, but whoever observes is.
+    const isDenied =
+      error === refusal && upstream && toolAccess(pool.runtime.plan, { name: server }, name ?? '') === 'deny'
+    observation.end({
+      error: isDenied ? new McpmoorError('denied', 'a permission rule denies the tool', { server }) : error,
+    })
+    throw error
   }
 }
 

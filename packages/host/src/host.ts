@@ -1,10 +1,11 @@
 import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
 import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
-import { type Plan, variablesOf } from '@mcpmoor/scopes'
+import { type Plan, planFor, variablesOf } from '@mcpmoor/scopes'
+import { memoryCounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
-import { type Dispatch, dispatchOf, membersOf, runChain } from './chain.ts'
+import { type Dispatch, dispatchOf, membersOf, runChain, runObserved } from './chain.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import { listStore } from './discovery-cache.ts'
 import { PRODUCT } from './identity.ts'
@@ -30,10 +31,12 @@ interface Owner {
   pool: ServerPool
   /** Tells the owner's listeners. */
   notify(event: HostEvent): void
+  /** Moves to the owner's part of a later plan. */
+  move(plan: Plan): Promise<void>
 }
 
 /** What all owners have in common. */
-interface Common extends Pick<Runtime, 'options' | 'clock' | 'identity' | 'http'> {
+interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'identity' | 'http'> {
   log: ReturnType<typeof openLog> | undefined
   /** By principal. The one who runs the host has none, and comes first. */
   owners: Map<string | undefined, Owner>
@@ -68,6 +71,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     options,
     clock,
     log,
+    counters: stores?.counters ?? memoryCounterStore(() => clock.now()),
     identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
     owners: new Map(),
     http: () =>
@@ -85,24 +89,30 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
 }
 
 function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: Audience): Owner {
-  const { options, clock, identity, http, log, owners } = common
+  const { options, clock, counters, identity, http, log, owners } = common
   const first = owners.get(undefined)
   const users = () => (principal ? [] : [...owners.values()].slice(1))
   const listeners = new Set<(event: HostEvent) => void>()
   const callListeners = new Set<(event: HostEvent) => void>()
   const notify = (event: HostEvent) => listeners.forEach((listener) => listener(event))
+  let claims = principal?.claims
   let started = false
   let closed: Promise<void> | undefined
 
   const runtime: Runtime = {
-    plan,
+    plan: claims ? planFor(plan, claims) : plan,
     options,
     clock,
+    counters,
     identity,
     http,
     principal,
     get audience() {
       return principal ? audience : options.audience
+    },
+    follow(latest) {
+      claims = latest
+      if (first && !closed && planFor(first.host.plan, latest) !== runtime.plan) move(first.host.plan).catch(ignore)
     },
     roots: [],
     logLevel: undefined,
@@ -121,9 +131,26 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     pool.entries.forEach(({ server }, name) => pool.borrows(name) || act(server))
 
   function ownerOf(user: Principal | undefined, ownAudience?: Audience): Owner {
-    if (!user || user.id === principal?.id || closed) return owner
-    return owners.get(user.id) ?? addOwner(common, runtime.plan, user, ownAudience)
+    if (!user || closed) return owner
+    const known = user.id === principal?.id ? owner : owners.get(user.id)
+    known?.pool.runtime.follow(user.claims)
+    return known ?? addOwner(common, (first ?? owner).host.plan, user, ownAudience)
   }
+
+  async function move(whole: Plan): Promise<void> {
+    const next = claims ? planFor(whole, claims) : whole
+    const applied = Promise.all([pool.apply(next), ...users().map((user) => user.move(whole))])
+    runtime.emit({ type: 'plan', plan: next })
+    // A changed server starts once its old process has let go of its ports and locks.
+    await applied
+    eachServer(({ name, connection, subscriptions }) => {
+      if (!subscriptions.empty && ['idle', 'cached'].includes(connection.state.status)) host.connect(name).catch(ignore)
+    })
+    if (started) host.start()
+  }
+
+  const { observers } = options
+  const begin: typeof runChain = observers?.length ? (dispatch) => runObserved(observers, dispatch) : runChain
 
   function run<T>(
     method: string,
@@ -133,7 +160,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     request: RequestOptions = {},
     perform: Dispatch['perform'] = send,
   ): Promise<RawJson<T>> {
-    return runChain(dispatchOf(ownerOf(request.principal).pool, method, server, name, params, request, perform))
+    return begin(dispatchOf(ownerOf(request.principal).pool, method, server, name, params, request, perform))
   }
 
   const lister =
@@ -166,24 +193,18 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     get audience() {
       return runtime.audience
     },
+    get busy() {
+      return [...owners.values()].some(({ pool }) =>
+        [...pool.entries.values()].some(({ server }) => server.inFlight > 0),
+      )
+    },
     get plan() {
       return runtime.plan
     },
 
     forPrincipal: (user, ownAudience) => ownerOf(user, ownAudience).host,
 
-    async apply(next) {
-      if (first && first.host.plan !== next) return first.host.apply(next)
-      const applied = Promise.all([pool.apply(next), ...users().map((user) => user.host.apply(next))])
-      runtime.emit({ type: 'plan', plan: next })
-      // A changed server starts once its old process has let go of its ports and locks.
-      await applied
-      eachServer(({ name, connection, subscriptions }) => {
-        if (!subscriptions.empty && ['idle', 'cached'].includes(connection.state.status))
-          host.connect(name).catch(ignore)
-      })
-      if (started) host.start()
-    },
+    apply: (next) => (first ?? owner).move(next),
 
     start() {
       if (!started && options.cache) listStore(runtime.plan, options.stores).sweep?.(dateOf(clock)).catch(ignore)
@@ -238,7 +259,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     resourceTemplates: lister('resourceTemplates'),
     prompts: lister('prompts'),
     schemaChangedAt: (server, tool) => pool.entries.get(server)?.server.schemaChanges.get(tool),
-    knownTools: (name) => pool.entries.get(name)?.server.tools.listed ?? [],
+    knownTools: (name) => (pool.entries.has(name) ? pool.toolsOf(pool.get(name).server).listed : []),
 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
       run('tools/call', server, name, { name, arguments: RawJson.from(args) }, request),
@@ -259,7 +280,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     refuse({ method, server, name }, params, refusal, request = {}) {
       const { pool } = ownerOf(request.principal)
       const members = membersOf(RawJson.from(params))
-      return runChain({ ...dispatchOf(pool, method, server, name, members, request, send), refusal })
+      return begin({ ...dispatchOf(pool, method, server, name, members, request, send), refusal })
     },
 
     async subscribe(name, uri, listener, { principal, client, trace } = {}) {
@@ -334,7 +355,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     if (!principal) await common.release()
   }
 
-  const owner = { host, pool, notify }
+  const owner: Owner = { host, pool, notify, move }
   owners.set(principal?.id, owner)
   return owner
 }

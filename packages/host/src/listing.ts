@@ -26,8 +26,13 @@ function isAppPage({ uri, uriTemplate, mimeType }: Resource | ResourceTemplate):
 type Items<Name extends ListName> = Listed<ListItems[Name]>[]
 
 /** The items known at this moment that are meant to be seen. */
-function known<Name extends ListName>(server: UpstreamServer, list: Name, appPages = false): Items<Name> {
-  if (list === 'tools') return server.tools.listed as Items<Name>
+function known<Name extends ListName>(
+  pool: ServerPool,
+  server: UpstreamServer,
+  list: Name,
+  appPages = false,
+): Items<Name> {
+  if (list === 'tools') return pool.toolsOf(server).listed as Items<Name>
   if (list === 'prompts' && server.name === SERVER_WITHOUT_PROMPTS) return []
   return (server.catalog.lists[list] ?? [])
     .filter(({ value }) => appPages || list === 'prompts' || !isAppPage(value as Resource))
@@ -111,7 +116,7 @@ export async function listOf<Name extends ListName>(
     if (!share) await update(pool, name, list, options)
     else if (!('error' in upstream.connection.state))
       await within(update(pool, name, list, { age: options.age }).catch(ignore), clock, share.waitMs, options.signal)
-    return known(upstream, list, options.appPages)
+    return known(pool, upstream, list, options.appPages)
   }
   // The built-in steps do nothing to a list, since the rules are applied to each as it arrives.
   if (!middleware?.length) return fetch(server)

@@ -2,10 +2,19 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isCredentialLike, isHostCredential } from '@mcpmoor/env'
 import { systemClock } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
-import { type Plan, type PlannedServer, resolveLaunch, variablesOf, refusal } from '@mcpmoor/scopes'
+import {
+  allowsServer,
+  type Plan,
+  type PlannedServer,
+  refusal,
+  resolveLaunch,
+  toolAccess,
+  variablesOf,
+} from '@mcpmoor/scopes'
 import type { HostEvent, ServerStatus } from './api.ts'
 import { UpstreamServer } from './connection/upstream-server.ts'
 import type { Subscriptions } from './connection/subscriptions.ts'
+import type { ToolTable } from './connection/tool-table.ts'
 import type { Runtime } from './runtime.ts'
 import { ServerLifecycle } from './connection/lifecycle.ts'
 
@@ -30,6 +39,26 @@ function startedAs(plan: Plan, server: PlannedServer) {
     text: JSON.stringify([own, entry.shared, entry.type === 'stdio' && entry.inheritEnv, server.scope === 'project']),
     env,
   }
+}
+
+/** By the table of a shared server, what is left of it under each plan of a user's. */
+const narrowedTables = new WeakMap<ToolTable, WeakMap<Plan, ToolTable>>()
+
+function narrowed(table: ToolTable, plan: Plan, server: string): ToolTable {
+  let byPlan = narrowedTables.get(table)
+  if (!byPlan) narrowedTables.set(table, (byPlan = new WeakMap()))
+  const known = byPlan.get(plan)
+  if (known) return known
+  const rows: ToolTable['rows'] = new Map()
+  for (const [name, row] of table.rows) {
+    const access = toolAccess(plan, { name: server }, name)
+    if (access === 'allow') rows.set(name, row)
+    if (access === 'ask')
+      rows.set(name, { ...row, confirmation: row.confirmation ?? 'a permission rule says to ask first' })
+  }
+  const own = { ...table, rows, listed: table.listed.filter(({ definition }) => rows.has(definition.value.name)) }
+  byPlan.set(plan, own)
+  return own
 }
 
 /** The connections of one owner to the servers of the current plan, and the move from one plan to the next. */
@@ -61,6 +90,12 @@ export class ServerPool {
     return this.#borrowed.has(name)
   }
 
+  /** A server's tools under this owner's rules, which for a shared server may be stricter than its own. */
+  toolsOf({ name, tools }: UpstreamServer): ToolTable {
+    const { plan } = this.runtime
+    return plan.groups && this.#borrowed.has(name) ? narrowed(tools, plan, name) : tools
+  }
+
   get(name: string): PoolEntry {
     const entry = this.entries.get(name)
     if (entry) return entry
@@ -76,7 +111,7 @@ export class ServerPool {
       return { name, planned, state: { status: kind, ...why } }
     }
     const { server } = this.get(name)
-    const toolCount = server.catalog.lists.tools && server.tools.listed.length
+    const toolCount = server.catalog.lists.tools && this.toolsOf(server).listed.length
     return { name, planned: server.planned, state: server.connection.state, toolCount }
   }
 
@@ -96,7 +131,9 @@ export class ServerPool {
     for (const [name, { server, lifecycle }] of this.entries) {
       const planned = server.planned && next.get(name)
       if (this.#borrowed.has(name)) {
-        if (this.#common?.entries.get(name)?.server !== server) this.#remove(name, '')
+        const isRuledOut = !allowsServer(plan, name)
+        if (isRuledOut) gone.push(name)
+        if (isRuledOut || this.#common?.entries.get(name)?.server !== server) this.#remove(name, '')
       } else if (!server.planned || (planned?.verdict.kind === 'ready' && this.#goesOn(server, before, planned))) {
         server.replan(planned, before)
       } else {
@@ -145,7 +182,7 @@ export class ServerPool {
   #addNew(): void {
     const { plan, options } = this.runtime
     const add = (name: string, planned?: PlannedServer) => {
-      if (this.entries.has(name)) return
+      if (this.entries.has(name) || !allowsServer(plan, name)) return
       const shared = (!planned || planned.entry.shared === true) && this.#common?.entries.get(name)
       if (shared) {
         this.#borrowed.add(name)

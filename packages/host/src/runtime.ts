@@ -1,5 +1,6 @@
 import type { ClientIdentity, Clock, Root } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
+import type { CounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, HostEvent, HostOptions } from './api.ts'
 import type { Principal } from './operation.ts'
@@ -9,9 +10,12 @@ export interface Runtime {
   plan: Plan
   readonly options: HostOptions
   readonly clock: Clock
+  readonly counters: CounterStore
   readonly identity: ClientIdentity
   /** The owner, unless that is the user who runs the host. */
   readonly principal: Principal | undefined
+  /** Moves to the rules of these claims, which are the owner's as one of their tokens has them. */
+  follow(claims: Principal['claims']): void
   /** Answers and hears for requests that bring no audience of their own. */
   readonly audience: Audience | undefined
   /** The roots that were added to the plan's. */

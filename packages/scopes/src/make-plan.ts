@@ -1,5 +1,6 @@
 import { approvals, grantOf } from './approval.ts'
 import { declaringFolder, envFilePath, lookupFor } from './context.ts'
+import { groupParts } from './groups.ts'
 import { mergeVariables, settingsParts, sortLayers } from './layers.ts'
 import type { Definition, Plan } from './plan.ts'
 import { makePolicy, refusalBy } from './policy.ts'
@@ -73,6 +74,7 @@ export function makePlan(snapshot: Snapshot): Plan {
     trusted,
     enabledBuiltIns: snapshot.record?.enabledMcpServers ?? [],
     ...settingsParts(layers, snapshot),
+    ...groupParts(layers),
     addDirs: snapshot.addDirs ?? [],
   }
   const plan: Plan = seal(fields, content)

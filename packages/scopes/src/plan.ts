@@ -1,4 +1,4 @@
-import type { Entry, OAuthSettings } from '@mcpmoor/config'
+import type { Entry, Group, OAuthSettings, RateLimit } from '@mcpmoor/config'
 import type { Advice, Diagnostic } from '@mcpmoor/diagnostics'
 
 /** Highest first. `flag` is `--mcp-config`, or a URL given in place of a server's name. */
@@ -68,6 +68,15 @@ export interface ElicitationHook {
   timeoutMs?: number
 }
 
+/** The groups of one settings file. */
+export interface GroupRules {
+  /** The claim that names a user's groups. */
+  claim: string
+  groups: Record<string, Group>
+  /** Whether their `allow` rules count. */
+  grants: boolean
+}
+
 /** All that is known before anything starts. Every command and the gateway work from it, so they cannot disagree. */
 export interface Plan {
   /** One server for each name. */
@@ -93,6 +102,11 @@ export interface Plan {
   permissions: { allow: string[]; ask: string[]; deny: string[] }
   /** The restricting rules of each settings file apart, since a path rule is read in the light of its own file. */
   permissionSources?: { ask: string[]; deny: string[]; folders: string[] }[]
+  /** Rules for the users of a gateway. `planFor()` applies them. */
+  groups?: GroupRules[]
+  /** In a user's plan, the lists of patterns that a server's name has to be in, all of them. */
+  serverLists?: string[][]
+  rateLimits?: RateLimit[]
   elicitationHooks: ElicitationHook[]
   /** The variables and the policy, in a form that can be copied and does not print. See `variablesOf()`. */
   readonly sealed: object

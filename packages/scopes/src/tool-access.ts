@@ -1,3 +1,4 @@
+import type { RateLimit } from '@mcpmoor/config'
 import { glob } from './glob.ts'
 import type { Plan, PlannedServer } from './plan.ts'
 
@@ -36,6 +37,18 @@ function ruleNames(server: string, tool: string): string[] {
 /** Whether a `permissions.allow` rule names the tool. `toolAccess` comes first, since `deny` and `ask` win over it. */
 export function hasAllowRule(plan: Plan, server: string, tool: string): boolean {
   return anyMatch(plan.permissions.allow, grantPattern, ...ruleNames(server, tool))
+}
+
+const limitPatterns = new WeakMap<RateLimit, Test>()
+
+/** The rate limits that a call of this tool counts against. */
+export function rateLimitsOf({ rateLimits = [] }: Plan, server: string, tool: string): RateLimit[] {
+  return rateLimits.filter((limit) => {
+    if (limit.tools === undefined) return true
+    let test = limitPatterns.get(limit)
+    if (!test) limitPatterns.set(limit, (test = rulePattern(limit.tools)))
+    return ruleNames(server, tool).some(test)
+  })
 }
 
 /** What the entry's own filters, an organisation's controls and the permission rules say about one tool. */

@@ -52,6 +52,12 @@ const CHANGED_LISTS = new Map<string, ListName[]>([
 export const withheldHintFor = (plan: Plan, server: PlannedServer | undefined, { text }: RawJson) =>
   server && withheldHint(plan, server, text.slice(0, MAX_ERROR_TEXT).replaceAll('\\n', ' '))
 
+/** The pool of whoever asks. For a shared server, that is not the one that holds it. */
+interface CallerPool {
+  runtime: Runtime
+  toolsOf(server: UpstreamServer): ToolTable
+}
+
 /** One server that may start: its connection, its lists, and the requests and messages that pass between us. */
 export class UpstreamServer {
   readonly name: string
@@ -168,9 +174,9 @@ export class UpstreamServer {
   }
 
   /** Connects or lists again for a tool that is not at hand, and throws unless it can then be called. */
-  async lookUp(tool: string, signal: Signal | undefined): Promise<void> {
+  async lookUp(tool: string, signal: Signal | undefined, pool: CallerPool): Promise<void> {
     const { name: server, connection } = this
-    const access = this.access(tool)
+    const access = toolAccess(pool.runtime.plan, this.planned ?? { name: server }, tool)
     if (access === 'deny') {
       throw new McpmoorError('denied', `a permission rule denies the tool "${tool}" of "${server}"`, { server })
     }
@@ -180,8 +186,9 @@ export class UpstreamServer {
       if (connection.client) await this.refresh('tools', signal).catch(ignore)
       await connection.ready(signal)
     }
-    if (this.tools.rows.has(tool)) return
-    const hint = didYouMean(tool, this.tools.rows.keys())
+    const { rows } = pool.toolsOf(this)
+    if (rows.has(tool)) return
+    const hint = didYouMean(tool, rows.keys())
     throw new McpmoorError('unknown-tool', `"${server}" has no tool "${tool}"`, {
       server,
       ...(hint ? { hint } : { hint: 'look at which tools it has', remedy: { action: 'list-tools', server } }),
@@ -192,7 +199,7 @@ export class UpstreamServer {
   async request(
     method: string,
     params: Params,
-    attempt: { options: RequestOptions; unsent: boolean; pool: { runtime: Runtime } },
+    attempt: { options: RequestOptions; unsent: boolean; pool: CallerPool },
     more?: SessionRequestOptions<RequestOptions>,
   ): Promise<RawJson> {
     if (this.inFlight >= MAX_IN_FLIGHT) {
