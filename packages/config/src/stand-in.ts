@@ -52,10 +52,15 @@ export function definitionIn(written: unknown): unknown {
   return standIn ? standIn.definition : written
 }
 
+/** `sandbox`, its misspellings, VS Code's `sandboxEnabled`, and a rule that was written beside it and not in it. */
+export const SANDBOX_LIKE =
+  /^\s*(s[adn]{1,3}[-_ ]?[box]{2,3}(ed|[-_]?enabled?)?|allowWrite|denyRead|allowedDomains)\s*$/i
+
 /** Whether an entry limits its server with a field that Claude Code ignores. */
 export function needsGateway(entry: object): boolean {
   const { disabled, enabled, inheritEnv, excludeTools, includeTools, roots, cwd, envFile } = entry as Fields
   const excludes = Array.isArray(excludeTools) && excludeTools.length > 0
   const isOff = disabled === true || enabled === false
-  return isOff || excludes || inheritEnv === false || [includeTools, roots, cwd, envFile].some(Boolean)
+  const isConfined = Object.entries(entry).some(([key, value]) => SANDBOX_LIKE.test(key) && value !== false)
+  return isOff || isConfined || excludes || inheritEnv === false || [includeTools, roots, cwd, envFile].some(Boolean)
 }
