@@ -27,6 +27,7 @@ const fold = (key: string) => key.toLowerCase().replace(/[-_\s]/g, '')
 const isEntry = (value: unknown) =>
   isObject(value) &&
   (typeof value.command === 'string' || (typeof value.url === 'string' && /^(http|sse|ws)$/.test(String(value.type))))
+const isSet = (key: string, value: unknown) => (key === 'sandbox' ? value : Object.keys(value as object).length > 0)
 const padded = (text: string) => text !== text.trim()
 
 /** The strings of an entry in which references are expanded, each with its path. */
@@ -38,8 +39,8 @@ export function entryStrings(entry: Entry): [path: (string | number)[], text: st
   }
   const roots = rootsOf(entry)
   if (entry.type !== 'stdio') return strings({ url: entry.url, headers: entry.headers, oauth: entry.oauth, roots }, [])
-  const { command, args, env, cwd, envFile } = entry
-  return strings({ command, args, env, cwd, envFile, roots }, [])
+  const { command, args, env, cwd, envFile, sandbox } = entry
+  return strings({ command, args, env, cwd, envFile, roots, sandbox }, [])
 }
 
 function* ignoredFields(entry: Entry): Generator<EntryFault> {
@@ -56,7 +57,7 @@ function* ignoredFields(entry: Entry): Generator<EntryFault> {
     const warning = { code: 'ignored-field', path: [key] }
     if (meant) {
       yield { ...warning, message: `has the unknown field ${JSON.stringify(key)}`, hint: `did you mean "${meant}"?` }
-    } else if (Object.hasOwn(other().shape, key) && Object.keys(Reflect.get(entry, key) as object).length > 0) {
+    } else if (Object.hasOwn(other().shape, key) && isSet(key, Reflect.get(entry, key))) {
       yield { ...warning, message: `has "${key}", which the type "${entry.type}" does not use` }
     } else if (key !== 'transport' && isEntry(Reflect.get(entry, key))) {
       const message = `has the server ${JSON.stringify(key)} inside it, which is not loaded`

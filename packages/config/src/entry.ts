@@ -86,6 +86,26 @@ const oauthSchema = () =>
     privateKeyFile: optional(text, 'A PEM or JWK file, for private_key_jwt.'),
   })
 
+const DOMAIN = 'a host such as "example.com", "*.example.com" or "localhost:3000", without "https://" or a path'
+const DOMAIN_FORM = /^(\*|(\*\.)?[\p{L}\p{N}_-]+(\.[\p{L}\p{N}_-]+)*\.?|\[[\da-f:.]+\])(:\d{1,5})?$/iu
+const SANDBOX =
+  'true, false, or an object with the lists allowWrite, denyWrite, allowRead, denyRead, allowedDomains, deniedDomains'
+
+/** It is strict, since a misspelt rule must not be passed over. */
+function sandboxSchema() {
+  const paths = () => z.array(matching(/\S/, 'a path'), 'a list of paths')
+  const domains = () => z.array(matching(DOMAIN_FORM, DOMAIN), 'a list of hosts')
+  const rules = {
+    allowWrite: optional(paths(), 'More files and folders that the server may change.'),
+    denyWrite: optional(paths(), 'Files and folders that it may not change.'),
+    allowRead: optional(paths(), 'Hidden files and folders, such as ~/.aws, that it may read after all.'),
+    denyRead: optional(paths(), 'More files and folders that it may not read.'),
+    allowedDomains: optional(domains(), 'The only hosts that it may reach. An empty list means no network.'),
+    deniedDomains: optional(domains(), 'Hosts that it may not reach.'),
+  }
+  return z.union([flag, z.strictObject(rules, SANDBOX)], SANDBOX)
+}
+
 export const stdioSchema = lazily(() =>
   openObject({
     type: optional(z.literal('stdio'), TRANSPORT),
@@ -98,6 +118,7 @@ export const stdioSchema = lazily(() =>
     cwd: optional(text, 'The folder to run in.'),
     envFile: optional(text, 'A .env file with more variables.'),
     inheritEnv: optional(flag, 'false passes on only the basic variables, such as PATH and HOME.'),
+    sandbox: optional(sandboxSchema(), 'Confines the program and all that it starts.'),
     ...common,
   }),
 )
@@ -114,6 +135,8 @@ export const remoteSchema = lazily(() =>
 )
 
 export type OAuthSettings = z.infer<ReturnType<typeof oauthSchema>>
+
+export type SandboxSettings = Exclude<z.infer<ReturnType<typeof sandboxSchema>>, boolean>
 
 export interface StdioEntry extends z.infer<ReturnType<typeof stdioSchema>> {
   type: 'stdio'

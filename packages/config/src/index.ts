@@ -1,4 +1,11 @@
-export { type Entry, type OAuthSettings, type RemoteEntry, rootsOf, type StdioEntry } from './entry.ts'
+export {
+  type Entry,
+  type OAuthSettings,
+  type RemoteEntry,
+  rootsOf,
+  type SandboxSettings,
+  type StdioEntry,
+} from './entry.ts'
 export { type JsonDocument, type ParsedJsonc, parseJsonc, type Position } from './jsonc/document.ts'
 export { editJsonc, type JsonChange } from './jsonc/edit.ts'
 export { checkName, legalNames } from './names.ts'

@@ -2,6 +2,7 @@ import { type Advice, didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoo
 import { isObject } from '@mcpmoor/raw-json'
 import { type Entry, remoteSchema, stdioSchema, TEXT, TOLERANT_FIELDS } from './entry.ts'
 import { parseJsonc, valueAt } from './jsonc/document.ts'
+import { SANDBOX_LIKE } from './stand-in.ts'
 
 /** Something wrong with an entry. The message follows the server's name, and quotes none of its values. */
 export interface EntryFault extends Advice {
@@ -79,6 +80,21 @@ function urlFault({ type, url }: { type: string; url: string }): EntryFault | un
   return fault('invalid-url', ['url'], 'has a "url" that is no valid address', hint)
 }
 
+/** An entry that seems to ask for a sandbox must not run without one. */
+function sandboxFault(written: Record<string, unknown>): EntryFault | undefined {
+  if (written.sandbox === null)
+    return fault('invalid-field', ['sandbox'], 'has a wrong "sandbox"', 'it must be true, false or an object')
+  const misspelt =
+    written.sandbox === undefined && Object.keys(written).find((key) => SANDBOX_LIKE.test(key) && written[key])
+  if (!misspelt) return undefined
+  return fault(
+    'invalid-field',
+    [misspelt],
+    `has the unknown field ${JSON.stringify(misspelt)}`,
+    'write "sandbox": true, or "sandbox": {…} with the rules',
+  )
+}
+
 /** A `null` field counts as absent. */
 export const withoutNulls = (value: Record<string, unknown>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== undefined))
@@ -140,6 +156,8 @@ export function parseEntry(value: unknown): ParsedEntry {
   if (wrongKind) return { faults: [wrongKind] }
 
   const type = fields.type === 'streamable-http' ? 'http' : (fields.type ?? 'stdio')
+  const wrongSandbox = type === 'stdio' && sandboxFault(value)
+  if (wrongSandbox) return { faults: [wrongSandbox] }
   const faults = checkFields(fields, type === 'stdio' ? stdioSchema : remoteSchema)
   if (faults.length > 0) return { faults }
 
