@@ -19,10 +19,12 @@ export const logFiles = (plan: Plan, server: string): [earlier: string, current:
 
 type Logged = Extract<HostEvent, { type: LogRecord['kind'] }>
 
-const isLogged = (event: HostEvent): event is Logged => ['call', 'stderr', 'state', 'warning'].includes(event.type)
+const KINDS: string[] = ['call', 'stderr', 'stdout', 'log', 'state', 'warning'] satisfies LogRecord['kind'][]
+
+const isLogged = (event: HostEvent): event is Logged => KINDS.includes(event.type)
 
 function textOf(event: Logged, describe: DescribeRemedy | undefined): string {
-  if (event.type === 'stderr') return event.line
+  if ('line' in event) return event.line
   if (event.type === 'warning') return withAdvice(event.message, event, describe)
   if (event.type === 'state')
     return event.state.status + ('error' in event.state ? `: ${event.state.error.message}` : '')

@@ -2,6 +2,7 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { sleep } from './clock.ts'
 import { EXTENSIONS } from './extensions.ts'
+import { fault } from './faults.ts'
 import type { ClientCapabilities, Implementation, ServerCapabilities } from './messages.ts'
 import { requestHeaders } from './mirrored-headers.ts'
 import { META, MODERN_REVISION, SESSION_REVISIONS } from './revisions.ts'
@@ -35,7 +36,29 @@ export interface Client<Caller = unknown> {
   request<T>(method: string, params: Params, options?: SessionRequestOptions<Caller>): Promise<RawJson<T>>
 }
 
-function detailsOf(revision: string, result: Record<string, unknown>, info: unknown): ServerDetails {
+function detailsOf(
+  { report }: Pick<Session, 'report'>,
+  revision: string,
+  result: Record<string, unknown>,
+  info: unknown,
+): ServerDetails {
+  const isModern = revision === MODERN_REVISION
+  const malformed = (member: string, expected: string) =>
+    report(
+      fault(
+        'error',
+        'malformed-handshake',
+        `"${member}" is missing or malformed`,
+        `send ${expected}`,
+        isModern ? 'server/discover' : 'initialize',
+      ),
+    )
+  if (!isObject(result.capabilities) || !Object.values(result.capabilities).every(isObject))
+    malformed('capabilities', 'an object of objects, such as {"tools": {}}')
+  const isNamed = isObject(info) && typeof info.name === 'string' && typeof info.version === 'string'
+  if (!isNamed && (info || !isModern)) malformed('serverInfo', 'an object with a "name" and a "version", both strings')
+  if ('instructions' in result && typeof result.instructions !== 'string')
+    malformed('instructions', 'a string, or leave it out')
   return {
     revision,
     capabilities: isObject(result.capabilities) ? result.capabilities : {},
@@ -69,6 +92,8 @@ async function offer<Caller>(
   } catch (error) {
     const next = revisionAfter(revision, error)
     if (!next) throw error
+    const hint = 'answer with a revision that you support, and leave the choice to the client'
+    session.report(fault('error', 'refused-revision', `revision ${revision} got an error`, hint, 'initialize'))
     return offer(session, us, next).catch((later: unknown) => {
       // A server that exits after its refusal has still named the cause.
       throw session.ended || later instanceof RpcError ? error : later
@@ -95,9 +120,17 @@ export async function initialize<Caller>(session: Session<Caller>, us: ClientIde
       `the server answered with ${named}, and that is no MCP revision we speak`,
     )
   }
+  if (revision !== answered) {
+    const message = `${scalarText(answered)} is no published revision`
+    session.report(fault('error', 'unknown-revision', message, `answer with "${revision}"`, 'initialize'))
+  }
   session.transport.negotiated?.(revision)
   await session.notify('notifications/initialized')
-  return { session, details: detailsOf(revision, value, value.serverInfo), request: session.request.bind(session) }
+  return {
+    session,
+    details: detailsOf(session, revision, value, value.serverInfo),
+    request: session.request.bind(session),
+  }
 }
 
 /** Asks for revision 2026-07-28. It gives `undefined` for an answer that is not clearly that, and throws for an error. */
@@ -135,7 +168,7 @@ export async function discover<Caller>(
     session.cancelByHangingUp = found !== undefined
   }
   if (!found) return undefined
-  const details = detailsOf(MODERN_REVISION, found, isObject(found._meta) && found._meta[META.serverInfo])
+  const details = detailsOf(session, MODERN_REVISION, found, isObject(found._meta) && found._meta[META.serverInfo])
   return { session, details, request: (method, params, options) => inRounds(session, send, method, params, options) }
 }
 

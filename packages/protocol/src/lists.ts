@@ -1,5 +1,6 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { fault } from './faults.ts'
 import type { Prompt, Resource, ResourceTemplate, Tool } from './messages.ts'
 import { RPC, RpcError } from './rpc-error.ts'
 
@@ -25,27 +26,51 @@ export const LISTS = {
 
 /**
  * Every item of a list, following its pages until a cursor repeats. Items are taken one by one, so a repeated or
- * nameless one is dropped alone. A server that does not know the method has an empty list.
+ * nameless one is dropped alone. A server that does not know the method has an empty list. `report` hears of each.
  */
 export async function listAll<Name extends ListName>(
   name: Name,
   page: (method: string, params: { cursor?: RawJson }) => Promise<RawJson>,
+  report?: (fault: Diagnostic) => void,
 ): Promise<RawJson<ListItems[Name]>[]> {
   const { method, key } = LISTS[name]
   const items = new Map<string, RawJson<ListItems[Name]>>()
   const cursors = new Set<string>()
   let chars = 0
+  const tell = (code: string, message: string, hint: string, severity: 'error' | 'warning' = 'error') =>
+    report?.(fault(severity, code, message, hint, method))
+  const lastPage = 'leave "nextCursor" out of the last page'
   for (let cursor: RawJson | undefined; ;) {
     const result = await page(method, { cursor }).catch((error: unknown) => {
       // An empty cursor may be real, or may be this server's way to say that the list has ended.
       const ended = error instanceof RpcError && (error.rpcCode === RPC.methodNotFound || cursor?.value === '')
       if (!ended) throw error
+      if (cursor) return tell('broken-paging', `the cursor ${cursor.text} got an error`, lastPage)
+      const hint = `answer it, if only with {"${name}": []}`
+      const severity = name === 'resourceTemplates' ? 'warning' : 'error'
+      tell('missing-method', 'the capability is declared, but this method is unknown', hint, severity)
     })
+    if (result && !Array.isArray(result.get(name)?.value))
+      tell('malformed-list', `the result has no array "${name}"`, `answer with {"${name}": [...]}`)
+    const repeated: string[] = []
     for (const item of result?.get(name)?.items<ListItems[Name]>() ?? []) {
       const id: unknown = isObject(item.value) && item.value[key]
-      if (typeof id === 'string' && id !== '' && !items.has(id)) items.set(id, item)
+      if (typeof id !== 'string' || id === '') tell('missing-name', `an item has no "${key}"`, 'give each item one')
+      else if (items.has(id)) repeated.push(id)
+      else items.set(id, item)
     }
     cursor = result?.get('nextCursor')
+    if (cursor && cursors.has(cursor.text)) {
+      const hint = `start each page at its "cursor", and ${lastPage}`
+      tell('broken-paging', `the cursor ${cursor.text} comes again, so the list never ends`, hint)
+    } else {
+      for (const id of repeated)
+        tell('duplicate-name', `"${id}" is listed twice, and only the first is used`, `give each its own "${key}"`)
+    }
+    if (cursor && typeof cursor.value !== 'string')
+      tell('broken-paging', `"nextCursor" is ${cursor.text}, which is no string`, `send a string, and ${lastPage}`)
+    else if (cursor?.value === '')
+      tell('broken-paging', '"nextCursor" is empty, which some clients take for the end', lastPage, 'warning')
     if (!result || !cursor || cursor.value === null || cursors.has(cursor.text)) break
     cursors.add(cursor.text)
     chars += result.text.length

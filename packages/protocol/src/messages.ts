@@ -10,6 +10,7 @@ interface Open {
 
 /** Any JSON-RPC message, as received: nothing about it has been checked. */
 export interface Message {
+  jsonrpc?: string
   id?: RequestId | null
   method?: string
   params?: Open

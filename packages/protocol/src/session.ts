@@ -1,13 +1,14 @@
-import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { type Diagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { BoundedMap } from './bounded-map.ts'
 import type { Clock } from './clock.ts'
 import { Deadline, type TimeLimits } from './deadline.ts'
+import { FAULTS } from './faults.ts'
 import { InFlight } from './in-flight.ts'
 import type { ClientCapabilities, Message, Progress, RequestId } from './messages.ts'
 import { META } from './revisions.ts'
 import { errorText, notificationText, requestText, resultText, RPC, RpcError } from './rpc-error.ts'
-import { type Transport, TransportError, type TransportEvents } from './transport.ts'
+import { type SendOptions, type Transport, TransportError, type TransportEvents } from './transport.ts'
 import { Cancellation, type Signal } from './signal.ts'
 import { UnaddressedErrors } from './unaddressed-errors.ts'
 
@@ -15,6 +16,8 @@ import { UnaddressedErrors } from './unaddressed-errors.ts'
 const MAX_OPEN_QUESTIONS = 256
 /** Over HTTP each reply takes a socket, so past this many on their way, further ones are dropped. */
 const MAX_UNSENT_REPLIES = 256
+/** A server may repeat a fault in every message. */
+const MAX_FAULTS_OF_A_KIND = 50
 
 export interface SessionRequestOptions<Caller> extends TimeLimits {
   signal?: Signal
@@ -52,7 +55,11 @@ export interface SessionHandlers<Caller> {
   notification(method: string, params: RawJson | undefined, callers: Caller[], certain: boolean): void
   /** The connection ended by itself. */
   closed(error: TransportError): void
-  log?(line: string): void
+  log?(line: string, stream?: 'stdout'): void
+  /** The server broke the protocol in a way that was made up for. */
+  fault?(fault: Diagnostic): void
+  /** Sees every message. */
+  trace?(direction: 'sent' | 'received', text: string): void
 }
 
 interface Pending<Caller> {
@@ -75,7 +82,10 @@ export class Session<Caller = unknown> {
   readonly #questions = new Map<string, AbortController>()
   readonly #lateProgress = new BoundedMap<(progress: RawJson<Progress>) => void>()
   readonly #unaddressed: UnaddressedErrors<number>
+  readonly #faults = new Map<string, number>()
   #nextId = 1
+  /** Whether a request has ended with no answer, which may then still come. */
+  #gaveUp = false
   #unsentReplies = 0
   #onIdle: (() => void)[] = []
   #ended: McpmoorError | undefined
@@ -93,13 +103,15 @@ export class Session<Caller = unknown> {
     this.transport = open({
       message: (message, during) => {
         try {
+          handlers.trace?.('received', message.text)
           this.#receive(message, during)
         } catch (error) {
           // This runs in a stream's event, where a throw would end the process, and every other server with it.
           handlers.log?.(`a message was skipped: ${messageOf(error)}`)
         }
       },
-      log: (line) => handlers.log?.(line),
+      log: (line, stream) => handlers.log?.(line, stream),
+      fault: this.report,
       closed: (error) => {
         this.#end(error)
         handlers.closed(error)
@@ -109,6 +121,13 @@ export class Session<Caller = unknown> {
 
   get ended(): boolean {
     return this.#ended !== undefined
+  }
+
+  /** Tells the handlers of a fault of the server's. */
+  readonly report = (fault: Diagnostic): void => {
+    const count = this.#faults.get(fault.code) ?? 0
+    this.#faults.set(fault.code, count + 1)
+    if (count < MAX_FAULTS_OF_A_KIND) this.handlers.fault?.(fault)
   }
 
   request<T>(method: string, params: Params, options: SessionRequestOptions<Caller> = {}): Promise<RawJson<T>> {
@@ -139,14 +158,14 @@ export class Session<Caller = unknown> {
       })
       signal?.addEventListener('abort', giveUp)
       if (options.onLateProgress) this.#lateProgress.set(String(id), options.onLateProgress)
-      this.transport.send(text, { id, headers, signal: http?.signal })?.catch((error) => this.#take(id)?.reject(error))
+      this.#send(text, { id, headers, signal: http?.signal })?.catch((error) => this.#take(id)?.reject(error))
     }) as Promise<RawJson<T>>
   }
 
   /** Nothing answers a notification, so nothing is told of a failure either. */
   async notify(method: string, params?: object): Promise<void> {
     this.#unaddressed.notified()
-    if (!this.#ended) await this.transport.send(notificationText(method, params))?.catch(() => {})
+    if (!this.#ended) await this.#send(notificationText(method, params))?.catch(() => {})
   }
 
   /** Counts a task's sign of life for the requests that wait for it. */
@@ -168,10 +187,15 @@ export class Session<Caller = unknown> {
     return this.transport.close()
   }
 
+  #send(text: string, options?: SendOptions): Promise<void> | undefined {
+    this.handlers.trace?.('sent', text)
+    return this.transport.send(text, options)
+  }
+
   #reply(text: string): void {
     if (this.#ended || this.#unsentReplies >= MAX_UNSENT_REPLIES) return
     this.#unaddressed.notified()
-    const sending = this.transport.send(text)
+    const sending = this.#send(text)
     if (!sending) return
     const sent = () => this.#unsentReplies--
     this.#unsentReplies++
@@ -190,6 +214,7 @@ export class Session<Caller = unknown> {
     const pending = this.#pending.get(id)
     if (!pending) return undefined
     this.#pending.delete(id)
+    if (!answered) this.#gaveUp = true
     pending.deadline.clear()
     pending.options.signal?.removeEventListener('abort', pending.giveUp)
     if (this.#pending.size === 0) while (this.#onIdle.length > 0) this.#onIdle.pop()?.()
@@ -199,7 +224,8 @@ export class Session<Caller = unknown> {
 
   #receive(message: RawJson<Message>, during: RequestId | undefined): void {
     if (this.#ended) return
-    const { id, method, params } = message.value
+    const { jsonrpc, id, method, params } = message.value
+    if (jsonrpc !== '2.0') this.report(FAULTS.noVersion)
     if (typeof method !== 'string') return this.#settle(message, during)
     if (id !== undefined && id !== null) return void this.#answer(method, message, during)
     if (method === 'notifications/progress') {
@@ -225,6 +251,8 @@ export class Session<Caller = unknown> {
     // An error over HTTP may carry no id.
     const pending = this.#take(ownId(id ?? (result !== undefined || error ? during : undefined)), true)
     if (!pending) return this.#unmatched(message)
+    if (id !== pending.id) this.report(FAULTS.changedId)
+    if (error !== undefined && (result !== undefined || !isWellFormed(error))) this.report(FAULTS.malformedError)
     const part = message.get(error ? 'error' : 'result')
     if (!part) pending.reject(new McpmoorError('server-error', 'the answer holds neither a result nor an error'))
     else if (error) pending.reject(RpcError.from(part))
@@ -235,7 +263,9 @@ export class Session<Caller = unknown> {
   /** An answer to no request in flight. One with an id of ours is only late. */
   #unmatched(message: RawJson<Message>): void {
     const { id, result, error } = message.value
-    if (this.transport.exchanges || (ownId(id) >= 1 && ownId(id) < this.#nextId)) return
+    const wasAsked = ownId(id) >= 1 && ownId(id) < this.#nextId
+    if (!wasAsked || !this.#gaveUp) this.report(wasAsked ? FAULTS.secondAnswer : FAULTS.unaskedAnswer)
+    if (this.transport.exchanges || wasAsked) return
     const part = error && message.get('error')
     if (part) this.#unaddressed.received(RpcError.from(part))
     else if ((id ?? null) === null && isObject(result) && Object.keys(result).length > 0) {
@@ -282,6 +312,9 @@ const askingForProgress = (params: Params, progressToken: number): Params =>
 
 /** Some servers send a numeric id back as a string. */
 const ownId = (id: unknown) => (typeof id === 'number' ? id : typeof id === 'string' ? Number(id) : NaN)
+
+const isWellFormed = (error: unknown) =>
+  isObject(error) && Number.isInteger(error.code) && typeof error.message === 'string'
 
 const cancelled = () => new McpmoorError('cancelled', 'the request was cancelled')
 

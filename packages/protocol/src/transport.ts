@@ -1,4 +1,4 @@
-import { type Advice, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Message, RequestId } from './messages.ts'
 
@@ -11,7 +11,9 @@ export interface TransportEvents {
   /** The connection ended by itself. It is called at most once, and never after `close()`. */
   closed(error: TransportError): void
   /** A line of stderr, or of stdout that is not protocol. It is not redacted. */
-  log?(line: string): void
+  log?(line: string, stream?: 'stdout'): void
+  /** The peer broke the protocol in a way that was made up for. It is not redacted. */
+  fault?(this: void, fault: Diagnostic): void
 }
 
 export interface SendOptions {

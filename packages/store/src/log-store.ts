@@ -12,7 +12,8 @@ export interface LogRecord {
   version: 1
   /** Milliseconds since 1970. */
   time: number
-  kind: 'stderr' | 'call' | 'state' | 'warning'
+  /** `stdout` is output that is not protocol, and `log` an MCP log message. */
+  kind: 'stderr' | 'stdout' | 'log' | 'call' | 'state' | 'warning'
   text: string
 }
 

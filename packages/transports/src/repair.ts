@@ -1,10 +1,13 @@
-import { messageOf } from '@mcpmoor/diagnostics'
+import { type Diagnostic, messageOf } from '@mcpmoor/diagnostics'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import { stringEnd } from '@mcpmoor/raw-json/scan'
 import { deliver, isMessage, parse } from './deliver.ts'
+import { FAULTS } from './faults.ts'
 
 const [QUOTE, BACKSLASH, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x7b, 0x7d]
+
+export type Report = (fault: Diagnostic) => void
 
 /** How far into a JSON object a text has come. */
 export interface Nesting {
@@ -53,9 +56,12 @@ function asJson(text: string): string {
 }
 
 /** The message in the text of one object, if its meaning is plain. */
-export function repaired(text: string): RawJson<Message> | undefined {
-  const json = parse(text) ?? parse(asJson(text))
-  return json && isMessage(json.value) ? json : undefined
+export function repaired(text: string, report?: Report): RawJson<Message> | undefined {
+  const valid = parse(text)
+  const json = valid ?? parse(asJson(text))
+  if (!json || !isMessage(json.value)) return undefined
+  if (!valid) report?.(FAULTS.invalidJson)
+  return json
 }
 
 const ID = `"id"\\s*:\\s*"?(\\d{1,15})"?`
@@ -84,13 +90,14 @@ export function unreadableAnswer(text: string): RawJson<Message> | undefined {
 }
 
 /** Like `deliver`, for a whole body, event or frame from a server: it may hold several messages, junk, or bad JSON. */
-export function deliverRepaired(text: string, take: (message: RawJson<Message>) => void): void {
+export function deliverRepaired(text: string, take: (message: RawJson<Message>) => void, report?: Report): void {
   deliver(text, take, (other) => {
     if (other.startsWith('<') || !other.includes('jsonrpc')) return
     for (let start, end = 0; end >= 0 && (start = objectStart(other, end)) >= 0;) {
       end = objectEnd(other, start)
       const object = other.slice(start, end < 0 ? undefined : end)
-      const message = repaired(object) ?? unreadableAnswer(object)
+      const message = repaired(object, report) ?? unreadableAnswer(object)
+      if (message && object !== other) report?.(FAULTS.strayData)
       if (message) take(message)
     }
   })

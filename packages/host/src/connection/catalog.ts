@@ -1,3 +1,4 @@
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import {
   type Client,
   type Clock,
@@ -8,7 +9,7 @@ import {
   RpcError,
   type ServerDetails,
 } from '@mcpmoor/protocol'
-import { dateOf, ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
+import { dateOf, fault, ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { type CacheHint, type CacheHints, withPage } from './cache-hints.ts'
 import { isTransient, retryPause } from './failure.ts'
@@ -89,7 +90,14 @@ export class Catalog {
         return page(method, params, attempt + 1)
       }
     }
-    const items = offers(client.details, name) ? await listAll(name, page) : []
+    const isDeclared = LISTS[name].capability in client.details.capabilities
+    const report = (found: Diagnostic) =>
+      (isDeclared || found.code !== 'missing-method') && client.session.report(found)
+    const items = offers(client.details, name) ? await listAll(name, page, report) : []
+    if (items.length > 0 && !isDeclared) {
+      const [{ capability, method }, message] = [LISTS[name], 'its capability is not declared, so clients never ask']
+      report(fault('error', 'undeclared-capability', message, `add "${capability}": {} to "capabilities"`, method))
+    }
     this.hints = { ...this.hints, [name]: hint }
     const before: RawJson[] | undefined = this.lists[name]
     if (before?.length === items.length && before.every(({ text }, index) => text === items[index]?.text)) return

@@ -1,8 +1,9 @@
 import { type Message, type RequestId, TransportError } from '@mcpmoor/protocol'
-import { sleep } from '@mcpmoor/protocol/internal'
+import { FAULTS as SESSION_FAULTS, sleep } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { FAULTS } from '../faults.ts'
 import type { HttpResponse } from '../http/exchange.ts'
-import { deliverRepaired } from '../repair.ts'
+import { deliverRepaired, type Report } from '../repair.ts'
 import type { Channel } from './channel.ts'
 import { type Cursor, holdsMessages, isEventStream, readEvents } from './event-stream.ts'
 import { wordsIn } from './refusal.ts'
@@ -22,10 +23,13 @@ interface Reader {
   /** Absent where streams cannot be resumed. */
   resume?: (cursor: Cursor) => Promise<HttpResponse>
   signal: AbortSignal
+  report?: Report
 }
 
 export const isAnswer = ({ method, result, error }: Message) =>
   method === undefined && (result !== undefined || Boolean(error))
+
+const isJson = (reply: HttpResponse) => /^application\/json/i.test(reply.header('content-type') ?? '')
 
 function noAnswer({ status }: HttpResponse): TransportError {
   const what =
@@ -56,14 +60,18 @@ export async function readAnswerStream(channel: Channel, first: HttpResponse, re
         stopTimer ??= clock.after((id ?? null) === null ? NO_ID_GRACE_MS : OTHER_ID_GRACE_MS, () => reply.discard())
       } else if (scalarText(id ?? reader.id) === String(reader.id)) {
         stopTimer?.()
-        stopTimer = clock.after(LINGER_MS, () => reply.discard())
+        stopTimer = clock.after(LINGER_MS, () => {
+          reader.report?.(FAULTS.openStream)
+          reply.discard()
+        })
         answer(message)
       } else reader.take(message)
     }
 
     function take(type: string, data: string) {
       if (type === 'body' && first.status !== 202) foreign = data
-      if (holdsMessages(type)) deliverRepaired(data, receive)
+      if (holdsMessages(type)) deliverRepaired(data, receive, reader.report)
+      if (answered && !(type === 'body' ? isJson(reply) : isEventStream(reply))) reader.report?.(FAULTS.contentType)
       if (type === 'error' && data.trim() && !answered && !unaddressed) {
         // The server has given up on this request, and may leave the stream open all the same.
         const words = channel.secrets.quote(wordsIn(data.slice(0, MAX_QUOTED_LENGTH)))
@@ -83,6 +91,7 @@ export async function readAnswerStream(channel: Channel, first: HttpResponse, re
 
   function answer(message: RawJson<Message>) {
     answered = true
+    if (message.value.id !== reader.id) reader.report?.(SESSION_FAULTS.changedId)
     reader.take(message.value.id === reader.id ? message : message.with({ id: reader.id }))
   }
 

@@ -1,5 +1,6 @@
 import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
+import { FAULTS } from '../faults.ts'
 import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
@@ -79,6 +80,7 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
       const other = await post(text, url)
       if (!isSuccess(other.reply)) continue
       endpoint = url
+      events.fault?.(FAULTS.endpointPrefix)
       return other
     }
     const { message, details } = await channel.refusal(first.reply, first.body)
@@ -95,7 +97,7 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
     if (reply.status !== 200) throw await channel.refusal(reply)
     await readEvents(reply, channel.throttle, (type, data) => {
       if (type === 'body') reply.discard()
-      else if (holdsMessages(type)) deliverRepaired(data, emit)
+      else if (holdsMessages(type)) deliverRepaired(data, emit, events.fault)
       else if (type === 'endpoint') {
         endpoint = endpointOf(data, reply.url)
         alternatives = behindPrefixes(endpoint, reply.url)
@@ -125,6 +127,7 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
         if (expiry && (await provesUnsent(text, response, answer?.value, post))) throw expiry
         if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
       }
+      if (answer && isSuccess(reply)) events.fault?.(FAULTS.answerInResponse)
       if (answer) emit(maskedAnswer(answer, id, secrets))
     },
     negotiated: (revision) => void (versionHeader = { 'mcp-protocol-version': revision }),

@@ -2,6 +2,7 @@ import type { Message, RequestId, SendOptions, Transport, TransportError, Transp
 import { SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { parse } from '../deliver.ts'
+import { FAULTS } from '../faults.ts'
 import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed } from '../sending.ts'
@@ -58,9 +59,10 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     if (id === undefined) return reply.discard()
 
     const resume = starting || versionHeader ? (cursor: Cursor) => get(cursor, signal) : undefined
-    const reader = { id, take: (message: RawJson<Message>) => emit(message, id), resume, signal }
+    const reader = { id, take: (message: RawJson<Message>) => emit(message, id), resume, signal, report: events.fault }
     await readAnswerStream(channel, reply, reader).catch(async (error: unknown) => {
       if (reply.status !== 202 || !version || !(await answeredElsewhere(id, signal))) throw error
+      events.fault?.(FAULTS.answerElsewhere)
     })
   }
 
@@ -74,6 +76,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     const revision = sent?.['mcp-protocol-version']
     if (!revision || reply.status !== 400 || !/protocol.?version/i.test(wordsIn(body))) return false
     const named = SESSION_REVISIONS.find((other) => other < revision && body.includes(other))
+    events.fault?.(FAULTS.versionHeader)
     if (versionHeader === sent) versionHeader = named ? { 'mcp-protocol-version': named } : {}
     return true
   }
@@ -113,7 +116,7 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     (listening ??= openNotificationStream(channel, {
       inSession: session !== undefined,
       open: (cursor) => get(cursor),
-      take: (type, data) => void (holdsMessages(type) && deliverRepaired(data, heard)),
+      take: (type, data) => void (holdsMessages(type) && deliverRepaired(data, heard, events.fault)),
       lost(error) {
         lost = error
         reportLoss()

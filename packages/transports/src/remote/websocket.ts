@@ -13,7 +13,9 @@ export function websocket(channel: Channel, events: TransportEvents): Transport 
   let closing: Promise<void> | undefined
 
   const receive = (text: string) =>
-    isTooDense(text) ? fail(tooDense()) : deliverRepaired(text, (message) => ended ?? events.message(message))
+    isTooDense(text)
+      ? fail(tooDense())
+      : deliverRepaired(text, (message) => ended ?? events.message(message), events.fault)
   const ready = import('./websocket-link.ts')
     .then(({ openLink }) => openLink(channel, receive, fail))
     .then(

@@ -2,6 +2,7 @@ import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn, type Spa
 import { systemClock, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
 import { failedTransport } from '../failed-transport.ts'
+import { FAULTS } from '../faults.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { StdioTarget } from '../targets.ts'
 import { deferredTransport } from './deferred-transport.ts'
@@ -48,6 +49,10 @@ function attach(
 ): Transport {
   const [stderr, stdout] = [outputTail(), outputTail()]
   const log = rateLimitedLog((line) => events.log?.(cutLine(line)))
+  const logStray = rateLimitedLog((line) => {
+    events.log?.(cutLine(line), 'stdout')
+    events.fault?.(FAULTS.strayOutput(cutLine(line)))
+  })
   const pipesClosed = new Promise((resolve) => child.once('close', resolve))
   let closed = false
   let stopping: Promise<void> | undefined
@@ -58,8 +63,9 @@ function attach(
     message: (message) => events.message(message),
     log(line) {
       stdout.add(line)
-      log(line)
+      logStray(line)
     },
+    fault: events.fault,
     closed(error) {
       if (error.failure === 'too-large') cause = error
       child.stdout.resume()

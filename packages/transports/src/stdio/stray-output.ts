@@ -3,8 +3,9 @@ import type { Message, TransportError } from '@mcpmoor/protocol'
 import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { deliver, parse } from '../deliver.ts'
+import { FAULTS } from '../faults.ts'
 import { MESSAGES_PER_TURN, tooDense, tooLarge } from '../limits.ts'
-import { isComplete, type Nesting, objectEnd, objectStart, repaired, unreadableAnswer } from '../repair.ts'
+import { isComplete, type Nesting, objectEnd, objectStart, repaired, type Report, unreadableAnswer } from '../repair.ts'
 
 /** A message amid other text may be a logged copy, so the real one gets this long to follow. */
 const HOLD_MS = 50
@@ -26,6 +27,7 @@ interface Sink {
   message: (message: RawJson<Message>) => void
   log: (line: string) => void
   fail: (error: TransportError) => void
+  report: Report
 }
 
 /**
@@ -96,7 +98,12 @@ export class StrayOutput {
 
   #other(text: string, line: string): void {
     if (text.includes('{') && !parse(text)) this.#scan(line)
-    else if (!FRAMING_HEADER.test(text)) this.#sink.log(text)
+    else this.#log(text)
+  }
+
+  #log(text: string): void {
+    if (FRAMING_HEADER.test(text)) this.#sink.report(FAULTS.framingHeader)
+    else if (text) this.#sink.log(text)
   }
 
   #scan(line: string): void {
@@ -116,15 +123,14 @@ export class StrayOutput {
       const text = open.lines.join('\n')
       if (isTooDense(text)) return this.#sink.fail(tooDense())
       if (!this.#take(text, open.afterJunk, open.lines.length > 1)) junk += text
+      else if (text !== line.trim()) this.#sink.report(FAULTS.framing)
     }
-    for (const part of (junk + line.slice(at)).split('\n')) {
-      if (part.trim() && !FRAMING_HEADER.test(part.trim())) this.#sink.log(part.trim())
-    }
+    for (const part of (junk + line.slice(at)).split('\n')) this.#log(part.trim())
   }
 
   /** Says whether the text was a message. */
   #take(text: string, afterJunk: boolean, spread: boolean): boolean {
-    const message = text.includes('jsonrpc') ? repaired(text) : undefined
+    const message = text.includes('jsonrpc') ? repaired(text, this.#sink.report) : undefined
     if (!message) {
       const answer = afterJunk ? undefined : unreadableAnswer(text)
       const mayBeOurs =

@@ -1,9 +1,10 @@
 import type { Readable, Writable } from 'node:stream'
-import { systemCode } from '@mcpmoor/diagnostics'
+import { type Diagnostic, systemCode } from '@mcpmoor/diagnostics'
 import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
 import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
 import { deliver, parse } from '../deliver.ts'
+import { FAULTS } from '../faults.ts'
 import { MAX_QUEUED_BYTES, MESSAGES_PER_TURN, notReading, tooDense, tooLarge } from '../limits.ts'
 import { quietTimer } from '../quiet-timer.ts'
 import { alreadyClosed } from '../sending.ts'
@@ -43,6 +44,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
     if (reading) events.message(message)
   }
   const onOther = (line: string) => reading && events.log?.(line)
+  const report = (fault: Diagnostic) => events.fault?.(fault)
   const lines = lineReader(
     MAX_MESSAGE_BYTES,
     (line) => (isTooDense(line) ? fail(tooDense()) : stray ? stray.line(line) : deliver(line, onMessage, onOther)),
@@ -51,7 +53,9 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
   const readOn = () => void (reading && !paused && input.resume())
 
   const unended = quietTimer(() => {
-    if (!paused && stray?.completes(lines.rest())) lines.end()
+    if (paused || !stray?.completes(lines.rest())) return
+    report(FAULTS.unendedLine)
+    lines.end()
   })
   const cutOff = quietTimer(() => paused || lines.restBytes() > 0 || stray?.giveUp(), CUT_OFF_MS)
 
@@ -121,7 +125,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
       if (opening) {
         opening = false
         const { id, method } = parse(text)?.value ?? {}
-        if (method && id !== undefined) stray = new StrayOutput({ message: onMessage, log: onOther, fail })
+        if (method && id !== undefined) stray = new StrayOutput({ message: onMessage, log: onOther, fail, report })
       }
       stray?.sent(text)
       if (!batch) process.nextTick(flush)
