@@ -27,12 +27,16 @@ export async function main(argv: string[], context: Context): Promise<number> {
       debugFile === undefined
         ? undefined
         : (await import('./framework/debug-file.ts')).openDebugFile(pathOf(context, debugFile))
-    out = createOutput(context, { json: input.flag('json'), debug: input.flag('debug'), log })
+    const trace = input.flag('trace')
+    // A command that fills the screen leaves no room there for other lines.
+    const debug = (trace || input.flag('debug')) && !(command?.fillsScreen && context.stderr.isTTY)
+    out = createOutput(context, { json: input.flag('json'), debug, trace, log })
 
     const columns = context.stdout.columns || undefined
     if (input.flag('version')) out.result({ version: context.version }, [context.version])
     else if (!command) out.print(...overview(GROUPS, GLOBAL_OPTIONS, columns))
-    else if (input.flag('help')) out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
+    else if (input.flag('help') && !command.explains?.(input.args))
+      out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
     else {
       const own = { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) }
       // Descriptors keep `stdin` unopened until a command asks for it.

@@ -1,7 +1,7 @@
 import type { Invocation } from './context.ts'
 
 /** What a shell can offer for a word. */
-export type Completion = 'server' | 'tool' | 'prompt' | 'file' | 'folder'
+export type Completion = 'server' | 'tool' | 'argument' | 'prompt' | 'file' | 'folder'
 
 export interface ArgumentSpec {
   /** As help shows it, such as `SERVER`. */
@@ -49,6 +49,9 @@ export interface Command {
   examples: string[]
   /** Whether, with these arguments read, another program's command line has begun: no later word is an option. */
   handsOver?(args: string[], option: (name: string) => string | undefined): boolean
+  /** Whether, with these arguments, `--help` is about what they name, so that the command answers it itself. */
+  explains?(args: string[]): boolean
+  fillsScreen?: boolean
   load(): Promise<{ run: Run }>
 }
 

@@ -3,7 +3,7 @@ import { dirname } from 'node:path'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 
 /** Gives a function that appends a line, with its time. Each is written at once, so that a crash loses none. */
-export function openDebugFile(file: string): (line: string) => void {
+export function openDebugFile(file: string): (line: string, time?: number) => void {
   let descriptor: number
   try {
     mkdirSync(dirname(file), { recursive: true })
@@ -11,9 +11,9 @@ export function openDebugFile(file: string): (line: string) => void {
   } catch (cause) {
     throw new McpmoorError('usage', `--debug-file cannot be written: ${messageOf(cause)}`, { cause })
   }
-  return (line) => {
+  return (line, time = Date.now()) => {
     try {
-      appendFileSync(descriptor, `${new Date().toISOString()} ${line}\n`)
+      appendFileSync(descriptor, `${new Date(time).toISOString()} ${line}\n`)
     } catch {
       // A full disk must not fail the command that is being watched.
     }

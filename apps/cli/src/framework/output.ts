@@ -1,7 +1,7 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import { pretty, singleLine, stringify } from '@mcpmoor/raw-json'
 import { createProgress, type OutputStream, type ProgressLine } from './progress.ts'
-import { renderText, styled, type Text } from './text.ts'
+import { localTime, renderText, styled, type Text } from './text.ts'
 
 /** What JSON may hold unescaped, and a terminal would act on. */
 const ACTIVE_IN_JSON = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g
@@ -23,14 +23,19 @@ export interface Output {
   debug(message: string): void
   /** Whether `debug` writes anywhere. */
   readonly debugging: boolean
+  /** A line about a message that passed at `time`, in the same two places. */
+  trace(time: number, text: string): void
+  /** Whether messages are to be traced. */
+  readonly tracing: boolean
   readonly progress: ProgressLine
 }
 
 interface OutputMode {
   json: boolean
   debug: boolean
+  trace?: boolean
   /** Gets the debug lines, warnings and errors. */
-  log?: (line: string) => void
+  log?: (line: string, time?: number) => void
 }
 
 interface Streams {
@@ -77,6 +82,11 @@ export function createOutput({ stdout, stderr, env }: Streams, mode: OutputMode)
       mode.log?.(renderText(`debug: ${message}`, false))
     },
     debugging: mode.debug || mode.log !== undefined,
+    trace(time, text) {
+      if (mode.debug) writeLines(stderr, [[styled('dim', `trace: ${localTime(time).slice(11)} `), text]])
+      mode.log?.(renderText(`trace: ${text}`, false), time)
+    },
+    tracing: mode.trace === true,
     progress,
   }
 }

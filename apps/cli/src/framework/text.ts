@@ -23,3 +23,8 @@ export const counted = (count: number, noun: string): string => `${count} ${noun
 export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
+
+/** `2030-01-31 23:59:59.999`, in this machine's time zone. */
+export function localTime(time: number): string {
+  return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 23).replace('T', ' ')
+}

@@ -26,6 +26,7 @@ export const GLOBAL_OPTIONS: OptionSpec[] = [
   { name: 'agent', value: 'FILE', summary: 'Also load the servers of this agent file', complete: 'file' },
   { name: 'agents', value: 'JSON', summary: 'Also load the servers of these agents, or of the one that --agent names' },
   { name: 'debug', summary: "Show connection steps and servers' logs on stderr" },
+  { name: 'trace', summary: 'Also show every message to and from a server' },
   {
     name: 'debug-file',
     value: 'FILE',
