@@ -32,6 +32,8 @@ export interface Listener {
   onEvent: (event: HostEvent) => void
   /** Whether the events include the server's stderr. */
   debug: boolean
+  /** Whether they include each message, starting with those by which the connection was opened. */
+  trace?: boolean
 }
 
 /** One connection to a project's daemon. */
@@ -111,7 +113,7 @@ export class DaemonClient {
   ): Promise<(Comparison & { use?: ServerUse }) | undefined> {
     const { name: server, entry } = planned
     this.#attached = { ...listener, server }
-    const attaching = { server, identity: identityOf(plan, planned), debug: listener.debug }
+    const attaching = { server, identity: identityOf(plan, planned), debug: listener.debug, trace: listener.trace }
     const found = await this.#request<Comparison | null>('attach', attaching)
     if (!found || found.differs.length > 0) return found ?? undefined
 

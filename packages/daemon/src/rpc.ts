@@ -7,7 +7,7 @@ import {
   systemClock,
   TransportError,
 } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { RawJson } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import type { Socket } from 'node:net'
 
@@ -16,18 +16,23 @@ export interface Failure extends Advice {
   code: ErrorCode
   message: string
   server?: string
-  rpc?: { code: number; serverMessage: string }
+  rpc?: { code: number; serverMessage: string; data?: string }
 }
 
 export function failureOf(error: unknown): Failure {
   if (!(error instanceof McpmoorError)) return { code: 'internal', message: redact(messageOf(error)) }
   const { code, message, hint, remedy, server } = error
-  const rpc = error instanceof RpcError ? { code: error.rpcCode, serverMessage: error.serverMessage } : undefined
+  const rpc =
+    error instanceof RpcError
+      ? { code: error.rpcCode, serverMessage: error.serverMessage, data: error.data?.text }
+      : undefined
   return { code, message, hint, remedy, server, rpc }
 }
 
 export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
-  rpc ? new RpcError(rpc.code, rpc.serverMessage, details) : new McpmoorError(code, message, details)
+  rpc
+    ? new RpcError(rpc.code, rpc.serverMessage, { ...details, data: rpc.data ? RawJson.parse(rpc.data) : undefined })
+    : new McpmoorError(code, message, details)
 
 export interface RpcHandlers {
   /** `signal` aborts when the other end cancels or goes away. */

@@ -5,6 +5,7 @@ import type { ElicitResult, RequestId } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { timingSafeEqual } from 'node:crypto'
 import type { Socket } from 'node:net'
+import { handshakeOf } from './handshakes.ts'
 import type { Identity } from './identity.ts'
 import type { DaemonServers } from './daemon-servers.ts'
 import type { DaemonRecord } from './record.ts'
@@ -39,6 +40,7 @@ interface Asked {
   server: string
   identity: Identity
   debug: boolean
+  trace?: boolean
   /** A tool's or prompt's name, or a resource's URI. */
   name: string
   timeoutMs?: number
@@ -85,14 +87,18 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
     }
   }
 
-  async function attach({ server, identity, debug }: Asked) {
+  async function attach({ server, identity, debug, trace }: Asked) {
     const found = await servers.find(server, identity)
     if (!found?.host) return found
     attached = { server, identity }
-    stopListening = found.host.on((event) => {
-      const isWanted = event.type === 'warning' || (debug && event.type === 'stderr')
-      if (isWanted && event.server === server) rpc.notify('event', event)
-    })
+    for (const event of trace ? handshakeOf(found.host, server) : []) rpc.notify('event', event)
+    const wanted = ['warning', 'fault', 'message', ...(debug ? ['stderr', 'stdout', 'log'] : [])]
+    stopListening = found.host.on(
+      (event) => {
+        if (wanted.includes(event.type) && 'server' in event && event.server === server) rpc.notify('event', event)
+      },
+      { messages: trace },
+    )
     return { ...found, host: undefined }
   }
 

@@ -1,6 +1,7 @@
 import type { DescribeRemedy } from '@mcpmoor/diagnostics'
 import { createHost, type Host } from '@mcpmoor/host'
 import { changePlan, loadPlan, type Plan, type PlanOptions, watchPlan } from '@mcpmoor/loader'
+import { recordHandshakes } from './handshakes.ts'
 
 /** Each request looks at the files itself. This only bounds how long a withdrawn server runs on while nobody calls. */
 const WATCH_MS = 500
@@ -29,6 +30,7 @@ export async function openGroup(
   // The servers are told this once, before it is known who will call.
   const capabilities = { elicitation: { form: {}, url: {} } }
   const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities, describeRemedy })
+  recordHandshakes(host)
   const started = new Map<string, Plan>()
   host.on((event) => {
     if (event.type !== 'state' || event.state.status === 'connected') return

@@ -1,5 +1,5 @@
 import type { CredentialStore } from '@mcpmoor/credentials'
-import type { Advice, DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Advice, DescribeRemedy, Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type {
   CallToolResult,
   ClientCapabilities,
@@ -8,6 +8,8 @@ import type {
   ElicitParams,
   ElicitResult,
   GetPromptResult,
+  ListItems,
+  ListName,
   LogMessage,
   Progress,
   Prompt,
@@ -166,8 +168,12 @@ export type HostEvent =
   | { type: 'channel'; server: string; params: RawJson }
   /** Any other notification from a server. */
   | { type: 'notification'; server: string; method: string; params: RawJson | undefined }
-  /** A line of a server's stderr, redacted. */
-  | { type: 'stderr'; server: string; line: string }
+  /** A line of a server's stderr, one of its stdout that is not protocol, or an MCP log message. It is redacted. */
+  | { type: 'stderr' | 'stdout' | 'log'; server: string; line: string }
+  /** The server broke the protocol in a way that was made up for. */
+  | { type: 'fault'; server: string; fault: Diagnostic }
+  /** A JSON-RPC message, redacted. `time` is in milliseconds since 1970. */
+  | { type: 'message'; server: string; direction: 'sent' | 'received'; time: number; text: string }
   | { type: 'call'; server: string; tool: string; ms: number; outcome: 'ok' | 'tool-error' | McpmoorError }
   | ({ type: 'warning'; server?: string; message: string } & Advice)
 
@@ -249,6 +255,8 @@ export interface Host {
   tools(server?: string, options?: ListOptions): Promise<Listed<Tool>[]>
   /** The tools known at this moment, before any middleware has seen them. */
   knownTools(server: string): readonly Listed<Tool>[]
+  /** The lists as the server last gave them, before any rule. It is for checking a server, and not for a model. */
+  rawLists(server: string): { [Name in ListName]?: RawJson<ListItems[Name]>[] }
   /** A number that grows each time that a tool's input schema is found to have changed unannounced. */
   schemaChangedAt(server: string, tool: string): number | undefined
   /** Returns the whole result. `isError` in it is the tool's own word, and no throw. */
@@ -297,8 +305,11 @@ export interface Host {
   setLogLevel(level: string): void
   /** Stops or resumes reading from the servers, for a consumer that cannot keep up. */
   setPaused(paused: boolean): void
-  /** Returns a function that removes the listener. With `calls: false`, it is spared the event of each call. */
-  on(listener: (event: HostEvent) => void, options?: { calls?: boolean }): () => void
+  /**
+   * Returns a function that removes the listener. With `calls: false`, it is spared the event of each call. With
+   * `messages: true`, it also gets each message; a listener of the host itself gets those of every user.
+   */
+  on(listener: (event: HostEvent) => void, options?: { calls?: boolean; messages?: boolean }): () => void
   /** Ends every connection and every process that the host started. */
   close(): Promise<void>
 }

@@ -31,6 +31,7 @@ interface Owner {
   pool: ServerPool
   /** Tells the owner's listeners. */
   notify(event: HostEvent): void
+  messageListeners: Set<(event: HostEvent) => void>
   /** Moves to the owner's part of a later plan. */
   move(plan: Plan): Promise<void>
 }
@@ -94,6 +95,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
   const users = () => (principal ? [] : [...owners.values()].slice(1))
   const listeners = new Set<(event: HostEvent) => void>()
   const callListeners = new Set<(event: HostEvent) => void>()
+  const messageListeners = new Set<(event: HostEvent) => void>()
   const notify = (event: HostEvent) => listeners.forEach((listener) => listener(event))
   let claims = principal?.claims
   let started = false
@@ -117,7 +119,12 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     roots: [],
     logLevel: undefined,
     paused: false,
+    get tracers() {
+      return messageListeners.size + (first?.messageListeners.size ?? 0)
+    },
     emit(event) {
+      if (event.type === 'message')
+        return [...messageListeners, ...(first?.messageListeners ?? [])].forEach((listener) => listener(event))
       log?.write(event)
       if (event.type === 'call') return callListeners.forEach((listener) => listener(event))
       pool.observe(event)
@@ -259,6 +266,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     resourceTemplates: lister('resourceTemplates'),
     prompts: lister('prompts'),
     schemaChangedAt: (server, tool) => pool.entries.get(server)?.server.schemaChanges.get(tool),
+    rawLists: (name) => pool.entries.get(name)?.server.catalog.lists ?? {},
     knownTools: (name) => (pool.entries.has(name) ? pool.toolsOf(pool.get(name).server).listed : []),
 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
@@ -340,10 +348,11 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
       eachServer(({ connection }) => connection.pace())
     },
 
-    on(listener, { calls = true } = {}) {
+    on(listener, { calls = true, messages } = {}) {
       listeners.add(listener)
       if (calls) callListeners.add(listener)
-      return () => [listeners, callListeners].forEach((all) => all.delete(listener))
+      if (messages) messageListeners.add(listener)
+      return () => [listeners, callListeners, messageListeners].forEach((all) => all.delete(listener))
     },
 
     close: () => (closed ??= close()),
@@ -355,7 +364,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     if (!principal) await common.release()
   }
 
-  const owner: Owner = { host, pool, notify, move }
+  const owner: Owner = { host, pool, notify, move, messageListeners }
   owners.set(principal?.id, owner)
   return owner
 }

@@ -23,6 +23,8 @@ export interface Runtime {
   logLevel: string | undefined
   /** Whether the consumer cannot keep up, so that nothing is read from the servers. */
   paused: boolean
+  /** How many listeners want each message. */
+  readonly tracers: number
   http(): Promise<HttpClient>
   emit(event: HostEvent): void
 }

@@ -87,7 +87,9 @@ export async function run(cli: Invocation): Promise<void> {
   if (cli.out.debugging) {
     const { tell } = await import('../servers/command-host.ts')
     // The gateway reports warnings itself.
-    void Promise.resolve(gateway.host).then((host) => host.on((event) => event.type === 'warning' || tell(cli, event)))
+    void Promise.resolve(gateway.host).then((host) =>
+      host.on((event) => event.type === 'warning' || tell(cli, event), { messages: cli.out.tracing }),
+    )
   }
   const watcher = watchPlan(sources, (next) => (report(next), gateway.apply(served(next))), {
     onError: (error) => cli.out.warn(`a change to the configuration was not applied: ${messageOf(error)}`),

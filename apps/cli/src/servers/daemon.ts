@@ -80,6 +80,7 @@ export async function useDaemon(
     audience: commandAudience(cli),
     onEvent: (event) => tell(cli, event),
     debug: cli.out.debugging,
+    trace: cli.out.tracing,
   })
   if (!found) return undefined
   const { use, differs, startedIn } = found

@@ -12,7 +12,7 @@ import {
   TransportError,
   type TransportEvents,
 } from '@mcpmoor/protocol'
-import { MODERN_REVISION, sleep } from '@mcpmoor/protocol/internal'
+import { fault, MODERN_REVISION, sleep } from '@mcpmoor/protocol/internal'
 import type { Timeouts } from '../timeouts.ts'
 import { isTransient, retryAfter, retryPause } from './failure.ts'
 
@@ -22,6 +22,20 @@ const RETRY_MS = [200, 400, 800]
 const PROBE_MS = 3000
 /** How a server that speaks only SSE answers a POST. */
 const SSE_ONLY = [400, 404, 405, 406, 415]
+
+const UNKNOWN_METHOD = fault(
+  'error',
+  'unknown-method',
+  'the server exits, or says nothing, when it is asked for a method that it does not know',
+  'answer with the error -32601',
+  'server/discover',
+)
+const OLD_TRANSPORT = fault(
+  'warning',
+  'sse-only',
+  'the server speaks only the deprecated SSE transport, which a client must be told to use',
+  'serve Streamable HTTP',
+)
 
 type Open = (events: TransportEvents) => Transport
 
@@ -86,11 +100,13 @@ async function connectOnce<Caller>(options: ConnectOptions<Caller>, attempt: num
     }
     if (!factory.fallback || !(error instanceof TransportError) || !SSE_ONLY.includes(error.details.status ?? 0))
       throw error
-    return handshake(options, factory.fallback, false, attempt).catch((second: unknown) => {
+    const client = await handshake(options, factory.fallback, false, attempt).catch((second: unknown) => {
       throw second instanceof TransportError && (second.failure === 'unauthorized' || retryAfter(second) !== undefined)
         ? second
         : error
     })
+    client.session.report(OLD_TRANSPORT)
+    return client
   }
 }
 
@@ -111,14 +127,23 @@ async function handshake<Caller>(
   try {
     const { client, failure } = askModern ? await probe(options, session, attempt) : {}
     if (client) return client
-    if (!askModern || !session.ended) return await initializeOrDiscover(options, session, failure)
+    if (!askModern || !session.ended) {
+      const opened = await initializeOrDiscover(options, session, failure)
+      const wasIgnored = failure instanceof McpmoorError && failure.code === 'timeout'
+      // A program may only have been slow to start.
+      if (wasIgnored && session.transport.exchanges && opened.details.revision !== MODERN_REVISION)
+        session.report(UNKNOWN_METHOD)
+      return opened
+    }
   } catch (error) {
     void options.discard(session)
     throw error
   }
   // Some servers exit on a method that they do not know.
   await options.discard(session)
-  return handshake(options, open, false, attempt)
+  const client = await handshake(options, open, false, attempt)
+  client.session.report(UNKNOWN_METHOD)
+  return client
 }
 
 /** Asks for revision 2026-07-28. It throws only for a failure that `initialize` would meet too. */

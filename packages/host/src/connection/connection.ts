@@ -1,4 +1,4 @@
-import { McpmoorError, redact } from '@mcpmoor/diagnostics'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Client, type Session, type SessionHandlers, TransportError, type Signal } from '@mcpmoor/protocol'
 import { ignore, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { variablesOf } from '@mcpmoor/scopes'
@@ -7,6 +7,7 @@ import type { Timeouts } from '../timeouts.ts'
 import { legacySetting } from '../variables.ts'
 import { connect, type TransportFactory } from './connect.ts'
 import { connectFailure, helperRefusal, isTransient, unavailableError } from './failure.ts'
+import { sessionEvents } from './server-events.ts'
 import { takeTurn, type Turn } from './start-queue.ts'
 import type { Runtime } from '../runtime.ts'
 
@@ -235,7 +236,7 @@ export class Connection<Caller> {
     return {
       question: (...asked) => this.#owner.question(...asked),
       notification: (...told) => this.#owner.notification(...told),
-      log: (line) => this.#runtime.emit({ type: 'stderr', server: this.#name, line: redact(line, this.secrets) }),
+      ...sessionEvents(this.#runtime, this.#name, this.secrets),
       closed: (error) => {
         if (this.#client?.session === session()) this.lose(this.#client, error)
       },

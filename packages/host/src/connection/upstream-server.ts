@@ -26,6 +26,7 @@ import { Catalog, type Lists } from './catalog.ts'
 import { requestFailure } from './failure.ts'
 import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
+import { logEvent } from './server-events.ts'
 import { ToolTrust } from './tool-trust.ts'
 import { noteSchemaChanges, type ShownSchemas } from '../shown-schemas.ts'
 import { transportFactory } from './transport-factory.ts'
@@ -399,6 +400,7 @@ export class UpstreamServer {
     else if (method === 'notifications/subscriptions/acknowledged') this.subscriptions.acknowledged()
     else if (method === 'notifications/resources/updated' && params) this.subscriptions.updated(params)
     else if (method === 'notifications/message' && params) {
+      this.#runtime.emit(logEvent(server, params, this.connection.secrets))
       const caller = this.#concerned(params, inFlight, certain)
       const audience = caller === 'several' ? undefined : (caller?.audience ?? this.#runtime.audience)
       audience?.log?.({
