@@ -8,7 +8,7 @@ export type Remedy =
   | { action: 'approve' | 'enable' | 'disable' | 'enable-or-disable'; server: string }
   /** `variables` is empty if it is not known which one is needed. The paths are where the server was loaded from. */
   | { action: 'grant-variables'; server: string; variables: string[]; pluginDir?: string; agentFile?: string }
-  | { action: 'list-tools' | 'accept-tools'; server: string }
+  | { action: 'list-tools' | 'accept-tools' | 'update-lock' | 'check-lock'; server: string }
   /** From any one of `scopes`. */
   | { action: 'remove'; server: string; scopes: string[] }
   /** Without `folder`, the current project. */

@@ -62,7 +62,10 @@ export function approvals(snapshot: Snapshot, layers: Layers): (definition: Defi
     if (choice && choice.approved === undefined) return { kind: 'rejected', reason: 'you rejected it', ...advice }
     if (approvesAll || approvedNames.has(name)) return undefined
     if (!choice) return { kind: 'pending', reason: "it comes from the project's files and is not approved", ...advice }
-    if (choice.approved === approvalDigest(definition, realPaths[file] ?? file)) return undefined
-    return { kind: 'pending', reason: 'its entry has changed since you approved it', ...advice }
+    if (choice.approved !== approvalDigest(definition, realPaths[file] ?? file))
+      return { kind: 'pending', reason: 'its entry has changed since you approved it', ...advice }
+    // The lock file comes with the repository, and decides which code the entry runs.
+    if ((choice.pins ?? ['']).includes(definition.lock?.pin ?? '')) return undefined
+    return { kind: 'pending', reason: 'its locked package has changed since you approved it', ...advice }
   }
 }

@@ -12,6 +12,16 @@ export interface PluginOrigin {
   data: string
 }
 
+/** What a lock file holds of one server. `@mcpmoor/lock` reads `text`. */
+export interface ServerLock {
+  file: string
+  text: string
+  /** A digest of the pinned package and its dependencies; empty when none is pinned. */
+  pin: string
+  /** The package in words, such as `name@1.2.3 and 87 dependencies`; empty when none is pinned. */
+  summary: string
+}
+
 /** One definition of a server, and where it stands. */
 export interface Definition {
   name: string
@@ -27,6 +37,9 @@ export interface Definition {
   agentIn?: 'project' | 'added-folder' | 'elsewhere'
   /** What an organisation has set for a connector's tools. */
   toolControls?: Record<string, 'ask' | 'blocked'>
+  lock?: ServerLock
+  /** Why the lock file that may hold it cannot be read. */
+  lockProblem?: { reason: string; hint?: string }
   /** Whether the folder that declares it is trusted. `makePlan` sets it. */
   trusted?: boolean
   /** The credentials that the user has let it inherit, by name. `makePlan` sets it. */

@@ -27,6 +27,8 @@ export interface ApprovalChoice {
   name: string
   /** The `approvalDigest()` that was approved; absent for a rejection, which holds whatever the entry becomes. */
   approved?: string
+  /** The `pin` of each lock that the approval covers, with `''` for no pinned package. Absent, it covers only that. */
+  pins?: string[]
 }
 
 /** Credentials that one server may inherit, given with `approve --env`. */

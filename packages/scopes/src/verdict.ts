@@ -32,6 +32,7 @@ function blocking({ definition, refusal }: ServerCandidate, snapshot: Snapshot, 
     }
   }
   if (refusal) return { kind: 'blocked', reason: refusal }
+  if (definition.lockProblem) return { kind: 'blocked', ...definition.lockProblem }
   if (scope === 'plugin' && entry.type !== 'stdio' && entry.headersHelper?.includes('${user_config.')) {
     const reason = 'its headersHelper uses ${user_config.*}, which is never put into a shell command'
     return { kind: 'blocked', reason, hint: 'the plugin must move the reference to "headers"' }

@@ -44,6 +44,10 @@ export function describeRemedy(remedy: Remedy): string {
       return run('tools', remedy.server)
     case 'accept-tools':
       return run('accept', remedy.server)
+    case 'update-lock':
+      return run('lock', '--update', remedy.server)
+    case 'check-lock':
+      return `${run('lock', '--check', remedy.server)}, and to accept that: ${command('lock', '--update', remedy.server)}`
     case 'remove':
       return `run: ${remedy.scopes.map((scope) => command('remove', remedy.server, '-s', scope)).join(', or: ')}`
     case 'trust':
