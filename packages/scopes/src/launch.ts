@@ -1,4 +1,4 @@
-import { type Entry, type OAuthSettings, rootsOf } from '@mcpmoor/config'
+import { type Entry, type OAuthSettings, rootsOf, type SandboxSettings } from '@mcpmoor/config'
 import { findLiteralSecrets, inheritedSecrets, isSecretName, secretsIn } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { expand, isBasicVariable } from '@mcpmoor/env'
@@ -28,6 +28,13 @@ function resolveOAuth(oauth: OAuthSettings, fill: (text: string) => string, reso
   const resolved: OAuthSettings = Object.fromEntries(fields)
   if (resolved.authorizeParams) resolved.authorizeParams = mapValues(resolved.authorizeParams, fill)
   if (resolved.privateKeyFile) resolved.privateKeyFile = resolve(resolved.privateKeyFile)
+  return resolved
+}
+
+function resolveSandbox(sandbox: true | SandboxSettings, resolve: (file: string) => string): SandboxSettings {
+  const resolved = sandbox === true ? {} : { ...sandbox }
+  for (const key of ['allowWrite', 'denyWrite', 'allowRead', 'denyRead'] as const)
+    resolved[key] &&= resolved[key].map(resolve)
   return resolved
 }
 
@@ -92,6 +99,7 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
     env: mergeVariables([inherited, given, ownEnv], ignoreCase),
     ownEnv,
     cwd: resolve(fill(entry.cwd ?? '.')),
+    ...(entry.sandbox && { sandbox: resolveSandbox(entry.sandbox, (file) => resolve(expandText(file).text)) }),
     ...found({ ...started, env: ownEnv }, inherited),
   }
 }

@@ -1,4 +1,4 @@
-import type { Entry, Group, OAuthSettings, RateLimit } from '@mcpmoor/config'
+import type { Entry, Group, OAuthSettings, RateLimit, SandboxSettings } from '@mcpmoor/config'
 import type { Advice, Diagnostic } from '@mcpmoor/diagnostics'
 
 /** Highest first. `flag` is `--mcp-config`, or a URL given in place of a server's name. */
@@ -145,6 +145,8 @@ export interface StdioLaunch extends CommonLaunch {
   /** The part of `env` that the entry and its `envFile` set. */
   ownEnv: Record<string, string>
   cwd: string
+  /** Present when the server is to be confined. Its paths are absolute. */
+  sandbox?: SandboxSettings
 }
 
 export interface RemoteLaunch extends CommonLaunch {
