@@ -46,6 +46,8 @@ function failQuestion(mcp: ClientSession, text: string): boolean {
 
 /** The gateway's HTTP clients: sessions, and the holders of a token who come without one. */
 export class HttpCallers {
+  /** Once set, no new request is taken. Answers to questions still are. */
+  #draining = false
   readonly #gateway: Gateway
   readonly #sessions = new Map<string, HttpSession>()
   readonly #stateless = new Map<string, HttpCaller>()
@@ -121,6 +123,26 @@ export class HttpCallers {
       else if (now - client.lastSeen > IDLE_MS) this.end(client)
     }
     this.#gateway.sweep(new Set(this.#all.map(({ tenant }) => tenant)))
+  }
+
+  /** Whether a request still awaits its answer. */
+  get busy(): boolean {
+    const tenants = new Set(this.#all.map(({ tenant }) => tenant))
+    const sessions = [...tenants].flatMap(({ clients }) => [...clients.keys()])
+    return sessions.some((session) => session instanceof ClientSession && session.requests.size > 0)
+  }
+
+  /** Takes no more requests, and ends the streams that would never end by themselves. */
+  drain(): void {
+    this.#draining = true
+    for (const { state } of this.#all) state.endStreams()
+  }
+
+  checkAccepting(): void {
+    if (!this.#draining) return
+    throw new HttpError(503, 'the gateway is stopping, and the request was not run', {
+      headers: { 'retry-after': '1', connection: 'close' },
+    })
   }
 
   close(): void {

@@ -27,6 +27,8 @@ const FIRST_PRIMED_REVISION = '2025-11-25'
 
 const idText = (request: RawJson<Message>): string => request.get('id')?.text ?? 'null'
 
+const isNewWork = (message: RawJson<Message>) => isRequest(message) && message.value.params?.requestState === undefined
+
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
 function postAlone(context: HttpContext, message: RawJson<Message>): void {
   const { request, response, principal, clients } = context
@@ -55,6 +57,7 @@ async function post(context: HttpContext): Promise<void> {
   const { request, response, principal, clients, bodies } = context
   const { messages, batch } = await readMessages(request, bodies)
   const [first] = messages as [RawJson<Message>]
+  if (messages.some(isNewWork)) clients.checkAccepting()
   const revision = request.headers['mcp-protocol-version']
   const opens = first.value.method === 'initialize' && !batch
   if (!batch && !opens && (isModern(first.value) || revision === MODERN_REVISION)) return postAlone(context, first)
@@ -108,6 +111,7 @@ export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
     const { request, response, query, principal, clients, bodies } = context
     const session = clients.session(new URLSearchParams(query).get('session'), principal)
     const { messages } = await readMessages(request, bodies)
+    if (messages.some(isNewWork)) clients.checkAccepting()
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
     response.writeHead(202).end()
     for (const message of messages) receive(session.mcp, message, session.listener ?? NO_REPLY, context)
