@@ -13,6 +13,8 @@ export interface ConversationOptions {
    * and tasks apart, so tasks are not listed.
    */
   anonymous?: boolean
+  /** A later conversation with the same id, in any process that shares the store, can read this one's saved results. */
+  id?: string
   /** Sees a server's result before it is cut to size, and gives the result to go on with. */
   onResult?(this: void, tool: CalledTool, result: Result): Result
 }

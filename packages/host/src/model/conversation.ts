@@ -25,7 +25,7 @@ export class Conversation {
   readonly #views: AgentViews
   readonly #options: ConversationOptions
   /** The ids of saved results are what cannot be guessed; this only has to differ between conversations. */
-  readonly #owner = String(Math.random())
+  readonly #owner: string
   readonly #background: Background
   readonly #states = new Map<AgentView, ConversationState>()
   #latest: ConversationState | undefined
@@ -35,6 +35,7 @@ export class Conversation {
   constructor(views: AgentViews, options: ConversationOptions) {
     this.#views = views
     this.#options = options
+    this.#owner = options.id ?? String(Math.random())
     this.#background = new Background(views.usual.registry.host, options.anonymous ?? false)
   }
 
