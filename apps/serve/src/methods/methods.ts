@@ -14,6 +14,7 @@ import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
 import { channelsNeedSession, checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
 import { InboundRequest, type Sender } from '../session/inbound-request.ts'
+import { observeRequest } from './observe-request.ts'
 import { callWithApps, toolsWithApps } from './apps.ts'
 import { capabilitiesFor } from './capabilities.ts'
 import { EVENT_METHODS } from './events.ts'
@@ -153,7 +154,9 @@ const MODERN_ERA: Record<string, Method> = {
 async function carryOut(request: InboundRequest): Promise<void> {
   const { modern, method } = request
   const methods = modern ? MODERN_ERA : SESSION_ERA
+  const { observers } = request.session.tenant.host.options
   try {
+    if (observers) request.observation ??= observeRequest(observers, request)
     if (!Object.hasOwn(methods, method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
     if (request.mayAskRoots) await askRootsFirst(request)
     request.finish({ result: await methods[method]?.(request) })

@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Audience, ClientDetails, ContextOptions, RequestOptions } from '@mcpmoor/host'
+import type { Audience, ClientDetails, ContextOptions, Observation, RequestOptions } from '@mcpmoor/host'
 import { errorText, type Message, notificationText, type Progress, resultText, RPC, RpcError } from '@mcpmoor/protocol'
 import { Cancellation, extensionOf, META } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
@@ -36,7 +36,8 @@ type Outcome = { result: unknown } | { error: unknown }
 export class InboundRequest implements RequestOptions, ClientChannel {
   readonly session: ClientSession
   readonly principal: Sender['principal']
-  readonly trace: Sender['trace']
+  trace: Sender['trace']
+  observation: Observation | undefined
   readonly client: ClientDetails
   readonly method: string
   readonly modern: boolean
@@ -150,6 +151,7 @@ export class InboundRequest implements RequestOptions, ClientChannel {
 
   finish(outcome: Outcome): void {
     this.#outcome = outcome
+    this.observation?.end('error' in outcome ? outcome : { result: RawJson.from(outcome.result) })
     if (!this.#open) return
     const { id } = this.#open
     if ('error' in outcome) {

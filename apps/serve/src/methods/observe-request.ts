@@ -1,0 +1,30 @@
+import { type Observation, observe, type Observer } from '@mcpmoor/host'
+import { META } from '@mcpmoor/protocol/internal'
+import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { clientIn } from '../protocol-versions.ts'
+import type { InboundRequest } from '../session/inbound-request.ts'
+
+/** Tells the observers of a client's request. The request gets a trace of its own, which its operations then carry. */
+export function observeRequest(observers: Observer[], request: InboundRequest): Observation | undefined {
+  const { method, asked, session } = request
+  if (method === 'ping') return undefined
+  const { name, uri, taskId, _meta } = asked.value ?? {}
+  const trace = { ...request.trace }
+  const observation = observe(observers, {
+    direction: 'inbound',
+    method,
+    server: '',
+    name: scalarText(name ?? uri ?? taskId) || undefined,
+    params: asked as RawJson<Record<string, unknown>>,
+    principal: request.principal,
+    client: method === 'initialize' ? clientIn({ params: asked.value }, session.state) : request.client,
+    trace,
+    id: scalarText(request.id.value),
+    peer: {
+      transport: session.tenant.sole ? 'stdio' : 'http',
+      revision: scalarText(_meta?.[META.revision]) || undefined,
+    },
+  })
+  request.trace = observation.trace ?? trace
+  return observation
+}
