@@ -7,8 +7,10 @@ export interface SignInSettings {
   clientId?: string
   /** Where this client's own metadata document is published; the URL is then its client ID. */
   clientMetadataUrl?: string
-  /** `client_credentials` signs in with no person. */
-  grant?: 'authorization_code' | 'client_credentials'
+  /** `client_credentials` signs in with no person. `token_exchange` is for `exchangingSource`. */
+  grant?: 'authorization_code' | 'client_credentials' | 'token_exchange'
+  /** Whom an exchanged token is for, in the provider's own terms. */
+  audience?: string
   callbackPort?: number
   /** `localhost` (the default), `127.0.0.1` or `[::1]`. */
   callbackHost?: string

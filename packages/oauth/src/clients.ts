@@ -67,6 +67,8 @@ function secretMethod({ authMethods = [] }: Provider, credentials: string): Clie
 
 type Wanted = Pick<Registration, 'provider' | 'redirectUri' | 'scopes'>
 
+const isWeb = ({ redirectUri }: Wanted) => redirectUri.startsWith('https:')
+
 export function stillFits(account: Account, registration: Registration, wanted: Wanted): boolean {
   return (
     registration.provider === wanted.provider &&
@@ -93,7 +95,7 @@ export async function register(
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({
         client_name: 'mcpmoor',
-        application_type: 'native',
+        application_type: isWeb(wanted) ? 'web' : 'native',
         redirect_uris: [wanted.redirectUri],
         response_types: ['code'],
         grant_types: [
@@ -126,6 +128,11 @@ export async function register(
 
 function registerByHand(account: Account, provider: Provider, { redirectUri }: Wanted, why: string) {
   const redirect = new URL(redirectUri)
+  // Only a web server's redirect has a path of its own.
+  if (redirect.pathname !== '/callback') {
+    const hint = `the administrator has to register an app there with the redirect ${redirectUri}, and give the entry its client ID and secret`
+    return failure(account, `The provider of "${account.name}" ${why}`, hint)
+  }
   const port = account.settings?.callbackPort ?? SUGGESTED_PORT
   redirect.port = String(port)
   const byDocument = provider.takesMetadataDocuments

@@ -3,6 +3,7 @@ import { type Account, changeRecord, readRecord, setClientSecret, withRecord, wr
 import type { LoginOptions } from './browser-visit.ts'
 import { failure } from './failure.ts'
 import { accountKey, type SignIn, type SignInRecord } from './record.ts'
+import type { PendingLogin } from './web-login.ts'
 
 /** The providers behind these servers redirect to claude.ai only, so a login would end at an error in the browser. */
 const CLAUDE_AI_ONLY = /^https:\/\/(gmail|gcal|microsoft365)\.mcp\.claude\.com(?![^/?#])/i
@@ -26,6 +27,20 @@ export function login(account: Account, options: LoginOptions = {}): Promise<Log
   })
 }
 
+/** Begins a sign-in whose redirect comes to a web server. Send the person to `url`, and keep the whole for `finishLogin`. */
+export async function beginLogin(account: Account, redirectUri: string): Promise<PendingLogin> {
+  return (await import('./web-login.ts')).beginLogin(account, redirectUri)
+}
+
+/** Takes the query of the redirect, and stores the tokens. If the provider wants another visit, it gives that one. */
+export async function finishLogin(
+  account: Account,
+  pending: PendingLogin,
+  query: URLSearchParams,
+): Promise<PendingLogin | undefined> {
+  return (await import('./web-login.ts')).finishLogin(account, pending, query)
+}
+
 /** A provider shows a client's secret only once, so a mistyped one must not cost the one that works. */
 async function withClientSecret(account: Account, options: LoginOptions): Promise<SignIn> {
   if (options.clientSecret === undefined) return newSession(account, options)
@@ -44,6 +59,13 @@ async function newSession(account: Account, options: LoginOptions): Promise<Sign
     const hint = 'connect the service at https://claude.ai/customize/connectors, or use another server for it'
     throw failure(account, `"${account.name}" is hosted by Anthropic, and only claude.ai can sign in to it`, hint)
   }
+  if (account.settings?.grant === 'token_exchange')
+    throw failure(
+      account,
+      `"${account.name}" exchanges the tokens of a gateway's users, and has no sign-in`,
+      undefined,
+      'usage',
+    )
   const loginId = crypto.randomUUID()
   const [{ discoverProvider }, { isForMachines, machineSession }] = await Promise.all([
     import('./discovery.ts'),

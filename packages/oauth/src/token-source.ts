@@ -4,6 +4,7 @@ import { type Challenge, parseChallenge, splitScopes } from './challenge.ts'
 import { noteChallenge } from './scope-challenge.ts'
 import { failure, signInAdvice, quoted } from './failure.ts'
 import type { SignIn } from './record.ts'
+import type { SubjectToken } from './token-exchange.ts'
 
 const FINISH_WAIT_MS = 5000
 
@@ -71,6 +72,37 @@ export function tokenSource(account: Account): TokenSource {
         : session?.refreshToken !== undefined && status === 401 && !lacksScope
       if (!renewable) return false
       return (await refreshed(session, signal, lacksScope ? undefined : challenge)) !== undefined
+    },
+  }
+}
+
+/** The tokens that a user's own token is exchanged for (RFC 8693). They are kept only in memory. */
+export function exchangingSource(account: Account, subject: () => Promise<SubjectToken | undefined>): TokenSource {
+  let held: { accessToken: string; renewAt: number } | undefined
+  let underWay: Promise<string> | undefined
+
+  async function exchange(): Promise<string> {
+    const given = await subject()
+    if (!given) {
+      const message = `"${account.name}" exchanges the caller's token, and this caller has none from the team's provider`
+      throw failure(account, message, 'use an agent that signs in to the gateway with OAuth', 'denied')
+    }
+    const { accessToken, renewAt } = await (await import('./token-exchange.ts')).exchangeToken(account, given)
+    held = { accessToken, renewAt }
+    return accessToken
+  }
+
+  return {
+    async token(signal) {
+      if (held && timeOf(account) < held.renewAt) return held.accessToken
+      underWay ??= exchange().finally(() => (underWay = undefined))
+      return signal ? leaveOnAbort(underWay, signal) : underWay
+    },
+    refused({ status, token }) {
+      if (status === 401 && held?.accessToken === token) held = undefined
+      if (status === 401) return Promise.resolve(true)
+      const message = `"${account.name}" refused the exchanged token with HTTP ${status}`
+      return Promise.reject(failure(account, message, 'tell the administrator', 'denied'))
     },
   }
 }
