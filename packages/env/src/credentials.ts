@@ -1,7 +1,13 @@
 import type { Lookup } from './expand.ts'
 
 /** mcpmoor's own secrets, which no child process inherits. */
-export const OWN_SECRETS: readonly string[] = ['MCPMOOR_SERVE_TOKEN', 'MCP_CLIENT_SECRET']
+export const OWN_SECRETS: readonly string[] = [
+  'MCPMOOR_SERVE_TOKEN',
+  'MCP_CLIENT_SECRET',
+  'MCPMOOR_LOGIN_CLIENT_SECRET',
+  'MCPMOOR_STORE_KEY',
+  'MCPMOOR_STORE_PASSWORD',
+]
 
 // A token that people make for one service, such as GITHUB_TOKEN, is meant for that service's server and is not here.
 const HOST_CREDENTIALS = [
