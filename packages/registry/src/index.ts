@@ -1,0 +1,7 @@
+export { type Bundle, downloadBundle, readBundle } from './bundle/bundle.ts'
+export { pluginBundle, type PluginBundle, type PluginBundleOptions } from './bundle/plugin-bundle.ts'
+export type { NetworkOptions } from './download.ts'
+export { type Answers, type Input, inputNamed, problemWith } from './inputs.ts'
+export type { Draft, DraftOptions, Recipe } from './recipe.ts'
+export { getServer, type Listing, registryUrl, searchRegistry } from './registry-client.ts'
+export { chooseSource, movedTo, type Source, sourceBundle, sourceRecipe, sourcesOf } from './sources.ts'
