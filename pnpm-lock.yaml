@@ -129,6 +129,9 @@ importers:
       '@mcpmoor/config':
         specifier: workspace:^
         version: link:../../packages/config
+      '@mcpmoor/credentials':
+        specifier: workspace:^
+        version: link:../../packages/credentials
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../../packages/diagnostics
@@ -153,6 +156,9 @@ importers:
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../../packages/scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../../packages/store
       '@mcpmoor/tool-schema':
         specifier: workspace:^
         version: link:../../packages/tool-schema
@@ -165,6 +171,9 @@ importers:
       jose:
         specifier: ^6.3.1
         version: 6.3.1
+      openid-client:
+        specifier: ^6.9.1
+        version: 6.9.1
     devDependencies:
       '@mcpmoor/testkit':
         specifier: workspace:^
@@ -2941,6 +2950,9 @@ packages:
     resolution: {integrity: sha512-Z3lTE9pLaJF47NyMhd4ww1yFTAP8YhYI8SleJiHzM46Fgpm5cnNzSl9XfzFNqbaz+VlJrIj3fXQ4DeN1Rjm6cw==}
     engines: {node: '>=18'}
 
+  oauth4webapi@3.8.9:
+    resolution: {integrity: sha512-gyn4jpaxyYFm1epl3mwqc1sFShLjT9eq/63JW+Nvk286Lz6FC72pVv/SyhJHxo+sQiHEcjIHs4TtFKX/+Md07A==}
+
   object-assign@4.1.1:
     resolution: {integrity: sha512-rJgTQnkUnH1sFw8yT6VSU3zD3sWmu6sZhIseY8VX+GRu3P6F7Fu+JNDoXfklElbLJSnc3FUQHVe4cU5hj+BcUg==}
     engines: {node: '>=0.10.0'}
@@ -2982,6 +2994,9 @@ packages:
         optional: true
       zod:
         optional: true
+
+  openid-client@6.9.1:
+    resolution: {integrity: sha512-wysSRjtNRRpu1S/HCVaQ7LRPSNc42lhS1szB1SihVTcA2kAarpzKyvAd+sjFX41ky7iDblGerORC8ASwpt3zqA==}
 
   optionator@0.9.4:
     resolution: {integrity: sha512-6IpQ7mKUxRcZNLIObR0hz7lxsapSSIYNZJwXPGeF0mTVqGKFIXj1DQcMoT22S3ROcLyY/rz0PWaWZ9ayWmad9g==}
@@ -5765,6 +5780,8 @@ snapshots:
       emojilib: 2.4.0
       skin-tone: 2.0.0
 
+  oauth4webapi@3.8.9: {}
+
   object-assign@4.1.1: {}
 
   object-inspect@1.14.0: {}
@@ -5791,6 +5808,11 @@ snapshots:
     optionalDependencies:
       ws: 8.23.4
       zod: 4.6.7
+
+  openid-client@6.9.1:
+    dependencies:
+      jose: 6.3.1
+      oauth4webapi: 3.8.9
 
   optionator@0.9.4:
     dependencies:

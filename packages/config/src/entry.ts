@@ -53,6 +53,7 @@ const common = {
   roots: optional(list, 'The folders that the server is told it may work in.'),
   /** If `true`, all users of a gateway use one connection, and so share what the server holds. */
   shared: optional(flag, 'Lets all users of a gateway use one connection, and so share what the server holds.'),
+  userVariables: optional(list, 'The variables of this entry that each user of a gateway fills for themselves.'),
 }
 
 const oauthSchema = () =>
@@ -79,9 +80,13 @@ const oauthSchema = () =>
     clientMetadataUrl: optional(httpsUrl(), 'The address of a client ID metadata document.'),
     /** `client_credentials` signs in with no person. */
     grant: optional(
-      z.enum(['authorization_code', 'client_credentials'], '"authorization_code" or "client_credentials"'),
-      '"client_credentials" signs in with no person.',
+      z.enum(
+        ['authorization_code', 'client_credentials', 'token_exchange'],
+        '"authorization_code", "client_credentials" or "token_exchange"',
+      ),
+      '"client_credentials" signs in with no person. "token_exchange" trades the token of a gateway\'s user.',
     ),
+    audience: optional(text, 'Whom an exchanged token is for, as the provider names it.'),
     /** A PEM or JWK file, for `private_key_jwt`. */
     privateKeyFile: optional(text, 'A PEM or JWK file, for private_key_jwt.'),
   })

@@ -17,8 +17,18 @@ export interface SecretOptions {
 
 type Path = (string | number)[]
 
-const NEVER_SECRET = new Set(['type', 'includeTools', 'excludeTools', 'cwd', 'envFile', 'roots', 'sandbox'])
-const PUBLIC_OAUTH = /^(clientId|scopes|issuer|resource|grant|callbackHost|authServerMetadataUrl|clientMetadataUrl)$/
+const NEVER_SECRET = new Set([
+  'type',
+  'includeTools',
+  'excludeTools',
+  'cwd',
+  'envFile',
+  'roots',
+  'userVariables',
+  'sandbox',
+])
+const PUBLIC_OAUTH =
+  /^(clientId|scopes|issuer|resource|audience|grant|callbackHost|authServerMetadataUrl|clientMetadataUrl)$/
 
 /** A copy of the entry in which `replace` has seen each string that holds secrets, in unknown fields too. */
 function mapSecrets(

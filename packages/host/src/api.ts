@@ -192,6 +192,20 @@ export interface HostStores {
   counters?: CounterStore
 }
 
+export interface UserOptions {
+  /** How many server processes all users may have together. By default, 100. */
+  maxProcesses?: number
+  /** And how many each may have. By default, 8. */
+  maxProcessesEach?: number
+  /** The address of a page on which the user of a plan signs in to a server, or gives a key for it. */
+  connectUrl?(this: void, user: string, server: string): string
+  /** The token to give up in a token exchange. By default, the principal's own. */
+  subjectToken?(
+    this: void,
+    principal: Principal,
+  ): Promise<{ token: string; issuer: string; client?: { id: string; secret?: string } } | undefined>
+}
+
 export interface HostOptions {
   /** Every operation passes these in order, and then logging, the rules and confirmation. */
   middleware?: Middleware[]
@@ -210,8 +224,10 @@ export interface HostOptions {
   live?: boolean
   /** Keeps each server's stderr and calls in the log. `stores.logs` turns it on too. */
   logs?: boolean
-  /** Stops a stdio server that was not used for this long. */
+  /** Stops a stdio server that was not used for this long. A principal's own stops after 10 minutes by default. */
   idleStopMs?: number
+  /** What holds for principals. */
+  users?: UserOptions
   /** Servers whose `claude/channel` messages are wanted. They are never left unstarted or stopped for being idle. */
   channels?: string[]
   /** Variables that every stdio server gets, whatever its entry says. */

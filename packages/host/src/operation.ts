@@ -17,6 +17,8 @@ export interface Principal {
   /** Tells users apart. For a JWT it is the subject. */
   id: string
   claims: Record<string, unknown>
+  /** The access token that the user came with, for entries that exchange it. As a function, it stays out of logs. */
+  token?(this: void): string
 }
 
 /** The program that asks on a user's behalf, such as an agent. */

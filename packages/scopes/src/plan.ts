@@ -115,6 +115,8 @@ export interface Plan {
   permissions: { allow: string[]; ask: string[]; deny: string[] }
   /** The restricting rules of each settings file apart, since a path rule is read in the light of its own file. */
   permissionSources?: { ask: string[]; deny: string[]; folders: string[] }[]
+  /** In a user's plan, a digest that names the user. All but `shared` servers then have that user's own credentials. */
+  user?: string
   /** Rules for the users of a gateway. `planFor()` applies them. */
   groups?: GroupRules[]
   /** In a user's plan, the lists of patterns that a server's name has to be in, all of them. */
