@@ -1,22 +1,43 @@
 // An SDK client refuses a whole result for one bad field. A model API refuses the request that holds it, and so every
 // later one. Each function here gives back the same object when there is nothing to mend.
 import { isUtf8 } from 'node:buffer'
+import { isDeepStrictEqual } from 'node:util'
+import { type Diagnostic, didYouMean } from '@mcpmoor/diagnostics'
 import { isObject, isTrue, RawJson, scalarText, wellFormed } from '@mcpmoor/raw-json'
 import { adaptFields } from '@mcpmoor/tool-schema'
 import { type Media, readMedia } from './media.ts'
+import { isBlank, isPlainBlock, isPlainResult } from './plain-result.ts'
 
 const MAX_COMPLETIONS = 100
 /** For a resource that a server sent without one. */
 const NO_URI = 'mcpmoor:unnamed'
+const TEXT_BLOCK = '{"type": "text", "text": "..."}'
 const EMPTY = '[The result is empty.]'
 
 type Members = Record<string, unknown>
+type Report = (fault: Diagnostic) => void
+
+/** It is an `error` when what the tool meant has to be guessed. */
+const fault = (severity: 'error' | 'warning', field: string, message: string, hint: string): Diagnostic => ({
+  severity,
+  code: 'malformed-result',
+  field,
+  message,
+  hint,
+})
+
+/** Reports the faults of a part at `path`. */
+const under = (path: string, report: Report | undefined): Report | undefined =>
+  report && ((found) => report({ ...found, field: found.field ? `${path}.${found.field}` : path }))
+
+/** An optional field of the wrong type leaves the rest as clear as it was. */
+const mildly = (report: Report | undefined): Report | undefined =>
+  report && ((found) => report({ ...found, severity: 'warning' }))
 
 export const textBlock = (text: string): RawJson => RawJson.from({ type: 'text', text })
 
 const textOf = ({ value, text }: RawJson) => (typeof value === 'string' ? value : text)
 const isAbsent = (value: unknown) => value === undefined || value === null
-const isBlank = (text: string) => !/\S/.test(text)
 
 /** The items of a list, or a lone value as one item. A `null` is no item. */
 function listOf(json: RawJson | undefined): RawJson[] {
@@ -44,38 +65,31 @@ export function mediaIn(holder: Members, data: unknown, mimeType: unknown): Medi
   return decoded.get(holder)
 }
 
-const isPlainBlock = (block: unknown) =>
-  isObject(block) &&
-  block.type === 'text' &&
-  typeof block.text === 'string' &&
-  block.annotations === undefined &&
-  block._meta === undefined &&
-  !isBlank(block.text)
-
-/** Whether a tool's result has text blocks only, and nothing wrong in its shape. It reads no JSON text. */
-function isPlainResult(result: unknown): boolean {
-  if (!isObject(result)) return false
-  const { content, isError = false, structuredContent, _meta } = result
-  if (typeof isError !== 'boolean' || structuredContent === null || _meta !== undefined) return false
-  return Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)
-}
-
 /** Mends the shape and text of a tool's result. Images that models do not take are left to `limitMedia`. */
-export function mendToolResult(given: RawJson): RawJson {
+export function mendToolResult(given: RawJson, report?: Report): RawJson {
   const json = wellFormed(given)
+  if (json !== given)
+    report?.(
+      fault('warning', '', 'a text holds half of a surrogate pair', 'cut text between characters, not inside one'),
+    )
   if (isPlainResult(json.value)) return json
   if (!isObject(json.value)) return mendToolResult(RawJson.from({ content: json }))
   const { content, isError, structuredContent, task } = json.value
   // The answer to a call that started a task has no content.
   if (content === undefined && isObject(task)) return json
 
-  const result = withChanged(adaptFields(json, 'result'), {
+  const result = withChanged(adaptFields(json, 'result', mildly(report)), {
     isError: isAbsent(isError) ? undefined : isTrue(isError),
     ...(structuredContent === null && { structuredContent: undefined }),
   })
+  if (isError !== undefined && typeof isError !== 'boolean')
+    report?.(fault('warning', 'isError', 'it is neither true nor false', 'write one of those, or leave it out'))
+  if (structuredContent === null) report?.(fault('warning', 'structuredContent', 'it is null', 'leave it out'))
   if (Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)) return result
-  const written = isAbsent(content) ? standIn(result) : listOf(result.get('content'))
-  const blocks = written.flatMap((block) => mendBlock(block) ?? [])
+  if (!isAbsent(content) && (!Array.isArray(content) || content.includes(null)))
+    report?.(fault('error', 'content', 'it is no array of blocks', `write [${TEXT_BLOCK}]`))
+  const written = isAbsent(content) ? standIn(result, report) : listOf(result.get('content'))
+  const blocks = written.flatMap((block, index) => mendBlock(block, under(`content[${index}]`, report)) ?? [])
   // Claude's API refuses a failure that says nothing.
   if (blocks.length === 0 && (written.length > 0 || isTrue(isError))) {
     blocks.push(textBlock(result.get('structuredContent')?.text ?? EMPTY))
@@ -84,21 +98,71 @@ export function mendToolResult(given: RawJson): RawJson {
 }
 
 /** What a result without `content` has to say, which a client would show to no model. */
-function standIn(result: RawJson): RawJson[] {
+function standIn(result: RawJson, report: Report | undefined): RawJson[] {
   const others = result.entries().filter(([key]) => !['content', 'isError', '_meta', 'resultType'].includes(key))
   const said = result.get('structuredContent') ?? (others.length > 0 && RawJson.from(Object.fromEntries(others)))
+  const stray = result.get('structuredContent') ? [] : others.map(([key]) => key)
+  const misspelt = stray.find((key) => didYouMean(key, ['content']))
+  const hint = misspelt ? `rename "${misspelt}" to "content"` : `add "content": [${TEXT_BLOCK}]`
+  report?.(fault(stray.length > 0 ? 'error' : 'warning', 'content', 'it is missing', hint))
   return said ? [textBlock(said.text)] : []
 }
 
 /** Gives `undefined` for a block that says nothing. One that cannot be understood becomes its JSON, as text. */
-function mendBlock(block: RawJson): RawJson | undefined {
+function mendBlock(block: RawJson, report?: Report): RawJson | undefined {
   const { value } = block
-  if (!isObject(value)) return mendBlock(textBlock(textOf(block)))
-  const mended = mendKnownBlock(block, value) ?? textBlock(block.text)
+  if (!isObject(value)) {
+    report?.(fault('error', '', 'it is no block', `write ${TEXT_BLOCK}`))
+    return mendBlock(textBlock(textOf(block)))
+  }
+  const known = mendKnownBlock(block, value)
+  if (!known)
+    report?.(fault('error', '', 'its type is unknown, or it lacks what its type needs', blockHint(value.type)))
+  else if (report && known !== block && !isSvgAsText(value, known)) report(changesTo(block, known))
+  const mended = known ?? textBlock(block.text)
   const { type, text = '' } = mended.value as { type: string; text?: string }
   if (type === 'text' && text === '') return undefined
   const shown = type === 'text' && isBlank(text) ? `[Only white space: ${JSON.stringify(text)}]` : undefined
-  return adaptFields(shown ? mended.with({ text: shown }) : mended, type === 'resource_link' ? 'link' : 'block')
+  return adaptFields(
+    shown ? mended.with({ text: shown }) : mended,
+    type === 'resource_link' ? 'link' : 'block',
+    mildly(report),
+  )
+}
+
+const NEEDS = new Map([
+  ['text', 'a "text"'],
+  ['image', 'base64 "data" and a "mimeType"'],
+  ['audio', 'base64 "data" and a "mimeType"'],
+  ['resource_link', 'a "uri" and a "name"'],
+  ['resource', 'a "resource" with a "uri", and a "text" or a base64 "blob"'],
+])
+
+function blockHint(type: unknown): string {
+  const needs = NEEDS.get(scalarText(type))
+  return needs ? `give it ${needs}` : `its "type" must be one of ${[...NEEDS.keys()].join(', ')}`
+}
+
+/** That change is for a model's sake, and no fault of the server's. */
+const isSvgAsText = (before: Members, after: RawJson) => before.type === 'image' && after.get('type')?.value === 'text'
+
+/** Names the members of a block that had to be changed. It is an error if one was absent, or of another type. */
+function changesTo(block: RawJson, mended: RawJson): Diagnostic {
+  const isEmbedded = isObject(block.get('resource')?.value)
+  const [before = {}, after = {}] = [block, mended].map(
+    (part) => (isEmbedded ? part.get('resource') : part)?.value as Members,
+  )
+  const keys = Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]))
+  const isGuess = keys.some((key) => key in after && key !== '_meta' && typeof before[key] !== typeof after[key])
+  const edits = keys.map((key) => {
+    if (key === 'data' || key === 'blob') return `write "${key}" as plain base64`
+    if (!(key in after)) return `remove "${key}"`
+    return key === 'type' || key === 'mimeType'
+      ? `write "${key}": ${JSON.stringify(after[key])}`
+      : `give "${key}" as a string`
+  })
+  const message = `it has no proper ${keys.map((key) => `"${key}"`).join(' or ')}`
+  return fault(isGuess ? 'error' : 'warning', isEmbedded ? 'resource' : '', message, edits.join(', and '))
 }
 
 function mendKnownBlock(block: RawJson, value: Members): RawJson | undefined {

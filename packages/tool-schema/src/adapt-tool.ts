@@ -4,6 +4,7 @@ import { formReader } from './forms.ts'
 import { flatSchema } from './input-schema.ts'
 import { fieldRepairs, TOOL_FIELDS } from './known-fields.ts'
 import { type SchemaProfile, SUBSETS } from './profiles.ts'
+import { error, type Report, warning } from './report.ts'
 import { EMBEDDED_JSON, type Place, placeUnder, renameBack, restore } from './restore-arguments.ts'
 import { OMITTED, OTHER_FIELDS, subsetSchema } from './subset-schema.ts'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, truncate } from './truncate.ts'
@@ -19,6 +20,8 @@ export interface AdaptOptions {
   /** Whose rules the input schema must meet. `claude`, the default, changes as little as it can. */
   profile?: SchemaProfile | undefined
   maxDescriptionLength?: number | undefined
+  /** Hears of each change, with its place and the fix. */
+  report?: Report | undefined
 }
 
 export type AdaptedTool<T = unknown> =
@@ -46,18 +49,18 @@ export function adaptTool<T = unknown>(definition: RawJson<T>, options: AdaptOpt
   if (!isObject(tool) || typeof tool.name !== 'string') return { ok: false, reason: 'its definition has no name' }
   try {
     return adapt(definition, tool, options)
-  } catch (error) {
-    if (error instanceof McpmoorError) return { ok: false, reason: error.message }
-    throw error
+  } catch (thrown) {
+    if (thrown instanceof McpmoorError) return { ok: false, reason: thrown.message }
+    throw thrown
   }
 }
 
 function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options: AdaptOptions): AdaptedTool<T> {
-  const { profile = 'claude', maxDescriptionLength = DEFAULT_MAX_DESCRIPTION_LENGTH } = options
-  const { schema, untouched, sentence, renames } = flatSchema(definition.get('inputSchema'), profile)
-  const subset = profile === 'claude' ? undefined : subsetSchema(schema, SUBSETS[profile])
+  const { profile = 'claude', maxDescriptionLength = DEFAULT_MAX_DESCRIPTION_LENGTH, report } = options
+  const { schema, untouched, sentence, renames } = flatSchema(definition.get('inputSchema'), profile, report)
+  const subset = profile === 'claude' ? undefined : subsetSchema(schema, SUBSETS[profile], report)
 
-  const changes = fieldRepairs(definition, TOOL_FIELDS)
+  const changes = fieldRepairs(definition, TOOL_FIELDS, report)
   if (subset || !untouched) changes.inputSchema = subset?.schema ?? schema
   if ('outputSchema' in tool) changes.outputSchema = undefined
   const written = typeof tool.description === 'string' ? tool.description : ''
@@ -65,6 +68,16 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const room = Math.max(maxDescriptionLength - written.length - 2, maxDescriptionLength >> 1)
   const description = truncate([truncate(sentence, room), written].filter(Boolean).join('\n\n'), maxDescriptionLength)
   if (description !== written) changes.description = description
+  if (written.length > maxDescriptionLength) {
+    const message = `it has ${written.length} characters, and Claude Code cuts it at ${maxDescriptionLength}`
+    report?.(warning('long-description', 'description', message, 'shorten it, and put what matters first'))
+  }
+  const mended = Object.keys(changes).length > 0 ? definition.with(changes) : definition
+  const listed = wellFormed(mended)
+  if (listed !== mended) {
+    const message = 'a model API refuses a text that holds half of a surrogate pair'
+    report?.(error('lone-surrogate', '', message, 'cut text between characters, not inside one'))
+  }
 
   const realNames = new Map([...renames].map(([real, listed]) => [listed, real]))
   let place: Place | undefined = subset?.place
@@ -72,7 +85,7 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const mayNeedWork = (text: string) => EMBEDDED_JSON.test(text) || signs.some((sign) => text.includes(sign))
   return {
     ok: true,
-    definition: wellFormed(Object.keys(changes).length > 0 ? definition.with(changes) : definition),
+    definition: listed,
     restoreArguments<A>(args: RawJson<A>) {
       const restored = mayNeedWork(args.text)
         ? restore(args, (place ??= placeUnder([schema], formReader(schema))))

@@ -5,7 +5,7 @@ import { MAX_REFERENCE_CHAIN } from './limits.ts'
 import { resolverFor } from './references.ts'
 import { ANNOTATIONS, entriesOf, listOf, requiredOf, type Schema, without } from './schema.ts'
 
-const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
+export const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
 
 /** The work of visiting each, as a number of characters compared. */
 const [BRANCH_WORK, PROPERTY_WORK] = [50, 10]

@@ -1,12 +1,13 @@
 // The steps that every profile shares: limits, repair, the meta-schema, one flat root, legal names.
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
-import { type Alternatives, flatten, needsFlattening, type Shape } from './flatten.ts'
+import { type Alternatives, flatten, needsFlattening, ROOT_KEYWORDS, type Shape } from './flatten.ts'
 import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuseSchema } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
 import { legalPropertyNames, renameProperties, rootNames } from './property-names.ts'
 import { detachReferences } from './references.ts'
 import { repair } from './repair.ts'
+import { error, quoted, type Report, warning } from './report.ts'
 import { entriesOf, exactValue, listOf, requiredOf, type Schema, without } from './schema.ts'
 import { truncate } from './truncate.ts'
 
@@ -24,8 +25,8 @@ export interface FlatSchema {
 }
 
 /** Throws, through `refuse`, for a schema that cannot be listed. */
-export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): FlatSchema {
-  const written = read(json)
+export function flatSchema(json: RawJson | undefined, profile: SchemaProfile, report?: Report): FlatSchema {
+  const written = read(json, report)
   const dialect = typeof written.$schema === 'string' ? written.$schema : '2020-12'
   const modern = dialect.includes('2020-12')
   // The repairs turn draft-04 into 2020-12. Later drafts keep their dialect, and so their tuples.
@@ -49,7 +50,7 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
     return text
   }
 
-  const repaired = repair(written, { tuples }) !== written
+  const repaired = repair(written, { tuples, report }) !== written
   if (listable && !repaired && !modern) return asWritten
   let schema = repair(detachReferences(written, textOf), { tuples })
   const fault = modern || (ancient && repaired) ? metaSchemaFault(schema) : undefined
@@ -61,14 +62,31 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile): F
     refuseSchema('its input schema does not describe an object')
   }
   const flat = needsFlattening(schema) ? flatten(schema, { textOf, spend, typed: profile !== 'claude' }) : undefined
-  schema = plainRoot(flat?.schema ?? schema)
+  if (flat) {
+    const keyword = ROOT_KEYWORDS.find((keyword) => keyword in schema)
+    const message = `the APIs of Claude and OpenAI refuse a request in which a tool has "${keyword}" at its root`
+    const hint = 'list all the properties at the root, and say in the description which go together'
+    report?.(error('root-combinator', `inputSchema.${keyword}`, message, hint))
+  }
+  schema = plainRoot(flat?.schema ?? schema, json && isObject(json.value) ? report : undefined)
   const renames = legalPropertyNames(schema, legal)
+  for (const [name, listed] of renames) {
+    const isCommon = !PROPERTY_NAMES.claude.test(name)
+    const message = `${isCommon ? "Claude's API" : 'Gemini'} refuses a property of this name`
+    report?.(
+      (isCommon ? error : warning)('property-name', `inputSchema.properties.${name}`, message, `call it "${listed}"`),
+    )
+  }
   const sentence = choiceSentence(flat?.choices ?? [], (name) => renames.get(name) ?? name)
   return { schema: renameProperties(schema, renames), untouched: false, sentence, renames }
 }
 
-function read(json: RawJson | undefined): Schema {
-  if (!json || json.value === null || json.value === true || json.text === '[]') return {}
+function read(json: RawJson | undefined, report: Report | undefined): Schema {
+  if (!json || json.value === null || json.value === true || json.text === '[]') {
+    const hint = 'for a tool with no arguments, write {"type": "object", "properties": {}}'
+    report?.(error('missing-schema', 'inputSchema', 'an SDK client refuses all tools when one has no schema', hint))
+    return {}
+  }
   if (json.text.length > MAX_SCHEMA_LENGTH) {
     refuseSchema(`its input schema is longer than ${MAX_SCHEMA_LENGTH.toLocaleString('en')} characters`)
   }
@@ -90,7 +108,12 @@ function hasPlainRoot(schema: Schema): boolean {
   )
 }
 
-function plainRoot(schema: Schema): Schema {
+function plainRoot(schema: Schema, report: Report | undefined): Schema {
+  const refused = (path: string, hint: string) =>
+    report?.(error('schema-root', `inputSchema.${path}`, 'an SDK client refuses all tools for this', hint))
+  if (schema.type !== 'object') refused('type', 'write "type": "object"')
+  for (const [name, property] of entriesOf(schema.properties))
+    if (!isObject(property)) refused(`properties.${name}`, `write an object in place of ${quoted(property)}`)
   const properties = entriesOf(schema.properties).map(
     ([name, property]) => [name, isObject(property) ? property : property === false ? { not: {} } : {}] as const,
   )

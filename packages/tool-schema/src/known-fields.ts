@@ -1,5 +1,6 @@
 // An SDK client refuses a whole list or result for one known field of the wrong type, such as a `null` hint.
 import { isObject, type RawJson, wellFormed } from '@mcpmoor/raw-json'
+import { error, pathTo, quoted, type Report } from './report.ts'
 import { isBoolean, isString } from './schema.ts'
 
 type Check = (value: unknown) => boolean
@@ -70,14 +71,27 @@ const isValid = (value: unknown, rule: Check | Fields): boolean =>
     ? rule(value)
     : isObject(value) && Object.entries(rule).every(([name, inner]) => !(name in value) || isValid(value[name], inner))
 
+const EXPECTED = new Map<unknown, string>([
+  [isString, 'a string'],
+  [isBoolean, 'true or false'],
+  [isObject, 'an object'],
+  [Array.isArray, 'an array'],
+  [Number.isFinite, 'a number'],
+  [isTime, 'a time such as 2030-01-31T12:00:00Z'],
+])
+
 /** The changes, for `RawJson.with`, that remove the known fields that have the wrong type. */
-export function fieldRepairs(json: RawJson, fields: Fields): Record<string, unknown> {
+export function fieldRepairs(json: RawJson, fields: Fields, report?: Report, path = ''): Record<string, unknown> {
   const object = json.value as Record<string, unknown>
   const changes: Record<string, unknown> = {}
   for (const [name, rule] of Object.entries(fields)) {
     if (!(name in object) || isValid(object[name], rule)) continue
     const member = typeof rule !== 'function' && isObject(object[name]) && json.get(name)
-    changes[name] = member ? member.with(fieldRepairs(member, rule)) : undefined
+    changes[name] = member ? member.with(fieldRepairs(member, rule, report, pathTo(path, name))) : undefined
+    if (member || !report) continue
+    const expected = typeof rule === 'function' ? (EXPECTED.get(rule) ?? 'what the specification lists') : 'an object'
+    const message = `an SDK client refuses the whole answer for ${quoted(object[name])} here`
+    report(error('field-type', pathTo(path, name), message, `write ${expected}, or leave the field out`))
   }
   return changes
 }
@@ -86,8 +100,8 @@ const changed = <T>(json: RawJson<T>, changes: Record<string, unknown>): RawJson
   Object.keys(changes).length > 0 ? json.with(changes) : json
 
 /** Takes the optional fields of the wrong type out of a part of a result. Those that held something move to `_meta`. */
-export function adaptFields<T>(part: RawJson<T>, kind: keyof typeof RESULT_FIELDS): RawJson<T> {
-  const changes = fieldRepairs(part, RESULT_FIELDS[kind])
+export function adaptFields<T>(part: RawJson<T>, kind: keyof typeof RESULT_FIELDS, report?: Report): RawJson<T> {
+  const changes = fieldRepairs(part, RESULT_FIELDS[kind], report)
   const originals = Object.keys(changes).flatMap((name) => {
     const [original, left] = [part.get(name) as RawJson, changes[name] as RawJson | undefined]
     const removed = left ? original.entries().flatMap(([key, member]) => (left.get(key) ? [] : member)) : [original]
@@ -100,20 +114,27 @@ export function adaptFields<T>(part: RawJson<T>, kind: keyof typeof RESULT_FIELD
 }
 
 /** Makes a resource or template safe to list to an SDK client. One without a name is named by its URI. */
-export function adaptResource<T extends Record<string, unknown>>(definition: RawJson<T>): RawJson<T> {
+export function adaptResource<T extends Record<string, unknown>>(definition: RawJson<T>, report?: Report): RawJson<T> {
   const { name, uri, uriTemplate } = definition.value
-  const changes = fieldRepairs(definition, RESOURCE_FIELDS)
-  if (!isString(name)) changes.name = [uri, uriTemplate].find(isString)
+  const changes = fieldRepairs(definition, RESOURCE_FIELDS, report)
+  if (!isString(name)) {
+    changes.name = [uri, uriTemplate].find(isString)
+    report?.(error('missing-name', 'name', 'an SDK client refuses the whole list without it', 'give it a name'))
+  }
   return wellFormed(changed(definition, changes))
 }
 
 /** Makes a prompt safe to list to an SDK client. An argument without a name cannot be given, and is left out. */
-export function adaptPrompt<T extends Record<string, unknown>>(definition: RawJson<T>): RawJson<T> {
-  const changes = fieldRepairs(definition, PROMPT_FIELDS)
+export function adaptPrompt<T extends Record<string, unknown>>(definition: RawJson<T>, report?: Report): RawJson<T> {
+  const changes = fieldRepairs(definition, PROMPT_FIELDS, report)
   const declared = definition.get('arguments')?.items() ?? []
-  const listed = declared
-    .filter(({ value }) => isObject(value) && isString(value.name))
-    .map((argument) => changed(argument, fieldRepairs(argument, ARGUMENT_FIELDS)))
+  const listed = declared.flatMap((argument, index) => {
+    const path = `arguments[${index}]`
+    if (isObject(argument.value) && isString(argument.value.name))
+      return changed(argument, fieldRepairs(argument, ARGUMENT_FIELDS, report, path))
+    report?.(error('missing-name', path, 'an SDK client refuses the whole list without its name', 'give it a "name"'))
+    return []
+  })
   if (declared.some((argument, index) => argument !== listed[index])) changes.arguments = listed
   return wellFormed(changed(definition, changes))
 }

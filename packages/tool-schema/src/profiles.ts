@@ -17,6 +17,8 @@ export const PROPERTY_NAMES: Record<SchemaProfile, RegExp> = {
 
 /** A provider's subset of JSON Schema. */
 export interface Subset {
+  /** As a sentence names it. */
+  provider: string
   /** Every object is closed and every property required. */
   strict: boolean
   /** The rules that it takes for each type. Others are put into the description. */
@@ -43,6 +45,7 @@ const ALL_BOUNDS = [...BOUNDS, 'exclusiveMinimum', 'exclusiveMaximum', 'multiple
 
 export const SUBSETS: Record<Exclude<SchemaProfile, 'claude'>, Subset> = {
   openai: {
+    provider: "OpenAI's strict mode",
     strict: true,
     keywords: { string: ['pattern'], number: ALL_BOUNDS, integer: ALL_BOUNDS, array: ['minItems', 'maxItems'] },
     formats: ['date-time', 'time', 'date', 'duration', 'email', 'hostname', 'ipv4', 'ipv6', 'uuid'],
@@ -59,6 +62,7 @@ export const SUBSETS: Record<Exclude<SchemaProfile, 'claude'>, Subset> = {
     },
   },
   gemini: {
+    provider: 'Gemini',
     strict: false,
     keywords: {
       string: ['pattern', 'minLength', 'maxLength'],
@@ -102,21 +106,32 @@ export const note = (label: string, value: unknown): string =>
   `(${label}: ${truncate(stringify(value), MAX_NOTE_LENGTH)})`
 
 /** A form's type and plain rules. A rule that the provider does not take is told in the description instead. */
-export function rulesOf({ type, values, keywords }: Form, subset: Subset, enumRoom: number): Schema {
+export function rulesOf(
+  { type, values, keywords }: Form,
+  subset: Subset,
+  enumRoom: number,
+  refused?: (keyword: string) => void,
+): Schema {
   const schema: Schema = { type }
   const notes: string[] = []
   for (const keyword of RULES[type] ?? []) {
     const value = keywords[keyword]
     if (value === undefined) continue
     if (takes(subset, type, keyword, value)) schema[keyword] = value
-    else notes.push(note(keyword, value))
+    else {
+      notes.push(note(keyword, value))
+      refused?.(keyword)
+    }
   }
   if (values) {
     const long = values.length > LONG_ENUM.values && stringify(values).length > LONG_ENUM.characters
     // Gemini refuses an empty string in an enum.
     const fits = values.length <= enumRoom && !long && (subset.strict || !values.includes(''))
     if (fits && subset.enumTypes.includes(type)) schema.enum = values
-    else notes.push(note('one of', values))
+    else {
+      notes.push(note('one of', values))
+      refused?.('enum')
+    }
   }
   return notes.length > 0 ? { ...schema, description: notes.join(' ') } : schema
 }

@@ -1,18 +1,63 @@
 // Repairs that keep a schema's meaning. Anything that would need a guess is left for the meta-schema to refuse.
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
+import { error, quoted, type Report } from './report.ts'
 import { entriesOf, listOf, MAP_KEYWORDS, requiredOf, rewrite, type Schema, TYPES, without } from './schema.ts'
 
-/** `schema` itself when it needs no repair. With `tuples`, a list under `items` becomes `prefixItems`. */
-export function repair(schema: Schema, { tuples }: { tuples: boolean }): Schema {
-  const steps = [emptyValues, exclusiveBounds, typeNames, requiredNames, ...(tuples ? [tupleItems] : [])]
+interface RepairOptions {
+  /** A list under `items` becomes `prefixItems`. */
+  tuples: boolean
+  report?: Report | undefined
+  /** Where the schema stands, for `report`. */
+  path?: string
+}
+
+type Step = [mend: (schema: Schema) => Schema, fault: string]
+
+const STEPS: Step[] = [
+  [emptyValues, 'a keyword is null, or is [] where an object belongs'],
+  [exclusiveBounds, 'an exclusive bound is written as in draft-04'],
+  [typeNames, 'this is no type name of JSON Schema'],
+  [requiredNames, '"required" must be a list of distinct names, on the object'],
+]
+const TUPLES: Step = [tupleItems, 'a tuple is written as before 2020-12']
+const FLAGS: Step = [withoutFlag, '"required" must be a list of distinct names, on the object']
+
+/** `schema` itself when it needs no repair. */
+export function repair(schema: Schema, { tuples, report, path = 'inputSchema' }: RepairOptions): Schema {
+  const steps = tuples ? [...STEPS, TUPLES] : STEPS
+  function apply(node: Schema, [mend, fault]: Step, at: string): Schema {
+    const mended = mend(node)
+    if (report && mended !== node) report(difference(node, mended, at, fault))
+    return mended
+  }
+  const root = report ? path : ''
   let flagged = false
-  const repaired = rewrite(schema, (node) => {
-    flagged ||= typeof node.required === 'boolean'
-    return steps.reduce((result, step) => step(result), node)
-  })
+  const repaired = rewrite(
+    schema,
+    (node, at) => {
+      flagged ||= typeof node.required === 'boolean'
+      return steps.reduce((result, step) => apply(result, step, at), node)
+    },
+    root,
+  )
   // Only now has every parent read its properties' flags.
-  if (!flagged) return repaired
-  return rewrite(repaired, (node) => (typeof node.required === 'boolean' ? without(node, ['required']) : node))
+  return flagged ? rewrite(repaired, (node, at) => apply(node, FLAGS, at), root) : repaired
+}
+
+/** The fix is the very change that was made. */
+function difference(before: Schema, after: Schema, path: string, fault: string): Diagnostic {
+  const changed = Object.keys({ ...before, ...after }).filter((keyword) => before[keyword] !== after[keyword])
+  const [first = ''] = changed
+  const edits = changed.map((keyword) =>
+    keyword in after ? `write "${keyword}": ${quoted(after[keyword])}` : `remove "${keyword}"`,
+  )
+  const message = first in before ? `${quoted(before[first])}: ${fault}` : fault
+  return error('invalid-schema', `${path}.${first}`, message, edits.join(', and '))
+}
+
+function withoutFlag(schema: Schema): Schema {
+  return typeof schema.required === 'boolean' ? without(schema, ['required']) : schema
 }
 
 /** Serialisers write an unset keyword as `null`, and PHP writes an empty object as `[]`. */

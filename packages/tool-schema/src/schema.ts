@@ -35,9 +35,16 @@ export function without(schema: Schema, keywords: readonly string[]): Schema {
   return Object.fromEntries(Object.entries(schema).filter(([keyword]) => !keywords.includes(keyword)))
 }
 
-/** Applies `change` to every schema in `schema`, innermost first. What did not change is the same object. */
-export function rewrite(schema: Schema, change: (schema: Schema) => Schema): Schema {
-  const visit = (value: unknown) => (isObject(value) ? rewrite(value, change) : value)
+/**
+ * Applies `change` to every schema in `schema`, innermost first. What did not change is the same object. Given the
+ * `path` of the whole, `change` gets that of each part.
+ */
+export function rewrite(schema: Schema, change: (schema: Schema, path: string) => Schema, path = ''): Schema {
+  const visit = (value: unknown, keyword: string, key?: string | number) => {
+    if (!isObject(value)) return value
+    const step = key === undefined ? '' : typeof key === 'number' ? `[${key}]` : `.${key}`
+    return rewrite(value, change, path && `${path}.${keyword}${step}`)
+  }
   let result = schema
   for (const keyword in schema) {
     const value = schema[keyword]
@@ -45,15 +52,15 @@ export function rewrite(schema: Schema, change: (schema: Schema) => Schema): Sch
     let next: unknown = value
     if (Array.isArray(value)) {
       if (!LIST_KEYWORDS.has(keyword) && keyword !== 'items') continue
-      const items = value.map(visit)
+      const items = value.map((item: unknown, index) => visit(item, keyword, index))
       if (items.some((item, index) => item !== value[index])) next = items
     } else if (MAP_KEYWORDS.has(keyword)) {
-      const members = Object.entries(value).map(([name, member]) => [name, visit(member)] as const)
+      const members = Object.entries(value).map(([name, member]) => [name, visit(member, keyword, name)] as const)
       if (members.some(([name, member]) => member !== (value as Schema)[name])) next = Object.fromEntries(members)
-    } else if (SINGLE_KEYWORDS.has(keyword)) next = visit(value)
+    } else if (SINGLE_KEYWORDS.has(keyword)) next = visit(value, keyword)
     if (next !== value) result = { ...result, [keyword]: next }
   }
-  return change(result)
+  return change(result, path)
 }
 
 /** The value of `json`, with each integer that a double cannot hold as a bigint. */

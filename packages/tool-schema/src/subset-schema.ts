@@ -4,8 +4,9 @@ import { isObject, stringify } from '@mcpmoor/raw-json'
 import { type Form, formReader, type FormsOf, itemsOf } from './forms.ts'
 import { maxInlinedLength, refuseSchema } from './limits.ts'
 import { described, note, rulesOf, type Subset } from './profiles.ts'
+import { type Report, warning } from './report.ts'
 import { type Changes, type Place, placeOf, type Variant } from './restore-arguments.ts'
-import { entriesOf, requiredOf, type Schema } from './schema.ts'
+import { entriesOf, own, requiredOf, type Schema } from './schema.ts'
 
 /** Under strict rules `null` stands for "not given". Where `null` means something, such as "clear it", this does. */
 export const OMITTED = '(omitted)'
@@ -21,6 +22,10 @@ interface Run {
   maxDepth: number
   /** The schemas being written, outermost first. */
   path: unknown[]
+  /** The steps from the root to that place, such as `.properties.id`. */
+  names: string[]
+  /** Hears what the provider does not take at that place, and the fix. */
+  refused?: ((what: string, hint: string) => void) | undefined
   /** What may still be written. Below zero, the run is given up. */
   room: { properties: number; enumValues: number; characters: number; length: number }
 }
@@ -28,13 +33,24 @@ interface Run {
 const isSpent = ({ room }: Run) => room.properties < 0 || room.characters < 0 || room.length < 0
 
 /** A schema too large for the provider is tried again with less depth, and so with more of it as JSON text. */
-export function subsetSchema(root: Schema, subset: Subset): { schema: Schema; place: Place } {
+export function subsetSchema(root: Schema, subset: Subset, report?: Report): { schema: Schema; place: Place } {
   const formsOf = formReader(root)
   const length = maxInlinedLength(stringify(root).length)
   for (let maxDepth = subset.maxDepth; maxDepth > 0; maxDepth--) {
     const { maxProperties: properties, maxEnumValues: enumValues, maxCharacters: characters } = subset
     const room = { properties, enumValues, characters, length }
-    const run: Run = { subset, formsOf, maxDepth, path: [root], room }
+    const run: Run = { subset, formsOf, maxDepth, path: [root], names: [], room }
+    if (report && maxDepth === subset.maxDepth) {
+      run.refused = (what, hint) =>
+        report(
+          warning(
+            'provider-schema',
+            `inputSchema${run.names.join('')}`,
+            `${subset.provider} does not take ${what}`,
+            hint,
+          ),
+        )
+    }
     const changes: Changes = { parsed: new Set(['object']), variants: [] }
     const schema = writeObject(root, changes, run)
     if (!isSpent(run)) return { schema, place: placeOf(changes) }
@@ -60,7 +76,9 @@ function writeObject(keywords: Schema, changes: Changes, run: Run): Schema {
     if (forms.length === 0) continue
     const optional = strict && !required.has(name)
     const absent = optional ? absentValue(forms) : undefined
+    run.names.push(spread && name === OTHER_FIELDS ? '.additionalProperties' : `.properties.${name}`)
     const written = writeValue(schema, run, absent)
+    run.names.pop()
     const values = forms.every((form) => form.values) ? forms.flatMap((form) => form.values) : undefined
     properties.set(name, written.schema)
     variant.set(name, { place: written.place, absent, values, spread: spread && name === OTHER_FIELDS })
@@ -98,6 +116,7 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
   const leading = new Set<string>()
   const arrays = forms.filter(({ type }) => type === 'array')
 
+  if (!run.subset.strict && own(schema, '$ref')) run.refused?.('"$ref"', 'write the schema in its place')
   run.path.push(schema)
   for (const form of forms) {
     const { type, keywords } = form
@@ -106,6 +125,7 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
     const before = options.length
     if (type === 'any') {
       options.push(...SCALARS)
+      run.refused?.('a value of no stated type', 'give it a "type", and an array its "items"')
       changes.parsed.add('object').add('array')
       notes.add('Write an object or array as JSON text.')
     } else if (type === 'object' || type === 'array') {
@@ -113,6 +133,8 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
       if (asText || !takesString) changes.parsed.add(type)
       if (asText) {
         options.push({ type: 'string' })
+        if (tooDeep) run.refused?.('a schema that is recursive or so deep', 'flatten it, or take JSON text')
+        else run.refused?.('an object with free keys', 'list its "properties", or take a list of keys and values')
         notes.add(`Write the ${type} as JSON text${outline(form)}.`)
       } else if (type === 'object') options.push(writeObject(keywords, changes, run))
       else if (form === arrays[0]) options.push(writeArray(arrays, changes, run))
@@ -142,7 +164,9 @@ function writeValue(schema: unknown, run: Run, absent?: string | null): { schema
 }
 
 function writeScalar(form: Form, run: Run): Schema {
-  const schema = rulesOf(form, run.subset, run.room.enumValues)
+  const schema = rulesOf(form, run.subset, run.room.enumValues, (keyword) =>
+    run.refused?.(`this "${keyword}"`, 'say the rule in the description, and check it in the tool'),
+  )
   run.room.length -= stringify(schema).length
   if (Array.isArray(schema.enum)) {
     run.room.enumValues -= schema.enum.length
@@ -157,7 +181,9 @@ function writeArray(arrays: Form[], changes: Changes, run: Run): Schema {
     const { leading, rest } = itemsOf(keywords)
     return leading.length > 0 && rest === true ? leading : [...leading, rest]
   })
+  run.names.push('.items')
   const items = writeValue(options.length === 1 ? options[0] : { anyOf: options }, run)
+  run.names.pop()
   changes.items = items.place
   const [only] = arrays
   return { ...(only && arrays.length === 1 ? writeScalar(only, run) : { type: 'array' }), items: items.schema }

@@ -1,3 +1,5 @@
 export { clientFindings } from '@mcpmoor/clients'
+export { checkServer, type ServerCheck } from './check-server.ts'
+export type { Finding } from './definition-faults.ts'
 export { planFindings, serverFindings } from './findings.ts'
 export { type ToolCosts, toolCosts } from './tool-costs.ts'

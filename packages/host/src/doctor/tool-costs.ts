@@ -1,4 +1,6 @@
 import { estimateTokens } from '@mcpmoor/output-limits'
+import type { Tool } from '@mcpmoor/protocol'
+import type { RawJson } from '@mcpmoor/raw-json'
 import { adaptTool } from '@mcpmoor/tool-schema'
 import type { Host } from '../api.ts'
 import { modelSettings } from '../model/settings.ts'
@@ -16,11 +18,15 @@ export interface ToolCosts {
 }
 
 /** For a server that is connected. Tools are counted as a model gets them, after they are adapted. */
-export function toolCosts(host: Host, server: string): ToolCosts {
+export function toolCosts(
+  host: Host,
+  server: string,
+  tools: RawJson<Tool>[] = host.knownTools(server).map(({ definition }) => definition),
+): ToolCosts {
   const { maxDescriptionLength } = modelSettings(host.plan, {})
   const allLoaded = host.status(server).planned?.entry.alwaysLoad === true
   const costs: ToolCosts = { tokens: 0, alwaysLoaded: 0, largest: [], leftOut: [] }
-  for (const { definition } of host.knownTools(server)) {
+  for (const definition of tools) {
     const { name: tool, _meta } = definition.value
     const adapted = adaptTool(definition, { maxDescriptionLength })
     if (!adapted.ok) {

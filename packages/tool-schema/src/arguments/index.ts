@@ -1,3 +1,5 @@
 export { checkValue, type Problem } from './check-value.ts'
 export { annotation, choicesOf, itemsOf, type Parameter, parametersOf, parts, typesOf } from './parameters.ts'
 export { typedList, typedValue } from './typed-value.ts'
+export { checkOutput } from './check-output.ts'
+export { withDefaults } from './defaults.ts'
