@@ -9,7 +9,13 @@ export {
 } from './limit-result.ts'
 export { mendCompletion, mendResource } from './mend-result.ts'
 export { type ModelContent, modelContent } from './model-content.ts'
-export type { Page, PageRequest } from './read-page.ts'
-export { createResultStore, type ResultStore, type ResultStoreOptions, type SavedResult } from './result-store.ts'
+export type { Page, PageRequest, ResultBytes } from './read-page.ts'
+export {
+  createResultStore,
+  resultReader,
+  type ResultStore,
+  type ResultStoreOptions,
+  type SavedResult,
+} from './result-store.ts'
 export { shareOfTextLimit, sizeOf, type TextLimit, textWithin } from './text-limit.ts'
 export type { Match, Matches } from './search-file.ts'

@@ -81,7 +81,7 @@ export async function limitMedia(parts: Part[], room: number, options: MediaOpti
     try {
       files++
       const { id, path, size } = await store.save(owner, part.media)
-      return `The original (${size} bytes) is saved at ${path}; ${options.toolPrefix ?? ''}read_result {"id":"${id}"} gives it as base64.`
+      return `The original (${size} bytes) is saved${path && ` at ${path}`}; ${options.toolPrefix ?? ''}read_result {"id":"${id}"} gives it as base64.`
     } catch (error) {
       problems.add(`a file of the result was not saved: ${messageOf(error)}`)
       return `The original could NOT be saved: ${messageOf(error)}.`

@@ -131,7 +131,11 @@ async function reduce<T>(
       content: [{ type: 'text', text }, ...kept.map((part) => part.block())],
       ...(!keepsStructured && { structuredContent: undefined }),
     }),
-    warning: [size, ...media.problems, problem ?? `it is over the limit, and was saved at ${saved?.path}`].join('; '),
+    warning: [
+      size,
+      ...media.problems,
+      problem ?? `it is over the limit, and was saved${saved?.path && ` at ${saved.path}`}`,
+    ].join('; '),
     ...(saved && { saved }),
   }
 }
@@ -155,7 +159,7 @@ async function saveAndPreview(text: string, room: number, options: LimitOptions)
   try {
     const saved = await store.save(owner, text)
     const notice =
-      `[This result is too large to show whole (${size}). All of it is saved at ${saved.path}\n` +
+      `[This result is too large to show whole (${size}). All of it is saved${saved.path ? ` at ${saved.path}` : '.'}\n` +
       `Page through it with ${toolPrefix}read_result {"id":"${saved.id}"}, or find text in it with ` +
       `${toolPrefix}search_result {"id":"${saved.id}","query":"…"}. Its start and end follow.]`
     return { text: withEnds(notice, text, Math.min(PREVIEW_TOKENS, room - estimateTokens(notice)), maxText), saved }

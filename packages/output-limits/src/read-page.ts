@@ -1,4 +1,3 @@
-import type { FileHandle } from 'node:fs/promises'
 import { excerpt } from './estimate-tokens.ts'
 
 const DEFAULT_PAGE_BYTES = 40_000
@@ -30,7 +29,12 @@ export interface Page {
   size: number
 }
 
-export async function readBytes(file: FileHandle, position: number, length: number): Promise<Buffer> {
+/** The bytes of a saved result. An open file is one. */
+export interface ResultBytes {
+  read(buffer: Buffer, offset: number, length: number, position: number): Promise<{ buffer: Buffer; bytesRead: number }>
+}
+
+export async function readBytes(file: ResultBytes, position: number, length: number): Promise<Buffer> {
   const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(length), 0, length, position)
   return buffer.subarray(0, bytesRead)
 }
@@ -44,7 +48,7 @@ export function characterStart(bytes: Buffer, at: number): number {
 export const clamp = (value: number, least: number, most: number): number =>
   Math.min(Math.max(Math.floor(value) || 0, least), most)
 
-export async function readPage(file: FileHandle, size: number, binary: boolean, request: PageRequest): Promise<Page> {
+export async function readPage(file: ResultBytes, size: number, binary: boolean, request: PageRequest): Promise<Page> {
   const { maxTokens = Infinity } = request
   const wanted = clamp(request.offset ?? 0, 0, size)
   const limit = clamp(request.limit ?? DEFAULT_PAGE_BYTES, MIN_PAGE_BYTES, MAX_PAGE_BYTES)

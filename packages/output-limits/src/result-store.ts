@@ -1,7 +1,7 @@
 import { chmod, type FileHandle, mkdir, open, readdir, rm, stat, utimes, writeFile } from 'node:fs/promises'
 import path from 'node:path'
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
-import { type Page, type PageRequest, readPage } from './read-page.ts'
+import { type Page, type PageRequest, readPage, type ResultBytes } from './read-page.ts'
 import { type Matches, searchFile } from './search-file.ts'
 
 const DEFAULT_STORE_BYTES = 1024 ** 3
@@ -27,6 +27,7 @@ export interface ResultStoreOptions {
 
 export interface SavedResult {
   id: string
+  /** Empty when the store keeps no files. */
   path: string
   /** In bytes. */
   size: number
@@ -47,6 +48,26 @@ export interface ResultStore {
   /** Deletes what has expired. Each save does so too, and so does a timer once something has been saved. */
   sweep(): Promise<void>
   close(): void
+}
+
+/** Runs `use` on a result, or gives `undefined` if this owner has none with that id. */
+type UsingResult = <T>(
+  owner: string,
+  id: string,
+  use: (bytes: ResultBytes, size: number) => Promise<T>,
+) => Promise<T | undefined>
+
+/** `read` and `search` for any store. An id with a dot in it is that of bytes, and any other that of text. */
+export function resultReader(using: UsingResult): Pick<ResultStore, 'read' | 'search'> {
+  return {
+    read: (owner, id, request = {}) => using(owner, id, (file, size) => readPage(file, size, isBinary(id), request)),
+    search: (owner, id, query, { offset = 0 } = {}) =>
+      using(owner, id, (file, size) => {
+        if (isBinary(id))
+          throw new McpmoorError('invalid-arguments', 'That result is not text, so it cannot be searched')
+        return searchFile(file, size, query, offset)
+      }),
+  }
 }
 
 /** Touches no file until it is used. Several processes may share a folder. */
@@ -136,13 +157,7 @@ export function createResultStore(options: ResultStoreOptions): ResultStore {
       timer ??= setInterval(() => void sweep().catch(() => {}), SWEEP_INTERVAL_MS).unref()
       return { id, path: file, size }
     },
-    read: (owner, id, request = {}) => using(owner, id, (file, size) => readPage(file, size, isBinary(id), request)),
-    search: (owner, id, query, { offset = 0 } = {}) =>
-      using(owner, id, (file, size) => {
-        if (isBinary(id))
-          throw new McpmoorError('invalid-arguments', 'That result is not text, so it cannot be searched')
-        return searchFile(file, size, query, offset)
-      }),
+    ...resultReader(using),
     sweep,
     close: () => clearInterval(timer),
   }

@@ -1,6 +1,5 @@
-import type { FileHandle } from 'node:fs/promises'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { characterStart, clamp, readBytes } from './read-page.ts'
+import { characterStart, clamp, readBytes, type ResultBytes } from './read-page.ts'
 
 /** Up to this length V8's string search takes linear time, whatever the text. */
 const MAX_QUERY_LENGTH = 250
@@ -28,7 +27,7 @@ export interface Matches {
 const fold = (text: string) => text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ')
 
 /** Finds literal text, in any case. It reads a chunk at a time, so the length of a line does not matter. */
-export async function searchFile(file: FileHandle, size: number, query: string, offset: number): Promise<Matches> {
+export async function searchFile(file: ResultBytes, size: number, query: string, offset: number): Promise<Matches> {
   if (query.length === 0 || query.length > MAX_QUERY_LENGTH) {
     throw new McpmoorError('invalid-arguments', `The query must have 1 to ${MAX_QUERY_LENGTH} characters`, {
       hint: 'Give a short piece of the text that you are looking for.',
