@@ -1,5 +1,5 @@
 import type { Prompt } from '@mcpmoor/protocol'
-import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
 import type { Assignment } from './assignments.ts'
 import { toolArguments } from './tool-arguments.ts'
 
@@ -16,5 +16,5 @@ export function promptArguments(prompt: Prompt, assignments: Assignment[]): RawJ
     required: parameters.filter(({ required }) => required).map(({ name }) => name),
     additionalProperties: parameters.length === 0 && { type: 'string' },
   }
-  return toolArguments(schema, assignments).json
+  return toolArguments(RawJson.from(schema), assignments).json
 }

@@ -9,7 +9,7 @@ const [string, integer, number, boolean, nil] = ['string', 'integer', 'number', 
   type,
 }))
 const read = async (file) => `text of ${file}`
-const build = async (schema, ...words) => toolArguments(schema, await readAssignments(words, read))
+const build = async (schema, ...words) => toolArguments(RawJson.from(schema), await readAssignments(words, read))
 const holding = (v) => ({
   type: 'object',
   properties: { v },
@@ -100,7 +100,7 @@ test('a name that is not listed is refused, reported or typed, as the schema say
 
 test('key=value overrides a member of --args, whose other members keep their digits', async () => {
   const base = await readArgumentObject('{"v": 1, "big": 9007199254740993}', read)
-  expect(toolArguments(holding(integer), [{ key: 'v', text: '2' }], base).json.text).toBe(
+  expect(toolArguments(RawJson.from(holding(integer)), [{ key: 'v', text: '2' }], { base }).json.text).toBe(
     '{"v":2,"big":9007199254740993}',
   )
 })
@@ -131,7 +131,7 @@ test('every value of a declared type comes through as it was typed', async () =>
 
 test('a schema that branches without end is checked in bounded time', () => {
   const schema = { anyOf: [{ $ref: '#' }, { $ref: '#' }, { allOf: [{ $ref: '#' }] }] }
-  expect(toolArguments(schema, [{ key: 'a', json: RawJson.from(1) }]).json.text).toBe('{"a":1}')
+  expect(toolArguments(RawJson.from(schema), [{ key: 'a', json: RawJson.from(1) }]).json.text).toBe('{"a":1}')
 })
 
 test.each([

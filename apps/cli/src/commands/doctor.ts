@@ -9,6 +9,7 @@ import { EXIT } from '../framework/failure.ts'
 import { checkHealth, heldBack } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forEachServer } from '../servers/each-server.ts'
+import { resolveTarget } from '../servers/use-server.ts'
 
 async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?: Host): Promise<Examined> {
   const health = host ? await checkHealth(host, server, cli.signal) : heldBack(server)
@@ -19,8 +20,9 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?
 }
 
 export async function run(cli: Invocation): Promise<number> {
-  const [options, [wanted]] = [planOptions(cli), cli.args]
-  const plan = await loadPlan(options)
+  const [options, [target]] = [planOptions(cli), cli.args]
+  const loaded = await loadPlan(options)
+  const { plan, name: wanted } = target === undefined ? { plan: loaded } : await resolveTarget(cli, target, loaded)
   const isWanted = ({ name }: { name: string }) => wanted === undefined || name === wanted
   const [servers, waiting] = [plan.servers.filter(isWanted), plan.waiting.filter(isWanted)]
   const general = [...planFindings(plan), ...(wanted === undefined ? clientFindings(plan, options) : [])].filter(

@@ -1,5 +1,6 @@
 import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
+import { isObject } from '@mcpmoor/raw-json'
 import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
 import { diagnosticJson } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
@@ -8,18 +9,19 @@ import { styled } from '../framework/text.ts'
 import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
 import { commandHost } from '../servers/command-host.ts'
 import { serverWords } from '../servers/server-words.ts'
-import { findServer } from '../servers/use-server.ts'
+import { findServer, targetStores } from '../servers/use-server.ts'
 import { SCOPE } from '../specs/words.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const { plan, server } = await findServer(cli, cli.args[0] ?? '')
   const { name, scope, shadows } = server
-  const host = commandHost(cli, plan, { cache: false })
+  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
   const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
   const { issue, hint } = issueOf(health.state)
-  const { info: said, revision } = 'details' in health.state ? health.state.details : {}
+  const said = 'details' in health.state ? health.state.details : undefined
   const masked = (_key: string, value: unknown) => (typeof value === 'string' ? serverWords(plan, name, value) : value)
-  const info = said && (JSON.parse(JSON.stringify(said, masked)) as typeof said)
+  const details = said && (JSON.parse(JSON.stringify(said, masked)) as typeof said)
+  const { info, revision, capabilities, instructions } = details ?? {}
   const waiting = plan.waiting.filter((other) => other.name === name).map(heldBack)
 
   const json = {
@@ -27,6 +29,8 @@ export async function run(cli: Invocation): Promise<void> {
     entry: shownServer(server).entry,
     serverInfo: info,
     protocolVersion: revision,
+    capabilities,
+    instructions,
     shadows: shadows.map(definitionJson),
     waiting: waiting.map(healthJson),
     diagnostics: plan.diagnostics
@@ -42,6 +46,8 @@ export async function run(cli: Invocation): Promise<void> {
     ...(revision
       ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]
       : []),
+    ...(capabilities ? [field('Capabilities', oneLine(capabilityList(capabilities)))] : []),
+    ...(instructions ? [field('Instructions', instructions.trim().replaceAll('\n', '\n    '))] : []),
     ...shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`))),
     ...waiting.map((other) =>
       field('Also', [oneLine(`the project entry ${placeOf(other.planned)} -`), ' ', statusText(other)]),
@@ -49,4 +55,13 @@ export async function run(cli: Invocation): Promise<void> {
   ])
   if (!cli.flag('json') && SCOPE.choices?.includes(scope))
     cli.out.note('', `Remove it: mcpmoor remove ${shellWord(oneLine(name))} -s ${scope}`)
+}
+
+/** Such as `tools (listChanged), logging`. */
+function capabilityList(capabilities: object): string {
+  const names = Object.entries(capabilities).map(([name, value]) => {
+    const features = isObject(value) ? Object.keys(value).filter((key) => value[key]) : []
+    return features.length > 0 ? `${name} (${features.join(', ')})` : name
+  })
+  return names.join(', ') || 'none'
 }

@@ -14,7 +14,7 @@ import { textReader } from '../framework/read-input.ts'
 import { named } from '../servers/named.ts'
 import { requestOptions } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { type ServerUse, useServer } from '../servers/use-server.ts'
+import { type ServerUse, targetWords, useServer } from '../servers/use-server.ts'
 
 interface Wanted {
   host: ServerUse
@@ -44,7 +44,8 @@ async function byName(cli: Invocation): Promise<Wanted> {
   if (name === undefined) throw new McpmoorError('usage', 'PROMPT is missing', { hint: 'see "mcpmoor prompts"' })
   const assignments = await readAssignments(words, textReader(cli))
   const { host, server, plan } = await useServer(cli, target)
-  return { host, plan, prompt: named('prompt', await promptsOf(cli, host, server), server, name), assignments }
+  const prompt = named('prompt', await promptsOf(cli, host, server), server, name, targetWords(cli, target))
+  return { host, plan, prompt, assignments }
 }
 
 /** The line may come as one word, or as the shell has split it. */

@@ -3,38 +3,46 @@ import type { Listed } from '@mcpmoor/host'
 import type { Tool } from '@mcpmoor/protocol'
 import { annotation, parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
-import { exampleCall, signature, typeLabel } from '../display/signature.ts'
+import { exampleCall, isNeeded, signature, typeLabel } from '../display/signature.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { findTool, type FoundTool, toolWords } from '../servers/find-tool.ts'
+import { targetWords } from '../servers/use-server.ts'
 import { named } from '../servers/named.ts'
 import { gather } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
-  const [target, name] = cli.args
-  const { items, unavailable } = await gather(cli, target, async (host, server) => {
-    const tools = await host.tools(server, { signal: cli.signal })
-    return name === undefined ? tools : [named('tool', tools, server, name)]
-  })
+  const [target] = cli.args
+  const { naming, rest, plan } = await toolWords(cli)
+  if (rest.length > 0) throw usage('too many arguments for "tools"')
+  const isJoined = plan?.servers.every(({ name }) => name !== target)
+  if (naming.length > 1 || isJoined) return describeTool(cli, await findTool(cli, naming, plan))
+  const { items, unavailable } = await gather(cli, target, (host, server) => host.tools(server, { signal: cli.signal }))
   const json = { tools: items.map(withServer), unavailable }
-  const [first] = items
-  if (first && name !== undefined) return cli.out.result(json, description(first, target ?? first.server))
-
   cli.out.result(
     json,
     byServer(items, 'tool', (tool) => [signature(tool), ...summaryLines(tool.description)]),
   )
   if (cli.flag('json')) return
-  const sample = items.find(({ definition }) => definition.value.annotations?.readOnlyHint === true) ?? first
+  const sample = items.find(({ definition }) => definition.value.annotations?.readOnlyHint === true) ?? items[0]
   if (!sample) return cli.out.note('No tools.')
-  const server = target ?? sample.server
+  const server = targetWords(cli, target ?? sample.server)
   cli.out.note(
     '',
-    `Describe one: mcpmoor tools ${shellWord(server)} TOOL`,
+    `Describe one: mcpmoor tools ${server.map(shellWord).join(' ')} TOOL`,
     `Call one:     ${exampleCall(server, sample.definition.value)}`,
   )
 }
 
-function description({ definition: { value: tool } }: Listed<Tool>, server: string): Text[] {
+/** Prints one tool in full. */
+export function describeTool(cli: Invocation, { server, target, name, tools }: FoundTool): void {
+  const listed = tools.map((definition) => ({ server, definition }))
+  const tool = named('tool', listed, server, name, targetWords(cli, target))
+  cli.out.result({ tools: [withServer(tool)], unavailable: [] }, description(tool, targetWords(cli, target)))
+}
+
+function description({ definition: { value: tool } }: Listed<Tool>, server: string[]): Text[] {
   return [
     signature(tool),
     ...(typeof tool.description === 'string' ? ['', tool.description.trim()] : []),
@@ -47,10 +55,14 @@ function description({ definition: { value: tool } }: Listed<Tool>, server: stri
 }
 
 function fields(title: string, root: unknown): Text[] {
-  const lines = parametersOf(root).flatMap(({ name, schema, required }): Text[] => {
+  const lines = parametersOf(root).flatMap((parameter): Text[] => {
+    const { name, schema } = parameter
     const initial = annotation(schema, root, 'default')
     const about = annotation(schema, root, 'description')
-    const notes = [required ? ' (required)' : '', initial === undefined ? '' : ` (default ${JSON.stringify(initial)})`]
+    const notes = [
+      isNeeded(parameter, root) ? ' (required)' : '',
+      initial === undefined ? '' : ` (default ${JSON.stringify(initial)})`,
+    ]
     return [
       ['  ', styled('cyan', oneLine(name)), `: ${typeLabel(schema, root, true)}`, notes],
       ...(typeof about === 'string' ? [`      ${oneLine(about)}`] : []),

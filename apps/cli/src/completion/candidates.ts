@@ -1,11 +1,8 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
 import type { Invocation } from '../framework/context.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
-
-export interface Candidate {
-  word: string
-  summary?: string
-}
+import { isJoinedName, STDIO_TARGET } from '../specs/words.ts'
+import type { Candidate } from './known-names.ts'
 
 /** What the words before the cursor say. Unlike the parser, this accepts a line that is not finished. */
 interface Typed {
@@ -50,11 +47,32 @@ function readWords(words: string[], commands: Command[]): Typed {
   return typed
 }
 
-async function valuesOf(cli: Invocation, typed: Typed, spec: ArgumentSpec | undefined): Promise<string[]> {
-  if (spec?.complete !== 'server' && spec?.complete !== 'tool') return spec?.choices ?? spec?.suggestions ?? []
-  const serverAt = typed.command?.arguments?.findIndex(({ complete }) => complete === 'server') ?? 0
+async function valuesOf(
+  cli: Invocation,
+  typed: Typed,
+  spec: ArgumentSpec | undefined,
+  word: string,
+): Promise<Candidate[]> {
+  const { complete, choices, suggestions } = spec ?? {}
+  if (complete !== 'server' && complete !== 'tool' && complete !== 'argument')
+    return (choices ?? suggestions ?? []).map((word) => ({ word }))
+  const specs = typed.command?.arguments ?? []
   const { knownNames } = await import('./known-names.ts')
-  return knownNames(cli, typed.values, spec.complete === 'tool' ? (typed.args[serverAt] ?? '') : undefined)
+  const known = await knownNames(cli, typed.values)
+  const takes = (kind: string) => specs.some(({ complete }) => complete === kind)
+  if (complete === 'server') return takes('tool') && isJoinedName(word) ? known.joinedTools(word) : known.servers()
+  const words = typed.args.slice(
+    Math.max(
+      0,
+      specs.findIndex(({ complete }) => complete === 'server'),
+    ),
+  )
+  const [first = ''] = words
+  const isJoined = isJoinedName(first) && !known.servers().some(({ word }) => word === first)
+  if (complete === 'tool' && !isJoined) return known.tools(first)
+  return takes('argument')
+    ? known.toolArguments(words.slice(0, isJoined ? 1 : 2), words.slice(isJoined ? 1 : 2), word)
+    : []
 }
 
 /** What may stand in place of `word`, and whether the shell is to offer paths too. */
@@ -77,10 +95,11 @@ export async function candidatesFor(
   if (!option && !typed.command)
     return { candidates: matching(commands.map(({ name, summary }) => ({ word: name, summary }))) }
 
+  if (typed.values.has('stdio')) typed.args.unshift(STDIO_TARGET)
   const specs = typed.command?.arguments ?? []
   const spec = option ?? specs[typed.args.length] ?? (specs.at(-1)?.repeats ? specs.at(-1) : undefined)
   const head = option?.value?.includes(',') && word.includes(',') ? word.replace(/[^,]*$/, '') : (inline?.[0] ?? '')
-  const values = await valuesOf(cli, typed, spec)
+  const values = await valuesOf(cli, typed, spec, word)
   const paths = spec?.complete === 'file' || spec?.complete === 'folder' ? spec.complete : undefined
-  return { candidates: matching(values.map((value) => ({ word: head + value }))), paths }
+  return { candidates: matching(values.map((value) => ({ ...value, word: head + value.word }))), paths }
 }

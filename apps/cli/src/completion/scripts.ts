@@ -9,6 +9,7 @@ export const SCRIPTS = {
   while IFS= read -r line; do
     if [[ -z $paths ]]; then paths=$line; else COMPREPLY+=("$line"); fi
   done < <(command mcpmoor completion bash --line="\${COMP_LINE:0:COMP_POINT}" --breaks="$COMP_WORDBREAKS" 2>/dev/null)
+  [[ \${COMPREPLY[0]} == *[=.] ]] && compopt -o nospace 2>/dev/null
   case $paths in
     file) compopt -o default 2>/dev/null ;;
     folder) compopt -o dirnames 2>/dev/null ;;
@@ -23,7 +24,9 @@ _mcpmoor() {
   lines=("\${(@f)$(command mcpmoor completion zsh --line="\${words[1,CURRENT-1]} $QIPREFIX$PREFIX" 2>/dev/null)}")
   local paths=$lines[1]
   shift lines
-  _describe mcpmoor lines && return
+  local -a keys=(\${(M)lines:#([^-]*[=.]|[^-]*[=.]:*)})
+  lines=(\${lines:|keys})
+  _describe mcpmoor lines -- keys -S '' && return
   [[ $paths == (file|folder) ]] || return
   compset -P '--*='
   if [[ $paths == file ]]; then _files; else _files -/; fi

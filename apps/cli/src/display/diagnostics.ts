@@ -1,7 +1,7 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
-import { diagnosticLine } from './remedy.ts'
+import { diagnosticLine, withHint } from './remedy.ts'
 
 /** Tells of each diagnostic on stderr; of a `debug` one only under `--debug`. */
 export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]): void {
@@ -12,3 +12,7 @@ export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]
     else out.debug(line)
   }
 }
+
+/** A fault of a server: its place, what is wrong, and the fix. */
+export const faultLine = (fault: Diagnostic): string =>
+  withHint(fault.field ? `${fault.field}: ${fault.message}` : fault.message, fault)

@@ -1,24 +1,52 @@
 import type { CallToolResult } from '@mcpmoor/protocol'
-import { isObject, pretty, type RawJson } from '@mcpmoor/raw-json'
+import { isObject, isTrue, pretty, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
 import type { SaveMedia } from './media-files.ts'
 
 /** Any other key says what its value is, which the text alone does not. */
 const WRAPPER_KEYS = ['result', 'content', 'text', 'output']
 
+/** `all` is the text and the structured content, where they differ. `one` is the latter if there is any, else the text. */
+export type ResultPart = 'all' | 'one' | 'text' | 'structured'
+
 /**
- * A tool's result as it pipes: text as it is, media as the paths of saved files, structured content as JSON.
- * Where `content` and `structuredContent` say the same, one of them is printed; where they differ, both are.
+ * A tool's result: text as it is, media as the paths of saved files, structured content as JSON. Where only JSON is
+ * given, the paths go to `aside`. It is `undefined` when `structured` is asked for, and the result holds no JSON.
  */
-export function printableResult(result: RawJson<CallToolResult>, save: SaveMedia): string {
-  if (!Array.isArray(result.value.content ?? [])) return `${pretty(result.text)}\n`
+export function printableResult(
+  result: RawJson<CallToolResult>,
+  save: SaveMedia,
+  part: ResultPart = 'all',
+  aside?: (path: string) => void,
+): string | undefined {
+  const { content, isError } = result.value
   const blocks = result.get('content')?.items() ?? []
-  const structured = result.get('structuredContent')
-  const texts = blocks.map((block) => blockText(block, save))
-  if (!structured || structured.value === null || onlyWraps(structured.value, blocks)) return joinParts(texts)
+  const given = result.get('structuredContent')
+  const structured = given?.value === null ? undefined : given
+  const texts = () => blocks.map((block) => blockText(block, save))
+  function asJson(json: string) {
+    for (const block of blocks) blockText(block, (...media) => tell(save(...media)))
+    return `${pretty(json)}\n`
+  }
+  function tell(path: string | undefined) {
+    if (path) aside?.(path)
+    return path
+  }
+
+  if (part === 'structured') {
+    const written = blocks.map((block) => scalarText(block.get('text')?.value)).join('\n')
+    return structured ? asJson(structured.text) : parsed(written) === undefined ? undefined : asJson(written.trim())
+  }
+  // What a malformed result has to say is not lost.
+  const isStray = (key: string) => !['content', 'isError', '_meta', 'resultType', 'structuredContent'].includes(key)
+  if (!Array.isArray(content ?? []) || (!content && !structured && Object.keys(result.value).some(isStray)))
+    return `${pretty(result.text)}\n`
+  if (!structured || onlyWraps(structured.value, blocks)) return joinParts(texts())
+  if (blocks.length > 0 && (part === 'text' || (part === 'one' && isTrue(isError)))) return joinParts(texts())
+  if (part !== 'all') return asJson(structured.text)
   const isCopy = (text: string) =>
     isDeepStrictEqual(parsed(text), structured.value) && sameDigits(text, structured.text)
-  return joinParts([...texts.filter((text) => !isCopy(text)), `${pretty(structured.text)}\n`])
+  return joinParts([...texts().filter((text) => !isCopy(text)), `${pretty(structured.text)}\n`])
 }
 
 /** One content block. A kind that is unknown, or a block that is malformed, is shown as its JSON. */

@@ -29,19 +29,26 @@ export function typeLabel(schema: unknown, root: unknown, full = false): string 
       const members = type === 'object' && full ? parametersOf(schema, root) : []
       return members.length === 0
         ? type
-        : `{${members.map((member) => `${nameOf(member)}: ${label(member.schema, depth + 1)}`).join(', ')}}`
+        : `{${members.map((member) => `${nameOf(member, root)}: ${label(member.schema, depth + 1)}`).join(', ')}}`
     })
     return [...choices, ...types].join(' | ') || 'any'
   }
   return clipped(oneLine(label(schema, 0)), full ? Infinity : MAX_TYPE_LENGTH)
 }
 
-const nameOf = ({ name, required }: Parameter) => `${oneLine(name)}${required ? '' : '?'}`
+/** A required argument that has a default may be left out. */
+export const isNeeded = ({ schema, required }: Parameter, root: unknown): boolean =>
+  required && (annotation(schema, root, 'default') ?? undefined) === undefined
+
+const nameOf = (parameter: Parameter, root: unknown) =>
+  `${oneLine(parameter.name)}${isNeeded(parameter, root) ? '' : '?'}`
 
 /** One line: `name(path: string, head?: number) [read-only]`. */
 export function signature(tool: Tool): Text {
   const root = tool.inputSchema
-  const parameters = parametersOf(root).map((parameter) => `${nameOf(parameter)}: ${typeLabel(parameter.schema, root)}`)
+  const parameters = parametersOf(root).map(
+    (parameter) => `${nameOf(parameter, root)}: ${typeLabel(parameter.schema, root)}`,
+  )
   return [styled('bold', oneLine(tool.name)), `(${parameters.join(', ')})`, ...tags(tool).map((tag) => [' ', tag])]
 }
 
@@ -54,14 +61,19 @@ export function tags({ annotations, _meta }: Tool): Text[] {
 }
 
 /** A command to paste and fill in, with the required arguments, or the first one when none is. */
-export function exampleCall(server: string, { name, inputSchema: root }: Tool): string {
+export function exampleCall(server: string | string[], { name, inputSchema: root }: Tool): string {
   const all = parametersOf(root)
-  const shown = all.filter(({ required }, index) => required || index === 0)
-  const words = [server, name, ...shown.map((parameter) => `${parameter.name}=${exampleValue(parameter, root)}`)].map(
-    oneLine,
-  )
+  const shown = all.filter((parameter) => isNeeded(parameter, root))
+  const [options, target] = Array.isArray(server) && server.length > 1 ? [server, []] : [[], [server].flat()]
+  const words = [
+    ...target,
+    name,
+    ...(shown.length > 0 ? shown : all.slice(0, 1)).map(
+      (parameter) => `${parameter.name}=${exampleValue(parameter, root)}`,
+    ),
+  ].map(oneLine)
   const dashes = words.some((word) => word.startsWith('-')) ? ['--'] : []
-  return ['mcpmoor call', ...dashes, ...words.map(shellWord)].join(' ')
+  return ['mcpmoor call', ...options.map(shellWord), ...dashes, ...words.map(shellWord)].join(' ')
 }
 
 function exampleValue({ name, schema }: Parameter, root: unknown): string {

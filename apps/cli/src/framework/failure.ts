@@ -1,7 +1,10 @@
 import { type ErrorCode, McpmoorError, messageOf, redact, systemCode } from '@mcpmoor/diagnostics'
+import { singleLine, type RawJson } from '@mcpmoor/raw-json'
 import { hintOf } from '../display/remedy.ts'
 import type { Output } from './output.ts'
-import { styled } from './text.ts'
+import { clipped, styled } from './text.ts'
+
+const MAX_DATA_SHOWN = 500
 
 export const EXIT = { done: 0, failed: 1, usage: 2, connection: 3, permission: 4 } as const
 
@@ -60,8 +63,14 @@ export function reportFailure(error: unknown, out: Output): number {
       })
   const { code, message, server } = failure
   const hint = hintOf(failure)
-  out.note([styled('red', 'error: '), message], ...(hint ? [[styled('cyan', 'hint: '), hint]] : []))
-  out.result({ error: { code, message, hint, server } }, [])
+  // These are an `RpcError`'s, whose class would bring the protocol's code to every command.
+  const { rpcCode, data } = failure as { rpcCode?: number; data?: RawJson }
+  out.note(
+    [styled('red', 'error: '), message],
+    ...(data ? [[styled('dim', 'data: '), clipped(singleLine(data.text), MAX_DATA_SHOWN)]] : []),
+    ...(hint ? [[styled('cyan', 'hint: '), hint]] : []),
+  )
+  out.result({ error: { code, message, hint, server, rpcCode, data } }, [])
   if (!expected && thrown instanceof Error) out.debug(redact(thrown.stack ?? ''))
   return EXIT_CODES[code]
 }

@@ -1,5 +1,6 @@
 import { didYouMean, nearest } from '@mcpmoor/diagnostics'
 import { parseArgs } from 'node:util'
+import { STDIO_TARGET } from '../specs/words.ts'
 import type { Command, OptionSpec } from './command.ts'
 import type { Input } from './context.ts'
 import { usage } from './failure.ts'
@@ -68,6 +69,9 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
     given.set(spec.name, [...earlier, value])
   }
 
+  if (given.has('stdio')) args.unshift(STDIO_TARGET)
+  if (given.has('header') && args.length === 0 && specs.some(({ name }) => name === 'stdio'))
+    throw usage('-H goes with a URL', help)
   if (command && !given.has('help') && !given.has('version')) checkArguments(command, args)
   return {
     args,

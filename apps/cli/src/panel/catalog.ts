@@ -128,6 +128,7 @@ export function catalog(panel: Panel, server: string): Screen {
         { key: 'q', act: () => panel.close(screen) },
         { key: 'escape', label: 'back', act: () => panel.close(screen) },
       ]),
+    onRestart: (restarted) => restarted === server && tabs.forEach(({ refresh }) => void refresh()),
     onClose() {
       stopListening()
       left.abort()

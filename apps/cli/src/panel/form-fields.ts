@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { RawJson } from '@mcpmoor/raw-json'
+import { RawJson, singleLine } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
 import { annotation, itemsOf, type Parameter, typesOf, typedValue } from '@mcpmoor/tool-schema/arguments'
 import { typeLabel } from '../display/signature.ts'
@@ -18,6 +18,8 @@ export interface Field {
   onKey(key: Key): boolean
   /** How to fill it in, where that is not by typing. */
   keys?: string
+  /** For a field that is typed: replaces its text. */
+  write?(text: string): void
 }
 
 const BOOLEANS = [true, false].map((value) => ({ value, label: String(value) }))
@@ -26,10 +28,10 @@ const MOVES = new Map([
   ['right', 1],
 ])
 
-/** A default is filled in where the value is required, or with `prefill`. Elsewhere the server applies it. */
-export function fieldFor({ schema, required }: Parameter, root: unknown, prefill: boolean): Field {
+/** A default is filled in where the value is required, or with `prefill`. Elsewhere the server applies it. `given` is an earlier value. */
+export function fieldFor({ schema, required }: Parameter, root: unknown, prefill: boolean, given?: RawJson): Field {
   const usual = annotation(schema, root, 'default')
-  const initial = required || prefill ? usual : undefined
+  const initial = given ? given.value : required || prefill ? usual : undefined
   const blank = styled(
     'dim',
     usual !== undefined && initial === undefined
@@ -46,9 +48,15 @@ export function fieldFor({ schema, required }: Parameter, root: unknown, prefill
     choices.length > 0 && !/(^|\| )(string|number|integer|object|.*\[\])( \||$)/.test(typeLabel(schema, root, true))
   if (isClosed) return oneOf(choices, initial, blank)
 
-  const input = lineInput(typeof initial === 'string' ? initial : JSON.stringify(initial ?? undefined))
+  const written = given ? singleLine(given.text) : JSON.stringify(initial ?? undefined)
+  let input = lineInput(typeof initial === 'string' && (initial || !given) ? initial : written)
+  const start = input.value
   return {
-    read: () => (input.value === '' ? undefined : typedValue(input.value === '""' ? '' : input.value, schema, root)),
+    write: (text) => void (input = lineInput(text)),
+    read() {
+      if (given && input.value === start) return given
+      return input.value === '' ? undefined : typedValue(input.value === '""' ? '' : input.value, schema, root)
+    },
     view: (width) => [input.view(width), input.value ? '' : blank],
     onKey: (key) => input.onKey(key),
   }

@@ -1,11 +1,12 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { RawJson } from '@mcpmoor/raw-json'
-import { checkValue, annotation, type Parameter, parametersOf } from '@mcpmoor/tool-schema/arguments'
+import { isObject, RawJson, singleLine } from '@mcpmoor/raw-json'
+import { checkValue, annotation, itemsOf, type Parameter, parametersOf, typesOf } from '@mcpmoor/tool-schema/arguments'
 import { typeLabel } from '../display/signature.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { innerWidth, rule } from './draw.ts'
 import { fieldFor } from './form-fields.ts'
 import { excerpt, fit, widthOf, wrap } from './layout.ts'
+import { objectList } from './object-list.ts'
 import { page } from './page.ts'
 import { clamp } from './picker.ts'
 import type { Binding, Panel, Row, Screen } from './screen.ts'
@@ -22,6 +23,10 @@ export interface FormOptions {
   path: string[]
   intro: Text
   schema: unknown
+  /** The schema that references lead into, where this one is a part of it. */
+  root?: unknown
+  /** The values to start with. */
+  initial?: RawJson
   /** The word on the button. */
   action: string
   /** For a question to a person: fields go by their titles, and start with their defaults. */
@@ -31,17 +36,28 @@ export interface FormOptions {
   onClose?(): void
 }
 
+/** Whether a value has fields of its own, or is a list of such values. */
+function shapeOf(schema: unknown, root: unknown): 'object' | 'list' | undefined {
+  const hasFields = (part: unknown) => parametersOf(part, root).length > 0
+  const types = typesOf(schema, root).filter((type) => type !== 'null')
+  if (types.join() === 'array') return hasFields(itemsOf(schema, root)) ? 'list' : undefined
+  return types.every((type) => type === 'object') && hasFields(schema) ? 'object' : undefined
+}
+
 /** A form with one field for each property of an object's schema. It submits only what the schema accepts. */
-export function form(panel: Panel, options: FormOptions): Screen {
-  const { schema: root, isQuestion = false, path, action } = options
-  const fields = parametersOf(root).map((parameter) => {
+export function form(panel: Panel, options: FormOptions): Screen & { entered(): RawJson } {
+  const { root = options.schema, isQuestion = false, path, action, initial } = options
+  const fields = parametersOf(options.schema, root).map((parameter) => {
     const title = isQuestion && annotation(parameter.schema, root, 'title')
     const label = oneLine(typeof title === 'string' ? title : parameter.name) + (parameter.required ? '*' : '')
-    return { ...parameter, label, input: fieldFor(parameter, root, isQuestion) }
+    const input = fieldFor(parameter, root, isQuestion, initial?.get(parameter.name))
+    return { ...parameter, label, input, shape: input.write && shapeOf(parameter.schema, root) }
   })
   // The place after the last field is the button.
   let [focus, top] = [0, 0]
   let isCut = false
+
+  const entered = () => Object.fromEntries(fields.map(({ name, input }) => [name, input.read()]))
 
   function about({ schema, required }: Parameter): Text[] {
     const description = annotation(schema, root, 'description')
@@ -57,9 +73,43 @@ export function form(panel: Panel, options: FormOptions): Screen {
       focus = index
       return panel.say(styled('red', problem))
     }
-    const values = RawJson.from(Object.fromEntries(fields.map(({ name, input }) => [name, input.read()])))
-    const problem = checkValue(values.value, root, root)
+    // An object that was pasted may have members with no field.
+    const values = options.root && initial ? initial.with(entered()) : RawJson.from(entered())
+    const problem = checkValue(values.value, options.schema, root)
     return problem ? panel.say(styled('red', problem.message)) : options.submit(values)
+  }
+
+  /** Opens an object, or a list of them, on a screen of its own. What is entered there becomes the field's JSON. */
+  function openParts({ name, schema, input, shape }: (typeof fields)[number]) {
+    const given = input.read()
+    const write = (value: unknown) => input.write?.(singleLine(RawJson.from(value).text))
+    function edit(label: string, schema: unknown, initial: RawJson | undefined, save: (value: RawJson) => void) {
+      const description = annotation(schema, root, 'description')
+      const inner = form(panel, {
+        path: [...path, label],
+        intro: typeof description === 'string' ? description : '',
+        schema,
+        root,
+        initial: isObject(initial?.value) ? initial : undefined,
+        action: 'Save',
+        submit(value) {
+          save(value)
+          panel.close(inner)
+        },
+      })
+      panel.open(inner)
+    }
+    if (given && !(shape === 'list' ? Array.isArray(given.value) : isObject(given.value)))
+      return panel.say(styled('red', `${name} holds no JSON ${shape}; correct it, or clear it with ctrl-u`))
+    if (shape === 'object') return edit(name, schema, given, write)
+    panel.open(
+      objectList(panel, {
+        path: [...path, name],
+        items: given?.items() ?? [],
+        edit: (index, item, save) => edit(`${name}[${index}]`, itemsOf(schema, root, index), item, save),
+        changed: write,
+      }),
+    )
   }
 
   function readAll() {
@@ -99,13 +149,22 @@ export function form(panel: Panel, options: FormOptions): Screen {
       return [...[...intro, ''].map((text) => ({ text })), ...rows, rule(size), ...help.map((text) => ({ text }))]
     },
     onKey(key) {
-      const move = key.name === 'return' && focus < fields.length ? 1 : MOVES.get(key.name)
+      const move = key.name === 'return' && focus < fields.length && !fields[focus]?.shape ? 1 : MOVES.get(key.name)
       if (move === undefined) return fields[focus]?.input.onKey(key) ?? false
       focus = (focus + move + fields.length + 1) % (fields.length + 1)
       return true
     },
     bindings: () => [
-      { key: 'return', label: focus < fields.length ? 'next' : action.toLowerCase(), act: submit },
+      ...fields
+        .slice(focus, focus + 1)
+        .flatMap((field) =>
+          field.shape ? [{ key: 'return', label: `edit the ${field.shape}`, act: () => openParts(field) }] : [],
+        ),
+      {
+        key: fields[focus]?.shape ? 'tab' : 'return',
+        label: focus < fields.length ? 'next' : action.toLowerCase(),
+        act: submit,
+      },
       { key: 'ctrl-s', label: focus < fields.length ? action.toLowerCase() : undefined, act: submit },
       ...(options.bindings ?? []),
       { key: 'ctrl-o', label: isCut || fields.length > 0 ? 'read all' : undefined, act: readAll },
@@ -113,5 +172,5 @@ export function form(panel: Panel, options: FormOptions): Screen {
     ],
     onClose: () => options.onClose?.(),
   }
-  return screen
+  return Object.assign(screen, { entered: () => RawJson.from(entered()) })
 }

@@ -1,17 +1,19 @@
 import { redact } from '@mcpmoor/diagnostics'
 import type { RequestOptions } from '@mcpmoor/host'
 import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
-import { isTrue } from '@mcpmoor/raw-json'
+import { isTrue, type RawJson } from '@mcpmoor/raw-json'
+import { isDeepStrictEqual } from 'node:util'
 import { promptParameters } from '../arguments/prompt-arguments.ts'
 import { promptText } from '../commands/prompt.ts'
 import { mediaSaver } from '../display/media-files.ts'
+import { faultLines, faultsOf } from '../display/result-faults.ts'
 import { contentsText, joinParts, printableResult } from '../display/result-text.ts'
 import { tags } from '../display/signature.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { failureLine } from './failure-line.ts'
 import { form } from './form.ts'
 import { page } from './page.ts'
-import type { Panel } from './screen.ts'
+import type { Panel, Screen } from './screen.ts'
 
 /** The expressions of a URI template that hold one variable: `{id}`, and `{+path}`, whose value keeps its slashes. */
 const VARIABLE = /\{(\+?)(\w+)\}/g
@@ -23,14 +25,22 @@ export const descriptionOf = ({ description }: { description?: unknown }): strin
 async function run(
   panel: Panel,
   path: string[],
-  work: (options: RequestOptions) => Promise<{ body: string; failed?: boolean }>,
+  work: (options: RequestOptions) => Promise<{ body: string; failed?: boolean; notes?: Text[] }>,
+  earlier?: Screen,
 ) {
   const left = new AbortController()
   const began = performance.now()
   let content: Text[] = [styled('cyan', '… Running'), styled('dim', 'Going back cancels it.')]
-  panel.open(page(panel, { path, content: () => content, onClose: () => left.abort() }))
+  const screen = page(panel, { path, content: () => content, onClose: () => left.abort() })
+  screen.onRestart = (server, isShown) => server === path[0] && isShown && void run(panel, path, work, screen)
+  if (earlier) panel.replace(earlier, screen)
+  else panel.open(screen)
   try {
-    const { body, failed } = await work({
+    const {
+      body,
+      failed,
+      notes = [],
+    } = await work({
       signal: left.signal,
       onProgress({ value: { progress, total, message = '' } }) {
         const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
@@ -39,21 +49,36 @@ async function run(
       },
     })
     const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
-    content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], '', body]
+    content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], ...notes, '', body]
   } catch (error) {
     content = [[styled('red', '✘ '), failureLine(error)]]
   }
+  panel.redraw()
 }
 
 export function runTool(panel: Panel, server: string, tool: Tool): void {
+  panel.open(toolForm(panel, server, tool))
+}
+
+function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): Screen {
+  let latest = tool
+  const current = async () =>
+    (await panel.host.tools(server)).find(({ definition }) => definition.value.name === tool.name)?.definition.value
   const path = [server, tool.name]
   const intro = [tags(tool).map((tag) => [tag, ' ']), descriptionOf(tool)]
   const submit = (args: object) =>
     run(panel, path, async (options) => {
       const result = await panel.host.call(server, tool.name, args, options)
-      return { body: printableResult(result, mediaSaver(tool.name)), failed: isTrue(result.value.isError) }
+      const notes = faultLines(await faultsOf(result, latest), panel.host.plan, server)
+      return { body: printableResult(result, mediaSaver(tool.name)) ?? '', failed: isTrue(result.value.isError), notes }
     })
-  panel.open(form(panel, { path, intro, schema: tool.inputSchema, action: 'Run', submit }))
+  const screen = form(panel, { path, intro, schema: tool.inputSchema, initial, action: 'Run', submit })
+  screen.onRestart = async (restarted) => {
+    if (restarted !== server) return
+    latest = (await current().catch(() => undefined)) ?? latest
+    if (!isDeepStrictEqual(latest, tool)) panel.replace(screen, toolForm(panel, server, latest, screen.entered()))
+  }
+  return screen
 }
 
 export function getPrompt(panel: Panel, server: string, prompt: Prompt): void {

@@ -1,9 +1,11 @@
-import { loadPlan, variablesOf, watchPlan } from '@mcpmoor/loader'
+import { changePlan, loadPlan, type Plan, variablesOf, watchPlan } from '@mcpmoor/loader'
 import { createHost, type Host } from '@mcpmoor/host'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { tell } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
+import { findServer, targetStores } from '../servers/use-server.ts'
 import { panelAudience } from './audience.ts'
 import { compose } from './draw.ts'
 import { failureLine } from './failure-line.ts'
@@ -19,7 +21,12 @@ const INTERRUPTED = 130
 
 /** Runs the panel until the person quits, and returns the exit code. The terminal is restored however it ends. */
 export async function runPanel(cli: Invocation): Promise<number> {
-  const options = planOptions(cli)
+  const [target] = cli.args
+  const only = target === undefined ? undefined : await findServer(cli, target)
+  const options = only?.options ?? planOptions(cli)
+  const isShown = ({ name }: { name: string }) => name === only?.server.name
+  const shownPart = (plan: Plan) =>
+    only ? changePlan(plan, { servers: plan.servers.filter(isShown), waiting: plan.waiting.filter(isShown) }) : plan
   const screens: Screen[] = []
   let message: Text | undefined
   let frame: NodeJS.Timeout | undefined
@@ -41,6 +48,12 @@ export async function runPanel(cli: Invocation): Promise<number> {
       screen.onClose?.()
       panel.redraw()
     },
+    replace(screen, next) {
+      if (!screens.includes(screen)) return
+      screens[screens.indexOf(screen)] = next
+      screen.onClose?.()
+      panel.redraw()
+    },
     say(text) {
       message = text
       panel.redraw()
@@ -49,7 +62,8 @@ export async function runPanel(cli: Invocation): Promise<number> {
     reload: async () => void (await watcher.refresh()),
     quit: () => finish(0),
   }
-  const host: Host = createHost(await loadPlan(options), {
+  const host: Host = createHost(shownPart(only?.plan ?? (await loadPlan(options))), {
+    ...targetStores(cli),
     live: true,
     logs: true,
     describeRemedy,
@@ -58,12 +72,27 @@ export async function runPanel(cli: Invocation): Promise<number> {
   cli.onExit(() => host.close())
   const report = (error: unknown) => panel.say(failureLine(error))
   const connections = connector(host)
-  const watcher = watchPlan(options, (plan) => host.apply(plan).then(connections.startNew), { onError: report })
-  host.on((event) => {
-    if (event.type === 'warning')
-      panel.say(styled('yellow', `${event.server ?? 'warning'}: ${withHint(event.message, event)}`))
-    else panel.redraw()
+  const watcher = watchPlan(options, (plan) => host.apply(shownPart(plan)).then(connections.startNew), {
+    onError: report,
   })
+  host.on(
+    (event) => {
+      if (event.type === 'warning')
+        panel.say(styled('yellow', `${event.server ?? 'warning'}: ${withHint(event.message, event)}`))
+      else {
+        tell(cli, event)
+        panel.redraw()
+      }
+    },
+    { messages: cli.out.tracing },
+  )
+  if (cli.flag('watch')) {
+    const { restartOnChanges } = await import('./restart-on-changes.ts')
+    const restarted = async (server: string) => {
+      for (const screen of [...screens]) await screen.onRestart?.(server, screen === screens.at(-1))
+    }
+    cli.onExit(restartOnChanges(panel, restarted))
+  }
 
   function draw() {
     frame = undefined

@@ -38,6 +38,8 @@ export interface Screen {
   /** Sees each key before the bindings do, and returns whether it took it. */
   onKey?(key: Key): boolean
   onClose?(): void
+  /** Under `--watch`, a server was restarted. `isShown` if this screen is the one on top. */
+  onRestart?(server: string, isShown: boolean): unknown
 }
 
 /** What a screen can do to the panel. */
@@ -46,6 +48,7 @@ export interface Panel {
   readonly host: Host
   open(screen: Screen): void
   close(screen: Screen): void
+  replace(screen: Screen, next: Screen): void
   /** Shows a message until the next key. */
   say(message: Text): void
   redraw(): void

@@ -8,6 +8,7 @@ import {
 } from '@mcpmoor/host'
 import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
+import { faultLine } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { terminalAudience } from '../terminal/audience.ts'
@@ -20,27 +21,28 @@ export function commandHost(cli: Invocation, plan: Plan, options: HostOptions = 
     logs: true,
     describeRemedy,
     ...options,
-    audience: options.audience ?? commandAudience(cli, plan),
+    audience: options.audience ?? commandAudience(cli),
   })
   cli.onExit(() => host.close())
-  host.on((event) => tell(cli, event))
+  host.on((event) => tell(cli, event), { messages: cli.out.tracing })
   return host
 }
 
-/** The person at the terminal, if there is one. Servers' log messages show under `--debug`. */
-export function commandAudience(cli: Invocation, plan?: Plan): Audience {
-  return {
-    ...(canAsk(cli) && terminalAudience(cli)),
-    log({ server, params }) {
-      if (cli.out.debugging) cli.out.debug(`${server}: ${serverWords(plan, server, params.text)}`)
-    },
-  }
+/** The person at the terminal, if there is one. */
+export function commandAudience(cli: Invocation): Audience {
+  return canAsk(cli) ? terminalAudience(cli) : {}
 }
 
 export function tell({ out }: Invocation, event: HostEvent) {
   if (event.type === 'warning')
     out.warn(withHint(event.server ? `${event.server}: ${event.message}` : event.message, event))
+  else if (!out.debugging) return
+  else if (event.type === 'message')
+    out.trace(event.time, `${event.direction === 'sent' ? '→' : '←'} ${event.server} ${event.text}`)
   else if (event.type === 'stderr') out.debug(`${event.server}: ${event.line}`)
+  else if (event.type === 'stdout' || event.type === 'log') out.debug(`${event.server} (${event.type}): ${event.line}`)
+  else if (event.type === 'fault' && event.fault.code !== 'stdout-junk')
+    out.debug(`${event.server} (fault): ${faultLine(event.fault)}`)
   else if (event.type === 'state') out.debug(`${event.server} is ${event.state.status}`)
   else if (event.type === 'call') out.debug(`${event.server} ${event.tool} took ${Math.round(event.ms)} ms`)
 }

@@ -8,7 +8,7 @@ import type { Invocation } from '../framework/context.ts'
 import { counted } from '../framework/text.ts'
 import { commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
-import { daemonHost, type ServerUse, useServer } from './use-server.ts'
+import { daemonHost, type ServerUse, targetStores, useServer } from './use-server.ts'
 
 /**
  * Runs `visit` for every server of the plan, side by side. Each server has a host of its own, closed as soon as the
@@ -25,7 +25,7 @@ export function forEachServer<T>(
   setMaxListeners(0, cli.signal)
 
   async function one(server: PlannedServer) {
-    const host = commandHost(cli, plan, { cache: false })
+    const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
     try {
       return await visit(host, server)
     } finally {

@@ -7,6 +7,7 @@ export function named<T extends { name: string }>(
   items: Listed<T>[],
   server: string,
   name: string,
+  target = [server],
 ): Listed<T> {
   const found = items.find(({ definition }) => definition.value.name === name)
   if (found) return found
@@ -14,6 +15,6 @@ export function named<T extends { name: string }>(
     didYouMean(
       name,
       items.map(({ definition }) => definition.value.name),
-    ) ?? `see "mcpmoor ${kind}s ${shellWord(server)}"`
+    ) ?? `see "mcpmoor ${kind}s ${target.map(shellWord).join(' ')}"`
   throw new McpmoorError(`unknown-${kind}`, `"${server}" has no ${kind} "${name}"`, { hint, server })
 }

@@ -1,8 +1,12 @@
 import { redact } from '@mcpmoor/diagnostics'
 import { type Plan, resolveLaunch } from '@mcpmoor/scopes'
 
-/** What a server says beside its results, such as its name, logs and progress, without the secrets of its entry. */
-export function serverWords(plan: Plan | undefined, name: string, text: string): string {
-  const server = plan?.servers.find((server) => server.name === name)
-  return redact(text, plan && server && resolveLaunch(plan, server).secrets)
+/** Takes the secrets of a server's entry out of a text. */
+export function serverMask(plan: Plan, name: string): (text: string) => string {
+  const server = plan.servers.find((server) => server.name === name)
+  const secrets = server && resolveLaunch(plan, server).secrets
+  return (text) => redact(text, secrets)
 }
+
+/** What a server says beside its results, such as its name and progress, without the secrets of its entry. */
+export const serverWords = (plan: Plan, name: string, text: string): string => serverMask(plan, name)(text)

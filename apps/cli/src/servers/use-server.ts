@@ -1,12 +1,13 @@
-import { checkEntry } from '@mcpmoor/config'
-import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
+import { didYouMean, McpmoorError, redact } from '@mcpmoor/diagnostics'
+import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
+import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
+import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { existsSync } from 'node:fs'
 import type { ServerUse } from '@mcpmoor/daemon'
 import { recordPath } from '@mcpmoor/daemon/internal'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
-import { isUrl } from '../specs/words.ts'
+import { isUrl, STDIO_TARGET } from '../specs/words.ts'
 import { commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
 
@@ -28,11 +29,39 @@ export async function useServer(
   known?: Plan,
 ): Promise<{ host: ServerUse; server: string; plan: Plan }> {
   const { plan, server } = await findServer(cli, target, known)
-  return {
-    host: (await daemonHost(cli, plan, server)) ?? commandHost(cli, plan, { cache: false }),
-    server: server.name,
-    plan,
-  }
+  // A server that is up would still run its old code.
+  const up = cli.flag('watch') ? undefined : await daemonHost(cli, plan, server)
+  return { host: up ?? ownHost(cli, plan), server: server.name, plan }
+}
+
+/** A host with connections of its own, for a command that uses one server. */
+export function ownHost(cli: Invocation, plan: Plan): Host {
+  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  host.on((event) => {
+    const details = event.type === 'state' && event.state.status === 'connected' ? event.state.details : undefined
+    // In revision 2026-07-28 a server sends no log message unless it is asked to.
+    if (details?.capabilities.logging && (cli.out.debugging || details.revision === MODERN_REVISION))
+      host.setLogLevel(cli.out.debugging ? 'debug' : 'info')
+  })
+  return host
+}
+
+/** The tools of a command that is typed out change as their author works, so no record of them is kept. */
+export const targetStores = (cli: Invocation): HostOptions =>
+  cli.flag('stdio') ? { stores: { tools: memoryStore(), lists: memoryStore() } } : {}
+
+/** The name that a target stands for, and a plan that holds it if anything does. */
+export async function resolveTarget(
+  cli: Invocation,
+  target: string,
+  known?: Plan,
+): Promise<{ plan: Plan; name: string; options: PlanOptions }> {
+  const options = planOptions(cli)
+  const plan = known ?? (await loadPlan(options))
+  const isUnsaved = target === STDIO_TARGET || isUrl(target) || cli.flag('header')
+  return isUnsaved
+    ? (await import('./unsaved-server.ts')).unsavedServer(cli, plan, target)
+    : { plan, name: target, options }
 }
 
 /** The configured server of this name. One that may not start is refused in the words of any other command. */
@@ -49,16 +78,15 @@ export async function findServer(
   cli: Invocation,
   target: string,
   known?: Plan,
-): Promise<{ plan: Plan; server: PlannedServer }> {
-  const loaded = known ?? (await loadPlan(planOptions(cli)))
-  const { plan, name } = isUrl(target) ? await withUrl(cli, loaded, target) : { plan: loaded, name: target }
+): Promise<{ plan: Plan; server: PlannedServer; options: PlanOptions }> {
+  const { plan, name, options } = await resolveTarget(cli, target, known)
   const server = plan.servers.find((server) => server.name === name)
   // A file that failed to load may be why this entry, and not another of its name, is used.
   const concerning = plan.diagnostics.filter((note) =>
     note.server === undefined ? !server || note.severity !== 'warning' : note.server === name,
   )
   reportDiagnostics(cli, concerning)
-  if (server) return { plan, server }
+  if (server) return { plan, server, options }
 
   if (concerning.some((note) => note.server === name)) {
     throw new McpmoorError('invalid-config', `the entry of "${name}" did not load`, { server: name })
@@ -69,6 +97,10 @@ export async function findServer(
       hint: `mend ${unreadable}, which may hold it`,
     })
   }
+  if (name.startsWith('stdio:') || /^\S+ .*[./]/.test(name)) {
+    const hint = 'to start a server that has no entry, write: --stdio "COMMAND"'
+    throw new McpmoorError('unknown-server', 'there is no server of that name', { hint })
+  }
   const names = plan.servers.map(({ name }) => name)
   const others = names.length > MAX_NAMES_IN_HINT ? 'see "mcpmoor list"' : `there are: ${names.join(', ')}`
   const hint =
@@ -76,27 +108,24 @@ export async function findServer(
   throw new McpmoorError('unknown-server', `there is no server named "${name}"`, { hint })
 }
 
-/** Agents and other programs join a server's name to its tool's, as in `files.read` or `mcp__files__read`. */
+/** The words by which a further command reaches the same server. */
+export function targetWords(cli: Invocation, target: string): string[] {
+  if (target === STDIO_TARGET) return ['--stdio', redact(cli.value('stdio') ?? '')]
+  return [isUrl(target) ? redact(target) : target, ...cli.values('header').flatMap(() => ['-H', 'HEADER'])]
+}
+
+/** Other programs join a server's name to its tool's, as in `files.read`. */
 function asTwoWords(word: string, names: string[]): string | undefined {
   const [, server = '', tool = ''] = /^(?:mcp__)?(.+?)(?:__|[./])(.+)$/.exec(word) ?? []
   return names.includes(server) ? `give the server and the tool as two words: ${server} ${tool}` : undefined
 }
 
-/** The URL of a configured server means that server, with its headers, sign-in and rules. Any other is used unsaved. */
-async function withUrl(cli: Invocation, plan: Plan, url: string): Promise<{ plan: Plan; name: string }> {
-  const entry = checkEntry({ type: /^ws/i.test(url) ? 'ws' : 'http', url })
-  const plain = (text: string) => (URL.canParse(text) ? new URL(text).href.replace(/\/$/, '') : text)
-  const same = plan.servers.filter(
-    ({ entry, verdict }) => entry.type !== 'stdio' && verdict.kind !== 'pending' && plain(entry.url) === plain(url),
-  )
-  if (same.length > 1) {
-    throw new McpmoorError('usage', 'several servers have this URL', {
-      hint: `name one: ${same.map(({ name }) => name).join(', ')}`,
-    })
+function memoryStore(): KeyValueStore {
+  const texts = new Map<string, string>()
+  return {
+    get: (key) => Promise.resolve(texts.get(key.join('/'))),
+    set: (key, text) => Promise.resolve(void texts.set(key.join('/'), text)),
+    delete: (key) => Promise.resolve(void texts.delete(key.join('/'))),
+    list: () => Promise.resolve([]),
   }
-  if (same[0]) return { plan, name: same[0].name }
-
-  // `add` gives no server such a name, and the host alone holds no secret.
-  const name = `url:${URL.canParse(url) ? new URL(url).host : 'unsaved'}`
-  return { plan: await loadPlan({ ...planOptions(cli), servers: { [name]: entry } }), name }
 }

@@ -1,5 +1,5 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
-import { CLIENTS, IMPORTED, NAME, SCOPE } from './words.ts'
+import { CLIENTS, IMPORTED, SCOPE, SERVER, TARGET_OPTIONS } from './words.ts'
 
 const CLIENT: ArgumentSpec = { name: 'CLIENT', summary: CLIENTS.join(', '), choices: CLIENTS }
 const DRY_RUN: OptionSpec = { name: 'dry-run', summary: 'Show what would change, and change nothing' }
@@ -92,15 +92,18 @@ export const DOCTOR: Command = {
   name: 'doctor',
   summary: 'Explain each server, find what is wrong, and say how to mend it',
   details: ['It connects to the servers that may run, and to no other. The exit code is 1 if it finds an error.'],
-  arguments: [{ ...NAME, name: 'SERVER', summary: 'Only this server', optional: true }],
-  options: [{ name: 'no-connect', summary: 'Check files, programs and variables, and start nothing' }],
+  arguments: [{ ...SERVER, summary: 'Only this server, by name or URL', optional: true }],
+  options: [
+    { name: 'no-connect', summary: 'Check files, programs and variables, and start nothing' },
+    ...TARGET_OPTIONS,
+  ],
   examples: ['mcpmoor doctor', 'mcpmoor doctor github --json'],
   load: () => import('../commands/doctor.ts'),
 }
 
 export const COMPLETION: Command = {
   name: 'completion',
-  summary: 'Print the script that completes commands, servers and tools in a shell',
+  summary: 'Print the script that completes commands, servers, tools and arguments in a shell',
   details: [
     'bash: add  eval "$(mcpmoor completion bash)"  to ~/.bashrc. zsh: add  eval "$(mcpmoor completion zsh)"  to ~/.zshrc, after compinit.',
     'Completing starts no server: tools are those that a server offered when it last ran.',

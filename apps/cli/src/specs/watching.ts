@@ -1,4 +1,5 @@
 import type { ArgumentSpec, Command } from '../framework/command.ts'
+import { SERVER, TARGET_OPTIONS, WATCH } from './words.ts'
 
 const servers = (summary: string): ArgumentSpec => ({
   name: 'SERVER',
@@ -15,24 +16,39 @@ export const WATCHING: Command[] = [
     details: [
       'Approve, reconnect, disable and sign in; browse tools, resources and prompts, and run them. Press ? for the keys.',
     ],
-    examples: ['mcpmoor panel'],
+    arguments: [{ ...SERVER, summary: `${SERVER.summary}; by default, every server`, optional: true }],
+    options: [WATCH, ...TARGET_OPTIONS],
+    examples: ['mcpmoor panel', 'mcpmoor panel --stdio "node server.js" --watch'],
+    fillsScreen: true,
     load: () => import('../commands/panel.ts'),
   },
   {
     name: 'logs',
-    summary: "Show servers' stderr and calls",
+    summary: "Show servers' output, log messages and calls",
     details: [
       'Secrets are masked, and a call is logged without its arguments or result. --json prints one record a line.',
     ],
     arguments: [
-      { name: 'SERVER', summary: "A server's name; by default, every server", optional: true, complete: 'server' },
+      { name: 'SERVER', summary: `${SERVER.summary}; by default, every server`, optional: true, complete: 'server' },
     ],
     options: [
       { name: 'follow', short: 'f', summary: 'Go on printing new records, until Ctrl-C' },
       { name: 'lines', short: 'n', value: 'N', summary: 'Start with the last N records (default 100)' },
+      ...TARGET_OPTIONS,
     ],
     examples: ['mcpmoor logs files', 'mcpmoor logs -f -n 0'],
     load: () => import('../commands/logs.ts'),
+  },
+  {
+    name: 'check',
+    summary: "Say what will go wrong for a server's users, with the place and the fix",
+    details: [
+      'It starts the server and reads its lists, and calls no tool. The exit code is 1 if it finds an error. Findings of one kind are shown together; --json has each of them.',
+    ],
+    arguments: [SERVER],
+    options: [WATCH, ...TARGET_OPTIONS],
+    examples: ['mcpmoor check --stdio "node server.js" --watch', 'mcpmoor check https://example.com/mcp --json'],
+    load: () => import('../commands/check.ts'),
   },
 ]
 
@@ -76,7 +92,10 @@ export const SCRIPTING: Command[] = [
       'In a program that includes the output, the compiler checks the arguments of host.call from @mcpmoor/host.',
     ],
     arguments: [servers('Names or URLs; by default, every server')],
-    options: [{ name: 'output', short: 'o', value: 'FILE', summary: 'Write here, not to stdout', complete: 'file' }],
+    options: [
+      { name: 'output', short: 'o', value: 'FILE', summary: 'Write here, not to stdout', complete: 'file' },
+      ...TARGET_OPTIONS,
+    ],
     examples: ['mcpmoor types -o src/mcp-tools.ts', 'mcpmoor types files'],
     load: () => import('../commands/types.ts'),
   },

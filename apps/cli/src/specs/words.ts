@@ -8,6 +8,26 @@ export const NAME: ArgumentSpec = { name: 'NAME', summary: "The server's name", 
 
 export const SERVER: ArgumentSpec = { name: 'SERVER', summary: "A server's name, or a URL", complete: 'server' }
 
+/** With `--stdio`, this stands among the arguments in place of the server's name. No shell can pass such a word. */
+export const STDIO_TARGET = '\0stdio'
+
+/** For a command whose first argument is a server: the ways to reach one that has no entry. */
+export const TARGET_OPTIONS: OptionSpec[] = [
+  { name: 'stdio', value: '"COMMAND"', summary: 'Start this command as the server, and leave SERVER out' },
+  {
+    name: 'header',
+    short: 'H',
+    value: '"KEY: VALUE"',
+    summary: 'An HTTP header for a URL; one for each -H',
+    repeats: true,
+  },
+]
+
+export const WATCH: OptionSpec = { name: 'watch', summary: 'Restart the server when its files change, and run again' }
+
+/** Whether a word may be a tool's name as the gateway lists it, such as `files__read_file`. */
+export const isJoinedName = (word: string): boolean => word.includes('__') && !isUrl(word)
+
 export const SCOPE: OptionSpec = {
   name: 'scope',
   short: 's',

@@ -1,0 +1,30 @@
+import { checkServer } from '@mcpmoor/host/doctor'
+import { checkJson, checkLines } from '../display/check-report.ts'
+import { hintOf } from '../display/remedy.ts'
+import type { Invocation } from '../framework/context.ts'
+import { EXIT } from '../framework/failure.ts'
+import { commandHost } from '../servers/command-host.ts'
+import { serverMask } from '../servers/server-words.ts'
+import { findServer, targetStores } from '../servers/use-server.ts'
+
+export async function run(cli: Invocation): Promise<number> {
+  if (!cli.flag('watch')) return check(cli)
+  return (await import('../watch/run-on-changes.ts')).runOnChanges(cli, cli.args[0] ?? '', check)
+}
+
+async function check(cli: Invocation): Promise<number> {
+  const { plan, server } = await findServer(cli, cli.args[0] ?? '')
+  const { name } = server
+  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  const found = await cli.out.progress.during(`Checking ${name}`, checkServer(host, name, { signal: cli.signal }))
+  const findings = found.findings.map((finding) => ({ ...finding, hint: hintOf(finding), remedy: undefined }))
+  // A server may repeat a secret of its entry in a name or a schema.
+  const mask = serverMask(plan, name)
+  const masked = JSON.stringify({ ...found, findings }, (_, value: unknown) =>
+    typeof value === 'string' ? mask(value) : value,
+  )
+  const report = JSON.parse(masked) as typeof found
+  const json = checkJson(name, report)
+  cli.out.result(json, checkLines(name, report))
+  return json.ok ? EXIT.done : EXIT.failed
+}

@@ -1,0 +1,83 @@
+import { isCode, type ServerFiles, stampFiles } from './server-files.ts'
+
+// Looking at the files in turn also sees a save by rename, and mounts that send no events.
+const POLL_MS = 150
+
+/**
+ * `stopped`: the server does not run, so every change is somebody else's. `running`: it has been started for one job,
+ * and may write files. `serving`: it runs for as long as a person works, so only code counts.
+ */
+export type Phase = 'stopped' | 'running' | 'serving'
+
+/** Tells the edits of a server's author from the files that the server writes itself. */
+export class FileChanges {
+  /** False if there are too many files to look at them all. */
+  readonly isWhole: boolean
+  readonly #files: ServerFiles
+  /** What the author is known to edit. */
+  readonly #authored: Set<string>
+  /** Code that the server is known to write. */
+  readonly #generated = new Set<string>()
+  /** Code that changed during the last run, and so caused this one. If it changes again, the server writes it. */
+  #suspects = new Set<string>()
+  #newSuspects = new Set<string>()
+  #stamps: Map<string, string>
+  #pending = new Set<string>()
+  #phase: Phase = 'stopped'
+  #lookMs = 0
+
+  constructor(files: ServerFiles) {
+    this.#files = files
+    this.#authored = new Set(files.named)
+    ;({ stamps: this.#stamps, isWhole: this.isWhole } = stampFiles(files))
+  }
+
+  enter(phase: Phase): void {
+    this.#look()
+    if (phase === 'running') [this.#suspects, this.#newSuspects] = [this.#newSuspects, new Set()]
+    this.#phase = phase
+  }
+
+  /** The files that were edited, once a look has found no further edit. Until then it gives none. */
+  take(): string[] {
+    if (this.#look()) return []
+    const edited = [...this.#pending]
+    this.#pending = new Set()
+    return edited
+  }
+
+  /** Calls `onEdit` for each settled set of edits, until the returned function is called. */
+  watch(onEdit: (files: string[]) => void): () => void {
+    const tick = () => {
+      const edited = this.take()
+      // A large project is looked at less often, so that this takes a tenth of a core at most.
+      timer = setTimeout(tick, Math.max(POLL_MS, 10 * this.#lookMs))
+      if (edited.length > 0) onEdit(edited)
+    }
+    let timer = setTimeout(tick, POLL_MS)
+    return () => clearTimeout(timer)
+  }
+
+  /** Says whether it found an edit. */
+  #look(): boolean {
+    const began = performance.now()
+    const [before, now] = [this.#stamps, (this.#stamps = stampFiles(this.#files).stamps)]
+    this.#lookMs = performance.now() - began
+    const edited = [...new Set([...before.keys(), ...now.keys()])].filter(
+      (file) => before.get(file) !== now.get(file) && this.#isEdit(file, before.has(file)),
+    )
+    for (const file of edited) this.#pending.add(file)
+    return edited.length > 0
+  }
+
+  #isEdit(file: string, existed: boolean): boolean {
+    const isProgram = this.#authored.has(file) || isCode(file)
+    if (this.#phase === 'stopped' && isProgram) this.#authored.add(file)
+    if (this.#phase === 'stopped' || this.#authored.has(file)) return true
+    if (!isProgram || this.#generated.has(file)) return false
+    if (this.#phase === 'serving') return true
+    const isOwn = !existed || this.#suspects.has(file)
+    ;(isOwn ? this.#generated : this.#newSuspects).add(file)
+    return !isOwn
+  }
+}
