@@ -137,7 +137,7 @@ test('prompts are listed, and filled in by key or in order', async () => {
   expect((await box.run(['prompt', 'srv', 'gret'])).stderr).toContain('did you mean "greet"?')
 })
 
-test.for(['srv.echo', 'srv__echo', 'mcp__srv__echo'])('%s is not run, and gets the two words to type', async (word) => {
+test.for(['srv.echo', 'srv/echo'])('%s is not run, and gets the two words to type', async (word) => {
   const { box } = await boxWithServer()
   const stderr = expect.stringContaining('two words: srv echo')
   expect(await box.run(['call', word, 'text=a'])).toMatchObject({ code: 2, stdout: '', stderr })

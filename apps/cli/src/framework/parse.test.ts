@@ -104,8 +104,8 @@ test.each([
   ['remove x -s usr', '-s must be one of local, project, user, not "usr"', 'did you mean "user"?'],
   ['remove x -s global', '-s must be one of local, project, user, not "global"', 'did you mean "user"?'],
   ['remove x -s user -s local', '--scope was given twice', expect.anything()],
-  ['call a', 'TOOL is missing', 'usage: mcpmoor call [options] SERVER TOOL [KEY=VALUE...]'],
-  ['get a b', 'too many arguments for "get"', 'usage: mcpmoor get NAME'],
+  ['call', 'SERVER is missing', 'usage: mcpmoor call [options] SERVER [TOOL] [KEY=VALUE...]'],
+  ['enable a b', 'too many arguments for "enable"', 'usage: mcpmoor enable NAME'],
 ])('%s is refused', (line, message, hint) => {
   expect(() => parse(line.split(' '))).toThrow(expect.objectContaining({ code: 'usage', message, hint }))
 })
