@@ -40,7 +40,14 @@ const list = z.array(text, 'a list of strings, such as ["a", "b"]')
 const table = z.record(text, text, 'an object of strings, such as {"NAME": "value"}')
 const httpsUrl = () => matching(/^https:\/\//, 'an https:// URL')
 
+const addedFrom = z.object(
+  { registry: z.optional(text), url: z.optional(text), version: z.optional(text), sha256: z.optional(text) },
+  'an object of strings',
+)
+
 const common = {
+  /** `registry` is the ID as it was typed, `url` a registry other than the official one, and `sha256` a bundle's. */
+  addedFrom: optional(addedFrom, 'The registry entry or bundle that this entry was made from.'),
   timeout: optional(
     z.number(MILLISECONDS).check(z.gte(0, MILLISECONDS)),
     'The wall-clock limit of a call, in milliseconds. It is ignored under 1000.',

@@ -114,6 +114,8 @@ const schemas = lazily(() => {
       enabledPlugins: mapValues(rest.enabledPlugins, (on) => !!on && on !== 'false'),
       /** `pluginConfigs[id].options`, by plugin. */
       pluginOptions: mapValues(pluginConfigs, (config) => scalars(isObject(config) && config.options)),
+      /** `pluginConfigs[id].mcpServers`, by plugin: the options of each of its bundles. */
+      bundleOptions: mapValues(pluginConfigs, (config) => (isObject(config) ? config.mcpServers : undefined)),
     }
   }
   return { rule, settings: z.pipe(file, z.transform(toSettings)) }

@@ -24,6 +24,7 @@ const NEVER_SECRET = new Set([
   'cwd',
   'envFile',
   'roots',
+  'addedFrom',
   'userVariables',
   'sandbox',
 ])
