@@ -4,9 +4,10 @@ packages:
   - packages/*
   - tooling/*
 
-# Their binaries arrive as ordinary packages, so no install script has to run.
+# They work without their install scripts: binaries arrive as ordinary packages.
 ignoredBuiltDependencies:
   - esbuild
+  - protobufjs
   - sharp
 
 # The example apps pin the first release of SDK 2. They run on the one that our other tests use.

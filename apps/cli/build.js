@@ -71,13 +71,16 @@ const builds = await Promise.all([
 
 /**
  * esbuild would make two getters of each export, which cost at start-up and on every use. Plain members do, since no
- * module of ours exports a variable that changes.
+ * module of ours exports a variable that changes. A module that CommonJS code requires is the exception: it is wrapped
+ * in `__esm`, and sets its exports on first use.
  */
 const withPlainExports = (source) =>
-  source.replace(
-    /^export \{\n([^}]*)\};$/m,
-    (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')} };`,
-  )
+  source.includes('= __esm(')
+    ? source
+    : source.replace(
+        /^export \{\n([^}]*)\};$/m,
+        (_, names) => `module.exports = { __esModule: true, ${names.replace(/(\S+) as ([\w$]+)/g, '$2: $1')} };`,
+      )
 
 /** For a default import it would make a getter of each member, and a built-in module is its own default. */
 const withPlainImports = (source) =>

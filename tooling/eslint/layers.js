@@ -31,6 +31,7 @@ export const LAYERS = {
   ...Object.fromEntries(PARTS.map((name) => [`packages/${name}`, [...BASE, ...PACKAGES[name]]])),
   'packages/host': [...BASE, ...PARTS],
   'packages/daemon': [...BASE, ...PARTS, 'host'],
+  'packages/telemetry': [...BASE, 'host'],
   'apps/serve': [...BASE, ...PARTS, 'host'],
-  'apps/cli': [...BASE, ...PARTS, 'host', 'daemon', 'serve'],
+  'apps/cli': [...BASE, ...PARTS, 'host', 'daemon', 'telemetry', 'serve'],
 }

@@ -20,7 +20,7 @@ for (const [signal, code] of Object.entries(SIGNAL_EXIT_CODES)) {
     // Whoever sent the signal will not wait long.
     void import('@mcpmoor/transports/internal')
       .then(({ hurryTrees }) => hurryTrees())
-      .finally(() => stop.abort(new McpmoorError('cancelled', 'interrupted')))
+      .finally(() => stop.abort(new McpmoorError('cancelled', 'interrupted', { cause: signal })))
   })
 }
 

@@ -14,7 +14,17 @@ export interface GatewayOptions
     ModelOptions,
     Pick<
       HostOptions,
-      'middleware' | 'stores' | 'describeRemedy' | 'cache' | 'logs' | 'idleStopMs' | 'channels' | 'inProcess' | 'clock'
+      | 'middleware'
+      | 'observers'
+      | 'attach'
+      | 'stores'
+      | 'describeRemedy'
+      | 'cache'
+      | 'logs'
+      | 'idleStopMs'
+      | 'channels'
+      | 'inProcess'
+      | 'clock'
     > {
   /** Serves only these. */
   servers?: string[]
@@ -93,6 +103,11 @@ export class Gateway {
     const tenant = new Tenant(openHost, this.#options, this.#frontend.sole)
     this.#tenants.set(principal?.id, { tenant, lastUsed: this.host.clock.now() })
     return tenant
+  }
+
+  /** Moves a user to the rules of the token that they have come with. */
+  noteClaims(principal: Principal): void {
+    if (this.#tenants.has(principal.id)) this.host.forPrincipal(principal)
   }
 
   /** Ends the servers of users who have long had no client. */

@@ -1,39 +1,23 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
-import { type Audience, type Host, type HostEvent, type RequestOptions, resolveTimeouts } from '@mcpmoor/host'
-import { type Plan, type PlannedServer, type PlanOptions, variablesOf } from '@mcpmoor/loader'
-import type { RawJson } from '@mcpmoor/raw-json'
+import type { Attachment, HostEvent } from '@mcpmoor/host'
+import type { Plan, PlannedServer, PlanOptions } from '@mcpmoor/loader'
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
+import { attachment } from './attachment.ts'
 import type { Comparison, ServerReport } from './daemon-servers.ts'
 import { identityOf } from './identity.ts'
 import { type DaemonRecord, dropDamagedRecord, readDaemonRecord, removeRecord } from './record.ts'
-import { openRpc, type Rpc } from './rpc.ts'
-import type { Greeting } from './serve-caller.ts'
+import { errorOf, openRpc, type Rpc } from './rpc.ts'
+import type { Attached, Attaching, Greeting } from './serve-caller.ts'
 
 const ANSWER_MS = 10_000
 const REPLACE = { hint: 'stop it and start it again', remedy: { action: 'restart-daemon' } } as const
-
-/** What a command can do with one server, whether it connects by itself or through the daemon. */
-export type ServerUse = Pick<
-  Host,
-  'tools' | 'call' | 'resources' | 'resourceTemplates' | 'readResource' | 'prompts' | 'getPrompt'
->
 
 export interface ClientOptions {
   /** The caller's own version of mcpmoor. */
   version: string
   signal: AbortSignal
   warn: (message: string) => void
-}
-
-/** Who hears from the server that a client is attached to. */
-export interface Listener {
-  audience: Audience
-  onEvent: (event: HostEvent) => void
-  /** Whether the events include the server's stderr. */
-  debug: boolean
-  /** Whether they include each message, starting with those by which the connection was opened. */
-  trace?: boolean
 }
 
 /** One connection to a project's daemon. */
@@ -43,17 +27,12 @@ export class DaemonClient {
   readonly #options: ClientOptions
   readonly #rpc: Rpc
   #greeting: Greeting = { proof: '', version: '', since: 0, servers: [] }
-  /** It is set only after the greeting, so that nobody who lacks the proof is answered. */
-  #attached: (Listener & { server: string }) | undefined
 
   constructor(record: DaemonRecord, socket: Socket, options: ClientOptions) {
     this.record = record
     this.#socket = socket
     this.#options = options
-    this.#rpc = openRpc(socket, {
-      answer: (method, params, signal) => this.#answer(method, params, signal),
-      hear: (method, params) => this.#hear(method, params),
-    })
+    this.#rpc = openRpc(socket, { answer: () => undefined })
   }
 
   get greeting(): Greeting {
@@ -105,39 +84,20 @@ export class DaemonClient {
     await ended
   }
 
-  /** The server that is up, as `use`, if it is the very one that `plan` describes. Nothing, if it is not up at all. */
+  /**
+   * Turns this connection into one to the server that is up, if that is the very one that `plan` describes. Otherwise it
+   * says what differs, or gives nothing if the server is not up at all.
+   */
   async attach(
     plan: Plan,
     planned: PlannedServer,
-    listener: Listener,
-  ): Promise<(Comparison & { use?: ServerUse }) | undefined> {
-    const { name: server, entry } = planned
-    this.#attached = { ...listener, server }
-    const attaching = { server, identity: identityOf(plan, planned), debug: listener.debug, trace: listener.trace }
-    const found = await this.#request<Comparison | null>('attach', attaching)
-    if (!found || found.differs.length > 0) return found ?? undefined
-
-    const variables = variablesOf(plan)
-    const ownLimit = variables.MCP_TOOL_TIMEOUT ? resolveTimeouts(entry, variables).wallMs : undefined
-    const request = (method: string, params: object, options: RequestOptions = {}) =>
-      this.#rpc.request<never>(
-        method,
-        { ...params, timeoutMs: options.timeoutMs ?? ownLimit, canAsk: 'confirm' in listener.audience },
-        { signal: options.signal, onProgress: (progress) => options.onProgress?.(progress) },
-      )
-    const lister = (list: string) => async (_?: string, options?: RequestOptions) =>
-      (await request(list, {}, options)).items<never>().map((definition) => ({ server, definition }))
-    const use: ServerUse = {
-      tools: lister('tools'),
-      prompts: lister('prompts'),
-      resources: lister('resources'),
-      resourceTemplates: lister('resourceTemplates'),
-      call: (_: string, name: string, args?: object, options?: RequestOptions) =>
-        request('call', { name, arguments: args }, options),
-      getPrompt: (_, name, args, options) => request('getPrompt', { name, arguments: args }, options),
-      readResource: (_, name, options) => request('readResource', { name }, options),
-    }
-    return { ...found, use }
+    wishes: Omit<Attaching, 'server' | 'identity'>,
+  ): Promise<(Comparison & { attachment?: Attachment; handshake?: HostEvent[] }) | undefined> {
+    const attaching = { ...wishes, server: planned.name, identity: identityOf(plan, planned) }
+    const found = await this.#request<Attached | null>('attach', attaching)
+    if (found?.failure) throw errorOf(found.failure)
+    if (!found?.details) return found ?? undefined
+    return { ...found, attachment: attachment(this.#socket, this.#rpc, found.details, found.secrets) }
   }
 
   close(): void {
@@ -148,21 +108,6 @@ export class DaemonClient {
     const clash = this.versionClash
     if (clash) throw clash
     return (await this.#rpc.request<T>(method, params, { signal: this.#options.signal })).value
-  }
-
-  #answer(method: string, params: RawJson, signal: AbortSignal): unknown {
-    if (!this.#attached) return undefined
-    const { audience, server } = this.#attached
-    if (method === 'elicit') return audience.elicit?.({ server, params: params.get('params') as never }, signal)
-    const { tool, reason } = params.value as { tool: string; reason: string }
-    return audience.confirm?.({ server, tool, reason, arguments: params.get('arguments') as RawJson }, signal)
-  }
-
-  #hear(method: string, params: RawJson): void {
-    if (!this.#attached) return
-    const { audience, server, onEvent } = this.#attached
-    if (method === 'event') onEvent(params.value as HostEvent)
-    else if (method === 'log') audience.log?.({ server, params: params.get('params') as never })
   }
 }
 

@@ -4,14 +4,13 @@ import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 /** The parts that make a running server what it is, each under the words that name it to a person. It holds secrets. */
 export type Identity = Record<string, string>
 
-/** A server that is up may answer a command only if the daemon and the command work out the same identity for it. */
+/** A server that is up may answer a caller only if the daemon and the caller work out the same identity for it. */
 export function identityOf(plan: Plan, server: PlannedServer, startedWith = plan): Identity {
   const launch = resolveLaunch(plan, server)
   const { scope, entry } = server
   const parts: Record<string, unknown> = {
-    'its entry': [scope, entry],
-    'the permission rules': [plan.permissions.ask, plan.permissions.deny, server.toolControls],
-    'the hooks': plan.elicitationHooks,
+    'its entry': [scope, entry, server.toolControls],
+    'its locked package': server.lock?.pin ?? '',
     'its folder': launch.type === 'stdio' ? launch.cwd : launch.helper?.cwd,
     'its roots': rootUris(plan, server),
     ...(launch.type === 'stdio'

@@ -1,13 +1,13 @@
 import { type Advice, type ErrorCode, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
 import {
+  type Message,
   type SessionRequestOptions,
   type Params,
-  RpcError,
   Session,
   systemClock,
   TransportError,
 } from '@mcpmoor/protocol'
-import { RawJson } from '@mcpmoor/raw-json'
+import type { RawJson } from '@mcpmoor/raw-json'
 import { streamTransport } from '@mcpmoor/transports/stdio'
 import type { Socket } from 'node:net'
 
@@ -16,41 +16,40 @@ export interface Failure extends Advice {
   code: ErrorCode
   message: string
   server?: string
-  rpc?: { code: number; serverMessage: string; data?: string }
 }
 
 export function failureOf(error: unknown): Failure {
   if (!(error instanceof McpmoorError)) return { code: 'internal', message: redact(messageOf(error)) }
   const { code, message, hint, remedy, server } = error
-  const rpc =
-    error instanceof RpcError
-      ? { code: error.rpcCode, serverMessage: error.serverMessage, data: error.data?.text }
-      : undefined
-  return { code, message, hint, remedy, server, rpc }
+  return { code, message, hint, remedy, server }
 }
 
-export const errorOf = ({ code, message, rpc, ...details }: Failure): McpmoorError =>
-  rpc
-    ? new RpcError(rpc.code, rpc.serverMessage, { ...details, data: rpc.data ? RawJson.parse(rpc.data) : undefined })
-    : new McpmoorError(code, message, details)
+export const errorOf = ({ code, message, ...details }: Failure): McpmoorError =>
+  new McpmoorError(code, message, details)
 
 export interface RpcHandlers {
   /** `signal` aborts when the other end cancels or goes away. */
   answer(method: string, params: RawJson, signal: AbortSignal): unknown
-  hear?(method: string, params: RawJson): void
   closed?(): void
 }
 
 export interface Rpc {
   /** Sends once. It rejects with the other end's own error, or with `connection-lost`. */
   request<T = unknown>(method: string, params?: Params, options?: SessionRequestOptions<never>): Promise<RawJson<T>>
-  notify(method: string, params: object): void
+  session: Session<never>
+  /** From now on `take` sees each message first, and says whether it has dealt with it. */
+  divert(take: (message: RawJson<Message>) => boolean): void
 }
 
 /** JSON-RPC in both directions between a command and the daemon. JSON text passes through as it was written. */
 export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
+  let diverted: Parameters<Rpc['divert']>[0] | undefined
   const session = new Session<never>(
-    (events) => streamTransport(socket, socket, events),
+    (events) =>
+      streamTransport(socket, socket, {
+        ...events,
+        message: (message) => diverted?.(message) || events.message(message),
+      }),
     {
       async question(method, params, _callers, _certain, signal) {
         try {
@@ -59,7 +58,7 @@ export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
           return { failure: failureOf(error) }
         }
       },
-      notification: (method, params) => params && handlers.hear?.(method, params),
+      notification: () => {},
       closed() {
         socket.destroy()
         handlers.closed?.()
@@ -79,6 +78,7 @@ export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
       if (reply.value.failure) throw errorOf(reply.value.failure)
       return reply.get('value') as RawJson<T>
     },
-    notify: (method, params) => void session.notify(method, params),
+    session,
+    divert: (take) => void (diverted = take),
   }
 }

@@ -26,7 +26,10 @@ export async function openGroup(
   describeRemedy: DescribeRemedy | undefined,
 ): Promise<ServerGroup> {
   const names = new Set(wanted)
-  const keptPart = (plan: Plan) => changePlan(plan, { servers: plan.servers.filter(({ name }) => names.has(name)) })
+  // Each caller applies its own rules, limits and hooks.
+  const unruled = { permissions: { allow: [], ask: [], deny: [] }, rateLimits: undefined, elicitationHooks: [] }
+  const keptPart = (plan: Plan) =>
+    changePlan(plan, { ...unruled, servers: plan.servers.filter(({ name }) => names.has(name)) })
   // The servers are told this once, before it is known who will call.
   const capabilities = { elicitation: { form: {}, url: {} } }
   const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities, describeRemedy })

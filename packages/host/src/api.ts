@@ -2,6 +2,7 @@ import type { CredentialStore } from '@mcpmoor/credentials'
 import type { Advice, DescribeRemedy, Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import type {
   CallToolResult,
+  Client,
   ClientCapabilities,
   Clock,
   CompleteResult,
@@ -18,6 +19,7 @@ import type {
   ResourceTemplate,
   Root,
   ServerDetails,
+  Session,
   Tool,
   Transport,
   TransportEvents,
@@ -158,6 +160,8 @@ export interface ExtensionOptions extends RequestOptions {
   onNotification?(this: void, method: string, params: RawJson): void
   /** An event type's schema, which says which arguments are repeated in headers. */
   inputSchema?: RawJson
+  /** Those headers themselves, for a caller that has worked them out. */
+  headers?: Record<string, string>
 }
 
 export type HostEvent =
@@ -206,6 +210,14 @@ export interface UserOptions {
   ): Promise<{ token: string; issuer: string; client?: { id: string; secret?: string } } | undefined>
 }
 
+/** A connection to a server that another process keeps running. That process has made the handshake, and keeps the log. */
+export interface Attachment {
+  open(this: void, events: TransportEvents): Transport
+  client<Caller>(this: void, session: Session<Caller>): Client<Caller>
+  /** What to mask in any text from the server. */
+  secrets: string[]
+}
+
 export interface HostOptions {
   /** Every operation passes these in order, and then logging, the rules and confirmation. */
   middleware?: Middleware[]
@@ -232,6 +244,12 @@ export interface HostOptions {
   channels?: string[]
   /** Variables that every stdio server gets, whatever its entry says. */
   childEnv?: Record<string, string>
+  /** Is asked before each connection of the host's own user. `viaDaemon()` from `@mcpmoor/daemon` gives one. */
+  attach?: (
+    plan: Plan,
+    server: PlannedServer,
+    caller: { live: boolean; signal: AbortSignal },
+  ) => Promise<Attachment | undefined>
   /** Servers in this process, by name. */
   inProcess?: Record<string, (events: TransportEvents) => Transport>
   clock?: Clock
@@ -271,6 +289,8 @@ export interface Host {
   tools(server?: string, options?: ListOptions): Promise<Listed<Tool>[]>
   /** The tools known at this moment, before any middleware has seen them. */
   knownTools(server: string): readonly Listed<Tool>[]
+  /** What is masked in any text from a server's connection. */
+  secretsOf(server: string): string[]
   /** The lists as the server last gave them, before any rule. It is for checking a server, and not for a model. */
   rawLists(server: string): { [Name in ListName]?: RawJson<ListItems[Name]>[] }
   /** A number that grows each time that a tool's input schema is found to have changed unannounced. */

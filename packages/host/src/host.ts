@@ -125,7 +125,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     emit(event) {
       if (event.type === 'message')
         return [...messageListeners, ...(first?.messageListeners ?? [])].forEach((listener) => listener(event))
-      log?.write(event)
+      if (log && !(options.attach && isLoggedElsewhere(event))) log.write(event)
       if (event.type === 'call') return callListeners.forEach((listener) => listener(event))
       pool.observe(event)
       notify(event)
@@ -134,6 +134,12 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     },
   }
   const pool = new ServerPool(runtime, first?.pool)
+  /** The process that keeps a server's connection logs it, and every call that gets that far. */
+  function isLoggedElsewhere(event: HostEvent): boolean {
+    if (event.type === 'state' && event.state.status === 'connecting') return true
+    const wasDenied = event.type === 'call' && typeof event.outcome === 'object' && event.outcome.code === 'denied'
+    return event.type !== 'plan' && !wasDenied && pool.entries.get(event.server ?? '')?.server.attached === true
+  }
   const eachServer = (act: (server: UpstreamServer) => void) =>
     pool.entries.forEach(({ server }, name) => pool.borrows(name) || act(server))
 
@@ -266,6 +272,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     resourceTemplates: lister('resourceTemplates'),
     prompts: lister('prompts'),
     schemaChangedAt: (server, tool) => pool.entries.get(server)?.server.schemaChanges.get(tool),
+    secretsOf: (name) => [...(pool.entries.get(name)?.server.connection.secrets ?? [])],
     rawLists: (name) => pool.entries.get(name)?.server.catalog.lists ?? {},
     knownTools: (name) => (pool.entries.has(name) ? pool.toolsOf(pool.get(name).server).listed : []),
 

@@ -1,4 +1,5 @@
 export type {
+  Attachment,
   Audience,
   ContextOptions,
   Host,

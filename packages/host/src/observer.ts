@@ -12,7 +12,7 @@ export interface Observed extends Operation {
   /** The JSON-RPC id of an inbound request. */
   id?: string
   /** The other side, as far as it is known. A URL is as the entry has it, and may hold a secret. */
-  peer: { transport?: 'stdio' | 'http' | 'sse' | 'ws'; revision?: string; url?: string }
+  peer: { transport?: 'stdio' | 'http' | 'sse' | 'ws'; revision?: string; url?: string; address?: string }
 }
 
 export type Outcome = { result: RawJson } | { error: unknown }
@@ -29,7 +29,7 @@ export interface Observation {
  */
 export type Observer = (observed: Observed) => Observation | undefined
 
-/** Tells each observer in turn, and gives their observations as one. */
+/** Tells each observer in turn, and gives their observations as one. An observer that gives a trace should come first. */
 export function observe(observers: Observer[], observed: Observed): Observation {
   const observations: Observation[] = []
   let trace: Trace | undefined

@@ -54,10 +54,11 @@ function sendOther(server: UpstreamServer, { method, name }: Operation, params: 
   if (key && name !== undefined) params = { ...params, [key]: name }
   if (method === 'tasks/get') return getTask(server, params, dispatch)
   if (method === 'tasks/result') return server.request(method, params, dispatch, { taskId: name })
-  const { onNotification, inputSchema } = dispatch.options as ExtensionOptions
+  const { onNotification, inputSchema, headers } = dispatch.options as ExtensionOptions
   const mirrored = mirroredParameters(inputSchema)
   return server.request(method, params, dispatch, {
-    headers: 'invalid' in mirrored ? undefined : parameterHeaders(mirrored, RawJson.from(params.arguments ?? {})),
+    headers:
+      headers ?? ('invalid' in mirrored ? undefined : parameterHeaders(mirrored, RawJson.from(params.arguments ?? {}))),
     // A stream stays open, and is no call of its client that a server's question could be about.
     ...(onNotification && {
       onNotification,

@@ -11,8 +11,18 @@ import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
+import { upServers } from '../servers/up-servers.ts'
 
-const HTTP_ONLY = ['allow-host', 'allow-origin', 'jwt-issuer', 'jwt-audience', 'jwt-jwks', 'jwt-scope', 'public-url']
+const HTTP_ONLY = [
+  'allow-host',
+  'allow-origin',
+  'jwt-issuer',
+  'jwt-audience',
+  'jwt-jwks',
+  'jwt-scope',
+  'public-url',
+  'drain-timeout',
+]
 
 function gatewayOptions(cli: Invocation): GatewayOptions {
   const names = (option: string) =>
@@ -34,6 +44,8 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
     idleStopMs: idle === undefined ? undefined : parseDuration(idle, '--idle-stop'),
     saveImages: !cli.flag('no-session-persistence'),
     logs: true,
+    // What a person has signed in to by hand is not for a team.
+    attach: cli.flag('jwt-issuer') ? undefined : upServers(cli),
     describeRemedy,
     warn: (message) => cli.out.warn(message),
   }
@@ -77,13 +89,16 @@ export async function run(cli: Invocation): Promise<void> {
     client &&
     (await (await import('../servers/client-gateway.ts')).clientGateway(client, sources, given, whole, cli.cwd))
   const served = (plan: Plan) => forClient?.served(plan) ?? plan
-  const [plan, options] = [served(whole), { ...given, ...forClient?.options }]
+  const isObserved =
+    cli.flag('audit') || cli.flag('audit-payloads') || Object.keys(cli.env).some((name) => name.startsWith('OTEL_'))
+  const observed = isObserved && (await (await import('../servers/observers.ts')).observersOf(cli))
+  const [plan, options] = [served(whole), { ...given, ...observed, ...forClient?.options }]
 
   const gateway =
     address === undefined
       ? overStdio(cli, plan, options)
       : await (await import('../servers/http-gateway.ts')).overHttp(cli, plan, options, address)
-  cli.onExit(() => gateway.close())
+  if ('closed' in gateway) cli.onExit(() => gateway.close())
   if (cli.out.debugging) {
     const { tell } = await import('../servers/command-host.ts')
     // The gateway reports warnings itself.

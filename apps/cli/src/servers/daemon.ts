@@ -1,5 +1,5 @@
 import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
-import type { ServerState } from '@mcpmoor/host'
+import type { Host, HostOptions, ServerState } from '@mcpmoor/host'
 import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { spawn } from 'node:child_process'
 import { parse } from 'node:path'
@@ -9,7 +9,7 @@ import {
   errorOf,
   type Failure,
   type ServerReport,
-  type ServerUse,
+  viaDaemon,
 } from '@mcpmoor/daemon'
 import { hintOf } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
@@ -17,7 +17,7 @@ import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from './health.ts'
-import { commandAudience, tell } from './command-host.ts'
+import { commandHost, tell } from './command-host.ts'
 
 /** A daemon that a racing command started may stop again before this one has reached it. */
 const START_TRIES = 3
@@ -61,43 +61,34 @@ async function spawnDaemon({ self: [program, script], env }: Invocation, file: s
   }
 }
 
-/** Stands in for a host, if the daemon has this very server up. Which way a command goes is settled before it sends. */
-export async function useDaemon(
-  cli: Invocation,
-  file: string,
-  plan: Plan,
-  planned: PlannedServer,
-): Promise<ServerUse | undefined> {
-  const { name } = planned
-  const daemon = await findDaemon(cli, file)
-  if (!daemon?.greeting.servers.includes(name)) return undefined
-  const passOver = (why: string, hint?: string) =>
-    void cli.out.warn(`the "${name}" that is up was not used, since ${why}; ${hint}`)
-  const clash = daemon.versionClash
-  if (clash) return passOver(clash.message, hintOf(clash))
-
-  const found = await daemon.attach(plan, planned, {
-    audience: commandAudience(cli),
-    onEvent: (event) => tell(cli, event),
+/** Uses the servers that are up, and warns of each that it has to pass over. */
+export function daemonServers(cli: Invocation): NonNullable<HostOptions['attach']> {
+  return viaDaemon({
+    version: cli.version,
+    warn: (message) => cli.out.warn(message),
     debug: cli.out.debugging,
-    trace: cli.out.tracing,
+    onHandshake: cli.out.tracing ? (event) => tell(cli, event) : undefined,
+    onPassedOver(name, why, plan) {
+      const warn = (reason: string, hint?: string) =>
+        cli.out.warn(`the "${name}" that is up was not used, since ${reason}${hint ? `; ${hint}` : ''}`)
+      if (why instanceof Error) return warn(why.message, why instanceof McpmoorError ? hintOf(why) : undefined)
+      const { differs, startedIn } = why
+      const shown = differs.slice(0, MAX_DIFFERENCES_SHOWN).join(', ')
+      const more = differs.length - MAX_DIFFERENCES_SHOWN
+      const isElsewhere =
+        startedIn !== plan.folders.launch && differs.every((part) => /^its (folder|roots)$/.test(part))
+      warn(
+        `this command differs from it in ${shown}${more > 0 ? ` and ${more} more` : ''}`,
+        isElsewhere
+          ? `to use it, add: --project ${shellWord(startedIn)}`
+          : `to replace it, run: mcpmoor restart ${shellWord(name)}`,
+      )
+    },
   })
-  if (!found) return undefined
-  const { use, differs, startedIn } = found
-  if (use) {
-    cli.out.debug(`${name} is up in the daemon (process ${daemon.record.pid})`)
-    return use
-  }
-  const shown = differs.slice(0, MAX_DIFFERENCES_SHOWN).join(', ')
-  const more = differs.length - MAX_DIFFERENCES_SHOWN
-  const isElsewhere = startedIn !== plan.folders.launch && differs.every((part) => /^its (folder|roots)$/.test(part))
-  return passOver(
-    `this command differs from it in ${shown}${more > 0 ? ` and ${more} more` : ''}`,
-    isElsewhere
-      ? `to use it, add: --project ${shellWord(startedIn)}`
-      : `to replace it, run: mcpmoor restart ${shellWord(name)}`,
-  )
 }
+
+export const useDaemon = (cli: Invocation, _file: string, plan: Plan, _planned: PlannedServer): Host =>
+  commandHost(cli, plan, { cache: false, attach: daemonServers(cli) })
 
 function healthOf({ name, planned, state, toolCount, failure }: ServerReport): Health {
   const error = failure && !('reason' in state) && { error: errorOf(failure) }

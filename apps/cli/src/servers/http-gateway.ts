@@ -5,9 +5,12 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/loader'
 import { type GatewayOptions, type HttpGateway, type JwtOptions, serveHttp } from '@mcpmoor/serve'
 import { withLock, writeAtomic } from '@mcpmoor/store'
+import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 
 const MAX_PORT = 65_535
+/** Kubernetes kills a process 30 s after SIGTERM, and the servers need a few of those to end. */
+const DRAIN_TIME = '25s'
 
 function parseAddress(address: string): { host: string | undefined; port: number } {
   const [, bracketed, plain, port] = /^(?:(?:\[(.+)\]|([^:]*)):)?(\d+)$/.exec(address) ?? []
@@ -63,6 +66,7 @@ export async function overHttp(
 ): Promise<HttpGateway> {
   const given = cli.env.MCPMOOR_SERVE_TOKEN?.trim()
   const [{ host, port }, jwt] = [parseAddress(address), jwtOptions(cli)]
+  const drainMs = parseDuration(cli.value('drain-timeout') ?? DRAIN_TIME, '--drain-timeout')
   const tokenFile = given || jwt ? undefined : path.join(plan.folders.state, `gateway-${port}.token`)
   const gateway = await serveHttp(plan, {
     ...options,
@@ -75,6 +79,9 @@ export async function overHttp(
     allowedOrigins: cli.values('allow-origin'),
   })
   cli.onExit(() => gateway.close())
+  cli.onExit(
+    () => (cli.signal.reason as Error | undefined)?.cause === 'SIGTERM' && gateway.drain(AbortSignal.timeout(drainMs)),
+  )
   const { url } = gateway
   cli.out.result({ url, tokenFile }, [
     `Serving on ${url}`,

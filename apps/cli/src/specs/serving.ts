@@ -6,7 +6,7 @@ export const SERVE: Command = {
   summary: 'Serve every configured server to an agent, as one MCP server',
   details: [
     'The agent starts with a few small tools, finds the others with search_tools, and runs them with call_tool. Set ENABLE_TOOL_SEARCH=false to list them all. Changes to the configuration apply at once.',
-    'With --http, clients must send a bearer token: MCPMOOR_SERVE_TOKEN, a JWT from --jwt-issuer, or else one that is made for this run.',
+    'With --http, clients must send a bearer token: MCPMOOR_SERVE_TOKEN, a JWT from --jwt-issuer, or else one that the gateway makes and keeps in a file.',
   ],
   options: [
     { name: 'servers', value: 'A,B', summary: 'Serve only these', repeats: true, complete: 'server' },
@@ -39,12 +39,15 @@ export const SERVE: Command = {
       choices: ['include', 'omit'],
     },
     { name: 'idle-stop', value: 'TIME', summary: 'Stop a stdio server that was not used for this long, such as 10m' },
+    { name: 'audit', value: 'FILE', summary: 'Append a JSON line for each operation and refusal', complete: 'file' },
+    { name: 'audit-payloads', summary: 'Put arguments and results into those lines' },
     { name: 'no-session-persistence', summary: 'Do not save the originals of images' },
     {
       name: 'http',
       value: '[HOST:]PORT',
       summary: 'Serve many clients over HTTP, on loopback unless HOST says otherwise',
     },
+    { name: 'drain-timeout', value: 'TIME', summary: 'How long calls may go on after SIGTERM (default: 25s)' },
     { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
     { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
     { name: 'public-url', value: 'URL', summary: 'The address by which clients reach /mcp through a proxy' },

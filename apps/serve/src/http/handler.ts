@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import { setTimeout } from 'node:timers/promises'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { createHost, type Host, type Plan } from '@mcpmoor/host'
+import { createHost, type Host, observe, type Plan, type Principal, RawJson } from '@mcpmoor/host'
 import { createModelView } from '@mcpmoor/host/model'
 import { variablesOf } from '@mcpmoor/loader'
+import { lacksGroups } from '@mcpmoor/scopes'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
@@ -14,6 +16,7 @@ import { addressesOf, audiencesOf, metadata, METADATA_PATH, metadataUrl, publicU
 import { ROUTES } from './routes.ts'
 
 const SWEEP_MS = 15_000
+const DRAIN_POLL_MS = 25
 
 export interface HandlerOptions extends GatewayOptions {
   /** Where clients reach the gateway, such as `https://example.com/mcp`. Without it, only loopback is served. */
@@ -27,6 +30,8 @@ export interface HandlerOptions extends GatewayOptions {
   allowedHosts?: string[]
   /** Web origins that may call it, such as `https://app.example.com`. */
   allowedOrigins?: string[]
+  /** While it says false, `/readyz` answers 503. */
+  isReady?: () => boolean
 }
 
 export interface HttpHandler {
@@ -36,6 +41,8 @@ export interface HttpHandler {
   token: string | undefined
   /** Moves to a later plan, keeping the connections that it leaves unchanged. */
   apply(plan: Plan): Promise<void>
+  /** Takes no new requests, and resolves when those in flight have ended or `signal` aborts. Then call `close`. */
+  drain(signal?: AbortSignal): Promise<void>
   close(): Promise<void>
 }
 
@@ -59,6 +66,25 @@ const CAPABILITIES = {
 
 function traceIn({ headers: { traceparent, tracestate, baggage } }: IncomingMessage) {
   return traceparent === undefined ? undefined : ({ traceparent, tracestate, baggage } as Record<string, string>)
+}
+
+const MANY_GROUPS = "the token leaves out the user's groups, so their rules cannot be applied"
+
+/** Tells the observers of a request that was turned away before any of its messages was taken. */
+function observeRefusal(
+  { observers }: HandlerOptions,
+  request: IncomingMessage,
+  error: unknown,
+  principal?: Principal,
+) {
+  if (!observers) return
+  const peer = { transport: 'http', address: request.socket.remoteAddress } as const
+  const unknown = { method: '', server: '', params: RawJson.from<Record<string, unknown>>({}), client: undefined }
+  try {
+    observe(observers, { ...unknown, direction: 'inbound', principal, trace: traceIn(request), peer }).end({ error })
+  } catch {
+    // It is refused already.
+  }
 }
 
 /**
@@ -111,19 +137,32 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     const bodies = bodyQueue()
     const sweeping = setInterval(() => clients.sweep(), SWEEP_MS).unref()
     let closed = false
+    let draining = false
 
-    async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    async function route(
+      request: IncomingMessage,
+      response: ServerResponse,
+      sender: { principal?: Principal },
+    ): Promise<void> {
+      const { path, query } = targetOf(request)
+      // A probe comes with no token, and under the machine's own address.
+      if (path === '/healthz' || path === '/readyz') {
+        const ready = path === '/healthz' || (!draining && !closed && (options.isReady?.() ?? true))
+        const body = JSON.stringify({ status: ready ? 'ok' : draining ? 'draining' : 'unavailable' })
+        return sendJson(response, ready ? 200 : 503, body, { 'cache-control': 'no-store' })
+      }
       checkAddressing(request, auth)
       if (allowOrigin(request, response)) return
-      const { path, query } = targetOf(request)
       if (jwt && path.startsWith(METADATA_PATH)) {
         const described = path.slice(METADATA_PATH.length).replace(/\/$/, '')
         return sendJson(response, 200, JSON.stringify(metadata(addresses, jwt, request, described)))
       }
-      const principal = await authenticate(request, auth)
+      const principal = (sender.principal = await authenticate(request, auth))
       // A client may leave while its token is checked, and then no later event would end what is opened for it.
       if (request.socket.destroyed) return
       if (closed) throw new HttpError(503, 'the gateway is closed')
+      if (principal && lacksGroups(gateway.host.plan, principal.claims)) throw new HttpError(403, MANY_GROUPS)
+      if (principal) gateway.noteClaims(principal)
       const endpoint = listening ? path.replace(/\/$/, '') : (/\/(sse|messages)(?=\/?$)/.exec(path)?.[0] ?? '/mcp')
       const answer = ROUTES[`${request.method} ${endpoint}`]
       if (!answer)
@@ -141,10 +180,21 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     }
 
     return {
-      handle: (request, response) => void route(request, response).catch((error) => refuse(response, error)),
+      handle(request, response) {
+        const sender: { principal?: Principal } = {}
+        route(request, response, sender).catch((error: unknown) => {
+          observeRefusal(options, request, error, sender.principal)
+          refuse(response, error)
+        })
+      },
       host: gateway.host,
       token,
       apply: (next) => gateway.apply(next),
+      async drain(signal) {
+        draining = true
+        clients.drain()
+        while ((clients.busy || gateway.host.busy) && !signal?.aborted) await setTimeout(DRAIN_POLL_MS)
+      },
       async close() {
         closed = true
         clearInterval(sweeping)

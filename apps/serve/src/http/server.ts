@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import type { AddressInfo, Socket } from 'node:net'
+import { setTimeout } from 'node:timers/promises'
 import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/host'
 import { type HandlerOptions, type HttpHandler, prepareHandler } from './handler.ts'
@@ -9,6 +10,7 @@ import { type HandlerOptions, type HttpHandler, prepareHandler } from './handler
 const KEEP_ALIVE_MS = 10 * 60_000
 /** Each call in flight has a connection. With Node's 511, a burst of them is reset before we see it. */
 const BACKLOG = 10_000
+const FLUSH_POLL_MS = 10
 
 export interface HttpOptions extends Omit<HandlerOptions, 'url'> {
   /** 0 takes a free one. */
@@ -40,10 +42,18 @@ export async function startListening(plan: Plan, options: HttpOptions): Promise<
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/mcp`
   try {
     const { handle, ...handler } = createHandler(url, false)
+    const sockets = new Set<Socket>()
     server.on('request', handle)
+    server.on('connection', (socket: Socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
     return {
       ...handler,
       url,
+      async drain(signal) {
+        await handler.drain(signal)
+        // The last answers may still be on their way to a slow reader.
+        do await setTimeout(FLUSH_POLL_MS)
+        while (!signal?.aborted && [...sockets].some(({ writableLength }) => writableLength > 0))
+      },
       close() {
         const closed = handler.close()
         server.close().closeAllConnections()

@@ -13,6 +13,7 @@ import {
   type TransportEvents,
 } from '@mcpmoor/protocol'
 import { fault, MODERN_REVISION, sleep } from '@mcpmoor/protocol/internal'
+import type { Attachment } from '../api.ts'
 import type { Timeouts } from '../timeouts.ts'
 import { isTransient, retryAfter, retryPause } from './failure.ts'
 
@@ -42,6 +43,8 @@ type Open = (events: TransportEvents) => Transport
 /** Opens transports to one server, whose entry is expanded. */
 export interface TransportFactory {
   open: Open
+  /** Takes the place of the handshake, where another process has made that. */
+  client?: Attachment['client']
   /** The older transport, for an `http` entry whose server refuses Streamable HTTP. */
   fallback?: Open
   /** Whether a first connection is tried again after a passing failure. */
@@ -87,6 +90,7 @@ export async function connect<Caller>(options: ConnectOptions<Caller>): Promise<
 
 async function connectOnce<Caller>(options: ConnectOptions<Caller>, attempt: number): Promise<Client<Caller>> {
   const { factory } = options
+  if (factory.client) return factory.client(openSession(options, factory.open))
   try {
     return await handshake(options, factory.open, options.askModern, attempt)
   } catch (error) {
@@ -110,20 +114,25 @@ async function connectOnce<Caller>(options: ConnectOptions<Caller>, attempt: num
   }
 }
 
+function openSession<Caller>(options: ConnectOptions<Caller>, open: Open): Session<Caller> {
+  const session: Session<Caller> = new Session(
+    open,
+    options.handlers(() => session),
+    options.clock,
+  )
+  options.adopt(session)
+  if (options.signal.aborted) void options.discard(session)
+  return session
+}
+
 async function handshake<Caller>(
   options: ConnectOptions<Caller>,
   open: Open,
   askModern: boolean,
   attempt: number,
 ): Promise<Client<Caller>> {
-  const { clock, signal } = options
-  if (signal.aborted) throw new McpmoorError('cancelled', 'connecting was cancelled')
-  const session: Session<Caller> = new Session(
-    open,
-    options.handlers(() => session),
-    clock,
-  )
-  options.adopt(session)
+  if (options.signal.aborted) throw new McpmoorError('cancelled', 'connecting was cancelled')
+  const session = openSession(options, open)
   try {
     const { client, failure } = askModern ? await probe(options, session, attempt) : {}
     if (client) return client

@@ -23,7 +23,7 @@ export interface ConnectionOwner<Caller> extends Pick<SessionHandlers<Caller>, '
   asksModern(): boolean
   /** Whether connecting starts a program. */
   isProgram(): boolean
-  transportFactory(timeouts: Timeouts, secrets: Set<string>): Promise<TransportFactory>
+  transportFactory(timeouts: Timeouts, secrets: Set<string>, signal: AbortSignal): Promise<TransportFactory>
   /** The rest of start-up. The server counts as connected once it resolves. */
   prepare(client: Client<Caller>): Promise<void>
   changed(state: ServerState): void
@@ -198,7 +198,7 @@ export class Connection<Caller> {
     const { clock, identity } = this.#runtime
     const timeouts = this.#owner.timeouts()
     const open = async () => {
-      const factory = await this.#owner.transportFactory(timeouts, this.secrets)
+      const factory = await this.#owner.transportFactory(timeouts, this.secrets, signal)
       const client = await connect<Caller>({
         factory: {
           ...factory,

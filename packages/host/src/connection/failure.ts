@@ -84,6 +84,8 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
       hint: urls && `first open ${urls.map((item) => scalarText(item.get('url')?.value)).join(' and ')}`,
     })
   }
+  // The process that keeps the connection has worded it.
+  if (error instanceof McpmoorError && error.server === server && error.message.startsWith(`"${server}"`)) return error
   const refusal = wantsSignIn(error) ? connectFailure(server, error, secrets) : helperRefusal(server, error, secrets)
   if (refusal) return unavailableError(server, refusal)
   const message = `"${server}": ${masked(messageOf(error), secrets, MAX_WORDS)}`

@@ -23,6 +23,7 @@ import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
 import { Callers } from './callers.ts'
 import { Catalog, type Lists } from './catalog.ts'
+import type { TransportFactory } from './connect.ts'
 import { requestFailure } from './failure.ts'
 import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
@@ -75,6 +76,8 @@ export class UpstreamServer {
   /** Absent for a server in this process. */
   planned: PlannedServer | undefined
   details: ServerDetails | undefined
+  /** Whether its latest connection was another process's. */
+  attached = false
   inFlight = 0
   lastUsed = 0
   /** How many requests were made on somebody's behalf. A server that has had one may hold state. */
@@ -104,11 +107,7 @@ export class UpstreamServer {
       timeouts: () => this.timeouts,
       asksModern: () => this.#upgrade !== undefined || asksModern(this.planned?.entry, variablesOf(runtime.plan)),
       isProgram: () => this.planned?.entry.type === 'stdio',
-      transportFactory: (timeouts, secrets) => {
-        const open = runtime.options.inProcess?.[name]
-        if (this.planned) return transportFactory(this.planned, runtime, timeouts, secrets)
-        return open ? Promise.resolve({ open, retries: false }) : Promise.reject(new Error('it is not configured'))
-      },
+      transportFactory: (...needed) => this.#transportFactory(...needed),
       prepare: (client) => this.#prepare(client),
       question: (...asked) => this.question(...asked),
       notification: (...told) => this.#notification(...told),
@@ -293,6 +292,23 @@ export class UpstreamServer {
     const level = this.#runtime.logLevel
     if (!level || !this.details?.capabilities.logging || this.details.revision === MODERN_REVISION) return
     this.#newest?.request('logging/setLevel', { level }, { wallMs: this.timeouts.startMs }).catch(ignore)
+  }
+
+  async #transportFactory(timeouts: Timeouts, secrets: Set<string>, signal: AbortSignal): Promise<TransportFactory> {
+    const { planned, name } = this
+    const { plan, principal, options } = this.#runtime
+    if (!planned) {
+      const open = options.inProcess?.[name]
+      if (open) return { open, retries: false }
+      throw new Error('it is not configured')
+    }
+    // A channel's messages are for one agent.
+    const attach = principal || this.isChannel ? undefined : options.attach
+    const attachment = attach && (await attach(plan, planned, { live: options.live ?? false, signal }))
+    this.attached = attachment !== undefined
+    if (!attachment) return transportFactory(planned, this.#runtime, timeouts, secrets)
+    for (const secret of attachment.secrets) secrets.add(secret)
+    return { ...attachment, retries: false }
   }
 
   /** A server that the user did not write may have failed for want of a credential that it was not given. */

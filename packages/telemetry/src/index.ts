@@ -1,0 +1,2 @@
+export { telemetryObserver } from './observer.ts'
+export { startTelemetry, type Telemetry } from './start.ts'
