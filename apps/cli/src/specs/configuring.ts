@@ -1,6 +1,6 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
 import { CLIENT_SECRET } from './signing-in.ts'
-import { isUrl, NAME, SCOPE } from './words.ts'
+import { isUrl, NAME, SCOPE, SERVER, TARGET_OPTIONS } from './words.ts'
 
 const NEW_NAME: ArgumentSpec = { name: 'NAME', summary: 'A name of letters, digits, - and _' }
 
@@ -87,9 +87,10 @@ export const CONFIGURING: Command[] = [
   },
   {
     name: 'get',
-    summary: "Show a server's entry, where it comes from, and its status",
-    arguments: [NAME],
-    examples: ['mcpmoor get files'],
+    summary: "Show a server's entry, its status, and what it says of itself",
+    arguments: [SERVER],
+    options: TARGET_OPTIONS,
+    examples: ['mcpmoor get files', 'mcpmoor get --stdio "node server.js"'],
     load: () => import('../commands/get.ts'),
   },
   {
