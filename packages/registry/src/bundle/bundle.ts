@@ -5,8 +5,8 @@ import { McpmoorError, oneLine, systemCode } from '@mcpmoor/diagnostics'
 import { expand } from '@mcpmoor/env'
 import { reasonOf } from '@mcpmoor/store/internal'
 import { download, type NetworkOptions } from '../download.ts'
-import { type Recipe, recipeOf } from '../recipe.ts'
-import { literal } from '../word.ts'
+import { type Form, type Recipe, recipeOf } from '../recipe.ts'
+import { given, literal } from '../word.ts'
 import { MAX_ARCHIVE_BYTES, openArchive } from './archive.ts'
 import { bundleEntry, type Place } from './bundle-entry.ts'
 import { type Manifest, parseManifest } from './manifest.ts'
@@ -48,7 +48,7 @@ async function openBundle(bytes: Buffer, what: string, expected?: string): Promi
 
   /** An archive that was packed on Windows marks no file as a program. */
   function programsIn(place: Place): string[] {
-    const form = { values: ({ default: usual }: { default: string[] }) => [literal(usual[0] ?? '')], risk() {} }
+    const form: Form = { values: ({ default: [usual] }) => [usual ? literal(usual) : given('')], risk() {} }
     const command = expand(bundleEntry(form, manifest, place).command, {}).text
     const entryPoint = manifest.server.type === 'binary' ? (manifest.server.entry_point ?? '') : ''
     return [path.relative(place.folder, command), entryPoint].map((file) => path.posix.normalize(file))
@@ -60,7 +60,7 @@ async function openBundle(bytes: Buffer, what: string, expected?: string): Promi
     has,
     recipe: (place) => recipeOf((form) => bundleEntry(form, manifest, { ...place, has })),
     unpack: async (folder, signal) =>
-      archive.unpack(folder, { executable: programsIn({ folder, home: folder, has }), signal }),
+      archive.unpack(folder, { executable: programsIn({ folder, home: path.dirname(folder), has }), signal }),
   }
 }
 
