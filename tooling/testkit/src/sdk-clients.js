@@ -24,14 +24,14 @@ const CAPABILITIES = {
   'roots/list': { roots: { listChanged: true } },
 }
 
-function transportFor(kind, { url, token, ...stdio }) {
+function transportFor(kind, { url, token, fetch, ...stdio }) {
   if (!url) return new (kind === 'v1' ? StdioV1 : StdioV2)({ stderr: 'ignore', ...stdio })
   const Http = url.endsWith('/sse') ? SSEClientTransport : kind === 'v1' ? HttpV1 : v2.StreamableHTTPClientTransport
-  return new Http(new URL(url), { requestInit: { headers: { authorization: `Bearer ${token}` } } })
+  return new Http(new URL(url), { fetch, requestInit: { headers: { authorization: `Bearer ${token}` } } })
 }
 
 /**
- * Connects to `{ command, args, env, cwd }` or `{ url, token }`, as `name`. `answers` maps a method to its handler, and declares
+ * Connects to `{ command, args, env, cwd }` or `{ url, token, fetch }`, as `name`. `answers` maps a method to its handler, and declares
  * the capability. The client also gets `call(name, args, options)`, `heard` (its notifications) and `heardOf(method)`.
  */
 export async function sdkClient(kind, { name = 'test', ...target }, answers = {}) {

@@ -45,16 +45,17 @@ function bodyReadEarlier({ body }: IncomingMessage & { body?: unknown }): string
   return typeof body === 'string' || Buffer.isBuffer(body) ? body.toString() : (JSON.stringify(body) ?? '')
 }
 
-/** The messages of a POST. Revision 2025-03-26 allows a batch of them. */
-export async function readMessages(
-  request: IncomingMessage,
-  queue: BodyQueue,
-): Promise<{ messages: RawJson<Message>[]; batch: boolean }> {
+/** The body of a POST. */
+export function readText(request: IncomingMessage, queue: BodyQueue): string | Promise<string> {
   if (!/^application\/json\s*(;|$)/i.test(request.headers['content-type'] ?? '')) {
     throw new HttpError(415, 'the Content-Type must be application/json')
   }
   if (Number(request.headers['content-length']) > MAX_BODY_BYTES) throw tooLarge()
-  const text = request.readableEnded ? bodyReadEarlier(request) : await readBody(request, queue)
+  return request.readableEnded ? bodyReadEarlier(request) : readBody(request, queue)
+}
+
+/** Revision 2025-03-26 allows a batch of messages. */
+export function parseMessages(text: string): { messages: RawJson<Message>[]; batch: boolean } {
   if (isTooDense(text))
     throw new HttpError(413, `the body holds over ${MAX_CONTAINERS / 1e6} million objects and arrays`)
   let body: RawJson<Message>

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { Principal } from '@mcpmoor/host'
 import type { Tenant } from '../session/tenant.ts'
 import { ClientState, holderOf } from '../session/client-state.ts'
 import type { Gateway } from '../gateway.ts'
-import { ClientSession, type Reply } from '../session/client-session.ts'
+import { ClientSession, ENDLESS, type Reply } from '../session/client-session.ts'
 import { HttpError } from './http-error.ts'
 import { ResponseBudget } from './response-budget.ts'
 import type { Stream, StreamOptions } from './stream.ts'
@@ -14,13 +15,15 @@ import { Streams } from './streams.ts'
 
 const MAX_CLIENTS = 2000
 /** Many clients leave without ending their session. */
-const IDLE_MS = 24 * 60 * 60_000
+export const IDLE_MS = 24 * 60 * 60_000
 
 export const NO_REPLY: Reply = { send: () => false, offer: () => false, end() {} }
 
 export interface HttpCaller {
   /** Who may use it. */
   holder: string
+  /** The id of the holder's principal. */
+  user: string | undefined
   tenant: Tenant
   state: ClientState
   streams: Streams
@@ -36,6 +39,17 @@ export interface HttpSession extends HttpCaller {
   streamOptions: StreamOptions
 }
 
+/** Keeps sessions outside this process, so that another can go on with them. */
+export interface SessionKeeper {
+  readonly streamKey: StreamOptions['newKey']
+  /** If it rejects, the session is ended. */
+  opened(session: HttpSession, initialize: RawJson<Message>): Promise<void>
+  received(session: HttpSession, messages: RawJson<Message>[]): void
+  ended(session: HttpSession): Promise<void>
+  /** Answers a client that resumes a stream of another process, and says whether it did. */
+  resumeLost(session: HttpSession, eventId: string, response: ServerResponse): boolean
+}
+
 /** Answers a question that never reached the client, so that the server which asked does not wait for ever. */
 function failQuestion(mcp: ClientSession, text: string): boolean {
   const id = RawJson.parse(text).get('id')
@@ -44,8 +58,12 @@ function failQuestion(mcp: ClientSession, text: string): boolean {
   return id !== undefined
 }
 
+const requestsOf = ({ clients }: Tenant) =>
+  [...clients.keys()].flatMap((session) => (session instanceof ClientSession ? session.requests.values() : []))
+
 /** The gateway's HTTP clients: sessions, and the holders of a token who come without one. */
 export class HttpCallers {
+  keeper: SessionKeeper | undefined
   /** Once set, no new request is taken. Answers to questions still are. */
   #draining = false
   readonly #gateway: Gateway
@@ -57,17 +75,25 @@ export class HttpCallers {
     this.#gateway = gateway
   }
 
+  get sessions(): ReadonlyMap<string, HttpSession> {
+    return this.#sessions
+  }
+
   openSession(
     principal: Principal | undefined,
     options: Pick<StreamOptions, 'resumable' | 'primed'> = {},
+    id: string = randomUUID(),
   ): HttpSession {
-    const id = randomUUID()
-    const client = this.#newClient(principal, false)
+    const client = this.#newClient(principal, id)
     const mcp = new ClientSession(client.tenant, client.state, {
       send: (text) => session.listener?.send(text) ?? false,
       offer: (text) => session.listener?.offer(text) ?? false,
     })
-    const streamOptions = { ...options, onMissed: (text: string) => failQuestion(mcp, text) }
+    const streamOptions = {
+      ...options,
+      newKey: this.keeper?.streamKey,
+      onMissed: (text: string) => failQuestion(mcp, text),
+    }
     const session: HttpSession = { ...client, id, mcp, listener: undefined, streamOptions }
     this.#sessions.set(id, session)
     return session
@@ -92,17 +118,51 @@ export class HttpCallers {
   }
 
   resume(session: HttpSession, eventId: string, response: ServerResponse): void {
-    if (session.streams.resume(eventId, response) === session.listener) session.mcp.deliverHeld()
+    const stream = session.streams.resume(eventId, response)
+    if (!stream && !this.keeper?.resumeLost(session, eventId, response))
+      throw new HttpError(400, 'the Last-Event-ID is unknown or has expired')
+    if (stream && stream === session.listener) session.mcp.deliverHeld()
   }
 
   stateless(principal: Principal | undefined): HttpCaller {
-    const client = this.#stateless.get(holderOf(principal)) ?? this.#newClient(principal, true)
+    const client = this.#stateless.get(holderOf(principal)) ?? this.#newClient(principal)
     client.lastSeen = this.#gateway.host.clock.now()
     this.#stateless.set(client.holder, client)
     return client
   }
 
   end(client: HttpCaller | HttpSession): void {
+    if ('mcp' in client) this.keeper?.ended(client).catch(ignore)
+    this.#forget(client)
+  }
+
+  /** Fails the calls of these users with `error`, and leaves their sessions to another process. */
+  letGo(isLeaving: (user: string | undefined) => boolean, error: Error): void {
+    const leaving = this.#all.filter(({ user }) => isLeaving(user))
+    for (const { state } of leaving) state.endStreams()
+    for (const tenant of new Set(leaving.map(({ tenant }) => tenant)))
+      for (const request of requestsOf(tenant)) request.finish({ error })
+    for (const client of leaving) this.#forget(client)
+  }
+
+  /** Ends a user's streams that would never end by themselves. The clients then open them again. */
+  endListeners(user: string | undefined): void {
+    for (const client of this.#all) if (client.user === user) client.state.endStreams()
+    for (const session of this.#sessions.values())
+      if (session.user === user && session.streamOptions.resumable) session.listener?.disconnect()
+  }
+
+  /** By user, the requests that await their answer, or input from the client. */
+  work(): Map<string | undefined, object[]> {
+    const work = new Map<string | undefined, object[]>()
+    for (const { user, tenant, state } of this.#all) {
+      const requests = work.get(user) ?? requestsOf(tenant).filter(({ method }) => !ENDLESS.includes(method))
+      work.set(user, [...requests, ...state.parked.values()])
+    }
+    return work
+  }
+
+  #forget(client: HttpCaller | HttpSession): void {
     client.state.endStreams()
     if ('mcp' in client) {
       this.#sessions.delete(client.id)
@@ -128,8 +188,7 @@ export class HttpCallers {
   /** Whether a request still awaits its answer. */
   get busy(): boolean {
     const tenants = new Set(this.#all.map(({ tenant }) => tenant))
-    const sessions = [...tenants].flatMap(({ clients }) => [...clients.keys()])
-    return sessions.some((session) => session instanceof ClientSession && session.requests.size > 0)
+    return [...tenants].some((tenant) => requestsOf(tenant).length > 0)
   }
 
   /** Takes no more requests, and ends the streams that would never end by themselves. */
@@ -146,14 +205,14 @@ export class HttpCallers {
   }
 
   close(): void {
-    for (const client of this.#all) this.end(client)
+    for (const client of this.#all) this.#forget(client)
   }
 
   get #all(): HttpCaller[] {
     return [...this.#sessions.values(), ...this.#stateless.values()]
   }
 
-  #newClient(principal: Principal | undefined, anonymous: boolean): HttpCaller {
+  #newClient(principal: Principal | undefined, sessionId?: string): HttpCaller {
     if (this.#sessions.size + this.#stateless.size >= MAX_CLIENTS) {
       const [oldest] = this.#all
         .filter(({ streams }) => streams.open.size === 0)
@@ -163,7 +222,9 @@ export class HttpCallers {
     }
     const tenant = this.#gateway.tenant(principal)
     const { clock } = tenant.host
-    const [state, streams] = [new ClientState(tenant, anonymous), new Streams(this.#budget, clock)]
-    return { holder: holderOf(principal), tenant, state, streams, lastSeen: clock.now() }
+    const holder = holderOf(principal)
+    const state = new ClientState(tenant, sessionId === undefined, this.keeper && (sessionId ?? `holder ${holder}`))
+    const streams = new Streams(this.#budget, clock)
+    return { holder, user: principal?.id, tenant, state, streams, lastSeen: clock.now() }
   }
 }

@@ -7,17 +7,23 @@ import { receive } from '../methods/methods.ts'
 import type { Sender } from '../session/inbound-request.ts'
 import { ClientSession } from '../session/client-session.ts'
 import type { BodyQueue } from './body-queue.ts'
-import { isRequest, readMessages } from './body.ts'
+import { isRequest, parseMessages, readText } from './body.ts'
 import { type HttpCallers, NO_REPLY, type HttpSession } from './callers.ts'
 import { HttpError } from './http-error.ts'
 import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
 
-export interface HttpContext extends Sender {
-  request: IncomingMessage
-  response: ServerResponse
+/** What is known of a request once it is authenticated. */
+export interface Routed extends Pick<Sender, 'principal'> {
+  /** Its name in `ROUTES`. */
+  route: string
   /** As the client wrote it, with the part under which a program has mounted the gateway. */
   path: string
   query: string
+}
+
+export interface HttpContext extends Sender, Omit<Routed, 'route'> {
+  request: IncomingMessage
+  response: ServerResponse
   clients: HttpCallers
   bodies: BodyQueue
 }
@@ -55,7 +61,7 @@ function keepResult({ state }: HttpSession, messages: RawJson<Message>[], text: 
 
 async function post(context: HttpContext): Promise<void> {
   const { request, response, principal, clients, bodies } = context
-  const { messages, batch } = await readMessages(request, bodies)
+  const { messages, batch } = parseMessages(await readText(request, bodies))
   const [first] = messages as [RawJson<Message>]
   if (messages.some(isNewWork)) clients.checkAccepting()
   const revision = request.headers['mcp-protocol-version']
@@ -68,6 +74,7 @@ async function post(context: HttpContext): Promise<void> {
   const session = opens
     ? clients.openSession(principal, { resumable: true, primed })
     : clients.session(request.headers['mcp-session-id'], principal)
+  if (opens && clients.keeper) await clients.keeper.opened(session, first)
   if (opens) response.setHeader('mcp-session-id', session.id)
   const requests = messages.filter(isRequest).map(idText)
   if (requests.length > 0) session.streams.checkKeepingUp()
@@ -78,6 +85,7 @@ async function post(context: HttpContext): Promise<void> {
   if (!stream) response.writeHead(202).end()
   else if (batch) stream.keepAlive()
   for (const message of messages) receive(session.mcp, message, stream ?? NO_REPLY, context)
+  clients.keeper?.received(session, messages)
 }
 
 /** What the gateway answers, by method and path. `/sse` and `/messages` are the transport of revision 2024-11-05. */
@@ -94,8 +102,10 @@ export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
     else clients.listen(session, response)
   },
 
-  'DELETE /mcp'({ request, response, principal, clients }) {
-    clients.end(clients.session(request.headers['mcp-session-id'], principal))
+  async 'DELETE /mcp'({ request, response, principal, clients }) {
+    const session = clients.session(request.headers['mcp-session-id'], principal)
+    await clients.keeper?.ended(session)
+    clients.end(session)
     response.writeHead(200).end()
   },
 
@@ -110,7 +120,7 @@ export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
   async 'POST /messages'(context) {
     const { request, response, query, principal, clients, bodies } = context
     const session = clients.session(new URLSearchParams(query).get('session'), principal)
-    const { messages } = await readMessages(request, bodies)
+    const { messages } = parseMessages(await readText(request, bodies))
     if (messages.some(isNewWork)) clients.checkAccepting()
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
     response.writeHead(202).end()

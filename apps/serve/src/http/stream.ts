@@ -19,7 +19,11 @@ const QUESTION_WAIT_MS = 5000
 /** In calls of `age`, which come every 15 s. */
 const KEPT_FOR_TICKS = 20
 
-const STREAM_HEADERS = { 'content-type': 'text/event-stream', 'cache-control': 'no-cache', 'x-accel-buffering': 'no' }
+export const STREAM_HEADERS = {
+  'content-type': 'text/event-stream',
+  'cache-control': 'no-cache',
+  'x-accel-buffering': 'no',
+}
 
 /** The statuses that revision 2026-07-28 gives to these errors. */
 const MODERN_STATUS = new Map<number | undefined, number>([
@@ -35,6 +39,8 @@ export interface StreamOptions {
   modern?: boolean
   /** Its events have ids, and are kept for a client that comes back with one. */
   resumable?: boolean
+  /** Makes the first part of those ids, which nobody may be able to guess. */
+  newKey?: ((requests: string[] | undefined) => string) | undefined
   /** The client takes an event without a message, as revision 2025-11-25 was the first to allow. */
   primed?: boolean
   /** Gets an answer that comes while the connection is broken. The client may or may not resume. */
@@ -215,7 +221,8 @@ export class Stream implements Reply {
     if (!response || response.writableEnded) return false
     if (response.headersSent) return true
     response.writeHead(200, STREAM_HEADERS)
-    if (this.#options.resumable) this.#group.kept.set((this.#key ??= randomUUID()), this)
+    const { resumable, newKey, requests } = this.#options
+    if (resumable) this.#group.kept.set((this.#key ??= newKey?.(requests) ?? randomUUID()), this)
     // Without a colon the field is just as empty, and a client that parses every "data:" line as JSON skips it.
     if (this.#options.primed) response.write(`id: ${this.#key}_${after}\ndata\n\n`)
     return true

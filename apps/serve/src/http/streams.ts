@@ -26,11 +26,10 @@ export class Streams implements StreamGroup {
   }
 
   /** Goes on with the stream that this event was on. Another client's event is as unknown as one that never was. */
-  resume(eventId: string, response: ServerResponse): Stream {
+  resume(eventId: string, response: ServerResponse): Stream | undefined {
     const [, key = '', number] = /^(.+)_(\d+)$/.exec(eventId) ?? []
     const stream = this.kept.get(key)
-    if (!stream) throw new HttpError(400, 'the Last-Event-ID is unknown or has expired')
-    stream.resume(response, Number(number))
+    stream?.resume(response, Number(number))
     return stream
   }
 

@@ -10,6 +10,16 @@ import type { ListKind, Tenant, TenantClient } from './tenant.ts'
 /** Channel messages that wait for a client to listen. The oldest makes room. */
 const MAX_HELD = 100
 
+/** The requests that go on until the client or the gateway ends them. */
+export const ENDLESS = ['subscriptions/listen', 'events/stream']
+
+/** A request that awaits its answer. */
+interface OpenRequest {
+  readonly method: string
+  cancel(): void
+  finish(outcome: { error: unknown }): void
+}
+
 /** A way out to the client. */
 export interface MessageSink {
   /** Says whether there was a stream to write it to. */
@@ -31,7 +41,7 @@ export class ClientSession implements ClientChannel, TenantClient {
   readonly tenant: Tenant
   readonly state: ClientState
   /** The requests that await an answer, by the text of their id. */
-  readonly requests = new InFlight<string, { cancel(): void }>()
+  readonly requests = new InFlight<string, OpenRequest>()
   /** For each URI subscribed to, what ends the subscription. */
   readonly subscriptions = new Map<string, Promise<() => Promise<void>>>()
   readonly listListeners = new Set<(list: ListKind) => void>()

@@ -34,9 +34,14 @@ export class ClientState {
   readonly streams = new Set<() => void>()
   readonly #bareNames: boolean
 
-  constructor({ view, bareNames }: { view: ModelView; bareNames: boolean }, anonymous: boolean) {
+  /** A later state with the same `conversationId` can read this one's saved results. */
+  constructor(
+    { view, bareNames }: { view: ModelView; bareNames: boolean },
+    anonymous: boolean,
+    conversationId?: string,
+  ) {
     this.#bareNames = bareNames
-    this.conversation = view.conversation({ anonymous, onResult: this.noteResult })
+    this.conversation = view.conversation({ anonymous, id: conversationId, onResult: this.noteResult })
     this.anonymous = anonymous
   }
 

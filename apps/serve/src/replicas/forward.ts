@@ -1,0 +1,118 @@
+import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
+import { Transform } from 'node:stream'
+import { errorText, type Message } from '@mcpmoor/protocol'
+import { RawJson, scalarText } from '@mcpmoor/raw-json'
+import { isRequest, parseMessages } from '../http/body.ts'
+import { HttpError, sendJson } from '../http/http-error.ts'
+import { failRequests, lostCall } from './lost-calls.ts'
+import { type Miss, NOT_OWNER, type Peer } from './peer.ts'
+
+/** These concern one connection only. */
+const HOP_BY_HOP = ['connection', 'keep-alive', 'transfer-encoding', 'te', 'trailer', 'upgrade', 'expect']
+/** Requests that change nothing, so that a second replica may be asked. */
+const REPEATABLE = /^(initialize|ping|server\/discover|.*\/list)$/
+const EVENT_END = '\n\n'
+
+export interface Forwarded {
+  request: IncomingMessage
+  response: ServerResponse
+  body: string | undefined
+  /** More headers, for the peer. */
+  headers: IncomingHttpHeaders
+}
+
+function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
+  const kept = { ...headers }
+  for (const name of HOP_BY_HOP) Reflect.deleteProperty(kept, name)
+  return kept
+}
+
+/** The body is parsed only when something has gone wrong. */
+function requestsIn(body: string | undefined): RawJson<Message>[] {
+  try {
+    return body === undefined ? [] : parseMessages(body).messages.filter(isRequest)
+  } catch {
+    return []
+  }
+}
+
+const idOf = (message: RawJson<Message>) => message.get('id')?.text ?? 'null'
+
+/** Passes on only whole events, so that an error can follow when the stream breaks, and notes the answers among them. */
+function wholeEvents(answered: Set<string> | undefined): Transform {
+  let partial: Buffer[] = []
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      const straddles = chunk[0] === 10 && partial.at(-1)?.at(-1) === 10
+      const last = chunk.lastIndexOf(EVENT_END)
+      const end = last >= 0 ? last + EVENT_END.length : straddles ? 1 : 0
+      if (end === 0) return (partial.push(chunk), done())
+      const events = Buffer.concat([...partial, chunk.subarray(0, end)])
+      partial = end < chunk.length ? [chunk.subarray(end)] : []
+      for (const line of answered ? events.toString().split('\n') : []) {
+        const message = line.startsWith('data: {') && RawJson.parse<Message>(line.slice('data: '.length))
+        if (message && message.value.method === undefined) answered?.add(idOf(message))
+      }
+      done(null, events)
+    },
+  })
+}
+
+function relay({ request, response, body }: Forwarded, answer: IncomingMessage): void {
+  response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers))
+  if (answer.headers['content-type'] !== 'text/event-stream') {
+    answer.on('error', () => response.destroy()).pipe(response)
+    return
+  }
+  const answered = new Set<string>()
+  const events = wholeEvents(body === undefined ? undefined : answered)
+  let broken = false
+  answer.on('error', () => ((broken = true), events.end())).pipe(events)
+  events.pipe(response, { end: false })
+  events.on('end', () => {
+    const open = broken
+      ? requestsIn(body)
+          .map(idOf)
+          .filter((id) => !answered.has(id))
+      : []
+    failRequests(response, open, 'mcp-session-id' in request.headers)
+  })
+}
+
+/** Sends a client's request to a peer, and its answer back. Resolves once that has begun, or to why nothing was done. */
+export function forward(peer: Peer, forwarded: Forwarded): Promise<Miss | void> {
+  const { request, response, body } = forwarded
+  if (response.destroyed) return Promise.resolve()
+  const length = String(Buffer.byteLength(body ?? ''))
+  const headers = { ...endToEnd(request.headers), ...forwarded.headers, 'content-length': length }
+  const { request: outgoing, missed } = peer.request(request.method ?? 'GET', '/', headers)
+  // The owner has to see a client hang up.
+  const hangUp = () => response.writableFinished || outgoing.destroy()
+  response.on('close', hangUp)
+
+  return new Promise((resolve, reject) => {
+    let answered = false
+    const miss = (why: Miss) => (response.off('close', hangUp), resolve(why))
+    outgoing.on('response', (answer) => {
+      answered = true
+      if (answer.statusCode !== NOT_OWNER) return (relay(forwarded, answer), resolve())
+      answer.on('error', () => {}).resume()
+      miss('not-owner')
+    })
+    outgoing.on('error', (error) => {
+      if (answered || response.destroyed) return resolve()
+      const requests = requestsIn(body)
+      const repeatable = requests.every(({ value }) => REPEATABLE.test(scalarText(value.method)))
+      const why = missed(error) ?? (repeatable ? 'unreachable' : undefined)
+      if (why) return miss(why)
+      const [id = 'null', ...more] = requests.map(idOf)
+      // In the old SSE transport, a client reads no answer from this response.
+      if (/\/messages\/?(\?|$)/.test(request.url ?? '')) return reject(new HttpError(502, lostCall().message, { id }))
+      // With a status of 500 or above, a proxy might send the call again.
+      if (more.length === 0) sendJson(response, 200, errorText(id, lostCall()))
+      else failRequests(response, [id, ...more], true)
+      resolve()
+    })
+    outgoing.end(body)
+  })
+}

@@ -1,0 +1,210 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { setTimeout as delay } from 'node:timers/promises'
+import type { Principal } from '@mcpmoor/host'
+import type { Transport, TransportEvents } from '@mcpmoor/protocol'
+import { ignore } from '@mcpmoor/protocol/internal'
+import type { ReplicaStore } from '@mcpmoor/store'
+import { readText } from '../http/body.ts'
+import type { BodyQueue } from '../http/body-queue.ts'
+import type { HttpCallers } from '../http/callers.ts'
+import { refuse } from '../http/http-error.ts'
+import type { Routed } from '../http/routes.ts'
+import { ENDLESS } from '../session/client-session.ts'
+import { forward } from './forward.ts'
+import { KeptSessions } from './kept-sessions.ts'
+import { Lease } from './lease.ts'
+import { lostCall } from './lost-calls.ts'
+import { notRun } from './not-run.ts'
+import { listenForPeers, type Miss, NOT_OWNER, parseReplicaAddress } from './peer.ts'
+import { Router } from './router.ts'
+import { SharedPrograms } from './shared-programs.ts'
+
+/** Tells the owner what the replica that took a request has found out about it. Only peers can send it. */
+const ROUTED_HEADER = 'mcpmoor-routed'
+const DRAIN_POLL_MS = 25
+const [USER, OPERATOR] = ['user/', 'operator']
+
+const nameOf = (principal: Principal | undefined) => (principal ? USER + principal.id : OPERATOR)
+const isUser = (name: string) => name === OPERATOR || name.startsWith(USER)
+const userOf = (name: string) => (name === OPERATOR ? undefined : name.slice(USER.length))
+
+function encode(routed: Routed): string {
+  return Buffer.from(JSON.stringify({ ...routed, token: routed.principal?.token?.() })).toString('base64')
+}
+
+function decode(header: unknown): Routed {
+  const text = Buffer.from(String(header), 'base64').toString()
+  const { token, ...routed } = JSON.parse(text) as Routed & { token?: string }
+  if (routed.principal && token !== undefined) routed.principal.token = () => token
+  return routed
+}
+
+export interface ReplicaOptions {
+  store: ReplicaStore
+  replicaAddress?: string | undefined
+  warn?: ((message: string) => void) | undefined
+}
+
+/** The gateway in this process. */
+export interface LocalGateway {
+  gateway: {
+    host: { busy: boolean }
+    hasTenant(user: string | undefined): boolean
+    endTenant(user: string): void
+  }
+  clients: HttpCallers
+  bodies: BodyQueue
+  serve(request: IncomingMessage, response: ServerResponse, routed: Routed): Promise<void>
+}
+
+/** One of several gateways on one store. Each user is owned by one of them, to which the others forward. */
+export class Replica {
+  /** Resolves when it has its first lease. */
+  readonly joined: Promise<void>
+  readonly #store: ReplicaStore
+  readonly #listener: ReturnType<typeof listenForPeers>
+  readonly #lease: Lease
+  readonly #router: Router
+  readonly #programs: SharedPrograms
+  /** The responses that we relay, and that end by themselves. */
+  readonly #relayed = new Set<ServerResponse>()
+  #local!: LocalGateway
+  #sessions!: KeptSessions
+
+  /** `attach` has to follow in the same turn. */
+  constructor({ store, replicaAddress, warn = ignore }: ReplicaOptions) {
+    this.#store = store
+    this.#listener = listenForPeers(
+      replicaAddress === undefined ? { host: store.localAddress, port: 0 } : parseReplicaAddress(replicaAddress),
+    )
+    const contact = this.#listener.contact.then((contact) => JSON.stringify(contact))
+    this.#lease = new Lease(store, contact, {
+      lost: (name) => (isUser(name) ? this.#letGo(name) : void this.#programs.stop(name)),
+      living: (ids) => this.#router.keepOnly(ids),
+      warn,
+    })
+    this.#router = new Router(this.#lease, store.leases)
+    this.#programs = new SharedPrograms(this.#lease, this.#router)
+    this.joined = this.#lease.renew()
+    this.joined.catch(ignore)
+  }
+
+  /** The host's option of that name. */
+  readonly shareProgram = (
+    key: string,
+    start: (events: TransportEvents) => Transport,
+    events: TransportEvents,
+  ): Transport => this.#programs.open(key, start, events)
+
+  get ready(): boolean {
+    return this.#store.connected && this.#lease.valid
+  }
+
+  attach(local: LocalGateway): void {
+    this.#local = local
+    local.clients.keeper = this.#sessions = new KeptSessions(this.#store.sessions, local.clients)
+    this.#listener.server
+      .on(
+        'request',
+        (request, response) => void this.#fromPeer(request, response).catch((error) => refuse(response, notRun(error))),
+      )
+      .on('upgrade', ({ url = '' }, socket) => this.#programs.accept(url, socket))
+  }
+
+  /** Answers a client's request here, or has its user's owner do so. */
+  async route(request: IncomingMessage, response: ServerResponse, routed: Routed): Promise<void> {
+    const body = await this.#read(request)
+    // A proxy should not have a request under way on a connection that we are about to close.
+    if (this.#lease.leaving) response.setHeader('connection', 'close')
+    await this.#router
+      .run(nameOf(routed.principal), {
+        movable: true,
+        here: () => this.#serve(request, response, routed),
+        there: (peer) => {
+          const ends = body !== undefined && !ENDLESS.includes(String(request.headers['mcp-method']))
+          if (ends && !response.destroyed && !this.#relayed.has(response))
+            this.#relayed.add(response.on('close', () => this.#relayed.delete(response)))
+          return forward(peer, { request, response, body, headers: { [ROUTED_HEADER]: encode(routed) } })
+        },
+      })
+      .catch((error: unknown) => {
+        throw notRun(error)
+      })
+  }
+
+  /** Gives up the users of whom nothing is left here. */
+  sweep(): void {
+    this.#sessions.sweep()
+    for (const name of this.#lease.owned)
+      if (isUser(name) && !this.#local.gateway.hasTenant(userOf(name))) void this.#lease.release(name)
+  }
+
+  /**
+   * Hands each user over as soon as the calls that they had here have ended, since those may need an answer or be
+   * resumed. Until `stopListening`, every request is still served. The last replica keeps its users.
+   */
+  async drain(signal: AbortSignal | undefined, stopListening: () => void = ignore): Promise<void> {
+    const lease = this.#lease
+    const { clients } = this.#local
+    const until = async (check: () => boolean) => {
+      while (!check() && !signal?.aborted && lease.successors.length > 0) await delay(DRAIN_POLL_MS)
+    }
+    lease.leaving = true
+    await lease.renew().catch(ignore)
+    const earlier = new Set([...clients.work().values()].flat())
+    const relayedEarlier = [...this.#relayed]
+    await until(() => {
+      const work = clients.work()
+      const users = [...lease.owned].filter(isUser)
+      for (const name of users) {
+        if (work.get(userOf(name))?.some((request) => earlier.has(request))) continue
+        void lease.release(name).then(() => clients.endListeners(userOf(name)))
+      }
+      return users.length === 0 && !relayedEarlier.some((response) => this.#relayed.has(response))
+    })
+    if (lease.successors.length === 0) return
+    stopListening()
+    await until(
+      () => this.#relayed.size === 0 && !clients.busy && !this.#local.gateway.host.busy && !this.#programs.busy,
+    )
+    await this.#programs.stop()
+  }
+
+  /** Calls in flight fail, and the sessions stay in the store. */
+  async close(): Promise<void> {
+    this.#local.clients.letGo(() => true, lostCall())
+    await this.#programs.stop()
+    await this.#lease.end()
+    this.#router.keepOnly([])
+    this.#listener.close()
+  }
+
+  /** The body is read first, so that the owner cannot change between finding it and handing the request to it. */
+  async #read(request: IncomingMessage & { body?: unknown }): Promise<string | undefined> {
+    return request.method === 'POST' ? (request.body = await readText(request, this.#local.bodies)) : undefined
+  }
+
+  async #fromPeer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const routed = decode(request.headers[ROUTED_HEADER])
+    const name = nameOf(routed.principal)
+    await this.#read(request)
+    if (!this.#lease.owns(name)) await this.#lease.ownerOf(name, !this.#lease.leaving)
+    if (!this.#lease.owns(name) || (await this.#serve(request, response, routed))) response.writeHead(NOT_OWNER).end()
+  }
+
+  async #serve(request: IncomingMessage, response: ServerResponse, routed: Routed): Promise<Miss | void> {
+    const id = request.headers['mcp-session-id']
+    if (typeof id === 'string' && !this.#local.clients.sessions.has(id)) {
+      const restore = await this.#sessions.fetch(id, routed.principal)
+      if (!this.#lease.owns(nameOf(routed.principal))) return 'not-owner'
+      restore?.()
+    }
+    if (!request.socket.destroyed) await this.#local.serve(request, response, routed)
+  }
+
+  #letGo(name: string): void {
+    const user = userOf(name)
+    this.#local.clients.letGo((own) => own === user, lostCall())
+    if (user !== undefined) this.#local.gateway.endTenant(user)
+  }
+}
