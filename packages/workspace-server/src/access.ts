@@ -1,14 +1,20 @@
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { McpmoorError } from '@mcpmoor/diagnostics'
+import {
+  commandsIn,
+  credentialStores,
+  type Env,
+  fieldOf,
+  type Program,
+  protection,
+  realLocation,
+  textOf,
+  withoutPrefixes,
+} from '@mcpmoor/sandbox/internal'
 import { locate } from '@mcpmoor/store'
 import { isFolder, isInside, realPath } from '@mcpmoor/store/internal'
-import { credentialStores } from './credential-stores.ts'
-import { type Env, realLocation, textOf } from './paths.ts'
-import { fieldOf, type Program } from './program-files.ts'
-import { protection } from './protected-files.ts'
 import { Rules, type RuleSource, type Use } from './rules.ts'
-import { commandsIn, withoutPrefixes } from './shell-words.ts'
 
 const MAX_PATH_LENGTH = 4096
 /** The commands whose arguments are held to the rules for paths. */

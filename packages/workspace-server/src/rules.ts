@@ -1,9 +1,8 @@
 // Claude Code's permission rules for its own file and shell tools, applied to ours.
 import path from 'node:path'
+import { commandsIn, fromTop, realLocation, withoutPrefixes } from '@mcpmoor/sandbox/internal'
 import { isInside } from '@mcpmoor/store/internal'
 import ignore from 'ignore'
-import { fromTop, realLocation } from './paths.ts'
-import { commandsIn, withoutPrefixes } from './shell-words.ts'
 
 /** The rules of one settings file. */
 export interface RuleSource {

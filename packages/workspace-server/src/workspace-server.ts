@@ -1,9 +1,9 @@
 import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { type CallToolResult, type Clock, systemClock, type Tool } from '@mcpmoor/protocol'
+import type { Env } from '@mcpmoor/sandbox/internal'
 import { Access, type Confirm, type Restrictions } from './access.ts'
 import { edit, write } from './change.ts'
 import { glob, grep, list } from './find.ts'
-import type { Env } from './paths.ts'
 import { read } from './read.ts'
 import { shell } from './shell.ts'
 

@@ -1,9 +1,9 @@
 import { didYouMean } from '@mcpmoor/diagnostics'
 import type { CallToolResult, Clock, Tool } from '@mcpmoor/protocol'
 import { isObject } from '@mcpmoor/raw-json'
+import type { Env } from '@mcpmoor/sandbox/internal'
 import * as z from 'zod/mini'
 import { type Access, invalidArguments } from './access.ts'
-import type { Env } from './paths.ts'
 
 export interface CallContext {
   access: Access

@@ -1,8 +1,7 @@
 import path from 'node:path'
 import { locate } from '@mcpmoor/store'
 import { isInside, realPath } from '@mcpmoor/store/internal'
-import ignore from 'ignore'
-import { type Env, fromTop, pathsIn, PathSet, textOf } from './paths.ts'
+import { type Env, fromTop, namePattern, pathsIn, PathSet, textOf } from './paths.ts'
 
 const REASON = 'may hold credentials'
 const words = (text: string) => text.trim().split(/\s*[,\n]\s*/)
@@ -13,7 +12,8 @@ const ANYWHERE = words(`
   .claude.json, .claude.json.backup, .credentials.json, .docker/config.json, .dockercfg, .codex/auth.json, .mcp-auth
   .gemini/oauth_creds.json, .cargo/credentials, .cargo/credentials.toml, .gem/credentials
   id_rsa, id_dsa, id_ecdsa, id_ed25519, id_ecdsa_sk, id_ed25519_sk`)
-const BY_NAME = ignore().add(ANYWHERE.map((name) => `**/${name}`))
+export const SECRET_NAMES = [...ANYWHERE, 'krb5cc_*']
+const BY_NAME = new RegExp(namePattern(SECRET_NAMES), 'i')
 
 const IN_HOME = words(`
   .npmrc, .yarnrc, .yarnrc.yml, .docker, .my.cnf, .s3cfg, .boto, .oci, .terraformrc, .terraform.d, .m2/settings.xml
@@ -40,15 +40,15 @@ const VARIABLES = words(`
   NPM_CONFIG_USERCONFIG, npm_config_userconfig, PASSWORD_STORE_DIR`)
 
 /** A project's files that are ordinary, until somebody puts a token in one. */
-const SOMETIMES = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.gitconfig|\.git\/(.*\/)?config(\.worktree)?)$/i
-const TOKEN =
+export const SOMETIMES = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.gitconfig|\.git\/(.*\/)?config(\.worktree)?)$/i
+export const TOKEN =
   /(_auth(token)?|_password|npmAuth(Token|Ident)|extraheader)"?\s*[=: ]\s*["']?[^\s$"'=]|https?:\/\/([^\s/@:]*:[^\s/@]+|[^\s/@]{20,})@/i
 
 /** What programs keep in the home folder: no list could name every one that holds a token. */
-const PROGRAMS_OWN = /^(\..*|Library|AppData|snap)$/i
+export const PROGRAMS_OWN = /^(\..*|Library|AppData|snap)$/i
 
-/** Gives a test that says why a file may not be read. `secrets` are further files and folders. */
-export function credentialStores(env: Env, roots: string[], secrets: string[]): (real: string) => string | undefined {
+/** The stores that are known by their place. `secrets` are further files and folders. */
+export function knownStores(env: Env, roots: string[], secrets: string[]): PathSet {
   const { home, configDir, state, cache } = locate({ env })
   const under = (folder: string | undefined, names: string[]) =>
     folder ? names.map((name) => path.join(folder, name)) : []
@@ -74,8 +74,13 @@ export function credentialStores(env: Env, roots: string[], secrets: string[]): 
   const moved = VARIABLES.flatMap((name) => env[name]?.split(path.delimiter).filter(Boolean) ?? [])
   for (const store of moved) stores.addBesideRoots(path.resolve(store), REASON)
   for (const store of [state, cache]) stores.add(store, "is mcpmoor's own, and may hold credentials")
+  return stores
+}
 
-  const realHome = realPath(home)
+/** Gives a test that says why a file may not be read. */
+export function credentialStores(env: Env, roots: string[], secrets: string[]): (real: string) => string | undefined {
+  const stores = knownStores(env, roots, secrets)
+  const realHome = realPath(locate({ env }).home)
   const belowHome = roots.filter((root) => !isInside(root, realHome))
   const isProgramsOwn = (real: string) =>
     isInside(realHome, real) &&
@@ -84,7 +89,7 @@ export function credentialStores(env: Env, roots: string[], secrets: string[]): 
 
   return (real) => {
     const name = fromTop(real)
-    const named = name !== '' && (BY_NAME.ignores(name) || (SOMETIMES.test(name) && TOKEN.test(textOf(real))))
+    const named = name !== '' && (BY_NAME.test(name) || (SOMETIMES.test(name) && TOKEN.test(textOf(real))))
     return stores.reasonFor(real) ?? (named || isProgramsOwn(real) ? REASON : undefined)
   }
 }

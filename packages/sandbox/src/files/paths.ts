@@ -46,6 +46,10 @@ export const fromTop = (file: string): string =>
     .filter(Boolean)
     .join('/')
 
+/** The source of a regular expression for a path that has one of these names in it. A name may hold `*` and `/`. */
+export const namePattern = (names: string[]): string =>
+  `(^|/)(${names.map((name) => name.replaceAll('.', '\\.').replaceAll('*', '[^/]*')).join('|')})(/|$)`
+
 /** A file that does not exist yet can be spelt in several ways where the file system ignores case and accents' forms. */
 const spelling = (file: string) => file.normalize().toLowerCase()
 
@@ -55,6 +59,8 @@ type Test = (file: string) => boolean
 export class PathSet {
   readonly #roots: string[]
   readonly #entries = new Map<string, { reason: string; test?: Test }[]>()
+  /** What was added with no test, both as it was named and where it really is. */
+  readonly whole = new Set<string>()
 
   constructor(roots: string[]) {
     this.#roots = roots
@@ -62,14 +68,16 @@ export class PathSet {
 
   /** Adds a file, or a folder with all below it. With `test`, only the files that pass count. */
   add(file: string, reason: string, test?: Test): void {
-    const key = spelling(realLocation(file) ?? file)
+    const real = realLocation(file) ?? file
+    const key = spelling(real)
+    if (!test) this.whole.add(file).add(real)
     this.#entries.set(key, [...(this.#entries.get(key) ?? []), { reason, test }])
   }
 
   /** Like `add`, unless that would close a whole root. */
   addBesideRoots(file: string, reason: string): void {
     const real = realLocation(file) ?? file
-    if (!this.#roots.some((root) => isInside(real, root))) this.add(real, reason)
+    if (!this.#roots.some((root) => isInside(real, root))) this.add(file, reason)
   }
 
   reasonFor(real: string): string | undefined {

@@ -1,9 +1,8 @@
 import path from 'node:path'
 import { locate } from '@mcpmoor/store'
 import { foldersUpward } from '@mcpmoor/store/internal'
-import ignore from 'ignore'
 import { addGitFiles } from './git-files.ts'
-import { type Env, fromTop, pathsIn, PathSet, textOf } from './paths.ts'
+import { type Env, fromTop, namePattern, pathsIn, PathSet, textOf } from './paths.ts'
 import { type ManifestField, type Program, ProgramFiles } from './program-files.ts'
 
 const words = (text: string) => text.trim().split(/\s+/)
@@ -18,7 +17,7 @@ const OF_AGENTS = words(`
   .roo/mcp.json .kiro/settings/mcp.json .amazonq/mcp.json opencode.json opencode.jsonc`)
 
 const OF_EDITORS = words(`
-  .mcp.json .claude/hooks .claude/agents .claude/commands .claude/skills .claude/plugins .claude-plugin .gemini/commands
+  .mcp.json .mcp-lock.json .claude/hooks .claude/agents .claude/commands .claude/skills .claude/plugins .claude-plugin .gemini/commands
   .gemini/extensions .gemini/.env .cursor/hooks .cursor/cli.json .cursor/environment.json .opencode .kiro/hooks .github/hooks
   .continue/mcpServers .clinerules/hooks .aider.conf.yml .vscode/tasks.json .vscode/launch.json .vscode/settings.json
   *.code-workspace .zed/tasks.json .zed/debug.json .idea .devcontainer .devcontainer.json .envrc mise.toml .mise.toml
@@ -32,13 +31,16 @@ const OF_SESSION = words(`
   .config/fish .config/nushell .config/powershell .config/autostart .config/systemd .config/environment.d .bashrc.d
   .oh-my-zsh .pam_environment Library/LaunchAgents Documents/PowerShell Documents/WindowsPowerShell`)
 
-const anywhere = (names: string[]) => ignore().add(names.map((name) => `**/${name}`))
+/** An undo file is copied over the file beside it. */
+const OF_MCPMOOR = ['*.mcpmoor-*']
+/** A file of this name can make a repository of any folder, with the `config` beside it. */
+export const GIT_HEAD = '(^|/)HEAD$'
+export const PROTECTED_NAMES = [...OF_MCPMOOR, ...OF_GIT, ...OF_AGENTS, ...OF_EDITORS]
+
 const BY_NAME = [
-  // An undo file is copied over the file beside it.
-  { list: anywhere(['*.mcpmoor-*']), reason: 'has a name that mcpmoor keeps for its own files' },
-  // A file named HEAD can make a repository of any folder, with the `config` beside it.
-  { list: anywhere([...OF_GIT, 'HEAD']).add('!**/HEAD/'), reason: 'decides what git runs' },
-  { list: anywhere([...OF_AGENTS, ...OF_EDITORS]), reason: 'tells an agent, an editor or a shell what to run' },
+  { pattern: namePattern(OF_MCPMOOR), reason: 'has a name that mcpmoor keeps for its own files' },
+  { pattern: `${namePattern(OF_GIT)}|${GIT_HEAD}`, reason: 'decides what git runs' },
+  { pattern: namePattern([...OF_AGENTS, ...OF_EDITORS]), reason: 'tells an agent, an editor or a shell what to run' },
 ]
 
 const STRING = String.raw`"(?:\\.|[^"\\])*"`
@@ -70,12 +72,11 @@ export interface Surroundings {
   programs: Program[]
 }
 
-/** Why changing a file would get code run or lift a rule, if it would; else its fields for which that holds. */
-export function protection(
-  spellings: [given: string, real: string],
+/** The files that get run or hold rules, known by their place. `folders` may lie in other repositories than the roots. */
+export function protectedPlaces(
   { roots, env, configuration, programs }: Surroundings,
-): { reason: string | undefined; fields: ManifestField[] } {
-  const [, real] = spellings
+  folders: string[],
+): { found: PathSet; fields: ManifestField[] } {
   const { home, configDir, plugins } = locate({ env })
   const found = new PathSet(roots)
   const fields: ManifestField[] = []
@@ -83,7 +84,7 @@ export function protection(
 
   for (const file of [...configuration, plugins]) found.addBesideRoots(file, 'configures this gateway')
   for (const program of programs) filesOf(program.name, program.env).addProgram(program)
-  addGitFiles(found, filesOf('git'), [...roots, path.dirname(real)], env, home)
+  addGitFiles(found, filesOf('git'), [...roots, ...folders], env, home)
 
   const ofShell = filesOf('your shell as it starts')
   for (const folder of new Set([home, env.ZDOTDIR || home]))
@@ -108,8 +109,17 @@ export function protection(
       }
     }
   }
+  return { found, fields }
+}
 
-  const byName = BY_NAME.find(({ list }) => spellings.some((file) => fromTop(file) && list.ignores(fromTop(file))))
+/** Why changing a file would get code run or lift a rule, if it would; else its fields for which that holds. */
+export function protection(
+  spellings: [given: string, real: string],
+  surroundings: Surroundings,
+): { reason: string | undefined; fields: ManifestField[] } {
+  const [, real] = spellings
+  const { found, fields } = protectedPlaces(surroundings, [path.dirname(real)])
+  const byName = BY_NAME.find(({ pattern }) => spellings.some((file) => new RegExp(pattern, 'i').test(fromTop(file))))
   const reason = found.reasonFor(real) ?? byName?.reason
   return { reason, fields: fields.filter(({ file }) => file.toLowerCase() === real.toLowerCase()) }
 }

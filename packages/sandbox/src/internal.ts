@@ -1,0 +1,6 @@
+export { credentialStores } from './files/credential-stores.ts'
+export { type Env, fromTop, realLocation, textOf } from './files/paths.ts'
+export { planFiles } from './files/plan-files.ts'
+export { fieldOf, type Program } from './files/program-files.ts'
+export { protection } from './files/protected-files.ts'
+export { commandsIn, withoutPrefixes } from './files/shell-words.ts'
