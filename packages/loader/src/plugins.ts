@@ -7,6 +7,7 @@ import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'
 import type { Locations } from '@mcpmoor/store'
 import { canonicalFolder, isInside } from '@mcpmoor/store/internal'
+import { isBundle, type NamedBundle } from './plugin-bundles.ts'
 import { fromJson, type Reading } from './reading.ts'
 import { serversParser } from './server-files.ts'
 
@@ -87,23 +88,28 @@ function amongSkills(reading: Reading, claudeFolder: string): Found[] {
 }
 
 /** `.mcp.json` first, then the manifest's own, so that the manifest wins a name. */
-function serversOf(reading: Reading, root: string, parts: Manifest['parts']): NamedEntry[] {
+function serversOf(reading: Reading, root: string, parts: Manifest['parts']) {
+  const bundles: NamedBundle['source'][] = []
   const source = { kind: 'plugin servers', parse: serversParser({ wrapperOptional: true }) }
   const named = parts.flatMap((part) => {
     if (typeof part !== 'string') return part
     const file = path.resolve(root, part.replace('${CLAUDE_PLUGIN_ROOT}', '.'))
-    const isBundle = /\.(mcpb|dxt)$/.test(file)
-    if (!isBundle && isInside(root, file) && reading.look(file)) return reading.read(file, source) ?? []
-    const why = isBundle ? 'is a bundle, which is not supported' : 'is no file of the plugin'
-    const message = `"mcpServers" names ${JSON.stringify(part)}, which ${why}`
+    const isOwn = isInside(root, file) && reading.look(file)
+    const isAddress = part.startsWith('https://') && URL.canParse(part)
+    if (isBundle(part) && (isOwn || isAddress)) {
+      bundles.push(isAddress ? new URL(part) : file)
+      return []
+    }
+    if (isOwn) return reading.read(file, source) ?? []
+    const message = `"mcpServers" names ${JSON.stringify(part)}, which is no file of the plugin`
     reading.note([{ severity: 'warning', code: 'invalid-plugin', message, file: path.join(root, MANIFEST) }])
     return []
   })
   const all = [...(reading.read(path.join(root, '.mcp.json'), source) ?? []), ...named]
-  return [...new Map(all.map((server) => [server.name, server])).values()]
+  return { servers: [...new Map(all.map((server) => [server.name, server])).values()], bundles }
 }
 
-/** The servers of the enabled plugins, and each plugin's default options. */
+/** The servers and bundles of the enabled plugins, and each plugin's default options. */
 export function readPlugins(reading: Reading, search: PluginSearch) {
   const { folders, locations, given, switches, trusted } = search
   const lost = given.find((root) => !reading.look(root))
@@ -116,6 +122,7 @@ export function readPlugins(reading: Reading, search: PluginSearch) {
   ]
 
   const definitions: Definition[] = []
+  const bundles: NamedBundle[] = []
   const pluginDefaults = new Map<string, Record<string, string>>()
   const names = new Set<string>()
   for (const candidate of found) {
@@ -132,9 +139,11 @@ export function readPlugins(reading: Reading, search: PluginSearch) {
     names.add(name)
     pluginDefaults.set(id, manifest?.optionDefaults ?? {})
     const plugin = { id, root, data: path.join(locations.plugins, 'data', id.replace(/[^\w-]/g, '-')) }
-    for (const server of serversOf(reading, root, manifest?.parts ?? [])) {
+    const listed = serversOf(reading, root, manifest?.parts ?? [])
+    bundles.push(...listed.bundles.map((source) => ({ source, pluginName: name, plugin, file: manifestFile })))
+    for (const server of listed.servers) {
       definitions.push({ ...server, name: `plugin:${name}:${server.name}`, scope: 'plugin', plugin })
     }
   }
-  return { definitions, pluginDefaults }
+  return { definitions, bundles, pluginDefaults }
 }
