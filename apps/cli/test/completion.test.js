@@ -64,6 +64,7 @@ describe.for(Object.keys(SHELLS))('in %s', (shell) => {
     const type = openShell(box, SHELLS[shell])
     expect(await type('doct\t--no-c\tfil\t')).toEqual(['doctor', '--no-connect', 'files'])
     expect(await type('call files ech\t')).toEqual(['call', 'files', 'echo'])
+    expect(await type('call files echo te\thi')).toEqual(['call', 'files', 'echo', 'text=hi'])
     expect(await type('import --scope=us\twind\t')).toEqual(['import', '--scope=user', 'windsurf'])
     expect(await type('get team:d\t')).toEqual(['get', 'team:docs'])
     expect(await type('--project oth\t get else\t')).toEqual([

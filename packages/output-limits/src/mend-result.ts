@@ -12,6 +12,8 @@ const MAX_COMPLETIONS = 100
 /** For a resource that a server sent without one. */
 const NO_URI = 'mcpmoor:unnamed'
 const TEXT_BLOCK = '{"type": "text", "text": "..."}'
+const CONTENTS = '{"uri": "...", "text": "..."}'
+const MESSAGE = `{"role": "user", "content": ${TEXT_BLOCK}}`
 const EMPTY = '[The result is empty.]'
 
 type Members = Record<string, unknown>
@@ -97,14 +99,27 @@ export function mendToolResult(given: RawJson, report?: Report): RawJson {
   return withList(result, 'content', blocks)
 }
 
+/** With `strays`, the result has said something, and in a place where no client looks. */
+function missing(key: string, strays: string[], item: string): Diagnostic {
+  const misspelt = strays.find((stray) => didYouMean(stray, [key]))
+  const hint = misspelt ? `rename "${misspelt}" to "${key}"` : `add "${key}": [${item}]`
+  return fault(strays.length > 0 ? 'error' : 'warning', key, 'it is missing', hint)
+}
+
+/** The items of a resource's or prompt's list. */
+function itemsIn(result: RawJson, key: string, item: string, report: Report | undefined): RawJson[] {
+  const list = result.get(key)
+  const isStray = (name: string) => !['_meta', 'resultType', 'description', 'ttlMs', 'cacheScope'].includes(name)
+  if (!list) report?.(missing(key, Object.keys(result.value as Members).filter(isStray), item))
+  else if (!Array.isArray(list.value)) report?.(fault('error', key, 'it is no array', `write [${item}]`))
+  return listOf(list)
+}
+
 /** What a result without `content` has to say, which a client would show to no model. */
 function standIn(result: RawJson, report: Report | undefined): RawJson[] {
   const others = result.entries().filter(([key]) => !['content', 'isError', '_meta', 'resultType'].includes(key))
   const said = result.get('structuredContent') ?? (others.length > 0 && RawJson.from(Object.fromEntries(others)))
-  const stray = result.get('structuredContent') ? [] : others.map(([key]) => key)
-  const misspelt = stray.find((key) => didYouMean(key, ['content']))
-  const hint = misspelt ? `rename "${misspelt}" to "content"` : `add "content": [${TEXT_BLOCK}]`
-  report?.(fault(stray.length > 0 ? 'error' : 'warning', 'content', 'it is missing', hint))
+  report?.(missing('content', result.get('structuredContent') ? [] : others.map(([key]) => key), TEXT_BLOCK))
   return said ? [textBlock(said.text)] : []
 }
 
@@ -225,23 +240,31 @@ function resultWith(key: string, given: RawJson): RawJson {
 }
 
 /** Mends the result of `resources/read` for `uri`. */
-export function mendResource<T>(given: RawJson<T>, uri: string): RawJson<T> {
+export function mendResource<T>(given: RawJson<T>, uri: string, report?: Report): RawJson<T> {
   const result = resultWith('contents', given)
-  const contents = listOf(result.get('contents')).map(
-    (part) => mendContents(part, uri) ?? RawJson.from({ uri, text: textOf(part) }),
-  )
+  const contents = itemsIn(result, 'contents', CONTENTS, report).map((part, index) => {
+    const [mended, tell] = [mendContents(part, uri), under(`contents[${index}]`, report)]
+    if (!mended) tell?.(fault('error', '', 'it has neither a "text" nor a base64 "blob"', `write ${CONTENTS}`))
+    else if (mended !== part) tell?.(changesTo(part, mended))
+    return mended ?? RawJson.from({ uri, text: textOf(part) })
+  })
   return withList(result, 'contents', contents) as RawJson<T>
 }
 
 /** Mends the shape and text of the result of `prompts/get`. */
-export function mendPrompt(given: RawJson): RawJson {
-  const result = adaptFields(resultWith('messages', given), 'prompt')
-  const messages = listOf(result.get('messages')).flatMap((written) => {
+export function mendPrompt(given: RawJson, report?: Report): RawJson {
+  const result = adaptFields(resultWith('messages', given), 'prompt', mildly(report))
+  const messages = itemsIn(result, 'messages', MESSAGE, report).flatMap((written, index) => {
     const isMessage = isObject(written.value) && 'content' in written.value
     const message = isMessage ? written : RawJson.parse(`{"content":${written.text}}`)
     const { role, content } = message.value as Members
     const known = withChanged(message, { role: role === 'assistant' ? role : 'user' })
-    const blocks = listOf(message.get('content')).flatMap((block) => mendBlock(block) ?? [])
+    const path = `messages[${index}]`
+    if (known !== written || Array.isArray(content))
+      report?.(fault('error', path, 'it needs the role "user" or "assistant", and one block', `write ${MESSAGE}`))
+    const blocks = listOf(message.get('content')).flatMap(
+      (block) => mendBlock(block, under(`${path}.content`, report)) ?? [],
+    )
     return blocks.map((block) => (block.value === content ? known : known.with({ content: block })))
   })
   return withList(result, 'messages', messages)

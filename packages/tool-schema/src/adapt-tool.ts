@@ -72,11 +72,9 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
     const message = `it has ${written.length} characters, and Claude Code cuts it at ${maxDescriptionLength}`
     report?.(warning('long-description', 'description', message, 'shorten it, and put what matters first'))
   }
-  const mended = Object.keys(changes).length > 0 ? definition.with(changes) : definition
-  const listed = wellFormed(mended)
-  if (listed !== mended) {
+  if (report && wellFormed(definition) !== definition) {
     const message = 'a model API refuses a text that holds half of a surrogate pair'
-    report?.(error('lone-surrogate', '', message, 'cut text between characters, not inside one'))
+    report(error('lone-surrogate', '', message, 'cut text between characters, not inside one'))
   }
 
   const realNames = new Map([...renames].map(([real, listed]) => [listed, real]))
@@ -85,7 +83,7 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const mayNeedWork = (text: string) => EMBEDDED_JSON.test(text) || signs.some((sign) => text.includes(sign))
   return {
     ok: true,
-    definition: listed,
+    definition: wellFormed(Object.keys(changes).length > 0 ? definition.with(changes) : definition),
     restoreArguments<A>(args: RawJson<A>) {
       const restored = mayNeedWork(args.text)
         ? restore(args, (place ??= placeUnder([schema], formReader(schema))))

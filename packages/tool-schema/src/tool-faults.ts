@@ -22,13 +22,17 @@ export function toolFaults(definition: RawJson): Diagnostic[] {
   const faults = new Map<string, Diagnostic>()
   const report: Report = (fault) => void faults.set(`${fault.field} ${fault.message} ${fault.severity}`, fault)
   checkName(String(tool.name), report)
-  let isListed = true
+  let isReadable = true
   for (const profile of SCHEMA_PROFILES) {
     const adapted = adaptTool(definition, { profile, report })
     if (adapted.ok) continue
-    isListed = profile !== 'claude'
     if (profile === 'claude') {
-      report(error('invalid-schema', 'inputSchema', `no model can be given the tool: ${adapted.reason}`, 'correct it'))
+      // `checkSchema` names the place of this one.
+      isReadable = adapted.reason.includes('not valid JSON Schema')
+      if (!isReadable)
+        report(
+          error('invalid-schema', 'inputSchema', `no model can be given the tool: ${adapted.reason}`, 'correct it'),
+        )
       break
     }
     report(
@@ -36,7 +40,7 @@ export function toolFaults(definition: RawJson): Diagnostic[] {
     )
   }
   const { inputSchema, outputSchema } = tool
-  if (isListed && isObject(inputSchema)) {
+  if (isReadable && isObject(inputSchema)) {
     checkSchema(inputSchema, 'inputSchema', report)
     for (const { name, schema } of parametersOf(inputSchema)) {
       if (own(inputSchema.properties, name) === undefined || !isBlank(annotation(schema, inputSchema, 'description')))
@@ -92,7 +96,17 @@ function checkOutputSchema(schema: unknown, report: Report): void {
 /** What no repair can put right, in any dialect. */
 function checkSchema(root: Schema, path: string, report: Report): void {
   const invalid = metaSchemaFault(repair(root, { tuples: true }))
-  if (invalid) report(error('invalid-schema', path, `it is not valid JSON Schema: ${invalid}`, 'correct it'))
+  if (invalid) {
+    const at = invalid.lastIndexOf(' must be ')
+    report(
+      error(
+        'invalid-schema',
+        path + invalid.slice(0, at).replaceAll('/', '.'),
+        `this${invalid.slice(at)}`,
+        'correct it',
+      ),
+    )
+  }
   const resolve = resolverFor(root)
   rewrite(
     root,

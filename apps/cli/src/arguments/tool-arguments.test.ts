@@ -146,3 +146,46 @@ test.each([
 test.each(['30', '0s', '-1s', 'soon', '1000h'])('the time %s is refused', (text) => {
   expect(() => parseDuration(text, '--timeout')).toThrow('--timeout')
 })
+
+const book = { type: 'object', properties: { isbn: string, pages: integer, tags: { type: 'array', items: string } } }
+const NESTED = {
+  type: 'object',
+  properties: {
+    meta: book,
+    'a.b': integer,
+    books: { type: 'array', items: book },
+    labels: { type: 'object', additionalProperties: string },
+    free: { type: 'object' },
+  },
+}
+
+test.each([
+  ['meta.isbn=3 meta.pages=3', '{"meta":{"isbn":"3","pages":3}}'],
+  ['meta.tags=a meta.tags=b', '{"meta":{"tags":["a","b"]}}'],
+  ['meta:={"isbn":"1"} meta.pages:=2', '{"meta":{"isbn":"1","pages":2}}'],
+  ['books[1].isbn=2 books.0.isbn=1 books[0].tags[0]=5', '{"books":[{"isbn":"1","tags":["5"]},{"isbn":"2"}]}'],
+  ['a.b=1', '{"a.b":1}'],
+  ['labels.example.com=1', '{"labels":{"example.com":"1"}}'],
+  ['free.a.b=1 free.__proto__.c=2', '{"free":{"a":{"b":1},"__proto__":{"c":2}}}'],
+])('the nested keys %s', async (line, json) => {
+  expect((await build(NESTED, ...line.split(' '))).json.text).toBe(json)
+})
+
+test.each([
+  ['meta.isbm=3', 'unknown argument "meta.isbm"'],
+  ['mata.isbn=3', 'unknown argument "mata.isbn"'],
+  ['books[4000000000].isbn=3', 'books[0] is missing'],
+  ['books.isbn=3', 'books is a list'],
+  ['meta.pages=many', 'meta.pages must be an integer'],
+])('the nested key %s is refused', async (word, message) => {
+  await expect(build(NESTED, word)).rejects.toThrow(message)
+})
+
+test('unchecked arguments are typed, and nothing is refused or added', () => {
+  const schema = RawJson.from({ properties: { count: integer, kind: { default: 'a' } }, required: ['kind'] })
+  const given = [
+    { key: 'count', text: 'many' },
+    { key: 'cuont', text: '1' },
+  ]
+  expect(toolArguments(schema, given, { unchecked: true }).json.text).toBe('{"count":"many","cuont":1}')
+})

@@ -8,6 +8,7 @@ import { type Assignment, readAssignments } from '../arguments/assignments.ts'
 import { promptArguments } from '../arguments/prompt-arguments.ts'
 import type { SaveMedia } from '../display/media-files.ts'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'
+import { warnOfFaults } from '../display/result-faults.ts'
 import { blockText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
 import { textReader } from '../framework/read-input.ts'
@@ -33,6 +34,7 @@ export async function run(cli: Invocation): Promise<void> {
   const args = promptArguments(definition.value, assignments)
   const save = mediaSaverFor(cli, definition.value.name)
   const result = await cli.out.progress.during(label, host.getPrompt(server, definition.value.name, args, options))
+  await warnOfFaults(cli, result, 'prompt', plan, server)
   printResult(cli, result, save, (save) => promptText(result, save))
 }
 

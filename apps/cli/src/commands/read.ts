@@ -5,6 +5,7 @@ import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'
 import { hintOf } from '../display/remedy.ts'
+import { warnOfFaults } from '../display/result-faults.ts'
 import { contentsText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
 import { requestOptions } from '../servers/command-host.ts'
@@ -32,6 +33,7 @@ export async function run(cli: Invocation): Promise<void> {
     .readResource(server, uri, options)
     .catch((error: unknown) => explain(error, host, server, uri, cli.signal))
   const result = await cli.out.progress.during(label, reading)
+  await warnOfFaults(cli, result, 'resource', used, server)
 
   const contents = result.get('contents')?.items() ?? []
   const only = contents.length === 1 ? contents[0]?.value : undefined

@@ -4,6 +4,7 @@ import { resultFaults } from '@mcpmoor/output-limits/faults'
 import type { CallToolResult, Tool } from '@mcpmoor/protocol'
 import { isObject, isTrue, type RawJson } from '@mcpmoor/raw-json'
 import { checkOutput } from '@mcpmoor/tool-schema/arguments'
+import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { serverWords } from '../servers/server-words.ts'
 import { faultLine } from './diagnostics.ts'
@@ -15,6 +16,18 @@ export async function faultsOf(result: RawJson<CallToolResult>, tool: Tool | und
   const schema = isTrue(result.value.isError) ? undefined : tool?.outputSchema
   const mismatch = isObject(schema) ? checkOutput(result.get('structuredContent'), schema) : undefined
   return [...(await resultFaults(result)), ...(mismatch ? [mismatch] : [])]
+}
+
+/** For a resource or a prompt. What could be made of it is printed, so its faults are only warnings. */
+export async function warnOfFaults(
+  cli: Invocation,
+  result: RawJson,
+  kind: 'resource' | 'prompt',
+  plan: Plan,
+  server: string,
+) {
+  const warnings = (await resultFaults(result, kind)).map((fault): Diagnostic => ({ ...fault, severity: 'warning' }))
+  cli.out.note(...faultLines(warnings, plan, server))
 }
 
 export function faultLines(faults: Diagnostic[], plan: Plan, server: string): Text[] {

@@ -49,3 +49,32 @@ test.each([
 ])('%s', (_, result, expected) => {
   expect(printableResult(RawJson.from(result), () => 'saved.png')).toBe(expected)
 })
+
+const both = { content: [text('[1]')], structuredContent: { n: [1] } }
+const JSON_OF_BOTH = '{\n  "n": [\n    1\n  ]\n}\n'
+
+test.each([
+  ['one', both, JSON_OF_BOTH],
+  ['one', { ...both, isError: true }, '[1]'],
+  ['one', { content: [text('a')], structuredContent: { content: 'a' } }, 'a'],
+  ['one', { contents: 'a' }, '{\n  "contents": "a"\n}\n'],
+  ['text', both, '[1]'],
+  ['structured', both, JSON_OF_BOTH],
+  ['structured', { content: [text('a')], structuredContent: { content: 'a' } }, '{\n  "content": "a"\n}\n'],
+  ['structured', { content: [text('1.10')] }, '1.10\n'],
+  ['structured', { content: [text('a')] }, undefined],
+])('the part "%s" of %j', (part, result, expected) => {
+  expect(printableResult(RawJson.from(result), () => 'saved.png', part)).toBe(expected)
+})
+
+test('beside JSON, the path of an image is told apart', () => {
+  const paths = []
+  const result = RawJson.from({ ...both, content: [image] })
+  const printed = printableResult(
+    result,
+    () => 'saved.png',
+    'one',
+    (path) => paths.push(path),
+  )
+  expect([printed, paths]).toEqual([JSON_OF_BOTH, ['saved.png']])
+})

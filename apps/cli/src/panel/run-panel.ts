@@ -1,9 +1,10 @@
 import { changePlan, loadPlan, type Plan, variablesOf, watchPlan } from '@mcpmoor/loader'
 import { createHost, type Host } from '@mcpmoor/host'
+import { faultLine } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { tell } from '../servers/command-host.ts'
+import { changesData, tell } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer, targetStores } from '../servers/use-server.ts'
 import { panelAudience } from './audience.ts'
@@ -79,6 +80,8 @@ export async function runPanel(cli: Invocation): Promise<number> {
     (event) => {
       if (event.type === 'warning')
         panel.say(styled('yellow', `${event.server ?? 'warning'}: ${withHint(event.message, event)}`))
+      else if (event.type === 'fault' && changesData(event.fault))
+        panel.say(styled('yellow', `${event.server}: ${faultLine(event.fault)}`))
       else {
         tell(cli, event)
         panel.redraw()

@@ -1,3 +1,4 @@
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import {
   type Audience,
   createHost,
@@ -33,9 +34,13 @@ export function commandAudience(cli: Invocation): Audience {
   return canAsk(cli) ? terminalAudience(cli) : {}
 }
 
+/** Every user has to know of this fault, since `NaN` in a result has become `null`. */
+export const changesData = ({ code }: Diagnostic): boolean => code === 'invalid-json'
+
 export function tell({ out }: Invocation, event: HostEvent) {
   if (event.type === 'warning')
     out.warn(withHint(event.server ? `${event.server}: ${event.message}` : event.message, event))
+  else if (event.type === 'fault' && changesData(event.fault)) out.warn(`${event.server}: ${faultLine(event.fault)}`)
   else if (!out.debugging) return
   else if (event.type === 'message')
     out.trace(event.time, `${event.direction === 'sent' ? '→' : '←'} ${event.server} ${event.text}`)

@@ -1,17 +1,19 @@
-import { didYouMean, McpmoorError, redact } from '@mcpmoor/diagnostics'
+import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
 import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { existsSync } from 'node:fs'
 import type { ServerUse } from '@mcpmoor/daemon'
 import { recordPath } from '@mcpmoor/daemon/internal'
-import { reportDiagnostics } from '../display/diagnostics.ts'
+import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
+import { clipped } from '../framework/text.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
-import { commandHost } from './command-host.ts'
+import { changesData, commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
 
 const MAX_NAMES_IN_HINT = 10
+const MAX_FAULT_LENGTH = 400
 
 export type { ServerUse }
 
@@ -35,9 +37,16 @@ export async function useServer(
 }
 
 /** A host with connections of its own, for a command that uses one server. */
-export function ownHost(cli: Invocation, plan: Plan): Host {
+function ownHost(cli: Invocation, plan: Plan): Host {
   const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  const isForAuthor = (cli.flag('stdio') || cli.flag('watch')) && !cli.out.debugging && !cli.flag('no-validate')
+  const told = new Set<string>()
   host.on((event) => {
+    // `check` calls no tool, and so never meets a tool's own `console.log`.
+    if (event.type === 'fault' && isForAuthor && !changesData(event.fault) && !told.has(event.fault.code)) {
+      told.add(event.fault.code)
+      cli.out.warn(clipped(oneLine(faultLine(event.fault)), MAX_FAULT_LENGTH))
+    }
     const details = event.type === 'state' && event.state.status === 'connected' ? event.state.details : undefined
     // In revision 2026-07-28 a server sends no log message unless it is asked to.
     if (details?.capabilities.logging && (cli.out.debugging || details.revision === MODERN_REVISION))
