@@ -1,11 +1,12 @@
 import path from 'node:path'
 import { expand, type Lookup, lookupIn, towardRemote } from '@mcpmoor/env'
 import { resolvePath } from './layers.ts'
+import { homeOf, isPersonal, USER_HOME } from './personal.ts'
 import type { Definition, Folders, Plan } from './plan.ts'
 import { unseal } from './sealed.ts'
 
 /** As much of a plan as a server's references need. */
-type Source = Pick<Plan, 'folders' | 'sealed'>
+type Source = Pick<Plan, 'folders' | 'sealed' | 'user'>
 
 /** Where a stdio server runs, and what its relative paths start from. */
 export function baseFolder({ scope, file }: Definition, folders: Folders): string {
@@ -50,11 +51,14 @@ export function lookupFor(
     variables,
   ].map((table) => lookupIn(table, { ignoreCase })) as [Lookup, Lookup, Lookup]
   const set: Lookup = (name) => {
+    if (name === USER_HOME) return homeOf(plan, server)
     if (name.startsWith('user_config.')) return lookupIn(options)(name.slice('user_config.'.length))
     return fromPlugin(name) ?? fromFile(name) ?? fromEnvironment(name)
   }
   const guarded = server.entry.type === 'stdio' ? set : towardRemote(set, onWithheld)
+  const usersOwn = isPersonal(plan, server) ? server.entry.userVariables : undefined
   return (name) => {
+    if (usersOwn?.includes(name)) return lookupIn(stored)(name)
     const value = guarded(name)
     return value === set(name) && value !== undefined ? value : (lookupIn(stored)(name) ?? value)
   }

@@ -9,8 +9,10 @@ import {
   lookupIn,
   OWN_SECRETS,
 } from '@mcpmoor/env'
+import { isPersonal } from './personal.ts'
 import type { Definition, Plan } from './plan.ts'
 import { unseal, variablesOf } from './sealed.ts'
+import { userVariables } from './user-variables.ts'
 
 /** Parts of names that only look like a credential's. */
 const LOOKALIKE = /XAUTHORITY|AUTHOR(?!I)|TOKENIZER|KEY(BOARD|MAP|TIMEOUT)|MONKEY|(^|_)MAX_\w*TOKENS$/gi
@@ -19,7 +21,10 @@ const PLAIN_PATHS = /^\/[\w./:+-]*$/
 /** An inherited value shorter than this is more often a setting than a credential. */
 const MIN_CREDENTIAL_LENGTH = 8
 /** Folders that are the same for every server, or that mcpmoor sets itself. */
-const GIVEN_NAME = /^(user_config\.|(PWD|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$)/
+const GIVEN_NAME = /^(user_config\.|(PWD|MCPMOOR_USER_HOME|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$)/
+/** These say where runtimes and their packages are. */
+const TOOLCHAIN =
+  /^(NPM_CONFIG_(REGISTRY|CACHE)|(UV|PIP|ASDF|MISE|PYENV|NVM)_\w+|(VOLTA|JAVA|RUSTUP)_HOME|DOTNET_ROOT|(NODE_|PYTHON|LD_LIBRARY_)PATH|VIRTUAL_ENV|DOCKER_HOST)$/i
 const ABOUT_ACCESS =
   /\b40[13]\b|unauthori[sz]ed|unauthenticated|authenticat|forbidden|credential|api.?key|\btoken\b|password|publickey|environment variable/i
 const MAX_NAMES_IN_HINT = 8
@@ -83,6 +88,14 @@ export function inheritance(plan: Plan, server: Definition): { passed: string[];
     const isGranted = among(granted)
     return { passed: names.filter((name) => isBasicVariable(name) || isGranted(name)), withheld: [] }
   }
+  if (isPersonal(plan, server)) {
+    // A secret can have any name, so a user's program gets only what is known to be none, or what its entry names.
+    const isNamed = among([...granted, ...readByName(server)].filter((name) => !entry.userVariables?.includes(name)))
+    const inheritsAll = entry.type === 'stdio' && entry.inheritEnv === true
+    const isWanted = (name: string) => inheritsAll || isNetworkSetting(name) || TOOLCHAIN.test(name)
+    const isHarmless = (name: string) => isWanted(name) && !isCredential(plan, name) && !holdsCredential(plan, name)
+    return { passed: names.filter((name) => isBasicVariable(name) || isNamed(name) || isHarmless(name)), withheld: [] }
+  }
   if (!isForeign(server)) return { passed: names, withheld: [] }
   const isAllowed = among([...granted, ...readByName(server)])
   const withheld = names.filter((name) => !isAllowed(name) && isCredential(plan, name))
@@ -93,7 +106,8 @@ const wordsOf = (text: string) => new Set(text.toUpperCase().split(/\W+/))
 
 /**
  * Which withheld variables to grant, if a failure may come from the want of one. A server that fails
- * `atStart` often says nothing of use, so then there is a hint whatever it said.
+ * `atStart` often says nothing of use, so then there is a hint whatever it said. A gateway's user can grant nothing,
+ * but may have given a wrong key.
  */
 export function withheldHint(
   plan: Plan,
@@ -102,6 +116,10 @@ export function withheldHint(
   { atStart = false } = {},
 ): Required<Advice> | undefined {
   const { entry, name, plugin, scope, file } = server
+  if (isPersonal(plan, server)) {
+    if (!ABOUT_ACCESS.test(failureText) || userVariables(plan, server).length === 0) return undefined
+    return { hint: 'your key for it may be wrong', remedy: { action: 'set-secret', server: name } }
+  }
   if (entry.type !== 'stdio') return undefined
   const hasAnyway = [...namedVariables(server), ...Object.keys(entry.env ?? {})]
   const withheld = inheritance(plan, server).withheld.filter((variable) => !hasAnyway.includes(variable))

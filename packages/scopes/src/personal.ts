@@ -1,0 +1,38 @@
+// What differs for a server that one user of a gateway has to themselves.
+import path from 'node:path'
+import type { Definition, Plan } from './plan.ts'
+
+/** An entry keeps a user's files under this variable. */
+export const USER_HOME = 'MCPMOOR_USER_HOME'
+
+/** Whether the server runs for one user of a gateway, with that user's own credentials. */
+export const isPersonal = ({ user }: Pick<Plan, 'user'>, server: Pick<Definition, 'entry'> | undefined): boolean =>
+  user !== undefined && server !== undefined && server.entry.shared !== true
+
+/** The home folder of a server's owner. Programs keep sign-ins and data there, so each user has their own. */
+export function homeOf(plan: Pick<Plan, 'user' | 'folders'>, server: Definition): string | undefined {
+  const { user = '', folders } = plan
+  return isPersonal(plan, server) ? path.join(folders.state, 'users', user) : folders.home
+}
+
+/** The variables that move a user's program into their home. Downloaded packages stay in one cache for all. */
+export function homeVariables(
+  plan: Plan,
+  server: Definition,
+  inherited: Record<string, string | undefined>,
+): Record<string, string> {
+  const own = isPersonal(plan, server) && homeOf(plan, server)
+  if (!own) return {}
+  const { home = plan.folders.cache } = plan.folders
+  const isSet = (name: string) => Object.keys(inherited).some((other) => other.toUpperCase() === name)
+  return {
+    HOME: own,
+    ...(isSet('USERPROFILE') && {
+      USERPROFILE: own,
+      APPDATA: path.join(own, 'AppData', 'Roaming'),
+      LOCALAPPDATA: path.join(own, 'AppData', 'Local'),
+    }),
+    ...(!isSet('NPM_CONFIG_CACHE') && { npm_config_cache: path.join(home, '.npm') }),
+    ...(!isSet('UV_CACHE_DIR') && { UV_CACHE_DIR: path.join(home, '.cache', 'uv') }),
+  }
+}
