@@ -27,6 +27,11 @@ export function login(account: Account, options: LoginOptions = {}): Promise<Log
   })
 }
 
+/** Whether the server asks for a sign-in, or says where one is to be had. */
+export async function offersSignIn(account: Account, signal?: AbortSignal): Promise<boolean> {
+  return (await import('./web-login.ts')).offersSignIn(account, signal)
+}
+
 /** Begins a sign-in whose redirect comes to a web server. Send the person to `url`, and keep the whole for `finishLogin`. */
 export async function beginLogin(account: Account, redirectUri: string): Promise<PendingLogin> {
   return (await import('./web-login.ts')).beginLogin(account, redirectUri)

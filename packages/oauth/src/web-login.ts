@@ -5,6 +5,7 @@ import { knownClient, register, stillFits } from './clients.ts'
 import { discoverProvider, type ProviderDiscovery } from './discovery.ts'
 import { failure, isRefusal } from './failure.ts'
 import { accountKey, type OAuthClient, providerOf, type Registration } from './record.ts'
+import { askUnsigned, challengeIn, findResourceMetadata } from './resource-metadata.ts'
 import { firstTokens, signedIn } from './token-request.ts'
 
 const OFFLINE = 'offline_access'
@@ -17,6 +18,14 @@ export interface PendingLogin extends Authorization {
   scopes: string[]
   client: OAuthClient
   registration?: Registration
+}
+
+export async function offersSignIn(account: Account, signal?: AbortSignal): Promise<boolean> {
+  const { settings = {} } = account
+  if (settings.clientId ?? settings.authServerMetadataUrl ?? (await readRecord(account)).demand) return true
+  return Boolean(
+    challengeIn(await askUnsigned(account, signal)) ?? (await findResourceMetadata(account, undefined, signal)),
+  )
 }
 
 async function begin(account: Account, redirectUri: string, mayBeOffline: boolean): Promise<PendingLogin> {
