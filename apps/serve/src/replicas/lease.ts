@@ -25,9 +25,9 @@ export class Lease {
   successors: string[] = []
   leaving = false
   readonly #store: ReplicaStore
-  readonly #contact: Promise<string>
   readonly #events: LeaseEvents
-  readonly #stop: () => void
+  #contact: Promise<string> | undefined
+  #stop = ignore
   /** By both clocks: the steady one stands still while a machine is suspended, and the other can be set back. */
   #validUntil = { steady: 0, date: 0 }
   #graceUntil = 0
@@ -36,20 +36,25 @@ export class Lease {
   #problem = ''
   #ended = false
 
-  constructor(store: ReplicaStore, contact: Promise<string>, events: LeaseEvents) {
+  constructor(store: ReplicaStore, events: LeaseEvents) {
     this.#store = store
-    this.#contact = contact
     this.#events = events
-    const timer = setInterval(() => void this.renew().catch(ignore), RENEW_MS).unref()
-    const stopListening = store.onReconnect(() => {
-      this.#doubt()
-      this.renew().catch(ignore)
-    })
-    this.#stop = () => (clearInterval(timer), stopListening())
   }
 
   get valid(): boolean {
     return performance.now() < this.#validUntil.steady && Date.now() < this.#validUntil.date
+  }
+
+  /** Takes the lease, and keeps renewing it. */
+  begin(contact: Promise<string>): Promise<void> {
+    this.#contact = contact
+    const timer = setInterval(() => void this.renew().catch(ignore), RENEW_MS).unref()
+    const stopListening = this.#store.onReconnect(() => {
+      this.#doubt()
+      this.renew().catch(ignore)
+    })
+    this.#stop = () => void (clearInterval(timer), stopListening())
+    return this.renew()
   }
 
   owns(name: string): boolean {
@@ -100,7 +105,7 @@ export class Lease {
   async #renew(): Promise<void> {
     const { leases } = this.#store
     const contact = await this.#contact
-    if (this.#ended) throw new McpmoorError('cancelled', 'the gateway is closed')
+    if (this.#ended || contact === undefined) throw new McpmoorError('cancelled', 'the gateway is closed')
     const [steady, date] = [performance.now(), Date.now()]
     const { continued, replicas } = await leases.renew({ contact, ms: LEASE_MS, leaving: this.leaving })
     if (!continued && this.#validUntil.steady > 0) this.#doubt()

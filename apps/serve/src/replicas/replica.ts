@@ -1,13 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Principal } from '@mcpmoor/host'
+import type { HostStores, Principal } from '@mcpmoor/host'
 import type { Transport, TransportEvents } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { ReplicaStore } from '@mcpmoor/store'
 import { readText } from '../http/body.ts'
 import type { BodyQueue } from '../http/body-queue.ts'
 import type { HttpCallers } from '../http/callers.ts'
-import { refuse } from '../http/http-error.ts'
 import type { Routed } from '../http/routes.ts'
 import { ENDLESS } from '../session/client-session.ts'
 import { forward } from './forward.ts'
@@ -40,9 +39,10 @@ function decode(header: unknown): Routed {
 }
 
 export interface ReplicaOptions {
-  store: ReplicaStore
-  replicaAddress?: string | undefined
-  warn?: ((message: string) => void) | undefined
+  /** Makes the gateway one of several replicas, which share this store. The caller closes it. */
+  store: ReplicaStore & { stores: HostStores }
+  /** `HOST` or `HOST:PORT` at which other replicas reach this one. By default, a free port at the address that faces the store. */
+  replicaAddress?: string
 }
 
 /** The gateway in this process. */
@@ -54,39 +54,35 @@ export interface LocalGateway {
   }
   clients: HttpCallers
   bodies: BodyQueue
-  serve(request: IncomingMessage, response: ServerResponse, routed: Routed): Promise<void>
+  serve(request: IncomingMessage, response: ServerResponse, routed: Routed): unknown
+  turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal): void
 }
 
 /** One of several gateways on one store. Each user is owned by one of them, to which the others forward. */
 export class Replica {
-  /** Resolves when it has its first lease. */
-  readonly joined: Promise<void>
   readonly #store: ReplicaStore
-  readonly #listener: ReturnType<typeof listenForPeers>
+  readonly #address: { host: string; port: number }
   readonly #lease: Lease
   readonly #router: Router
   readonly #programs: SharedPrograms
   /** The responses that we relay, and that end by themselves. */
   readonly #relayed = new Set<ServerResponse>()
+  #listener!: ReturnType<typeof listenForPeers>
   #local!: LocalGateway
   #sessions!: KeptSessions
 
-  /** `attach` has to follow in the same turn. */
-  constructor({ store, replicaAddress, warn = ignore }: ReplicaOptions) {
+  /** It does nothing before `join`. */
+  constructor({ store, replicaAddress }: ReplicaOptions, warn: (message: string) => void = ignore) {
     this.#store = store
-    this.#listener = listenForPeers(
-      replicaAddress === undefined ? { host: store.localAddress, port: 0 } : parseReplicaAddress(replicaAddress),
-    )
-    const contact = this.#listener.contact.then((contact) => JSON.stringify(contact))
-    this.#lease = new Lease(store, contact, {
+    this.#address =
+      replicaAddress === undefined ? { host: store.localAddress, port: 0 } : parseReplicaAddress(replicaAddress)
+    this.#lease = new Lease(store, {
       lost: (name) => (isUser(name) ? this.#letGo(name) : void this.#programs.stop(name)),
       living: (ids) => this.#router.keepOnly(ids),
       warn,
     })
     this.#router = new Router(this.#lease, store.leases)
     this.#programs = new SharedPrograms(this.#lease, this.#router)
-    this.joined = this.#lease.renew()
-    this.joined.catch(ignore)
   }
 
   /** The host's option of that name. */
@@ -100,15 +96,15 @@ export class Replica {
     return this.#store.connected && this.#lease.valid
   }
 
-  attach(local: LocalGateway): void {
+  /** Listens for the other replicas, and resolves when it has its lease. */
+  join(local: LocalGateway): Promise<void> {
     this.#local = local
     local.clients.keeper = this.#sessions = new KeptSessions(this.#store.sessions, local.clients)
+    this.#listener = listenForPeers(this.#address)
     this.#listener.server
-      .on(
-        'request',
-        (request, response) => void this.#fromPeer(request, response).catch((error) => refuse(response, notRun(error))),
-      )
+      .on('request', (request, response) => void this.#fromPeer(request, response))
       .on('upgrade', ({ url = '' }, socket) => this.#programs.accept(url, socket))
+    return this.#lease.begin(this.#listener.contact.then((contact) => JSON.stringify(contact)))
   }
 
   /** Answers a client's request here, or has its user's owner do so. */
@@ -185,11 +181,16 @@ export class Replica {
   }
 
   async #fromPeer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const routed = decode(request.headers[ROUTED_HEADER])
-    const name = nameOf(routed.principal)
-    await this.#read(request)
-    if (!this.#lease.owns(name)) await this.#lease.ownerOf(name, !this.#lease.leaving)
-    if (!this.#lease.owns(name) || (await this.#serve(request, response, routed))) response.writeHead(NOT_OWNER).end()
+    let routed: Routed | undefined
+    try {
+      routed = decode(request.headers[ROUTED_HEADER])
+      const name = nameOf(routed.principal)
+      await this.#read(request)
+      if (!this.#lease.owns(name)) await this.#lease.ownerOf(name, !this.#lease.leaving)
+      if (!this.#lease.owns(name) || (await this.#serve(request, response, routed))) response.writeHead(NOT_OWNER).end()
+    } catch (error) {
+      this.#local.turnAway(request, response, notRun(error), routed?.principal)
+    }
   }
 
   async #serve(request: IncomingMessage, response: ServerResponse, routed: Routed): Promise<Miss | void> {
