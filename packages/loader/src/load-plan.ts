@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { envFilePath, makePlan, type Plan, type Snapshot } from '@mcpmoor/scopes'
 import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { PlanOptions } from './options.ts'
+import { unpackBundles } from './plugin-bundles.ts'
 import { Reading } from './reading.ts'
 import { takeSnapshot } from './snapshot.ts'
 
@@ -32,6 +33,7 @@ export async function load(options: PlanOptions, earlier?: Reading): Promise<Loa
   let plan = makePlan(snapshot)
   const envFiles = await readEnvFiles(reading, plan)
   if (envFiles) plan = makePlan({ ...snapshot, ...reading.findings(), envFiles })
+  await unpackBundles(plan)
   makePluginFolders(plan)
   await dropFilledWarnings(plan)
   return { plan, reading }

@@ -7,6 +7,7 @@ import { canonicalFolder, isFolder, isInside, realPath } from '@mcpmoor/store/in
 import { readAgentServers, readFlagAgents } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
 import type { PlanOptions } from './options.ts'
+import { readBundles } from './plugin-bundles.ts'
 import { readPlugins } from './plugins.ts'
 import { readPolicy } from './policy-folder.ts'
 import type { Reading } from './reading.ts'
@@ -53,6 +54,8 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
     })
     pluginDefaults = plugins.pluginDefaults
     sources.push(policy.definitions, inScope('local', userFile.local), inScope('user', userFile.user))
+    const { exclusive } = policy
+    sources.push(await readBundles(reading, plugins.bundles, { folders, env: options.env, settings, exclusive }))
     sources.push(plugins.definitions, connectorServers(options))
     if (chosenSources(options).includes('project')) sources.push(readProjectServers(reading, folders))
     const agents = options.agents === undefined ? undefined : readFlagAgents(reading, options.agents, options.agent)
