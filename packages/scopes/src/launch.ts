@@ -6,6 +6,7 @@ import { baseFolder, envFileOf, lookupFor, pluginVariables } from './context.ts'
 import { resolveHelper } from './helper.ts'
 import { inheritance } from './inherited.ts'
 import { mergeVariables, resolvePath } from './layers.ts'
+import { homeVariables } from './personal.ts'
 import type { Definition, Launch, Plan } from './plan.ts'
 import { refusalBy } from './policy.ts'
 import { unseal } from './sealed.ts'
@@ -96,7 +97,7 @@ export function resolveLaunch(plan: Plan, server: Definition, stored: Record<str
   const started = { type: entry.type, command: fill(entry.command), args: (entry.args ?? []).map(fill) }
   return {
     ...started,
-    env: mergeVariables([inherited, given, ownEnv], ignoreCase),
+    env: mergeVariables([inherited, homeVariables(plan, server, inherited), given, ownEnv], ignoreCase),
     ownEnv,
     cwd: resolve(fill(entry.cwd ?? '.')),
     ...(entry.sandbox && { sandbox: resolveSandbox(entry.sandbox, (file) => resolve(expandText(file).text)) }),
