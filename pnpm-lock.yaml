@@ -558,6 +558,37 @@ importers:
         specifier: ^3.4.0
         version: 3.4.0
 
+  packages/sandbox:
+    dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../protocol
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      '@mcpmoor/transports':
+        specifier: workspace:^
+        version: link:../transports
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+
   packages/scopes:
     dependencies:
       '@mcpmoor/config':
@@ -767,6 +798,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
+      '@mcpmoor/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
       '@mcpmoor/store':
         specifier: workspace:^
         version: link:../store
