@@ -835,6 +835,9 @@ importers:
       gpt-tokenizer:
         specifier: ^4.1.2
         version: 4.1.2
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
 
   tooling/conformance:
     dependencies:

@@ -27,8 +27,8 @@ const EXPORTERS = {
     metrics: () => import('@opentelemetry/exporter-metrics-otlp-http'),
   },
   grpc: {
-    traces: () => import('@opentelemetry/exporter-trace-otlp-grpc'),
-    metrics: () => import('@opentelemetry/exporter-metrics-otlp-grpc'),
+    traces: () => import('./grpc.ts'),
+    metrics: () => import('./grpc.ts'),
   },
 }
 

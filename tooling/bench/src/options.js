@@ -5,16 +5,17 @@ import { add, call, help, up } from './parts/commands.js'
 import { gateway, http } from './parts/gateway.js'
 import { jobs, script } from './parts/scripts.js'
 import { search } from './parts/search.js'
+import { team, users } from './parts/team.js'
 import { PEERS } from './peers.js'
 
-const PARTS = { help, add, call, up, gateway, http, search, script, jobs }
+const PARTS = { help, add, call, up, gateway, http, team, users, search, script, jobs }
 
 export const USAGE = `Usage: npm run bench -- [PART...] [options]
 
 Parts (default: all): ${Object.keys(PARTS).join(', ')}
 
   --peers LIST    Out of ${Object.keys(PEERS).join(',')}, or none (default: all that this Node can run)
-  --rounds N      Rounds of each part (default: 15 for a command, 7 for up, 9 for a gateway, 3 for search, 5 for script, 1 for jobs)
+  --rounds N      Rounds of each part (default: the part's own, from 1 to 15)
   --calls N       Calls in a timed loop, which also ends after 3 s (default: 2000)
   --catalog FILE  Search these tools, as { "server": [tool] }; may repeat (default: 3,436 generated ones)
   --queries FILE  Search for these, as ["query"] (default: the opening words of descriptions)

@@ -22,7 +22,7 @@ function family(pid) {
 }
 
 /** The resident megabytes of a gateway and its helpers, without the server behind it. */
-export function megabytes({ pid }) {
+export function megabytes(/** @type {{ pid?: number }} */ { pid }) {
   const own = family(pid).filter(({ id, command }) => id === pid || !command.includes('echo-server.js'))
   return own.reduce((sum, { kilobytes }) => sum + kilobytes, 0) / 1024
 }

@@ -14,7 +14,9 @@ export function summarize({ figures, baseline = 'floor' }, samples) {
 
     const atLeastAsGood = (one, other) => (figure.unit === '/s' ? one >= other : one <= other)
     const missed =
-      (figure.target !== undefined && !atLeastAsGood(ratios.mcpmoor, figure.target)) || values.mcpmoor > figure.limit
+      (figure.target !== undefined && !atLeastAsGood(ratios.mcpmoor, figure.target)) ||
+      values.mcpmoor > figure.limit ||
+      values.mcpmoor < figure.least
     const behind = Object.keys(values).filter(
       (name) => name !== 'floor' && !atLeastAsGood(values.mcpmoor, values[name]),
     )
@@ -26,9 +28,9 @@ export function summarize({ figures, baseline = 'floor' }, samples) {
 export function table(rows, names) {
   const cell = ({ values, ratios, unit }, name) =>
     name in values ? `${shown(values[name])} ${unit}${name in ratios ? ` (${shown(ratios[name])}×)` : ''}` : ''
-  const goal = ({ target, limit, unit }) =>
+  const goal = ({ target, least, limit = least, unit }) =>
     (target ?? limit)
-      ? `${unit === '/s' ? '≥' : '≤'} ${target ?? limit}${target || unit === '×' ? '×' : ` ${unit}`.trimEnd()}`
+      ? `${unit === '/s' || least ? '≥' : '≤'} ${target ?? limit}${target || unit === '×' ? '×' : ` ${unit}`.trimEnd()}`
       : ''
   const verdict = ({ missed, behind }) => [...(missed ? ['missed'] : []), ...behind.map((name) => `behind ${name}`)]
   const lines = [

@@ -36,14 +36,15 @@ function mcpmoor(stage, cli) {
     },
     gateway: () => overStdio(stage.start([cli, 'serve'], PASS_THROUGH)),
     searchingGateway: () => overStdio(stage.start([cli, 'serve'])),
-    async httpGateway() {
+    async httpGateway(args = [], env = {}) {
       const token = randomUUID()
-      const child = stage.start([cli, 'serve', '--http', '127.0.0.1:0'], {
+      const child = stage.start([cli, 'serve', '--http', '127.0.0.1:0', ...args], {
         ...PASS_THROUGH,
-        MCPMOOR_SERVE_TOKEN: token,
+        ...(args.includes('--jwt-issuer') || { MCPMOOR_SERVE_TOKEN: token }),
+        ...env,
       })
       const url = await printedUrl(child)
-      return { child, connect: () => streamableClient(url, token) }
+      return { child, url, token, connect: () => streamableClient(url, token) }
     },
   }
 }

@@ -15,7 +15,8 @@ function checkContents(files, { exports }) {
   const tests = files.filter((file) => /\.test\.|(^|\/)(tests?|fixtures|__snapshots__)\//.test(file))
   assert.deepEqual(tests, [], 'tests are packed')
   if (!exports) return
-  const hasSource = (file) => files.includes(file.replace(/^dist\/(.*)\.js$/, 'src/$1.ts'))
+  const hasSource = (file) =>
+    ['ts', 'js'].some((ending) => files.includes(file.replace(/^dist\/(.*)\.js$/, `src/$1.${ending}`)))
   const stale = files.filter((file) => !hasSource(file))
   assert(stale.length === 0, `${stale.join(', ')}: built from a source that is gone; delete dist/ and .turbo/`)
 }
