@@ -77,6 +77,9 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../../packages/lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../../packages/output-limits
@@ -363,6 +366,9 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../loader
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../output-limits
@@ -430,6 +436,9 @@ importers:
       '@mcpmoor/env':
         specifier: workspace:^
         version: link:../env
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../lock
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
@@ -452,6 +461,43 @@ importers:
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../../tooling/testkit
+
+  packages/lock:
+    dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
+      '@mcpmoor/diagnostics':
+        specifier: workspace:^
+        version: link:../diagnostics
+      '@mcpmoor/raw-json':
+        specifier: workspace:^
+        version: link:../raw-json
+      '@mcpmoor/scopes':
+        specifier: workspace:^
+        version: link:../scopes
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
+      cross-spawn:
+        specifier: ^7.1.2
+        version: 7.1.2
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      semver:
+        specifier: ^7.8.6
+        version: 7.8.6
+    devDependencies:
+      '@mcpmoor/testkit':
+        specifier: workspace:*
+        version: link:../../tooling/testkit
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
+      '@types/semver':
+        specifier: ^7.8.0
+        version: 7.8.0
 
   packages/oauth:
     dependencies:
@@ -2541,6 +2587,9 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   diff@8.0.4:
     resolution: {integrity: sha512-DPi0FmjiSU5EvQV0++GFDOJ9ASQUVFh5kD+OzOnYdi7n3Wpm9hWWGfB/O2blfHcMVTL5WkQXSnRiK9makhrcnw==}
@@ -5571,6 +5620,8 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
+
+  diff@10.0.1: {}
 
   diff@8.0.4: {}
 

@@ -108,7 +108,15 @@ function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & {
     typeof subject === 'object' && subject.scope === 'project'
       ? subject
       : inProject.find((other) => other.name === name)
-  if (found?.file) return { name, scope: 'project', file: found.file, line: found.line, entry: found.entry }
+  if (found?.file)
+    return {
+      name,
+      scope: 'project',
+      file: found.file,
+      line: found.line,
+      entry: found.entry,
+      ...(found.lock && { lock: found.lock }),
+    }
   const other = definitions.find((definition) => definition.name === name)
   if (!other)
     throw unknownServer(
@@ -128,7 +136,7 @@ function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & {
   )
 }
 
-/** Lets project servers start, for as long as each entry and the real path of its file stay the same. */
+/** Lets project servers start, for as long as each entry, its locked package and the real path of its file stay the same. */
 export async function approve(
   options: PlanOptions,
   subjects: readonly Subject[],
@@ -142,7 +150,8 @@ export async function approve(
     .map((server) => {
       const { name, file = '' } = server
       const rejectedIn = rejectingFile(name, snapshot)
-      if (!rejectedIn) return { file, name, approved: approvalDigest(server, realPath(file)) }
+      const pins = server.lock?.pin ? [server.lock.pin] : undefined
+      if (!rejectedIn) return { file, name, approved: approvalDigest(server, realPath(file)), pins }
       throw new McpmoorError('needs-approval', `"${name}" is listed in "disabledMcpjsonServers" in ${rejectedIn}`, {
         hint: 'take it off that list, or empty the lists that Claude Code keeps',
         remedy: { action: 'reset-choices' },

@@ -16,7 +16,8 @@ const isChoice = (value: unknown) =>
   isObject(value) &&
   typeof value.file === 'string' &&
   typeof value.name === 'string' &&
-  (value.approved === undefined || typeof value.approved === 'string')
+  (value.approved === undefined || typeof value.approved === 'string') &&
+  isStrings(value.pins ?? [])
 
 const isStrings = (value: unknown) => Array.isArray(value) && value.every((item) => typeof item === 'string')
 

@@ -6,13 +6,13 @@ import { join } from 'node:path'
 /** The last release that runs on Node 20. */
 const VERDACCIO = '6.8.0'
 
-/** Starts a Verdaccio on loopback. It takes our packages, and only reads the others from `upstream`. */
+/** Starts a Verdaccio on loopback. It takes our packages, and only reads the others from `upstream`, if given. */
 export async function startRegistry(folder, upstream, env) {
   const ours = { access: '$all', publish: '$all' }
   const config = {
     storage: join(folder, 'storage'),
-    uplinks: { upstream: { url: upstream, timeout: '120s', max_fails: 100 } },
-    packages: { mcpmoor: ours, '@mcpmoor/*': ours, '**': { access: '$all', proxy: 'upstream' } },
+    uplinks: upstream ? { upstream: { url: upstream, timeout: '120s', max_fails: 100 } } : {},
+    packages: { mcpmoor: ours, '@mcpmoor/*': ours, '**': { access: '$all', proxy: upstream && 'upstream' } },
     web: { enable: false },
     log: { type: 'stderr', level: 'error' },
   }

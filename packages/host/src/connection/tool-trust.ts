@@ -3,7 +3,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
-import type { Plan, PlannedServer } from '@mcpmoor/scopes'
+import type { Definition, Plan, PlannedServer } from '@mcpmoor/scopes'
 import { fileStore } from '@mcpmoor/store'
 import { parseState } from '@mcpmoor/store/internal'
 import type { HostStores } from '../api.ts'
@@ -73,7 +73,7 @@ function restored(definition: RawJson<Tool>, caution: Caution): RawJson<Tool> {
   return definition.with({ [member]: (definition.get(member) ?? RawJson.from({})).with({ [key]: value }) })
 }
 
-function recordOf(plan: Plan, { name, scope }: PlannedServer, stores: HostStores | undefined) {
+function recordOf(plan: Plan, { name, scope }: Definition, stores: HostStores | undefined) {
   const folder = path.join(plan.folders.state, 'tools')
   const store = stores?.tools ?? fileStore(folder)
   const key = [scope === 'project' || scope === 'local' ? plan.folders.root : scope, name]
@@ -183,4 +183,14 @@ export async function acceptToolChanges(
   }
   if (accepted.length > 0) await record.write(trust)
   return accepted.map(([tool, dropped]) => ({ tool, change: inWords(dropped) }))
+}
+
+/** Trusts these tools as they describe themselves now, since the user has seen and accepted them. */
+export async function acceptTools(plan: Plan, server: Definition, tools: Tool[], stores?: HostStores): Promise<void> {
+  if (tools.length === 0) return
+  const record = recordOf(plan, server, stores)
+  const trust = await record.read()
+  for (const { name } of tools) for (const table of [trust.seen, trust.dropped]) table.delete(name)
+  for (const tool of tools) addTo(trust.seen, new Map([[tool.name, ALL.filter((it) => CAUTIONS[it].has(tool))]]))
+  await record.write(trust)
 }

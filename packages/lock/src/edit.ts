@@ -1,0 +1,3 @@
+export { type Change, changesBetween, EMPTY_RECORD, nextRecord, type Sighting } from './changes.ts'
+export { type Resolved, resolvePackage } from './resolve-package.ts'
+export { lockOf, type LockPlace, saveLocks, saveWithEntry } from './write-lock.ts'

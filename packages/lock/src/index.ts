@@ -1,0 +1,6 @@
+export { canonical, visible } from './canonical.ts'
+export { type Judged, judgeBy, readRecord } from './definitions.ts'
+export { masker } from './masks.ts'
+export { pinLaunch } from './pin-launch.ts'
+export type { Definitions, Kind, LockedPackage, LockRecord } from './record.ts'
+export type { PinOptions } from './target.ts'

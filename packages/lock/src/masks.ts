@@ -1,0 +1,52 @@
+// A server may repeat a secret or a folder in its definitions. Neither belongs in a lock, and both differ among machines.
+
+/** A shorter value, such as `true` or `prod`, tells nothing. */
+const MIN_SECRET_LENGTH = 8
+const MARKS = /(\$\{(?:secret|home|project|package)\})/
+/**
+ * A description may hold "postgres" or "/home/user" by chance, which is then masked on one machine and not on the next.
+ * So a mark also matches one such word, or one such short path.
+ */
+const BY_CHANCE = { word: /[A-Za-z]{8,16}/y, paths: [/\/[a-z]{1,16}/y, /\/(?:home|Users|workspaces?)\/[a-z]{1,16}/y] }
+
+export interface Masked {
+  secrets: Iterable<string>
+  /** Absolute paths. `package` is where the server is installed. */
+  folders: Partial<Record<'home' | 'project' | 'package', string>>
+}
+
+const escaped = (text: string) => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
+
+/** Gives a function that writes `${secret}`, `${home}`, `${project}` or `${package}` in place of each. */
+export function masker({ secrets, folders }: Masked): (text: string) => string {
+  const marks = new Map<string, { mark: string; pattern: string }>()
+  for (const secret of secrets) {
+    const pattern = /^[A-Za-z]{8,16}$/.test(secret) ? `(?<![A-Za-z])${secret}(?![A-Za-z])` : escaped(secret)
+    if (secret.length >= MIN_SECRET_LENGTH) marks.set(secret, { mark: '${secret}', pattern })
+  }
+  for (const [name, folder = ''] of Object.entries(folders)) {
+    // The root of a disk is no machine's own.
+    if (/[\\/]./.test(folder))
+      marks.set(folder, { mark: `\${${name}}`, pattern: `(?<!\\w)${escaped(folder)}(?![\\w-])` })
+  }
+  const longestFirst = [...marks].sort(([a], [b]) => b.length - a.length)
+  return (text) =>
+    longestFirst.reduce(
+      (masked, [value, { mark, pattern }]) =>
+        masked.includes(value) ? masked.replace(new RegExp(pattern, 'g'), () => mark) : masked,
+      text,
+    )
+}
+
+export function isSameButForMasks(locked: string, seen: string): boolean {
+  let reached = [0]
+  for (const [index, part] of locked.split(MARKS).entries()) {
+    const others = index % 2 === 0 ? [] : part === '${secret}' ? [BY_CHANCE.word] : BY_CHANCE.paths
+    const ends = reached.flatMap((at) => [
+      ...(seen.startsWith(part, at) ? [at + part.length] : []),
+      ...others.flatMap((pattern) => ((pattern.lastIndex = at), pattern.test(seen) ? [pattern.lastIndex] : [])),
+    ])
+    reached = [...new Set(ends)]
+  }
+  return reached.includes(seen.length)
+}
