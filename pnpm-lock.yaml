@@ -77,9 +77,6 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../../packages/loader
-      '@mcpmoor/lock':
-        specifier: workspace:^
-        version: link:../../packages/lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../../packages/output-limits
@@ -366,9 +363,6 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../loader
-      '@mcpmoor/lock':
-        specifier: workspace:^
-        version: link:../lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../output-limits
@@ -436,9 +430,6 @@ importers:
       '@mcpmoor/env':
         specifier: workspace:^
         version: link:../env
-      '@mcpmoor/lock':
-        specifier: workspace:^
-        version: link:../lock
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
