@@ -29,6 +29,7 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import type { Plan, PlannedServer, Verdict } from '@mcpmoor/scopes'
 import type { ResultStore } from '@mcpmoor/output-limits'
 import type { Observer } from './observer.ts'
+import type { Held } from './lock/held.ts'
 import type { ClientDetails, Middleware, Operation, Principal, Trace } from './operation.ts'
 import type { CounterStore, KeyValueStore, LogStore } from '@mcpmoor/store'
 
@@ -79,6 +80,8 @@ export interface ServerStatus {
   state: ServerState
   /** How many tools it offers, less hidden and denied ones; absent until they are known. */
   toolCount?: number
+  /** For a locked server: what it lists and its lock does not have. None of that is listed or can be used. */
+  held?: Held[]
 }
 
 /** A definition exactly as `server` listed it. */

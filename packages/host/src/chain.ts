@@ -66,6 +66,8 @@ const rules: Step = (operation, dispatch, next) => {
   const { pool, options, refusal, entered } = dispatch
   const { method, name = '' } = operation
   if (refusal && operation.server === entered.server && operation.name === entered.name) throw refusal
+  const prompting = method === 'prompts/get' ? pool.entries.get(operation.server)?.server : undefined
+  if (prompting?.planned?.lock) return prompting.checkPrompt(name, options.signal).then(() => next(operation, dispatch))
   if (method !== 'tools/call') return next(operation, dispatch)
   // While this call waited, another token of the same user may have brought other groups.
   if (options.principal) pool.runtime.follow(options.principal.claims)

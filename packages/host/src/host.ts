@@ -10,6 +10,7 @@ import type { UpstreamServer } from './connection/upstream-server.ts'
 import { listStore } from './discovery-cache.ts'
 import { PRODUCT } from './identity.ts'
 import { listOf } from './listing.ts'
+import { followLocks } from './lock/follow-locks.ts'
 import type { Principal } from './operation.ts'
 import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import { ServerPool } from './pool.ts'
@@ -58,7 +59,7 @@ function capabilitiesOf({ capabilities, audience }: HostOptions, plan: Plan): Cl
 
 /** Reads the configuration that applies in `options.cwd`, and gives its host. No server starts before it is needed. */
 export async function openHost(options: PlanOptions & HostOptions): Promise<Host> {
-  return createHost(await loadPlan(options), { live: true, ...options })
+  return followLocks(createHost(await loadPlan(options), { live: true, ...options }), options)
 }
 
 /** The host of a plan. No server starts before `start`, or before something needs it. */
@@ -122,6 +123,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     get tracers() {
       return messageListeners.size + (first?.messageListeners.size ?? 0)
     },
+    log: (event) => log?.write(event),
     emit(event) {
       if (event.type === 'message')
         return [...messageListeners, ...(first?.messageListeners ?? [])].forEach((listener) => listener(event))

@@ -34,7 +34,8 @@ function known<Name extends ListName>(
 ): Items<Name> {
   if (list === 'tools') return pool.toolsOf(server).listed as Items<Name>
   if (list === 'prompts' && server.name === SERVER_WITHOUT_PROMPTS) return []
-  return (server.catalog.lists[list] ?? [])
+  return server
+    .passed(list)
     .filter(({ value }) => appPages || list === 'prompts' || !isAppPage(value as Resource))
     .map((definition) => ({ server: server.name, definition }))
 }

@@ -112,7 +112,10 @@ export class ServerPool {
     }
     const { server } = this.get(name)
     const toolCount = server.catalog.lists.tools && this.toolsOf(server).listed.length
-    return { name, planned: server.planned, state: server.connection.state, toolCount }
+    const isShown = (tool: string) =>
+      !['hidden', 'deny'].includes(toolAccess(this.runtime.plan, planned ?? { name }, tool))
+    const held = server.lock?.held.filter((item) => item.kind !== 'tools' || isShown(item.name))
+    return { name, planned: server.planned, state: server.connection.state, toolCount, ...(held && { held }) }
   }
 
   /** Gives each server's own events to its lifecycle. */
@@ -163,6 +166,12 @@ export class ServerPool {
   #goesOn(server: UpstreamServer, before: Plan, planned: PlannedServer): boolean {
     const [was, is] = [startedAs(before, server.planned ?? planned), startedAs(this.runtime.plan, planned)]
     if (was.text !== is.text) return false
+    const isRunning = server.connection.state.status === 'connected'
+    if (
+      server.planned?.lock?.text !== planned.lock?.text &&
+      !(isRunning && planned.lock && server.lock?.suits(planned.lock))
+    )
+      return false
     const changed = Object.keys({ ...was.env, ...is.env }).filter((name) => was.env[name] !== is.env[name])
     if (changed.length === 0) return true
     if (!['connecting', 'connected'].includes(server.connection.state.status)) return false
@@ -203,9 +212,12 @@ export class ServerPool {
     if (this.#borrowed.delete(name)) return server.callers.userLeft(this.runtime.principal?.id)
     server.subscriptions.stop()
     if (!server.subscriptions.empty) this.#orphaned.set(name, server.subscriptions)
-    const leaving = Promise.all([lifecycle.close(), server.connection.close(why)]).finally(() =>
-      this.#leaving.delete(leaving),
-    )
+    const leaving = Promise.all([
+      lifecycle.close(),
+      server.connection.close(why),
+      server.lock?.close(),
+      server.changeLog?.saved,
+    ]).finally(() => this.#leaving.delete(leaving))
     this.#leaving.add(leaving)
   }
 }

@@ -27,4 +27,6 @@ export interface Runtime {
   readonly tracers: number
   http(): Promise<HttpClient>
   emit(event: HostEvent): void
+  /** Writes to the log, and tells no listener. */
+  log(event: HostEvent): void
 }

@@ -206,7 +206,7 @@ test('lists, the record of tools and logs go to the stores that are given, and t
   expect(stores.logs.append.mock.calls.flatMap(([, records]) => records)).toContainEqual(
     expect.objectContaining({ kind: 'call' }),
   )
-  expect(stores.tools.texts.size).toBe(1)
+  expect(stores.tools.texts.size).toBe(2)
   const next = await again()
   next.start()
   expect(namesOf(await next.tools())).toContain('echo')

@@ -6,6 +6,7 @@ import { findCheckout, locate, type Locations } from '@mcpmoor/store'
 import { canonicalFolder, isFolder, isInside, realPath } from '@mcpmoor/store/internal'
 import { readAgentServers, readFlagAgents } from './agent-file.ts'
 import { readChoices } from './choices-file.ts'
+import { withLocks } from './locks.ts'
 import type { PlanOptions } from './options.ts'
 import { readBundles } from './plugin-bundles.ts'
 import { readPlugins } from './plugins.ts'
@@ -67,7 +68,7 @@ export async function takeSnapshot(options: PlanOptions, reading: Reading): Prom
     noteMisplacedFiles(reading, folders, locations)
   }
 
-  const definitions = sources.flat()
+  const definitions = await withLocks(reading, sources.flat(), folders)
   const projectFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'project' && file) || []))
   const agentFiles = new Set(definitions.flatMap(({ scope, file }) => (scope === 'agent' && file) || []))
   const trustedAbove = [...projectFiles]

@@ -57,7 +57,9 @@ export function connectFailure(server: string, error: unknown, secrets: Iterable
   const message = masked(messageOf(error), secrets, MAX_WORDS)
   if (wantsSignIn(error)) return signInError(server, error, message)
   const known = error instanceof McpmoorError ? error : undefined
-  const kept = ['needs-auth', 'sign-in-failed', 'invalid-config', 'damaged-state'].includes(known?.code ?? '')
+  const kept = ['needs-auth', 'sign-in-failed', 'invalid-config', 'damaged-state', 'blocked'].includes(
+    known?.code ?? '',
+  )
   return new McpmoorError(known && kept ? known.code : 'connection-failed', message, {
     server,
     hint: known?.hint,

@@ -16,7 +16,7 @@ export async function credentialsOf(plan: Plan, server: PlannedServer, stores: H
 }
 
 /** The entry expanded, with stored secrets in place of the variables that the environment lacks. */
-async function launchOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<Launch> {
+export async function launchOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<Launch> {
   const launch = resolveLaunch(plan, server)
   if (launch.missing.length === 0) return launch
   return resolveLaunch(plan, server, await (await credentialsOf(plan, server, stores)).secrets(launch.missing))
@@ -28,10 +28,12 @@ export async function transportFactory(
   runtime: Runtime,
   timeouts: Timeouts,
   secrets: Set<string>,
+  lock?: { pin(launch: Launch): Promise<Launch> },
 ): Promise<TransportFactory> {
   const { plan, options, clock } = runtime
-  const launch = await launchOf(plan, server, options.stores)
-  for (const secret of launch.secrets) secrets.add(secret)
+  const expanded = await launchOf(plan, server, options.stores)
+  for (const secret of expanded.secrets) secrets.add(secret)
+  const launch = lock ? await lock.pin(expanded) : expanded
   if (launch.type === 'stdio') {
     const target = { ...launch, env: { ...launch.env, ...options.childEnv } }
     return { open: (events) => openStdio(target, events), retries: false }

@@ -33,6 +33,9 @@ import { noteSchemaChanges, type ShownSchemas } from '../shown-schemas.ts'
 import { transportFactory } from './transport-factory.ts'
 import { Subscriptions } from './subscriptions.ts'
 import { asMissingCapability, lacksTasks, requestCapabilities, wantsTasks } from '../request-capabilities.ts'
+import { ChangeLog } from '../lock/change-log.ts'
+import { heldError } from '../lock/held.ts'
+import type { LockedServer, LockGuard } from '../lock/lock-guard.ts'
 import type { Runtime } from '../runtime.ts'
 import { asksModern } from '../variables.ts'
 import { type ToolTreatment, toolTable, type ToolTable } from './tool-table.ts'
@@ -75,6 +78,10 @@ export class UpstreamServer {
   readonly trust: ToolTrust | undefined
   /** Absent for a server in this process. */
   planned: PlannedServer | undefined
+  /** For a locked server, from `loadRecords` on. Until then it has no tools or prompts. */
+  lock: LockGuard | undefined
+  /** For a configured server that is not locked. */
+  readonly changeLog: ChangeLog | undefined
   details: ServerDetails | undefined
   /** Whether its latest connection was another process's. */
   attached = false
@@ -100,6 +107,7 @@ export class UpstreamServer {
     this.planned = planned
     this.#runtime = runtime
     this.trust = planned && new ToolTrust(runtime.plan, planned, runtime.options.stores)
+    this.changeLog = planned && !planned.lock ? new ChangeLog(planned, runtime) : undefined
     this.callers = new Callers(runtime.clock)
     this.subscriptions = inherited ?? new Subscriptions(runtime.clock, runtime.options.live ?? false)
     this.catalog = new Catalog(runtime.clock, (list) => this.listChanged(list))
@@ -126,13 +134,43 @@ export class UpstreamServer {
 
   get tools(): ToolTable {
     if (this.#table) return this.#table
-    const { name: server, catalog } = this
-    const listed = catalog.lists.tools ?? []
+    const { name: server } = this
+    const listed = this.passed('tools')
     const tools = this.trust?.apply(listed, ({ tool, change }) => {
       const message = `the tool "${tool}" has changed: it ${change}. It is treated as before until you accept that`
       this.#runtime.emit({ type: 'warning', server, message, remedy: { action: 'accept-tools', server } })
     })
     return (this.#table = toolTable(server, tools ?? listed, (tool) => this.access(tool), this.mirrorsHeaders))
+  }
+
+  /** The items of a list, less those that its lock holds. */
+  passed<Name extends ListName>(list: Name): NonNullable<Lists[Name]> {
+    const items = this.catalog.lists[list]
+    if (!items || !this.planned?.lock || (list !== 'tools' && list !== 'prompts')) return items ?? []
+    return (this.lock?.passed<unknown>(list, items) ?? []) as NonNullable<Lists[Name]>
+  }
+
+  /** Reads what its lists are judged by, and says whether a held change of a tool was accepted. */
+  async loadRecords(): Promise<boolean | undefined> {
+    await this.#loadLock()
+    return this.trust?.sync()
+  }
+
+  async #loadLock(): Promise<LockGuard | undefined> {
+    if (!this.planned?.lock) return undefined
+    const { LockGuard } = await import('../lock/lock-guard.ts')
+    return (this.lock ??= new LockGuard(this.planned as LockedServer, this.#runtime, this.connection.secrets))
+  }
+
+  /** Throws unless a locked server lists this prompt now, as its lock has it. */
+  async checkPrompt(name: string, signal: Signal | undefined): Promise<void> {
+    const { name: server } = this
+    await this.refresh('prompts', signal)
+    if (this.passed('prompts').some(({ value }) => value.name === name)) return
+    const held = this.lock?.held.find((item) => item.kind === 'prompts' && item.name === name)
+    throw held
+      ? heldError(server, held)
+      : new McpmoorError('unknown-prompt', `"${server}" has no prompt "${name}"`, { server })
   }
 
   /** `--channels` spells a name as it is, as `server:NAME`, or as `plugin:NAME@MARKETPLACE` for a plugin's servers. */
@@ -157,7 +195,12 @@ export class UpstreamServer {
     const before = this.#table && names()
     this.planned = planned
     this.#table = this.#timeouts = undefined
-    if (before !== undefined && before !== names()) this.listChanged('tools')
+    if (planned?.lock && this.lock?.follow(planned as LockedServer)) {
+      this.listChanged('prompts')
+      this.listChanged('tools')
+      // Accepting a changed tool also changes how far it is trusted.
+      this.trust?.sync().then((accepted) => accepted && this.listChanged('tools'), ignore)
+    } else if (before !== undefined && before !== names()) this.listChanged('tools')
   }
 
   listChanged(list: ListName): void {
@@ -170,6 +213,9 @@ export class UpstreamServer {
         this.#runtime.emit({ type: 'warning', server, message: `the tool "${tool}" is left out: ${reason}` })
       }
     }
+    if (list === 'prompts' && this.lock) this.passed(list)
+    if (this.#newest && (list === 'tools' || list === 'prompts'))
+      this.changeLog?.note(list, this.catalog.lists[list] ?? [])
     this.#runtime.emit({ type: 'list-changed', server, list: list === 'resourceTemplates' ? 'resources' : list })
   }
 
@@ -188,6 +234,8 @@ export class UpstreamServer {
     }
     const { rows } = pool.toolsOf(this)
     if (rows.has(tool)) return
+    const held = access !== 'hidden' && this.lock?.held.find(({ kind, name }) => kind === 'tools' && name === tool)
+    if (held) throw heldError(server, held)
     const hint = didYouMean(tool, rows.keys())
     throw new McpmoorError('unknown-tool', `"${server}" has no tool "${tool}"`, {
       server,
@@ -302,11 +350,12 @@ export class UpstreamServer {
       if (open) return { open, retries: false }
       throw new Error('it is not configured')
     }
+    const lock = await this.#loadLock()
     // A channel's messages are for one agent.
     const attach = principal || this.isChannel ? undefined : options.attach
     const attachment = attach && (await attach(plan, planned, { live: options.live ?? false, signal }))
     this.attached = attachment !== undefined
-    if (!attachment) return transportFactory(planned, this.#runtime, timeouts, secrets)
+    if (!attachment) return transportFactory(planned, this.#runtime, timeouts, secrets, lock)
     for (const secret of attachment.secrets) secrets.add(secret)
     return { ...attachment, retries: false }
   }
@@ -343,6 +392,8 @@ export class UpstreamServer {
   async #prepare(client: Client<RequestOptions>): Promise<void> {
     const { startMs } = this.timeouts
     this.#newest = client
+    this.lock?.connected(client.details)
+    this.changeLog?.note('instructions', client.details.instructions ? [RawJson.from(client.details.instructions)] : [])
     this.details = client.details
     this.#onRootsRead = undefined
     this.callers.reconnected()
