@@ -52,7 +52,7 @@ test.each([
 
 test('--trace shows the handshake and each message without secrets, also of a server that is up', async () => {
   const box = sandbox()
-  box.configure({ srv: { ...stdioServer(), env: { API_TOKEN: SECRET } } })
+  box.configure({ srv: { ...stdioServer('--pidfile', box.at('pids')), env: { API_TOKEN: SECRET } } })
   async function traced(file) {
     const { stdout, stderr } = await box.run(['call', 'srv', 'env', 'name=API_TOKEN', '--trace', '--debug-file', file])
     expect(stdout).toBe(SECRET)
@@ -62,12 +62,12 @@ test('--trace shows the handshake and each message without secrets, also of a se
       )
       expect(text).not.toContain(SECRET)
     }
-    return stderr
   }
   await traced('own.log')
   await box.run(['up', 'srv'])
   closeAfterTest({ close: () => box.run(['down']) })
-  expect(await traced('up.log')).toContain('is up in the daemon')
+  await traced('up.log')
+  expect(readPids(box.at('pids')).map(isAlive)).toEqual([false, true])
 })
 
 test("call tells of a broken result and of an error's data, and fills in a required default", async () => {
@@ -169,4 +169,18 @@ test('the panel edits a list of objects, and with --watch runs the tool again', 
   save('module.exports = "two"')
   await panel.shows('two{"rows":[{"id":30},{"id":2}]}')
   expect(readPids(box.at('pids'))).toHaveLength(2)
+})
+
+test('the panel uses a server that is up, and leaves it running', async () => {
+  needsProgram('tmux')
+  const box = sandbox()
+  serverUnderWork(box)
+  box.configure({ srv: { command: process.execPath, args: [box.at('server.cjs')] } })
+  await box.run(['up', 'srv'], { env: { LANG: 'C.UTF-8' } })
+  closeAfterTest({ close: () => box.run(['down']) })
+  const panel = closeAfterTest(inTmux(box, ['panel']))
+  await panel.shows('✔ Connected')
+  panel.press('q')
+  await panel.shows('exit code 0')
+  expect(readPids(box.at('pids')).map(isAlive)).toEqual([true])
 })

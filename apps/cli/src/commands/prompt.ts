@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
+import { type Host, type Listed, parsePromptCommand, promptCommand } from '@mcpmoor/host'
 import { loadPlan, type Plan } from '@mcpmoor/loader'
 import type { GetPromptResult, Prompt } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
@@ -15,10 +15,10 @@ import { textReader } from '../framework/read-input.ts'
 import { named } from '../servers/named.ts'
 import { requestOptions } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { type ServerUse, targetWords, useServer } from '../servers/use-server.ts'
+import { targetWords, useServer } from '../servers/use-server.ts'
 
 interface Wanted {
-  host: ServerUse
+  host: Host
   plan: Plan
   prompt: Listed<Prompt>
   assignments: Assignment[]
@@ -38,7 +38,7 @@ export async function run(cli: Invocation): Promise<void> {
   printResult(cli, result, save, (save) => promptText(result, save))
 }
 
-const promptsOf = (cli: Invocation, host: ServerUse, server: string) =>
+const promptsOf = (cli: Invocation, host: Host, server: string) =>
   cli.out.progress.during(`Connecting to ${server}`, host.prompts(server, { signal: cli.signal }))
 
 async function byName(cli: Invocation): Promise<Wanted> {

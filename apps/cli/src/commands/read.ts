@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import { parseMention } from '@mcpmoor/host'
+import { type Host, parseMention } from '@mcpmoor/host'
 import { loadPlan } from '@mcpmoor/loader'
 import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
@@ -10,7 +10,7 @@ import { contentsText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
 import { requestOptions } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { type ServerUse, useServer } from '../servers/use-server.ts'
+import { useServer } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const [first = '', second] = cli.args
@@ -50,13 +50,7 @@ export async function run(cli: Invocation): Promise<void> {
 }
 
 /** A URI need not be listed to be readable, so the list is consulted only once the server has refused. */
-async function explain(
-  error: unknown,
-  host: ServerUse,
-  server: string,
-  uri: string,
-  signal: AbortSignal,
-): Promise<never> {
+async function explain(error: unknown, host: Host, server: string, uri: string, signal: AbortSignal): Promise<never> {
   if (!(error instanceof McpmoorError) || error.code !== 'server-error') throw error
   const uris = (await host.resources(server, { signal }).catch(() => [])).map(({ definition }) => definition.value.uri)
   if (uris.includes(uri)) throw error

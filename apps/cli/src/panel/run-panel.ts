@@ -1,12 +1,11 @@
 import { changePlan, loadPlan, type Plan, variablesOf, watchPlan } from '@mcpmoor/loader'
 import { createHost, type Host } from '@mcpmoor/host'
-import { faultLine } from '../display/diagnostics.ts'
-import { describeRemedy, withHint } from '../display/remedy.ts'
+import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { changesData, tell } from '../servers/command-host.ts'
+import { tell } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { findServer, targetStores } from '../servers/use-server.ts'
+import { findServer, sharedServers, targetStores } from '../servers/use-server.ts'
 import { panelAudience } from './audience.ts'
 import { compose } from './draw.ts'
 import { failureLine } from './failure-line.ts'
@@ -63,8 +62,12 @@ export async function runPanel(cli: Invocation): Promise<number> {
     reload: async () => void (await watcher.refresh()),
     quit: () => finish(0),
   }
+  // A warning on stderr would tear the screen.
+  const out = { ...cli.out, warn: (text: string) => panel.say(styled('yellow', text)) }
+  const onScreen = Object.create(cli, { out: { value: out } }) as Invocation
   const host: Host = createHost(shownPart(only?.plan ?? (await loadPlan(options))), {
     ...targetStores(cli),
+    attach: sharedServers(onScreen),
     live: true,
     logs: true,
     describeRemedy,
@@ -78,14 +81,8 @@ export async function runPanel(cli: Invocation): Promise<number> {
   })
   host.on(
     (event) => {
-      if (event.type === 'warning')
-        panel.say(styled('yellow', `${event.server ?? 'warning'}: ${withHint(event.message, event)}`))
-      else if (event.type === 'fault' && changesData(event.fault))
-        panel.say(styled('yellow', `${event.server}: ${faultLine(event.fault)}`))
-      else {
-        tell(cli, event)
-        panel.redraw()
-      }
+      tell(onScreen, event)
+      panel.redraw()
     },
     { messages: cli.out.tracing },
   )

@@ -1,5 +1,5 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Host } from '@mcpmoor/host'
+import type { Host, HostOptions } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
@@ -8,7 +8,7 @@ import type { Invocation } from '../framework/context.ts'
 import { counted } from '../framework/text.ts'
 import { commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
-import { daemonHost, type ServerUse, targetStores, useServer } from './use-server.ts'
+import { sharedServers, targetStores, useServer } from './use-server.ts'
 
 /**
  * Runs `visit` for every server of the plan, side by side. Each server has a host of its own, closed as soon as the
@@ -18,6 +18,7 @@ export function forEachServer<T>(
   cli: Invocation,
   plan: Plan,
   visit: (host: Host, server: PlannedServer) => Promise<T>,
+  options?: HostOptions,
 ): Promise<T[]> {
   const { progress } = cli.out
   const waiting = new Set(plan.servers.map(({ name }) => name))
@@ -25,7 +26,7 @@ export function forEachServer<T>(
   setMaxListeners(0, cli.signal)
 
   async function one(server: PlannedServer) {
-    const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+    const host = commandHost(cli, plan, { cache: false, ...targetStores(cli), ...options })
     try {
       return await visit(host, server)
     } finally {
@@ -51,7 +52,7 @@ export interface Unavailable {
 export async function gather<T>(
   cli: Invocation,
   target: string | undefined,
-  list: (host: ServerUse, server: string) => Promise<T[]>,
+  list: (host: Host, server: string) => Promise<T[]>,
 ): Promise<{ items: T[]; unavailable: Unavailable[] }> {
   if (target !== undefined) {
     const { host, server } = await useServer(cli, target)
@@ -63,16 +64,15 @@ export async function gather<T>(
     plan.diagnostics.filter(({ severity }) => severity !== 'warning'),
   )
   const unavailable: Unavailable[] = []
-  const lists = await forEachServer(cli, plan, async (host, planned) => {
-    const { name, verdict } = planned
-    return list((await daemonHost(cli, plan, planned)) ?? host, name).catch((error: unknown) => {
+  const visit = (host: Host, { name, verdict }: PlannedServer) =>
+    list(host, name).catch((error: unknown) => {
       if (!(error instanceof McpmoorError) || cli.signal.aborted) throw error
       const { code, message } = error
       if (verdict.kind === 'ready' || verdict.kind === 'pending' || verdict.kind === 'blocked')
         unavailable.push({ server: name, code, message, hint: hintOf(error) })
       return []
     })
-  })
+  const lists = await forEachServer(cli, plan, visit, { attach: sharedServers(cli) })
   for (const { message, hint } of unavailable) cli.out.warn(hint ? `${message}; ${hint}` : message)
   return { items: lists.flat(), unavailable }
 }

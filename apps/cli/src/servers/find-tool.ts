@@ -1,3 +1,4 @@
+import type { Host } from '@mcpmoor/host'
 import { loadPlan, type Plan } from '@mcpmoor/loader'
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
@@ -5,10 +6,10 @@ import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { isJoinedName } from '../specs/words.ts'
 import { planOptions } from './plan-options.ts'
-import { type ServerUse, useServer } from './use-server.ts'
+import { useServer } from './use-server.ts'
 
 export interface FoundTool {
-  host: ServerUse
+  host: Host
   plan: Plan
   server: string
   /** The server as a further command is to name it. */

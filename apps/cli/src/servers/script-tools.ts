@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Listed } from '@mcpmoor/host'
+import type { Host, Listed } from '@mcpmoor/host'
 import type { ModelView } from '@mcpmoor/host/model'
 import type { Plan } from '@mcpmoor/loader'
 import type { Tool } from '@mcpmoor/protocol'
@@ -9,10 +9,10 @@ import { adaptTool, nameTools, qualifiedName, toolSignature } from '@mcpmoor/too
 import type { Invocation } from '../framework/context.ts'
 import { isUrl } from '../specs/words.ts'
 import { commandHost } from './command-host.ts'
-import { type ServerUse, useServer } from './use-server.ts'
+import { useServer } from './use-server.ts'
 
 interface OpenServer {
-  host: ServerUse
+  host: Host
   server: string
   tools: Listed<Tool>[]
 }

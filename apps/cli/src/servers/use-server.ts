@@ -2,43 +2,25 @@ import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
 import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
-import { existsSync } from 'node:fs'
-import type { ServerUse } from '@mcpmoor/daemon'
-import { recordPath } from '@mcpmoor/daemon/internal'
 import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
 import { clipped } from '../framework/text.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
 import { changesData, commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
+import { upServers } from './up-servers.ts'
 
 const MAX_NAMES_IN_HINT = 10
 const MAX_FAULT_LENGTH = 400
-
-export type { ServerUse }
-
-/** The daemon's connection to this server, if `up` keeps it. With no daemon, the cost is one look at a path. */
-export async function daemonHost(cli: Invocation, plan: Plan, server: PlannedServer): Promise<ServerUse | undefined> {
-  const file = recordPath(plan)
-  if (server.verdict.kind !== 'ready' || !existsSync(file)) return undefined
-  return (await import('./daemon.ts')).useDaemon(cli, file, plan, server)
-}
 
 /** A host for the one server that `target` names, by name or URL. Nothing is connected yet. */
 export async function useServer(
   cli: Invocation,
   target: string,
   known?: Plan,
-): Promise<{ host: ServerUse; server: string; plan: Plan }> {
+): Promise<{ host: Host; server: string; plan: Plan }> {
   const { plan, server } = await findServer(cli, target, known)
-  // A server that is up would still run its old code.
-  const up = cli.flag('watch') ? undefined : await daemonHost(cli, plan, server)
-  return { host: up ?? ownHost(cli, plan), server: server.name, plan }
-}
-
-/** A host with connections of its own, for a command that uses one server. */
-function ownHost(cli: Invocation, plan: Plan): Host {
-  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli), attach: sharedServers(cli) })
   const isForAuthor = (cli.flag('stdio') || cli.flag('watch')) && !cli.out.debugging && !cli.flag('no-validate')
   const told = new Set<string>()
   host.on((event) => {
@@ -49,11 +31,15 @@ function ownHost(cli: Invocation, plan: Plan): Host {
     }
     const details = event.type === 'state' && event.state.status === 'connected' ? event.state.details : undefined
     // In revision 2026-07-28 a server sends no log message unless it is asked to.
-    if (details?.capabilities.logging && (cli.out.debugging || details.revision === MODERN_REVISION))
-      host.setLogLevel(cli.out.debugging ? 'debug' : 'info')
+    if (details?.capabilities.logging && (cli.flag('debug') || details.revision === MODERN_REVISION))
+      host.setLogLevel(cli.flag('debug') ? 'debug' : 'info')
   })
-  return host
+  return { host, server: server.name, plan }
 }
+
+/** The host option by which servers that are up are used. Under `--watch`, such a one would still run its old code. */
+export const sharedServers = (cli: Invocation): HostOptions['attach'] =>
+  cli.flag('watch') || cli.flag('stdio') ? undefined : upServers(cli)
 
 /** The tools of a command that is typed out change as their author works, so no record of them is kept. */
 export const targetStores = (cli: Invocation): HostOptions =>
