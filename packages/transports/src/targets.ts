@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process'
 import type { Clock } from '@mcpmoor/protocol'
 
 export interface StdioTarget {
@@ -8,6 +9,8 @@ export interface StdioTarget {
   cwd: string
   /** Values to mask in error text. */
   secrets?: readonly string[]
+  /** Gives the child Node's IPC channel, and is called once it runs. */
+  ipc?: (child: ChildProcess) => void
 }
 
 export interface RemoteTarget {

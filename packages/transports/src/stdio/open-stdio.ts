@@ -27,11 +27,16 @@ function start(launch: Spawn, target: StdioTarget, events: TransportEvents): Tra
   const options = treeOptions(target.env)
   let child: ChildProcess
   try {
-    child = launch(target.command, target.args, { ...options, cwd: target.cwd })
+    child = launch(target.command, target.args, {
+      ...options,
+      cwd: target.cwd,
+      stdio: target.ipc && ['pipe', 'pipe', 'pipe', 'ipc'],
+    })
   } catch (error) {
     return failedTransport(Promise.resolve(spawnFailure(error, target)), events)
   }
   if (child.pid !== undefined) {
+    target.ipc?.(child)
     return attach(child as ChildProcessWithoutNullStreams, watchTree(child, options), target, events)
   }
   const cause = new Promise((resolve) => child.on('error', resolve))
