@@ -24,6 +24,7 @@ export interface GatewayOptions
       | 'idleStopMs'
       | 'channels'
       | 'inProcess'
+      | 'shareProgram'
       | 'clock'
     > {
   /** Serves only these. */
@@ -110,12 +111,22 @@ export class Gateway {
     if (this.#tenants.has(principal.id)) this.host.forPrincipal(principal)
   }
 
+  hasTenant(id: string | undefined): boolean {
+    return this.#tenants.has(id)
+  }
+
+  /** Ends a user's servers. */
+  endTenant(id: string): void {
+    void this.#tenants.get(id)?.tenant.close()
+    this.#tenants.delete(id)
+  }
+
   /** Ends the servers of users who have long had no client. */
   sweep(inUse: Set<Tenant>): void {
     const now = this.host.clock.now()
     for (const [id, kept] of this.#tenants) {
       if (id === undefined || inUse.has(kept.tenant)) kept.lastUsed = now
-      else if (now - kept.lastUsed > VACANT_MS && this.#tenants.delete(id)) void kept.tenant.close()
+      else if (now - kept.lastUsed > VACANT_MS) this.endTenant(id)
     }
   }
 

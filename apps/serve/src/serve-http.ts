@@ -11,5 +11,8 @@ export async function serveHttp(plan: Plan, options: HttpOptions): Promise<HttpG
 
 /** The same gateway without a socket, for a program to mount in its own HTTP server. */
 export async function createHandler(plan: Plan, options: HandlerOptions = {}): Promise<HttpHandler> {
-  return (await (await import('./http/handler.ts')).prepareHandler(plan, options))(options.url, true)
+  const { prepareHandler } = await import('./http/handler.ts')
+  const { joined, ...handler } = (await prepareHandler(plan, options))(options.url, true)
+  await joined
+  return handler
 }

@@ -255,6 +255,8 @@ export interface HostOptions {
   ) => Promise<Attachment | undefined>
   /** Servers in this process, by name. */
   inProcess?: Record<string, (events: TransportEvents) => Transport>
+  /** Connects to a stdio server that is no principal's own, which `start` starts. `key` is equal for equal entries. */
+  shareProgram?: (key: string, start: (events: TransportEvents) => Transport, events: TransportEvents) => Transport
   clock?: Clock
 }
 

@@ -7,18 +7,19 @@ import { createModelView } from '@mcpmoor/host/model'
 import { variablesOf } from '@mcpmoor/loader'
 import { lacksGroups } from '@mcpmoor/scopes'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
+import type { ReplicaOptions } from '../replicas/replica.ts'
 import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
 import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions } from './auth.ts'
 import type { JwtOptions } from './jwt.ts'
 import { HttpError, refuse, sendJson } from './http-error.ts'
 import { addressesOf, audiencesOf, metadata, METADATA_PATH, metadataUrl, publicUrlOf } from './protected-resource.ts'
-import { ROUTES } from './routes.ts'
+import { type Routed, ROUTES } from './routes.ts'
 
 const SWEEP_MS = 15_000
 const DRAIN_POLL_MS = 25
 
-export interface HandlerOptions extends GatewayOptions {
+export interface HandlerOptions extends GatewayOptions, Partial<ReplicaOptions> {
   /** Where clients reach the gateway, such as `https://example.com/mcp`. Without it, only loopback is served. */
   url?: string
   /** The bearer token that clients must send. One is made when none of this, `jwt` and `authenticate` is given. */
@@ -93,6 +94,10 @@ function observeRefusal(
  */
 export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   checkOptions(plan, options)
+  const { store, replicaAddress } = options
+  const replica = store && new (await import('../replicas/replica.ts')).Replica({ store, replicaAddress }, options.warn)
+  if (replica)
+    options = { ...options, stores: { ...store.stores, ...options.stores }, shareProgram: replica.shareProgram }
   const { jwt } = options
   const token = options.token || (jwt || options.authenticate ? undefined : randomBytes(32).toString('base64url'))
   if (token && !/^[\x21-\x7e]+$/.test(token))
@@ -102,7 +107,11 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
 
   const given = options.url === undefined ? undefined : publicUrlOf(options.url)
 
-  return (url: string | undefined, mounted: boolean): HttpHandler => {
+  return (
+    url: string | undefined,
+    mounted: boolean,
+    stopListening?: () => void,
+  ): HttpHandler & { joined?: Promise<void> } => {
     const listening = mounted || url === undefined ? undefined : new URL(url)
     const addresses = addressesOf(listening, given, options.allowedHosts ?? [], jwt)
     const audiences = jwt ? audiencesOf(addresses, jwt) : []
@@ -135,7 +144,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     else createModelView(createHost({ ...plan, servers: [] })).close()
     const clients = new HttpCallers(gateway)
     const bodies = bodyQueue()
-    const sweeping = setInterval(() => clients.sweep(), SWEEP_MS).unref()
+    const sweeping = setInterval(() => (clients.sweep(), replica?.sweep()), SWEEP_MS).unref()
     let closed = false
     let draining = false
 
@@ -147,7 +156,8 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       const { path, query } = targetOf(request)
       // A probe comes with no token, and under the machine's own address.
       if (path === '/healthz' || path === '/readyz') {
-        const ready = path === '/healthz' || (!draining && !closed && (options.isReady?.() ?? true))
+        const ready =
+          path === '/healthz' || (!draining && !closed && replica?.ready !== false && (options.isReady?.() ?? true))
         const body = JSON.stringify({ status: ready ? 'ok' : draining ? 'draining' : 'unavailable' })
         return sendJson(response, ready ? 200 : 503, body, { 'cache-control': 'no-store' })
       }
@@ -162,45 +172,51 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       if (request.socket.destroyed) return
       if (closed) throw new HttpError(503, 'the gateway is closed')
       if (principal && lacksGroups(gateway.host.plan, principal.claims)) throw new HttpError(403, MANY_GROUPS)
-      if (principal) gateway.noteClaims(principal)
       const endpoint = listening ? path.replace(/\/$/, '') : (/\/(sse|messages)(?=\/?$)/.exec(path)?.[0] ?? '/mcp')
-      const answer = ROUTES[`${request.method} ${endpoint}`]
-      if (!answer)
+      const routed = { route: `${request.method} ${endpoint}`, path: prefix + path, query, principal }
+      if (!ROUTES[routed.route])
         throw new HttpError(endpoint === '/mcp' ? 405 : 404, 'the endpoint is /mcp, and takes GET, POST and DELETE')
-      await answer({
-        request,
-        response,
-        path: prefix + path,
-        query,
-        principal,
-        trace: traceIn(request),
-        clients,
-        bodies,
-      })
+      await (replica ? replica.route(request, response, routed) : serve(request, response, routed))
+    }
+
+    /** With replicas, this runs on the one that owns the user. */
+    function serve(request: IncomingMessage, response: ServerResponse, { route, path, query, principal }: Routed) {
+      if (principal) gateway.noteClaims(principal)
+      return ROUTES[route]?.({ request, response, path, query, principal, trace: traceIn(request), clients, bodies })
+    }
+
+    function turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal) {
+      observeRefusal(options, request, error, principal)
+      refuse(response, error)
+    }
+
+    async function close() {
+      closed = true
+      clearInterval(sweeping)
+      if (replica) await replica.close()
+      clients.close()
+      await Promise.all([gateway.close(), http?.close()])
     }
 
     return {
+      joined: replica?.join({ gateway, clients, bodies, serve, turnAway }).catch(async (error: unknown) => {
+        await close()
+        throw error
+      }),
       handle(request, response) {
         const sender: { principal?: Principal } = {}
-        route(request, response, sender).catch((error: unknown) => {
-          observeRefusal(options, request, error, sender.principal)
-          refuse(response, error)
-        })
+        route(request, response, sender).catch((error: unknown) => turnAway(request, response, error, sender.principal))
       },
       host: gateway.host,
       token,
       apply: (next) => gateway.apply(next),
       async drain(signal) {
         draining = true
+        if (replica) await replica.drain(signal, stopListening)
         clients.drain()
         while ((clients.busy || gateway.host.busy) && !signal?.aborted) await setTimeout(DRAIN_POLL_MS)
       },
-      async close() {
-        closed = true
-        clearInterval(sweeping)
-        clients.close()
-        await Promise.all([gateway.close(), http?.close()])
-      },
+      close,
     }
   }
 }

@@ -41,10 +41,11 @@ export async function startListening(plan: Plan, options: HttpOptions): Promise<
   const server = await bind(options.port, host)
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/mcp`
   try {
-    const { handle, ...handler } = createHandler(url, false)
+    const { handle, joined, ...handler } = createHandler(url, false, () => server.close())
     const sockets = new Set<Socket>()
     server.on('request', handle)
     server.on('connection', (socket: Socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
+    await joined
     return {
       ...handler,
       url,

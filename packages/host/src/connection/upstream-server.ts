@@ -355,9 +355,14 @@ export class UpstreamServer {
     const attach = principal || this.isChannel ? undefined : options.attach
     const attachment = attach && (await attach(plan, planned, { live: options.live ?? false, signal }))
     this.attached = attachment !== undefined
-    if (!attachment) return transportFactory(planned, this.#runtime, timeouts, secrets, lock)
-    for (const secret of attachment.secrets) secrets.add(secret)
-    return { ...attachment, retries: false }
+    if (attachment) {
+      for (const secret of attachment.secrets) secrets.add(secret)
+      return { ...attachment, retries: false }
+    }
+    const factory = await transportFactory(planned, this.#runtime, timeouts, secrets, lock)
+    const share = principal || planned.entry.type !== 'stdio' ? undefined : options.shareProgram
+    if (!share) return factory
+    return { ...factory, open: (events) => share(JSON.stringify([name, planned.entry]), factory.open, events) }
   }
 
   /** A server that the user did not write may have failed for want of a credential that it was not given. */
