@@ -77,6 +77,9 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../../packages/loader
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../../packages/lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../../packages/output-limits
@@ -101,6 +104,9 @@ importers:
       '@mcpmoor/store':
         specifier: workspace:^
         version: link:../../packages/store
+      '@mcpmoor/store-valkey':
+        specifier: workspace:^
+        version: link:../../packages/store-valkey
       '@mcpmoor/telemetry':
         specifier: workspace:^
         version: link:../../packages/telemetry
@@ -181,6 +187,9 @@ importers:
         specifier: ^6.9.1
         version: 6.9.1
     devDependencies:
+      '@mcpmoor/store-valkey':
+        specifier: workspace:^
+        version: link:../../packages/store-valkey
       '@mcpmoor/testkit':
         specifier: workspace:^
         version: link:../../tooling/testkit
@@ -363,6 +372,9 @@ importers:
       '@mcpmoor/loader':
         specifier: workspace:^
         version: link:../loader
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../lock
       '@mcpmoor/output-limits':
         specifier: workspace:^
         version: link:../output-limits
@@ -430,6 +442,9 @@ importers:
       '@mcpmoor/env':
         specifier: workspace:^
         version: link:../env
+      '@mcpmoor/lock':
+        specifier: workspace:^
+        version: link:../lock
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
