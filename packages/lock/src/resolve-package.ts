@@ -80,7 +80,7 @@ async function imageDigest(target: Target, request: ImageRequest): Promise<strin
 
 /**
  * Finds the exact package that a server's entry would run today. An npm package is installed too. With
- * `mayLackRunner`, a missing uv or docker leaves the package unpinned.
+ * `mayLackRunner`, a uv or docker that is missing or fails leaves the package unpinned.
  */
 export async function resolvePackage(
   plan: Plan,
@@ -94,7 +94,7 @@ export async function resolvePackage(
   const asked = { type: request.type, requested: request.requested }
   if (request.problem !== undefined) return { package: asked, unpinned: request.problem }
   return pinned({ ...options, plan, server, launch, line }, request).catch((error: unknown) => {
-    if (!options.mayLackRunner || !(error instanceof McpmoorError) || error.code !== 'not-configured') throw error
+    if (!options.mayLackRunner || !(error instanceof McpmoorError) || error.code === 'cancelled') throw error
     if (request.type === 'npm') throw error
     return { package: asked, unpinned: error.message }
   })

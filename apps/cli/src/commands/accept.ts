@@ -1,5 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { acceptToolChanges } from '@mcpmoor/host'
+import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { findServer } from '../servers/use-server.ts'
 
@@ -8,5 +9,9 @@ export async function run(cli: Invocation): Promise<void> {
   const { plan, server } = await findServer(cli, target)
   const accepted = await acceptToolChanges(plan, server, { tools: tools.length > 0 ? tools : undefined })
   const lines = accepted.map(({ tool, change }) => oneLine(`Accepted: "${tool}" ${change}`))
-  cli.out.result({ server: server.name, accepted }, lines.length > 0 ? lines : ['No change is waiting to be accepted'])
+  const update = describeRemedy({ action: 'update-lock', server: server.name })
+  const nothing = server.lock
+    ? oneLine(`It is locked. To accept what its lock holds, ${update}`)
+    : 'No change is waiting to be accepted'
+  cli.out.result({ server: server.name, accepted }, lines.length > 0 ? lines : [nothing])
 }

@@ -3,9 +3,10 @@ import { logFiles, type LogRecord } from '@mcpmoor/host'
 import { entryLines, field, placeOf } from '../display/entry.ts'
 import { logLine } from '../display/log-line.ts'
 import { logReader } from '../display/log-reader.ts'
-import { diagnosticLine } from '../display/remedy.ts'
+import { describeRemedy, diagnosticLine } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { heldWords } from '../lock/held-lines.ts'
 import type { Health } from '../servers/health.ts'
 import { failureLine } from './failure-line.ts'
 import { page } from './page.ts'
@@ -42,6 +43,12 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
       field('Status', statusText(health)),
       ...(issue ? [field('Issue', issue)] : []),
       ...(hint ? [field('Fix', oneLine(hint))] : []),
+      ...(health.held?.length
+        ? [
+            field('Held', styled('yellow', heldWords(health.held))),
+            field('Fix', describeRemedy({ action: 'check-lock', server: name })),
+          ]
+        : []),
       ...entryLines(planned),
       ...(revision
         ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]

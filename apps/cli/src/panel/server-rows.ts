@@ -14,13 +14,15 @@ export function serverRows(host: Host): Health[] {
 
 export const rowId = ({ planned: { name, scope, file } }: Health): string => JSON.stringify([name, scope, file])
 
-export const lacksTools = ({ state, toolCount }: Health): boolean =>
-  state.status === 'connected' && state.details.capabilities.tools !== undefined && toolCount === 0
+export const lacksTools = ({ state, toolCount, held }: Health): boolean =>
+  !held?.length && state.status === 'connected' && state.details.capabilities.tools !== undefined && toolCount === 0
 
 export const NO_TOOLS = 'It says that it has tools, and lists none that may be used.'
 
 /** The status, without the count that has a column of its own. */
 export function statusCell(health: Health): Text {
+  if (health.held?.length)
+    return [statusText({ ...health, toolCount: undefined }), styled('yellow', ` · ${health.held.length} held`)]
   return lacksTools(health)
     ? styled('yellow', '! Connected, but no tools')
     : statusText({ ...health, toolCount: undefined })

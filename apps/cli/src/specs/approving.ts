@@ -29,10 +29,28 @@ export const APPROVING: Command[] = [
     summary: "Accept changes by which a server's tools are trusted more",
     details: [
       'A tool that turns read-only, or stops requiring a yes, is treated as before until you accept that. A running gateway follows at once.',
+      'What the lock of a locked server holds is accepted with "mcpmoor lock --update".',
     ],
     arguments: [NAME, { name: 'TOOL', summary: 'Only these tools', optional: true, repeats: true }],
     examples: ['mcpmoor accept files', 'mcpmoor accept files search_files'],
     load: () => import('../commands/accept.ts'),
+  },
+  {
+    name: 'lock',
+    summary: "Pin servers' packages, tools, prompts and instructions",
+    details: [
+      'An npx server is installed once, with every dependency at its recorded integrity, and then starts directly and offline. A uvx server is pinned to its version, and a container to its digest.',
+      'A tool, a prompt or instructions that are new or changed are held until --update accepts them. Running gateways follow at once.',
+      "A project's servers are locked in .mcp-lock.json, beside .mcp.json; commit it. Other locks are kept in mcpmoor's state folder.",
+    ],
+    arguments: [{ ...NAMES, name: 'SERVER', summary: 'Only these servers', optional: true }],
+    options: [
+      { name: 'check', summary: 'Show what differs from the lock, and exit with 1 if anything does' },
+      { name: 'update', summary: 'Take the newest package that the entry allows, show what differs, and accept it' },
+      { name: 'remove', summary: 'Unlock the named servers' },
+    ],
+    examples: ['mcpmoor lock', 'mcpmoor lock --check', 'mcpmoor lock --update files'],
+    load: () => import('../commands/lock.ts'),
   },
   {
     name: 'reset-project-choices',

@@ -1,8 +1,9 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { ignore, within } from '@mcpmoor/protocol/internal'
 import { qualifiedName } from '@mcpmoor/tool-schema'
-import { contextOf, type ContextOptions } from '../api.ts'
+import { contextOf, type ContextOptions, type ServerStatus } from '../api.ts'
 import { unavailableError } from '../connection/failure.ts'
+import { heldError } from '../lock/held.ts'
 import { refusal } from '@mcpmoor/scopes'
 import type { ModelTool } from './directory.ts'
 import type { ToolLists, ToolRegistry } from './registry.ts'
@@ -15,6 +16,16 @@ export interface Unresolved {
   server: string
   tool: string
   error: McpmoorError
+}
+
+function heldTool(servers: ServerStatus[], wanted: string): McpmoorError | undefined {
+  for (const { name: server, held = [] } of servers) {
+    const isWanted = (name: string) =>
+      name === wanted || [wanted, `mcp__${wanted}`].includes(qualifiedName(server, name))
+    const found = held.find(({ kind, name }) => kind === 'tools' && isWanted(name))
+    if (found) return heldError(server, found)
+  }
+  return undefined
 }
 
 /** Finds a tool that the directory lacks: its server may not be up yet, or its list may be old. Or says why not. */
@@ -59,6 +70,7 @@ export async function findTool(
   const reason = leftOut.find((tool) => name === tool.name || name === `mcp__${tool.name}`)?.reason
   if (isMeta) trouble = unknown(`${name} is no server's tool`, 'call it directly')
   else if (reason) trouble = unknown(`the tool ${name} is left out because ${reason}`)
+  else trouble ??= heldTool(registry.servers(lists), name)
   const names = () => tools.map((tool) => tool.name)
   const error =
     trouble ??
