@@ -362,7 +362,10 @@ export class UpstreamServer {
     const factory = await transportFactory(planned, this.#runtime, timeouts, secrets, lock)
     const share = principal || planned.entry.type !== 'stdio' ? undefined : options.shareProgram
     if (!share) return factory
-    return { ...factory, open: (events) => share(JSON.stringify([name, planned.entry]), factory.open, events) }
+    return {
+      ...factory,
+      open: (events) => share(JSON.stringify([name, planned.entry, planned.lock?.pin]), factory.open, events),
+    }
   }
 
   /** A server that the user did not write may have failed for want of a credential that it was not given. */
