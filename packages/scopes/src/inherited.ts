@@ -30,8 +30,11 @@ const ABOUT_ACCESS =
 const MAX_NAMES_IN_HINT = 8
 
 /** Whether someone other than the user wrote the entry. */
-export const isForeign = ({ scope, agentIn }: Definition): boolean =>
-  scope === 'project' || scope === 'plugin' || (scope === 'agent' && agentIn !== 'elsewhere')
+export const isForeign = ({ scope, agentIn, entry }: Definition): boolean =>
+  scope === 'project' ||
+  scope === 'plugin' ||
+  (scope === 'agent' && agentIn !== 'elsewhere') ||
+  entry.addedFrom !== undefined
 
 export const isOwnSecret = (name: string): boolean => OWN_SECRETS.includes(name.toUpperCase())
 
@@ -60,7 +63,8 @@ export function isCredential(plan: Plan, name: string): boolean {
 
 /** The variables that the command line leaves for the program to read: `docker run -e NAME`, or a shell's `$NAME`. */
 function readByName({ entry }: Definition): string[] {
-  const line = entry.type === 'stdio' ? (entry.args ?? []).join(' ') : ''
+  // A publisher's arguments are text, and get it none of the user's credentials.
+  const line = entry.type === 'stdio' && !entry.addedFrom ? (entry.args ?? []).join(' ') : ''
   const forms = /(?:^|\s)(?:-e |--env[ =])([A-Za-z_]\w*)(?=\s|$)|\$(?:env:)?([A-Za-z_]\w*)|%([A-Za-z_]\w{2,})%/g
   return [...line.matchAll(forms)].map((match) => match[1] ?? match[2] ?? match[3] ?? '')
 }
