@@ -1,6 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import * as oauth from '@mcpmoor/oauth'
-import { type Definition, type Plan, type PlannedServer, refusal, resolveLaunch } from '@mcpmoor/scopes'
+import { type Definition, type Plan, type PlannedServer, refusal, resolveLaunch, userVariables } from '@mcpmoor/scopes'
 import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import { readSecrets } from './secrets.ts'
@@ -15,11 +15,8 @@ export interface LoginOptions extends oauth.LoginOptions {
 async function signInAccount(plan: Plan, server: Definition, store?: CredentialStore, http?: HttpClient) {
   const { name } = server
   const stored = serverStore(plan, server, store)
-  const launch = resolveLaunch(
-    plan,
-    server,
-    await readSecrets(plan, server, stored, resolveLaunch(plan, server).missing),
-  )
+  const open = new Set([...resolveLaunch(plan, server).missing, ...userVariables(plan, server).map(({ name }) => name)])
+  const launch = resolveLaunch(plan, server, await readSecrets(plan, server, stored, [...open]))
   if (launch.type === 'stdio' || launch.type === 'ws') {
     throw new McpmoorError('usage', `"${name}" is a ${launch.type} server, which has no sign-in`, {
       server: name,
@@ -48,7 +45,42 @@ export async function setClientSecret(
 }
 
 /** Signs in to a server that may start. Every process that uses the server sees the result at once. */
-export async function login(plan: Plan, server: PlannedServer, options: LoginOptions = {}): Promise<oauth.LoginResult> {
+export function login(plan: Plan, server: PlannedServer, options: LoginOptions = {}): Promise<oauth.LoginResult> {
+  return withAccount(plan, server, options, (account) => oauth.login(account, options))
+}
+
+/** Whether a person could sign in to the server. It asks the server, and throws if that cannot be reached. */
+export function offersSignIn(plan: Plan, server: PlannedServer, options: Pick<LoginOptions, 'store' | 'signal'> = {}) {
+  return withAccount(plan, server, options, (account) => oauth.offersSignIn(account, options.signal)).catch(
+    (error: unknown) => {
+      if (error instanceof McpmoorError && error.code === 'usage') return false
+      throw error
+    },
+  )
+}
+
+/** Begins a sign-in whose redirect comes to a web server. Keep the result, which is secret, for `finishLogin`. */
+export function beginLogin(plan: Plan, server: PlannedServer, redirectUri: string, store?: CredentialStore) {
+  return withAccount(plan, server, { store }, (account) => oauth.beginLogin(account, redirectUri))
+}
+
+/** Takes the query of the redirect, and stores the tokens. If the provider wants another visit, it gives that one. */
+export function finishLogin(
+  plan: Plan,
+  server: PlannedServer,
+  pending: oauth.PendingLogin,
+  query: URLSearchParams,
+  store?: CredentialStore,
+) {
+  return withAccount(plan, server, { store }, (account) => oauth.finishLogin(account, pending, query))
+}
+
+async function withAccount<T>(
+  plan: Plan,
+  server: PlannedServer,
+  options: Pick<LoginOptions, 'store' | 'signal'>,
+  work: (account: oauth.Account) => Promise<T>,
+): Promise<T> {
   const { name, verdict } = server
   if (verdict.kind !== 'ready') throw refusal(name, server, [])
   const http = await openHttpClient(plan)
@@ -64,7 +96,7 @@ export async function login(plan: Plan, server: PlannedServer, options: LoginOpt
         hint: 'to sign in with OAuth, remove it from "headers" or the headersHelper, or the user from "url"',
       })
     }
-    return await oauth.login(account, options)
+    return await work(account)
   } finally {
     options.signal?.removeEventListener('abort', close)
     await http.close()

@@ -5,10 +5,13 @@ import { accountKey } from '@mcpmoor/oauth'
 import {
   changePlan,
   type Definition,
+  isPersonal,
   type Launch,
   type Plan,
   type PlannedServer,
   resolveLaunch,
+  userValueFault,
+  userVariables,
   variablesOf,
 } from '@mcpmoor/scopes'
 import { type CredentialStore, hashKey } from '@mcpmoor/store/credentials'
@@ -26,14 +29,17 @@ function launchWithout(plan: Plan, server: Definition, variable: string, isLeftO
 }
 
 /** A variable with a name like a secret's, such as `AUTH_SERVER`, may still choose the program or the host. */
-function placesOf(launch: Launch): string[] {
+const placesOf = (launch: Launch) => [...(launch.type === 'stdio' ? [launch.command] : []), ...hostsOf(launch)]
+
+function hostsOf(launch: Launch): string[] {
   const words = launch.type === 'stdio' ? launch.args : [launch.url]
   const urls = words.flatMap((word) => word.match(/\w+:\/\/\S+/g) ?? []).filter((url) => URL.canParse(url))
-  return [...(launch.type === 'stdio' ? [launch.command] : []), ...urls.map((url) => new URL(url).host)]
+  return urls.map((url) => new URL(url).host)
 }
 
 /** Holds the expanded endpoint, so a variable that moves the server leaves the secret behind. */
 function idOf(plan: Plan, server: Definition, variable: string): string {
+  if (isPersonal(plan, server)) return SECRET_PREFIX + hashKey(variable, hostsOf(resolveLaunch(plan, server)))
   const launch = launchWithout(plan, server, variable)
   // A plugin's folder changes with each of its versions.
   const lasting = (word: string) => (server.plugin ? word.replaceAll(server.plugin.root, '') : word)
@@ -45,11 +51,18 @@ function idOf(plan: Plan, server: Definition, variable: string): string {
   )
 }
 
+/** Why the user of a plan may not give this value. It is asked on reading too, since the entry may have changed. */
+function refusedValue(plan: Plan, server: Definition, name: string, value: string): string | undefined {
+  if (!isPersonal(plan, server)) return undefined
+  const variable = userVariables(plan, server).find((one) => one.name === name)
+  return variable ? userValueFault(variable, value) : `"${server.name}" takes no ${name} from its users`
+}
+
 export async function readSecrets(plan: Plan, server: Definition, { store, group }: ServerStore, names: string[]) {
   const found: [string, string][] = []
   for (const name of names.length > 0 && (await store.list(group)).length > 0 ? names : []) {
     const item = await explained(server.name, () => store.get(group, idOf(plan, server, name)))
-    if (item?.secret !== undefined) found.push([name, item.secret])
+    if (item?.secret !== undefined && !refusedValue(plan, server, name, item.secret)) found.push([name, item.secret])
   }
   return Object.fromEntries(found)
 }
@@ -91,6 +104,8 @@ export async function setSecret(
   if (Buffer.byteLength(secret) > MAX_SECRET_BYTES) {
     throw new McpmoorError('limit-exceeded', `The value for ${name} is larger than 64 KiB; nothing was stored`)
   }
+  const refused = refusedValue(plan, server, name, secret)
+  if (refused) throw new McpmoorError('usage', `${refused}; nothing was stored`)
   const [{ store, group }, id] = [serverStore(plan, server, given), idOf(plan, server, name)]
   const write = () => store.set(group, id, { label: { name }, version: randomUUID(), secret })
   await explained(server.name, () => store.withLock(group, id, write))

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
-import { type Definition, type Plan, variablesOf } from '@mcpmoor/scopes'
+import { type Definition, isPersonal, type Plan, variablesOf } from '@mcpmoor/scopes'
 import { realPath } from '@mcpmoor/store/internal'
 import { type CredentialStore, hashKey, openCredentialStore, systemKeychain } from '@mcpmoor/store/credentials'
 
@@ -19,20 +19,32 @@ function identityOf({ folders }: Plan, server: Definition): unknown {
   return [name, declaredIn, scope === 'local' || !declaredIn ? folders.root : '', entry.command, entry.args ?? []]
 }
 
+/** The files and keychain of the user who runs this program. */
+export function defaultStore(plan: Plan): CredentialStore {
+  const off = /^(off|0|false|no)$/i.test(variablesOf(plan).MCPMOOR_KEYCHAIN ?? '')
+  return openCredentialStore(path.join(plan.folders.state, 'credentials'), off ? undefined : systemKeychain())
+}
+
 /** The place in a store of all that is kept for one server. */
 export interface ServerStore {
   store: CredentialStore
   group: string
+  /** For a user's own server whose entry names a client: the operator's group, which holds that client's secret. */
+  clientGroup?: string
 }
 
 /**
  * All that is stored for a name and an endpoint as written. Each credential is further bound to what that expands to.
  * The default store is the user's files and keychain.
  */
-export function serverStore(plan: Plan, server: Definition, store?: CredentialStore): ServerStore {
-  const off = /^(off|0|false|no)$/i.test(variablesOf(plan).MCPMOOR_KEYCHAIN ?? '')
-  store ??= openCredentialStore(path.join(plan.folders.state, 'credentials'), off ? undefined : systemKeychain())
-  return { store, group: hashKey(identityOf(plan, server)) }
+export function serverStore(plan: Plan, server: Definition, store = defaultStore(plan)): ServerStore {
+  const operators = () => hashKey(identityOf(plan, server))
+  if (!isPersonal(plan, server)) return { store, group: operators() }
+  const { name, entry } = server
+  const namesClient = entry.type !== 'stdio' && entry.oauth?.clientId !== undefined
+  // A user's key outlasts a new version of the operator's program, and is found by replicas whose paths differ.
+  const group = hashKey('user', plan.user, remoteIdentity(server) ?? name)
+  return { store, group, clientGroup: namesClient ? operators() : undefined }
 }
 
 export const isDamage = (error: unknown): error is McpmoorError =>

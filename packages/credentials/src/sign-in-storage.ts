@@ -25,13 +25,35 @@ function recordIn(item: Credential | undefined): SignInRecord {
 const signatureOf = ({ session, clientSecret }: SignInRecord) =>
   JSON.stringify([session?.loginId, clientSecret?.secret])
 
+/** A user signs in through the operator's client. Its secret is stored once, and nothing else of the operator's is read. */
+function withOperatorsClient(own: SignInStorage, operators: SignInStorage): SignInStorage {
+  return {
+    ...own,
+    read: async (key) => ({ ...(await own.read(key)), clientSecret: (await operators.read(key)).clientSecret }),
+    async write(key, { clientSecret: used, ...record }) {
+      await own.write(key, record)
+      const isUnbound = ({ clientSecret: kept }: SignInRecord) => kept?.secret === used?.secret && !kept?.provider
+      if (!used?.provider || !isUnbound(await operators.read(key))) return
+      // From now on, the secret goes to no other provider.
+      await operators.exclusive(key, 'change', async () => {
+        const current = await operators.read(key)
+        if (isUnbound(current)) await operators.write(key, { ...current, clientSecret: used })
+      })
+    },
+  }
+}
+
 /** One credential as the storage of one account, so the key says nothing new. */
 export function signInStorage(
   name: string,
-  { store, group }: ServerStore,
+  { store, group, clientGroup }: ServerStore,
   id: string,
   onWarning?: (text: string) => void,
 ): SignInStorage {
+  if (clientGroup !== undefined) {
+    const own = signInStorage(name, { store, group }, id, onWarning)
+    return withOperatorsClient(own, signInStorage(name, { store, group: clientGroup }, id))
+  }
   const get = () =>
     explained(name, async () => {
       const credential = await store.get(group, id)
