@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { ClientCapabilities, ListName, ServerDetails } from '@mcpmoor/protocol'
 import { ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
-import { type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
+import { isPersonal, type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
 import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
@@ -24,7 +24,7 @@ export interface CachedDiscovery {
   hints: CacheHints
 }
 
-export const isPrivate = ({ hints }: CachedDiscovery): boolean => Object.values(hints).some((hint) => hint?.private)
+const isPrivate = ({ hints }: CachedDiscovery): boolean => Object.values(hints).some((hint) => hint?.private)
 
 /** A server may show a client that renders apps other tools in place of its plain ones, so lacking that counts too. */
 export const abilitiesOf = (capabilities: ClientCapabilities): string[] => [
@@ -63,7 +63,7 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
     launch.type === 'stdio'
       ? [launch.command, launch.args, launch.cwd]
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
-  const stored = launch.type !== 'stdio' || launch.missing.length > 0
+  const stored = launch.type !== 'stdio' || launch.missing.length > 0 || isPersonal(plan, server)
   const storedVersion = stored && (await (await credentialsOf(plan, server, stores)).version())
   const variables = Object.entries(decidingVariables(plan, launch))
   const account = [
@@ -113,7 +113,7 @@ export class DiscoveryCache {
     this.#server = server
     this.#stores = stores
     this.#store = listStore(plan, stores)
-    this.#prefix = [plan.folders.root, server.name]
+    this.#prefix = isPersonal(plan, server) ? ['users', plan.user ?? '', server.name] : [plan.folders.root, server.name]
   }
 
   /** With `anySettings`, what the same account was shown under other variables will do. */

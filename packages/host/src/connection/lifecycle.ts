@@ -1,8 +1,9 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { ListName } from '@mcpmoor/protocol'
 import { dateOf, ignore, LISTS } from '@mcpmoor/protocol/internal'
-import { variablesOf } from '@mcpmoor/scopes'
+import { isPersonal, userVariables, variablesOf } from '@mcpmoor/scopes'
 import type { ServerState } from '../api.ts'
-import { abilitiesOf, type CachedDiscovery, DiscoveryCache, isPrivate, loadCrypto } from '../discovery-cache.ts'
+import { abilitiesOf, type CachedDiscovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
 import type { Runtime } from '../runtime.ts'
 import { switchSetting } from '../variables.ts'
 import { offers } from './catalog.ts'
@@ -22,6 +23,9 @@ const WARM_UP_MS = [500, 1000, 2000, 4000, 8000]
 const POLL_MS = 500
 /** How long after a failure `start` tries a server again. */
 const RETRY_MS = 30_000
+/** Users are many, so their processes stop when idle by default, and a connection that only gave its lists ends sooner. */
+const [USER_IDLE_MS, USER_UNUSED_MS] = [10 * 60_000, 30_000]
+const USER_POLL_MS = 60_000
 
 /** The background work for one server: starting it, its cached lists, noticing a sign-in, and stopping it when idle. */
 export class ServerLifecycle {
@@ -39,6 +43,12 @@ export class ServerLifecycle {
   #saved: Promise<void> = Promise.resolve()
   #unsaved: (() => Promise<void>) | undefined
   #refusedVersion: Promise<string | undefined> | undefined
+  /** Of a user's own server: the version of the credentials that it connects with, and the same once it matters. */
+  #usedVersion: Promise<string | undefined> | undefined
+  #guardedVersion: string | undefined
+  /** Set for a user's program that had no cached lists, and was not started for that alone. */
+  #deferred = false
+  #settle: (() => void) | undefined
   #cancelTimer = () => {}
   #closed = false
 
@@ -56,8 +66,10 @@ export class ServerLifecycle {
     else if (connection.state.status === 'failed' && connection.sinceFailure >= RETRY_MS && !catalog.lists.tools) {
       connection.open(true).catch(ignore)
     } else if (connection.state.status === 'idle') {
-      // The cache is still being read.
-      this.starting = { ...this.starting, done: this.starting.done.then(() => this.#renewExpired()).then(ignore) }
+      // The cache is still being read, or had nothing.
+      const goOn = () => (this.#deferred ? connection.open(true) : this.#renewExpired())
+      const since = this.#deferred ? this.#runtime.clock.now() : this.starting.since
+      this.starting = { since, done: this.starting.done.then<unknown>(goOn).then(ignore, ignore) }
     } else {
       const renewal = this.#renewExpired()
       if (renewal) this.starting = { since: this.#runtime.clock.now(), done: renewal.then(ignore) }
@@ -70,21 +82,48 @@ export class ServerLifecycle {
   }
 
   changed(state: ServerState): void {
-    const { live, idleStopMs } = this.#runtime.options
+    const { live } = this.#runtime.options
     this.#cancelTimer()
+    if (this.#isPersonal) this.#noteStarting(state.status === 'connecting')
     if (state.status === 'connecting') {
       this.#cache = this.#newCache()
+      this.#deferred = false
+      if (this.#isPersonal) this.#noteCredentials()
       setImmediate(loadCrypto)
     } else if (state.status === 'needs-auth') {
-      this.#refusedVersion = this.#credentialsVersion()
-      if (live) this.#pollSignIn()
+      this.#refusedVersion = this.#usedVersion ?? this.#credentialsVersion()
+      // A user's sign-in is looked for only when their tools are needed.
+      if (live && !this.#isPersonal) this.#pollSignIn()
     } else if (state.status === 'connected') {
       this.#save()
       if (this.#reads) void this.listTheRest()
       if (live) this.#awaitTools(WARM_UP_MS)
-      const stoppable = this.#server.planned?.entry.type === 'stdio' && !this.#server.isChannel
-      if (idleStopMs && stoppable) this.#stopWhenIdle(idleStopMs, idleStopMs)
+      this.#stopWhenIdle(this.#idleMs)
     }
+  }
+
+  /** Ends a user's connection if their credentials are no longer those that it has. With none, there is nothing to wait for. */
+  checkCredentials(): Promise<void> | undefined {
+    const { connection, catalog, planned } = this.#server
+    const [{ client }, used] = [connection, this.#guardedVersion]
+    if (used === undefined || !client || !planned) return undefined
+    const check = async () => {
+      const { plan, options } = this.#runtime
+      const now = await (await credentialsOf(plan, planned, options.stores)).version().catch((cause: unknown) => {
+        const message = `"${planned.name}" was not used, since the store with its credentials is not available`
+        throw new McpmoorError('connection-failed', message, { server: planned.name, hint: 'try again shortly', cause })
+      })
+      if (now === used || connection.client !== client) return
+      const lists = Object.keys(catalog.lists) as ListName[]
+      const ended = connection.rest({ status: 'idle' }, 'its credentials were changed')
+      // They were those of another account.
+      catalog.lists = {}
+      catalog.hints = {}
+      this.#deferred = true
+      for (const list of lists) this.#server.listChanged(list)
+      await ended
+    }
+    return check()
   }
 
   listChanged(): void {
@@ -115,8 +154,40 @@ export class ServerLifecycle {
 
   close(): Promise<unknown> {
     this.#closed = true
+    this.#settle?.()
     this.#cancelTimer()
     return Promise.all([this.#saved, this.#server.trust?.saved])
+  }
+
+  get #isPersonal(): boolean {
+    return isPersonal(this.#runtime.plan, this.#server.planned)
+  }
+
+  get #isProgram(): boolean {
+    return this.#server.planned?.entry.type === 'stdio'
+  }
+
+  #noteCredentials(): void {
+    const { planned } = this.#server
+    const hasVariables = planned && userVariables(this.#runtime.plan, planned).length > 0
+    if (this.#isProgram && !hasVariables) return
+    const used = (this.#usedVersion = this.#credentialsVersion())
+    this.#guardedVersion = 'unknown'
+    void used.then((version = 'unknown') => {
+      // Where nothing is stored, nothing can be withdrawn, and calls are spared the look.
+      if (used === this.#usedVersion) this.#guardedVersion = version || hasVariables ? version : undefined
+    })
+  }
+
+  /** A user's server connects whenever they sign in, and whoever asks for its tools meanwhile has to wait as for a start. */
+  #noteStarting(isConnecting: boolean): void {
+    if (isConnecting && !this.#settle) {
+      const done = new Promise<void>((resolve) => (this.#settle = resolve))
+      this.starting = { since: this.#runtime.clock.now(), done }
+    } else if (!isConnecting) {
+      this.#settle?.()
+      this.#settle = undefined
+    }
   }
 
   #newCache(): DiscoveryCache | undefined {
@@ -127,11 +198,10 @@ export class ServerLifecycle {
 
   /** Writes the lists to the cache. Writes follow one another, and those that pile up become one. */
   #save(): void {
-    const { connection, catalog, uses } = this.#server
-    const { clock, identity, principal } = this.#runtime
+    const { connection, catalog } = this.#server
+    const { clock, identity } = this.#runtime
     const cache = this.#cache
-    // All users read one cache, and what a server lists after a user's requests may be that user's own.
-    if (this.#switch === false || !cache || !connection.client || (principal && uses > 0)) return
+    if (this.#switch === false || !cache || !connection.client) return
     const abilities = abilitiesOf(identity.capabilities)
     const found = {
       time: dateOf(clock),
@@ -140,7 +210,6 @@ export class ServerLifecycle {
       lists: catalog.lists,
       hints: catalog.hints,
     }
-    if (principal && isPrivate(found)) return
     const waits = this.#unsaved !== undefined
     this.#unsaved = () => cache.write(found, connection.secrets)
     if (waits) return
@@ -175,7 +244,7 @@ export class ServerLifecycle {
       else this.#watchTrust()
     }
     this.#watchingTrust = true
-    this.#runtime.clock.after(POLL_MS, () => void check(), { background: true })
+    this.#runtime.clock.after(this.#isPersonal ? USER_POLL_MS : POLL_MS, () => void check(), { background: true })
   }
 
   get #switch(): boolean | undefined {
@@ -189,21 +258,22 @@ export class ServerLifecycle {
   async #start(): Promise<void> {
     const server = this.#server
     const { connection } = server
-    const saved = this.#reads && !server.isChannel ? await this.#newCache()?.read() : undefined
-    const found = saved && this.#runtime.principal && isPrivate(saved) ? undefined : saved
+    const found = this.#reads && !server.isChannel ? await this.#newCache()?.read() : undefined
     const old = found && this.#isOld(found)
     // A server that offers tools and listed none may only have been warming up.
     const complete = found && (found.lists.tools?.length || !offers(found.details, 'tools'))
     // A short-lived host would end before a renewal behind the scenes did.
     const usable =
       complete && (!old || this.#runtime.options.live) && (await server.trust?.sync().catch(ignore)) !== undefined
+    const waitsForUse = this.#isPersonal && this.#isProgram && !server.isChannel && connection.state.status === 'idle'
+    if (!usable && waitsForUse) return void (this.#deferred = true)
     if (!usable || this.#closed || connection.state.status !== 'idle') return void (await connection.open(true))
     server.details = found.details
     server.catalog.lists = found.lists
     server.catalog.hints = found.hints
     await connection.rest({ status: 'cached', since: found.time, details: found.details })
     for (const list of Object.keys(found.lists)) server.listChanged(list as ListName)
-    if (old) void this.renew()
+    if (old && !waitsForUse) void this.renew()
   }
 
   #isOld({ time, abilities }: CachedDiscovery): boolean {
@@ -237,11 +307,21 @@ export class ServerLifecycle {
     if (!this.#closed) this.#cancelTimer = this.#runtime.clock.after(ms, task, { background: true })
   }
 
-  #stopWhenIdle(idleMs: number, wait: number): void {
+  /** How long the connection may go without use. */
+  get #idleMs(): number {
+    const { uses, isChannel } = this.#server
+    const { idleStopMs = this.#isPersonal ? USER_IDLE_MS : 0 } = this.#runtime.options
+    const idleMs = (this.#isProgram && idleStopMs) || Infinity
+    return isChannel ? Infinity : this.#isPersonal && uses === 0 ? Math.min(idleMs, USER_UNUSED_MS) : idleMs
+  }
+
+  #stopWhenIdle(wait: number): void {
+    if (wait === Infinity) return
     this.#later(wait, () => {
       const { inFlight, lastUsed, subscriptions } = this.#server
+      const idleMs = this.#idleMs
       const left = inFlight > 0 || !subscriptions.empty ? idleMs : lastUsed + idleMs - this.#runtime.clock.now()
-      if (left > 0) this.#stopWhenIdle(idleMs, left)
+      if (left > 0) this.#stopWhenIdle(left)
       else void this.#rest()
     })
   }

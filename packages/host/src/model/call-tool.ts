@@ -2,6 +2,8 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Listed, RequestOptions } from '../api.ts'
+import { CONNECT_TOOL, isConnectTool } from '../connection/connect-tool.ts'
+import { unavailableError } from '../connection/failure.ts'
 import { withheldHintFor } from '../connection/upstream-server.ts'
 import { moment } from '../shown-schemas.ts'
 import { innerArguments } from './arguments.ts'
@@ -10,7 +12,7 @@ import { isAppOnly, type ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
 import { withInstructions } from './greeting.ts'
 import { ModelCall } from './model-call.ts'
-import { type Result, toldToModel } from './results.ts'
+import { type Result, textResult, toldToModel } from './results.ts'
 import { limited } from './saved-results.ts'
 import type { ScriptContext } from './script-tools.ts'
 
@@ -44,7 +46,25 @@ export function callTool(
     state.lists = outcome.lists
     return outcome.found
   }
-  return find().then((tool) => ('error' in tool ? refuse(state, tool, asked) : run(state, tool, asked)))
+  return find().then((tool) => {
+    if (!('error' in tool)) return run(state, tool, asked)
+    // The same call comes again once the user has connected, when the server's own tools have taken its place.
+    const isVisible = () =>
+      registry.host.options.users?.connectUrl &&
+      registry.servers(state.lists).some((server) => server.name === tool.server)
+    const isRepeat = tool.tool === CONNECT_TOOL && tool.error.code === 'unknown-tool' && isVisible()
+    return isRepeat ? connect(state, tool.server, asked) : refuse(state, tool, asked)
+  })
+}
+
+/** Answers the tool that stands in for a server which waits for its user's sign-in. */
+async function connect(state: ConversationState, server: string, asked: Asked): Promise<Result> {
+  const { registry } = state
+  const { state: now } = await registry.host.connect(server, asked.request)
+  if ('error' in now)
+    return refuse(state, { server, tool: CONNECT_TOOL, error: unavailableError(server, now.error) }, asked)
+  const how = registry.defers(state.lists) ? ` List them with search_tools ${JSON.stringify({ server })}.` : ''
+  return textResult(`"${server}" is connected, and its tools can be called.${how}`)
 }
 
 export function callScript(state: ConversationState, code: string, request: RequestOptions): Promise<Result> {
@@ -71,6 +91,7 @@ function run(state: ConversationState, tool: ModelTool, asked: Asked): Promise<R
   const { registry } = state
   const { args, request, via } = asked
   const { server } = tool
+  if (tool.tool === CONNECT_TOOL && isConnectTool(tool.definition)) return connect(state, server, asked)
   const checkReadOnly = (readOnly: unknown) => {
     if (via === 'call_readonly_tool' && readOnly !== true)
       throw new McpmoorError('denied', `${tool.name} is not marked read-only`, { hint: 'use call_tool' })

@@ -1,8 +1,10 @@
 import type { ClientName, ClientTraits } from '@mcpmoor/clients/traits'
+import type { McpmoorError } from '@mcpmoor/diagnostics'
 import { DEFAULT_MAX_OUTPUT_TOKENS, type TextLimit } from '@mcpmoor/output-limits'
 import { type Plan, variablesOf } from '@mcpmoor/scopes'
 import { DEFAULT_MAX_DESCRIPTION_LENGTH, type SchemaProfile } from '@mcpmoor/tool-schema'
 import { parseSearchSetting } from '@mcpmoor/tool-search'
+import type { RequestOptions } from '../api.ts'
 import { numberSetting, switchSetting } from '../variables.ts'
 
 const BACKGROUND_MS = 2 * 60_000
@@ -27,6 +29,8 @@ export interface ModelOptions {
   saveImages?: boolean
   /** Is told what the user should know, such as that a result was large or a tool is left out. */
   warn?(message: string): void
+  /** With `true`, a call throws this failure in place of giving it to the model, since the caller can mend it. */
+  rethrows?(error: McpmoorError, request: RequestOptions): boolean
 }
 
 export interface ViewOptions extends ModelOptions {
