@@ -26,6 +26,7 @@ export interface GatewayOptions
       | 'inProcess'
       | 'shareProgram'
       | 'clock'
+      | 'users'
     > {
   /** Serves only these. */
   servers?: string[]
@@ -109,6 +110,11 @@ export class Gateway {
   /** Moves a user to the rules of the token that they have come with. */
   noteClaims(principal: Principal): void {
     if (this.#tenants.has(principal.id)) this.host.forPrincipal(principal)
+  }
+
+  /** The tenant of a user who has one here. */
+  knownTenant({ id }: Principal): Tenant | undefined {
+    return this.#tenants.get(id)?.tenant
   }
 
   hasTenant(id: string | undefined): boolean {

@@ -54,6 +54,13 @@ const logging: Step = async (operation, dispatch, next) => {
   }
 }
 
+/** Ends a user's connection whose credentials they have since changed or withdrawn, perhaps in another process. */
+const credentials: Step = (operation, dispatch, next) => {
+  const { pool } = dispatch
+  const check = pool.runtime.principal && pool.entries.get(operation.server)?.lifecycle.checkCredentials()
+  return check ? check.then(() => next(operation, dispatch)) : next(operation, dispatch)
+}
+
 /** Lists a server's tools again before a call, once their `ttlMs` has passed. */
 const expiry: Step = (operation, dispatch, next) => {
   const entry = operation.method === 'tools/call' ? dispatch.pool.entries.get(operation.server) : undefined
@@ -111,7 +118,7 @@ const confirmation: Step = (operation, dispatch, next) => {
   })
 }
 
-const builtIn = [logging, expiry, rules, rateLimits, confirmation].reduceRight<Next>(
+const builtIn = [logging, credentials, expiry, rules, rateLimits, confirmation].reduceRight<Next>(
   (next, step) => (operation, dispatch) => step(operation, dispatch, next),
   (operation, dispatch) => dispatch.perform(operation, dispatch),
 )

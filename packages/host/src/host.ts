@@ -1,11 +1,12 @@
 import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
 import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
-import { type Plan, planFor, variablesOf } from '@mcpmoor/scopes'
+import { changePlan, type Plan, planFor, variablesOf } from '@mcpmoor/scopes'
 import { memoryCounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
 import { type Dispatch, dispatchOf, membersOf, runChain, runObserved } from './chain.ts'
+import { ProcessLimits } from './connection/process-limits.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import { listStore } from './discovery-cache.ts'
 import { PRODUCT } from './identity.ts'
@@ -19,6 +20,7 @@ import { nameKey, send } from './send.ts'
 import { ShownSchemas } from './shown-schemas.ts'
 import { openLog } from './server-log.ts'
 import { resolveTimeouts } from './timeouts.ts'
+import { userOptions, userPlan } from './users.ts'
 import { asksModern } from './variables.ts'
 
 /** In a long-lived host, a list of all servers waits this long for a slow one. */
@@ -38,7 +40,7 @@ interface Owner {
 }
 
 /** What all owners have in common. */
-interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'identity' | 'http'> {
+interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'processes' | 'identity' | 'http'> {
   log: ReturnType<typeof openLog> | undefined
   /** By principal. The one who runs the host has none, and comes first. */
   owners: Map<string | undefined, Owner>
@@ -74,6 +76,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     clock,
     log,
     counters: stores?.counters ?? memoryCounterStore(() => clock.now()),
+    processes: new ProcessLimits(clock, options.users),
     identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
     owners: new Map(),
     http: () =>
@@ -91,7 +94,8 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
 }
 
 function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: Audience): Owner {
-  const { options, clock, counters, identity, http, log, owners } = common
+  const { clock, counters, processes, identity, http, log, owners } = common
+  const options = principal ? userOptions(common.options, () => runtime.plan) : common.options
   const first = owners.get(undefined)
   const users = () => (principal ? [] : [...owners.values()].slice(1))
   const listeners = new Set<(event: HostEvent) => void>()
@@ -99,14 +103,17 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
   const messageListeners = new Set<(event: HostEvent) => void>()
   const notify = (event: HostEvent) => listeners.forEach((listener) => listener(event))
   let claims = principal?.claims
+  /** The plan of the owner's groups, of which their own is a copy. */
+  let followed = claims && planFor(plan, claims)
   let started = false
   let closed: Promise<void> | undefined
 
   const runtime: Runtime = {
-    plan: claims ? planFor(plan, claims) : plan,
+    plan: principal ? userPlan(plan, principal) : plan,
     options,
     clock,
     counters,
+    processes,
     identity,
     http,
     principal,
@@ -115,7 +122,7 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     },
     follow(latest) {
       claims = latest
-      if (first && !closed && planFor(first.host.plan, latest) !== runtime.plan) move(first.host.plan).catch(ignore)
+      if (first && !closed && planFor(first.host.plan, latest) !== followed) move(first.host.plan).catch(ignore)
     },
     roots: [],
     logLevel: undefined,
@@ -148,12 +155,14 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
   function ownerOf(user: Principal | undefined, ownAudience?: Audience): Owner {
     if (!user || closed) return owner
     const known = user.id === principal?.id ? owner : owners.get(user.id)
+    if (known) known.pool.runtime.principal = user
     known?.pool.runtime.follow(user.claims)
     return known ?? addOwner(common, (first ?? owner).host.plan, user, ownAudience)
   }
 
   async function move(whole: Plan): Promise<void> {
-    const next = claims ? planFor(whole, claims) : whole
+    followed = claims && planFor(whole, claims)
+    const next = followed ? changePlan(followed, { user: runtime.plan.user }) : whole
     const applied = Promise.all([pool.apply(next), ...users().map((user) => user.move(whole))])
     runtime.emit({ type: 'plan', plan: next })
     // A changed server starts once its old process has let go of its ports and locks.

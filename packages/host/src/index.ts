@@ -12,6 +12,7 @@ export type {
   ServerState,
   ServerStatus,
   ToolTypes,
+  UserOptions,
   WaitOptions,
 } from './api.ts'
 export { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
@@ -61,4 +62,5 @@ export { logFiles } from './server-log.ts'
 export type { CounterStore, KeyValueStore } from '@mcpmoor/store'
 export type { LogRecord, LogStore } from '@mcpmoor/store'
 export { toolResultJson, toolResultText } from './tool-result.ts'
+export { userKey, userPlan } from './users.ts'
 export { resolveTimeouts } from './timeouts.ts'

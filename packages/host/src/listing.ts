@@ -43,6 +43,8 @@ function known<Name extends ListName>(
 /** Asks the server for a list, unless the one at hand can be given: it is cached or within its `ttlMs`, or changes are announced. */
 async function update(pool: ServerPool, name: string, list: ListName, { signal, age }: ListOptions): Promise<void> {
   const { server, lifecycle } = pool.get(name)
+  const check = age !== 'known' && lifecycle.checkCredentials()
+  if (check) await check
   const { connection, catalog, details } = server
   const { state, client } = connection
   const { clock } = pool.runtime

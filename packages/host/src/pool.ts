@@ -111,7 +111,7 @@ export class ServerPool {
       return { name, planned, state: { status: kind, ...why } }
     }
     const { server } = this.get(name)
-    const toolCount = server.catalog.lists.tools && this.toolsOf(server).listed.length
+    const toolCount = server.catalog.lists.tools || server.awaitsUser ? this.toolsOf(server).listed.length : undefined
     const isShown = (tool: string) =>
       !['hidden', 'deny'].includes(toolAccess(this.runtime.plan, planned ?? { name }, tool))
     const held = server.lock?.held.filter((item) => item.kind !== 'tools' || isShown(item.name))

@@ -3,6 +3,7 @@ import type { Plan } from '@mcpmoor/scopes'
 import type { CounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, HostEvent, HostOptions } from './api.ts'
+import type { ProcessLimits } from './connection/process-limits.ts'
 import type { Principal } from './operation.ts'
 
 /** What all connections of one owner share. */
@@ -11,9 +12,10 @@ export interface Runtime {
   readonly options: HostOptions
   readonly clock: Clock
   readonly counters: CounterStore
+  readonly processes: ProcessLimits
   readonly identity: ClientIdentity
-  /** The owner, unless that is the user who runs the host. */
-  readonly principal: Principal | undefined
+  /** The owner as their latest request had them, unless that is the user who runs the host. */
+  principal: Principal | undefined
   /** Moves to the rules of these claims, which are the owner's as one of their tokens has them. */
   follow(claims: Principal['claims']): void
   /** Answers and hears for requests that bring no audience of their own. */

@@ -1,8 +1,9 @@
-import { type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import { isPersonal, type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 import type { TokenSource } from '@mcpmoor/transports/remote'
 import { openStdio } from '@mcpmoor/transports/stdio'
 import type { HostStores } from '../api.ts'
 import type { Timeouts } from '../timeouts.ts'
+import { personalLaunch, subjectTokenOf } from '../users.ts'
 import type { TransportFactory } from './connect.ts'
 import type { Runtime } from '../runtime.ts'
 
@@ -17,9 +18,11 @@ export async function credentialsOf(plan: Plan, server: PlannedServer, stores: H
 
 /** The entry expanded, with stored secrets in place of the variables that the environment lacks. */
 export async function launchOf(plan: Plan, server: PlannedServer, stores: HostStores | undefined): Promise<Launch> {
+  const stored = async (names: string[]) => (await credentialsOf(plan, server, stores)).secrets(names)
+  if (isPersonal(plan, server)) return personalLaunch(plan, server, stored)
   const launch = resolveLaunch(plan, server)
   if (launch.missing.length === 0) return launch
-  return resolveLaunch(plan, server, await (await credentialsOf(plan, server, stores)).secrets(launch.missing))
+  return resolveLaunch(plan, server, await stored(launch.missing))
 }
 
 /** For a configured server. Each secret that its transports use is added to `secrets`. */
@@ -44,7 +47,8 @@ export async function transportFactory(
     credentialsOf(plan, server, options.stores),
   ])
   const onSecret = rememberIn(secrets)
-  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http), onSecret)
+  const subject = () => subjectTokenOf(runtime.principal, options)
+  const tokens = launch.type === 'ws' ? undefined : masking(credentials.tokens(launch, http, subject), onSecret)
   const remote = { tokens, onSecret, firstByteMs: timeouts.firstByteMs, clock }
   return {
     open: (events) => openRemote(launch, http, events, remote),

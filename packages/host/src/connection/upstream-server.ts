@@ -18,12 +18,13 @@ import {
 } from '@mcpmoor/protocol'
 import { ignore, META, MODERN_REVISION, sleep, within } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
-import { type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
+import { isPersonal, type Plan, type PlannedServer, toolAccess, variablesOf, withheldHint } from '@mcpmoor/scopes'
 import type { Audience, RequestOptions, ServerState } from '../api.ts'
 import { type Timeouts, resolveTimeouts } from '../timeouts.ts'
 import { Callers } from './callers.ts'
 import { Catalog, type Lists } from './catalog.ts'
 import type { TransportFactory } from './connect.ts'
+import { canConnect, CONNECT_TOOL, connectToolTable } from './connect-tool.ts'
 import { requestFailure } from './failure.ts'
 import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
@@ -85,6 +86,8 @@ export class UpstreamServer {
   details: ServerDetails | undefined
   /** Whether its latest connection was another process's. */
   attached = false
+  /** Whether its tools cannot be listed before its user has signed in. */
+  awaitsUser = false
   inFlight = 0
   lastUsed = 0
   /** How many requests were made on somebody's behalf. A server that has had one may hold state. */
@@ -135,6 +138,8 @@ export class UpstreamServer {
   get tools(): ToolTable {
     if (this.#table) return this.#table
     const { name: server } = this
+    if (this.awaitsUser && !this.catalog.lists.tools)
+      return (this.#table = connectToolTable(server, this.access(CONNECT_TOOL)))
     const listed = this.passed('tools')
     const tools = this.trust?.apply(listed, ({ tool, change }) => {
       const message = `the tool "${tool}" has changed: it ${change}. It is treated as before until you accept that`
@@ -360,6 +365,8 @@ export class UpstreamServer {
       return { ...attachment, retries: false }
     }
     const factory = await transportFactory(planned, this.#runtime, timeouts, secrets, lock)
+    if (planned.entry.type === 'stdio' && isPersonal(plan, planned))
+      await this.#runtime.processes.admit(this, plan.user ?? '')
     const share = principal || planned.entry.type !== 'stdio' ? undefined : options.shareProgram
     if (!share) return factory
     return {
@@ -417,6 +424,11 @@ export class UpstreamServer {
       this.subscriptions.stop()
     }
     this.#runtime.emit({ type: 'state', server: this.name, state })
+    const awaitsUser =
+      state.status === 'needs-auth' && !this.catalog.lists.tools && canConnect(this.#runtime, this.planned)
+    if (awaitsUser === this.awaitsUser || state.status === 'connecting') return
+    this.awaitsUser = awaitsUser
+    this.listChanged('tools')
   }
 
   #concerned(params: RawJson | undefined, inFlight: RequestOptions[], certain: boolean, isQuestion = false) {
