@@ -1,1 +1,5 @@
-export type { Env } from './files/paths.ts'
+export type { Command } from './confine.ts'
+export { describeSandbox } from './describe.ts'
+export { sandboxFindings } from './findings.ts'
+export { runConfined, type RunOptions, sandboxProblem } from './run.ts'
+export { dataFolder, openSandboxed, type SandboxOptions } from './server.ts'

@@ -20,7 +20,7 @@ function missingAdvice({ name }: Definition, variable: string): Advice {
 
 const SHELL = /(^|[\\/])((ba|da|a|z|k|fi|pw)?sh|cmd|powershell)(\.exe)?$/i
 /** The fields in which a leading `~` is the home folder. */
-const OWN_PATH = /^(cwd|envFile|roots|oauth\.privateKeyFile)/
+const OWN_PATH = /^(cwd|envFile|roots|sandbox|oauth\.privateKeyFile)/
 
 function checkedStrings(entry: Entry): ReturnType<typeof entryStrings> {
   const helper = entry.type !== 'stdio' && entry.headersHelper

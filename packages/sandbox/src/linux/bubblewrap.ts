@@ -1,0 +1,169 @@
+import type { ChildProcess } from 'node:child_process'
+import type { Socket as UdpSocket } from 'node:dgram'
+import { accessSync, constants, readFileSync } from 'node:fs'
+import type { Server } from 'node:net'
+import path from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { writeAtomic } from '@mcpmoor/store'
+import { realPath } from '@mcpmoor/store/internal'
+import { findProgram } from '../environment.ts'
+import { type Env, textOf } from '../files/paths.ts'
+import { answerDns } from '../network/dns.ts'
+import { Relay } from '../network/relay.ts'
+import { type Confined, type Job, unavailable } from '../platform.ts'
+import { MOUNT_POINT, mountOptions, temporaryFolder } from './mounts.ts'
+import type { Order, Report } from './supervisor.js'
+
+/** Above the ports that the kernel hands out. */
+const PROXY_PORT = 61_080
+const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin'
+const CAPABILITIES = ['CAP_SYS_ADMIN', 'CAP_NET_ADMIN', 'CAP_NET_BIND_SERVICE', 'CAP_SETFCAP']
+/** Every name is asked of the host, which knows the allowed ones. */
+const NAME_FILES = {
+  '/etc/resolv.conf': 'nameserver 127.0.0.1\n',
+  '/etc/hosts': '127.0.0.1 localhost\n::1 localhost\n',
+}
+const MOUNT = `"$0" -in -t fuse -o fd=3,rootmode=40000,user_id=0,group_id=0,nosuid,nodev mcpmoor ${MOUNT_POINT} && echo >&4 && exec "$@" 3>&- 4>&-`
+const NAMESPACES_HINT =
+  'the sandbox needs user namespaces: on Ubuntu, run "sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0"; in a container, let it make namespaces and mounts'
+
+/** The programs that make a sandbox. It throws if something is missing. */
+function toolsIn(env: Env) {
+  const bwrap = findProgram('bwrap', env.PATH)
+  if (!bwrap)
+    throw unavailable(
+      'bubblewrap (bwrap) is not on the PATH',
+      'install the package "bubblewrap", as with: sudo apt install bubblewrap',
+    )
+  const [unshare, mount, ip] = ['unshare', 'mount', 'ip'].map((name) => findProgram(name, SYSTEM_PATH))
+  if (!unshare || !mount)
+    throw unavailable('unshare or mount was not found', 'install the packages "util-linux" and "mount"')
+  try {
+    accessSync('/dev/fuse', constants.R_OK | constants.W_OK)
+  } catch {
+    throw unavailable(
+      '/dev/fuse cannot be opened',
+      'install the package "fuse3", or start the container with --device /dev/fuse',
+    )
+  }
+  return { bwrap, unshare, mount, ip }
+}
+
+async function substitutesIn(folder: string): Promise<Record<string, string>> {
+  const substitutes: Record<string, string> = {}
+  for (const [name, text] of Object.entries(NAME_FILES)) {
+    const file = path.join(folder, path.basename(name))
+    if (textOf(file) !== text) await writeAtomic(file, text)
+    substitutes[name] = Buffer.from(realPath(file)).toString('latin1')
+  }
+  return substitutes
+}
+
+/** The TCP ports that something on this machine listens on. */
+function listeningPorts(): number[] {
+  const tables = ['tcp', 'tcp6'].map((name) => {
+    try {
+      return readFileSync(`/proc/net/${name}`, 'utf8')
+    } catch {
+      return ''
+    }
+  })
+  return [...tables.join('').matchAll(/:([\dA-F]{4}) 0+:0000 0A /g)].map(([, port = '']) => parseInt(port, 16))
+}
+
+/**
+ * Two sandboxes, one in the other. The outer has no network, and runs the supervisor. The inner runs the program, with
+ * its own processes and no privileges, on the files that the supervisor serves.
+ */
+export async function bubblewrap(job: Job): Promise<Confined> {
+  const { bwrap, unshare, mount, ip } = toolsIn(job.userEnv)
+  const substitutes = await substitutesIn(path.join(job.cache, 'sandbox'))
+  const temporary = temporaryFolder(job.needed)
+  const env = job.environment({ temporary, proxyPort: PROXY_PORT })
+  // Given through a pipe, since every user can read a command line.
+  const options = [
+    ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-cgroup-try', '--cap-drop', 'ALL'],
+    ...['--uid', String(process.getuid?.()), '--gid', String(process.getgid?.()), '--chdir', job.cwd],
+    ...mountOptions(job.rules, job.code, temporary),
+    ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
+  ]
+  if (options.some((option) => option.includes('\0')))
+    throw unavailable('a path or a variable holds a NUL', 'remove it')
+  const command = [
+    unshare,
+    '--mount',
+    '/bin/sh',
+    '-c',
+    MOUNT,
+    mount,
+    bwrap,
+    '--args',
+    '5',
+    '--info-fd',
+    '6',
+    '--',
+    job.command,
+    ...job.args,
+  ]
+
+  const relay = new Relay(job.hosts, job.userEnv, job.onDenial)
+  const listened = new Set<number>()
+  const waiting: (() => void)[] = []
+  let supervisor: ChildProcess | undefined
+  let isRunning = false
+
+  /** Resolves once the supervisor has carried the order out, or has ended. */
+  const order = (message: Order) =>
+    new Promise<void>((resolve) => {
+      if (!supervisor?.connected) return resolve()
+      waiting.push(resolve)
+      supervisor.send(message, () => {})
+    })
+
+  /** A program that ignores the proxy finds a listener on each port that it may have a use for. */
+  function newPorts(): number[] {
+    const wanted = [
+      PROXY_PORT,
+      80,
+      443,
+      ...job.hosts.ports,
+      ...(job.hosts.allowsEveryLocalPort ? listeningPorts() : []),
+    ]
+    const ports = [...new Set(wanted)].filter((port) => !listened.has(port))
+    for (const port of ports) listened.add(port)
+    return ports
+  }
+
+  function receive(report: Report, socket: unknown): void {
+    if (report.type === 'done') waiting.shift()?.()
+    else if (report.type === 'running') isRunning = true
+    else if (report.type === 'denied') job.onDenial({ use: report.use, target: report.file, why: report.why })
+    else if (report.type === 'dns') {
+      relay.keep(answerDns(socket as UdpSocket, (name) => relay.addressFor(name, report.everyAddress)))
+    } else relay.accept(socket as Server, PROXY_PORT)
+  }
+
+  return {
+    target: {
+      command: bwrap,
+      args: [
+        ...['--unshare-user', '--unshare-net', '--uid', '0', '--gid', '0', '--dev-bind', '/', '/', '--cap-drop', 'ALL'],
+        ...CAPABILITIES.flatMap((name) => ['--cap-add', name]),
+        ...[process.execPath, fileURLToPath(new URL('./supervisor.js', import.meta.url))],
+      ],
+      // The entry's variables, such as NODE_OPTIONS or LD_PRELOAD, must not reach what runs outside the inner sandbox.
+      env: {},
+      cwd: '/',
+      ipc(child) {
+        supervisor = child.on('message', receive).once('exit', () => waiting.splice(0).forEach((resolve) => resolve()))
+        void order({ rules: job.rules, ports: newPorts(), start: { command, options, ip, substitutes } })
+      },
+    },
+    update(rules) {
+      const ports = job.hosts.allowsEveryLocalPort ? newPorts() : []
+      return rules || ports.length > 0 ? order({ rules, ports }) : undefined
+    },
+    setupHint: () => (isRunning ? undefined : NAMESPACES_HINT),
+    close: () => relay.close(),
+  }
+}
