@@ -69,6 +69,7 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
   const account = [
     reached,
     storedVersion,
+    ...(server.lock ? [server.lock.text] : []),
     launch.type === 'stdio' && launch.ownEnv,
     variables.filter(([name]) => isCredentialLike(name)),
   ]

@@ -264,7 +264,7 @@ export class ServerLifecycle {
     const complete = found && (found.lists.tools?.length || !offers(found.details, 'tools'))
     // A short-lived host would end before a renewal behind the scenes did.
     const usable =
-      complete && (!old || this.#runtime.options.live) && (await server.trust?.sync().catch(ignore)) !== undefined
+      complete && (!old || this.#runtime.options.live) && (await server.loadRecords().catch(ignore)) !== undefined
     const waitsForUse = this.#isPersonal && this.#isProgram && !server.isChannel && connection.state.status === 'idle'
     if (!usable && waitsForUse) return void (this.#deferred = true)
     if (!usable || this.#closed || connection.state.status !== 'idle') return void (await connection.open(true))
