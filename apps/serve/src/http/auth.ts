@@ -17,6 +17,8 @@ export interface AuthOptions {
   origins: string[]
   token: Buffer | undefined
   verifyJwt?: (token: string) => Promise<VerifiedJwt | undefined>
+  /** It gives nothing at once for a token that is no personal key. */
+  verifyKey?: (token: string) => Promise<Principal | undefined> | undefined
   authenticate?: (request: IncomingMessage) => Principal | undefined | Promise<Principal | undefined>
   /** Where a client learns how to get a token. */
   metadataUrl?: (request: IncomingMessage) => string
@@ -41,6 +43,12 @@ export function checkAddressing({ headers: { host = '', origin } }: IncomingMess
     throw new HttpError(403, 'this Origin is not allowed')
 }
 
+/** Gives a principal its JWT, for entries that exchange it. No copy of the principal has it, so no log can. */
+export function withToken(principal: Principal, token: string | undefined): Principal {
+  const jwt = /^(?:Bearer +)?([\w-]+\.[\w-]+\.[\w-]+)$/i.exec(token ?? '')?.[1]
+  return jwt ? Object.defineProperty(principal, 'token', { value: () => jwt }) : principal
+}
+
 /** Whom a request stands for. The gateway's own token is that of the user who runs it, who has no principal. */
 export async function authenticate(request: IncomingMessage, auth: AuthOptions): Promise<Principal | undefined> {
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
@@ -48,6 +56,9 @@ export async function authenticate(request: IncomingMessage, auth: AuthOptions):
   if (token !== undefined) {
     const given = Buffer.from(token)
     if (given.length === auth.token?.length && timingSafeEqual(given, auth.token)) return undefined
+    const key = auth.verifyKey?.(token)
+    const holder = key && (await key)
+    if (holder) return holder
     jwt = await auth.verifyJwt?.(token)
     if (jwt?.missingScopes.length === 0) return jwt.principal
   }

@@ -12,10 +12,12 @@ import {
   type JWTVerifyGetKey,
   type JWTVerifyOptions,
 } from 'jose'
-import type { VerifiedJwt } from './auth.ts'
+import { type VerifiedJwt, withToken } from './auth.ts'
 import { HttpError } from './http-error.ts'
 
 const CLOCK_SKEW_SECONDS = 5
+/** A signature takes longer to check than a call takes to relay, so a good token is remembered for a while. */
+const [REMEMBERED_MS, MAX_REMEMBERED] = [60_000, 10_000]
 
 export interface JwtOptions {
   issuer: string
@@ -51,7 +53,7 @@ async function verify(token: string, getKey: JWTVerifyGetKey, options: JWTVerify
 }
 
 /** Entra and Okta call the claim `scp`. Entra is asked for `api://app/name`, and writes only `name` there. */
-function hasScope({ scope, scp }: JWTPayload, wanted: string): boolean {
+export function hasScope({ scope, scp }: JWTPayload, wanted: string): boolean {
   const granted = [scope, scp].flat().flatMap((names) => (typeof names === 'string' ? names.split(' ') : []))
   const short = scp !== undefined && /^[a-z]+:\/\/.+\/([^/]+)$/.exec(wanted)?.[1]
   return granted.some((name) => name === wanted || name === short)
@@ -71,6 +73,8 @@ export function jwtVerifier(
   if (odd !== undefined) throw new McpmoorError('usage', `${JSON.stringify(odd)} is not a scope`)
   let keys: Promise<ReturnType<typeof createRemoteJWKSet>> | undefined
   let told: string | undefined
+  /** The oldest come first. */
+  const remembered = new Map<string, { until: number; verified: VerifiedJwt }>()
 
   const getKey: JWTVerifyGetKey = async (header, token) => {
     keys ??= Promise.resolve(jwksUrl ?? discoverJwksUrl(issuer, { fetch: get })).then((url) =>
@@ -94,7 +98,20 @@ export function jwtVerifier(
     }
   }
 
+  function remember(token: string, verified: VerifiedJwt, expiry = 0): VerifiedJwt {
+    const now = Date.now()
+    remembered.delete(token)
+    for (const [oldest, { until }] of remembered) {
+      if (until > now && remembered.size < MAX_REMEMBERED) break
+      remembered.delete(oldest)
+    }
+    remembered.set(token, { until: Math.min(now + REMEMBERED_MS, expiry * 1000), verified })
+    return verified
+  }
+
   return async (token: string): Promise<VerifiedJwt | undefined> => {
+    const known = remembered.get(token)
+    if (known && known.until > Date.now()) return known.verified
     try {
       const { payload } = await verifyWithLatestKeys(token, {
         issuer,
@@ -105,7 +122,8 @@ export function jwtVerifier(
       // Tokens that name nobody may be anybody's, so each stands for a user of its own.
       const id =
         scalarText(payload.sub ?? payload.client_id ?? payload.azp) || createHash('sha256').update(token).digest('hex')
-      return { principal: { id, claims: payload }, missingScopes: scopes.filter((scope) => !hasScope(payload, scope)) }
+      const missingScopes = scopes.filter((scope) => !hasScope(payload, scope))
+      return remember(token, { principal: withToken({ id, claims: payload }, token), missingScopes }, payload.exp)
     } catch (error) {
       const ourTrouble =
         !(error instanceof errors.JOSEError) || error instanceof errors.JWKSTimeout || error.code === 'ERR_JOSE_GENERIC'

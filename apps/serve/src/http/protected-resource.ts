@@ -62,6 +62,16 @@ export function audiencesOf({ listening, published, hosts }: Addresses, { audien
     .flatMap((url) => [url, sseBeside(url)])
 }
 
+/** Where the account page is, and the gateway's address as clients ask for tokens for it. Neither follows a request's `Host`. */
+export function accountAddresses({ listening, published, prefix }: Addresses, { audience = '' }: JwtOptions) {
+  const url = published ?? listening
+  if (!url) throw new McpmoorError('usage', 'the account page needs `url`')
+  const isAudience = isWebUrl(audience) && new URL(audience).href === url.href
+  // A program passes on to a mounted gateway only what is under its path.
+  const base = listening ? url.origin + prefix : url.href.replace(/\/$/, '')
+  return { pageUrl: `${base}/account`, resource: isAudience ? audience : url.href, audience: audience || url.href }
+}
+
 /** The origin by which a request reached the gateway. */
 function originOf({ published }: Addresses, { headers }: IncomingMessage): string {
   return published?.origin ?? `${headers['x-forwarded-proto'] === 'https' ? 'https' : 'http'}://${headers.host}`

@@ -13,10 +13,11 @@ import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
 import { channelsNeedSession, checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
-import { InboundRequest, type Sender } from '../session/inbound-request.ts'
+import { InboundRequest, type Sender, TAKING_INPUT } from '../session/inbound-request.ts'
 import { observeRequest } from './observe-request.ts'
 import { callWithApps, toolsWithApps } from './apps.ts'
 import { capabilitiesFor } from './capabilities.ts'
+import { askToConnect } from './connect-account.ts'
 import { EVENT_METHODS } from './events.ts'
 import { greeting } from './greeting.ts'
 import { listen, MAX_URIS, subscribe } from './listen.ts'
@@ -161,13 +162,16 @@ async function carryOut(request: InboundRequest): Promise<void> {
     if (request.mayAskRoots) await askRootsFirst(request)
     request.finish({ result: await methods[method]?.(request) })
   } catch (error) {
-    if (!isUrlRequired(error)) request.finish({ error })
-    else if (!modern) request.finish({ error: attributedError(request, error) })
-    else
-      await askToOpen(request, error).then(
+    const link = TAKING_INPUT.includes(method) && request.session.tenant.signIns.linkToAsk(error, request)
+    const again = (asking: Promise<void>) =>
+      asking.then(
         () => carryOut(request),
         (refusal: unknown) => request.finish(declined(request, refusal)),
       )
+    if (link) await again(askToConnect(request, link))
+    else if (!isUrlRequired(error)) request.finish({ error })
+    else if (!modern) request.finish({ error: attributedError(request, error) })
+    else await again(askToOpen(request, error))
   }
 }
 

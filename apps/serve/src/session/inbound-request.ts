@@ -12,7 +12,7 @@ import type { ClientSession, Reply } from './client-session.ts'
 const PARKED_MS = 30 * 60_000
 const MAX_PARKED = 1000
 /** The requests that may end with `input_required`. */
-const TAKING_INPUT = ['tools/call', 'prompts/get', 'resources/read']
+export const TAKING_INPUT = ['tools/call', 'prompts/get', 'resources/read']
 const NO_PARAMS = RawJson.parse<Message['params']>('{}')
 
 /** What the transport knows of where a message came from. */

@@ -8,6 +8,7 @@ import { appOf } from '../methods/app-index.ts'
 import { promptFinder } from '../methods/prompts.ts'
 import { resourceLocator } from '../methods/resources.ts'
 import { SkillIndex } from '../methods/skills.ts'
+import { SignIns } from './sign-ins.ts'
 
 /** A client of revision 2026-07-28 cannot say that its roots have changed, so it is asked again after this long. */
 const ROOTS_MS = 60_000
@@ -31,6 +32,7 @@ export class Tenant {
   readonly prompts: ReturnType<typeof promptFinder>
   readonly locate: ReturnType<typeof resourceLocator>
   readonly skills: SkillIndex
+  readonly signIns: SignIns
   readonly bareNames: boolean
   /** Whether there is only ever one client, so that whatever a server says is meant for it. */
   readonly sole: boolean
@@ -62,7 +64,11 @@ export class Tenant {
       },
     })
     this.host.on((event) => this.#hear(event), { calls: false })
-    this.view = createModelView(this.host, options)
+    this.signIns = new SignIns(this.host)
+    this.view = createModelView(this.host, {
+      ...options,
+      rethrows: (error, request) => this.signIns.linkToAsk(error, request) !== undefined,
+    })
     this.view.onChange(() => this.#listChanged('tools'))
     this.prompts = promptFinder(this.host, this.bareNames)
     this.skills = new SkillIndex(this.host, this.warn)
@@ -99,6 +105,7 @@ export class Tenant {
 
   async close(): Promise<void> {
     for (const client of this.clients.keys()) client.close()
+    this.signIns.close()
     this.view.close()
     await this.host.close()
   }
@@ -121,14 +128,21 @@ export class Tenant {
     else if (event.type === 'plan') for (const server of [...this.#appServers]) this.#appsMayHaveChanged(server)
     else if (event.type === 'channel' || event.type === 'notification') {
       for (const client of this.clients.keys()) client.hear(event)
-    } else if (event.type === 'warning') this.warn(`${event.server ?? 'host'}: ${event.message}`, event)
-    else if (event.type === 'state') this.#announce(event)
+    } else if (event.type === 'warning') {
+      if (!this.#isUsersToMend(event.server, event)) this.warn(`${event.server ?? 'host'}: ${event.message}`, event)
+    } else if (event.type === 'state') this.#announce(event)
+  }
+
+  /** The operator is not told of each user who has yet to sign in. */
+  #isUsersToMend(server: string | undefined, { remedy }: Advice): boolean {
+    const hasPage = this.host.options.users?.connectUrl !== undefined
+    return hasPage && (remedy?.action === 'sign-in' || remedy?.action === 'set-secret') && this.signIns.isOwn(server)
   }
 
   /** A server's trouble is told once, and again only after it has been connected in between. */
   #announce({ server, state }: Extract<HostEvent, { type: 'state' }>): void {
     if (state.status === 'connected') this.#announced.delete(server)
-    if (!('error' in state) || this.#announced.has(server)) return
+    if (!('error' in state) || this.#announced.has(server) || this.#isUsersToMend(server, state.error)) return
     this.#announced.add(server)
     const what = state.status === 'failed' ? 'failed' : 'needs authentication'
     this.warn(`"${server}" ${what}: ${state.error.message}`, state.error)
