@@ -1,4 +1,5 @@
 export { loadPlan } from '@mcpmoor/loader'
+export type { LoginOptions } from './account/options.ts'
 export type { GatewayOptions } from './gateway.ts'
 export type { JwtOptions } from './http/jwt.ts'
 export type { HandlerOptions, HttpHandler } from './http/handler.ts'

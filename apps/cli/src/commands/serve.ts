@@ -21,6 +21,11 @@ const HTTP_ONLY = [
   'jwt-jwks',
   'jwt-scope',
   'public-url',
+  'login-client-id',
+  'login-scope',
+  'key-max-age',
+  'max-user-processes',
+  'max-processes',
   'drain-timeout',
 ]
 

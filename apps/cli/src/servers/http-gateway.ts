@@ -7,6 +7,7 @@ import { type GatewayOptions, type HttpGateway, type JwtOptions, serveHttp } fro
 import { withLock, writeAtomic } from '@mcpmoor/store'
 import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
+import { teamOptions } from './team-options.ts'
 
 const MAX_PORT = 65_535
 /** Kubernetes kills a process 30 s after SIGTERM, and the servers need a few of those to end. */
@@ -74,6 +75,7 @@ export async function overHttp(
     port,
     token: tokenFile ? await keptToken(tokenFile) : given,
     jwt,
+    ...teamOptions(cli),
     publicUrl: cli.value('public-url'),
     allowedHosts: cli.values('allow-host'),
     allowedOrigins: cli.values('allow-origin'),
@@ -82,9 +84,10 @@ export async function overHttp(
   cli.onExit(
     () => (cli.signal.reason as Error | undefined)?.cause === 'SIGTERM' && gateway.drain(AbortSignal.timeout(drainMs)),
   )
-  const { url } = gateway
-  cli.out.result({ url, tokenFile }, [
+  const { url, accountUrl } = gateway
+  cli.out.result({ url, accountUrl, tokenFile }, [
     `Serving on ${url}`,
+    ...(accountUrl ? [`Users connect their accounts at ${accountUrl}`] : []),
     ...(tokenFile ? [`The bearer token is in ${tokenFile}`] : []),
   ])
   return gateway

@@ -55,6 +55,24 @@ export const SERVE: Command = {
     { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
     { name: 'jwt-scope', value: 'SCOPE', summary: 'A scope that they must have', repeats: true },
     { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
+    {
+      name: 'login-client-id',
+      value: 'ID',
+      summary: "Serve the users' account page, as this client of the issuer (secret: MCPMOOR_LOGIN_CLIENT_SECRET)",
+    },
+    {
+      name: 'login-scope',
+      value: 'SCOPE',
+      summary: 'A scope that the page asks for, in place of the usual ones',
+      repeats: true,
+    },
+    {
+      name: 'key-max-age',
+      value: 'TIME',
+      summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
+    },
+    { name: 'max-user-processes', value: 'N', summary: 'How many server processes each user may have (default: 8)' },
+    { name: 'max-processes', value: 'N', summary: 'How many all users may have together (default: 100)' },
   ],
   examples: [
     'mcpmoor serve',

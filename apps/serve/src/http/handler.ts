@@ -6,6 +6,8 @@ import { createHost, type Host, observe, type Plan, type Principal, RawJson } fr
 import { createModelView } from '@mcpmoor/host/model'
 import { variablesOf } from '@mcpmoor/loader'
 import { lacksGroups } from '@mcpmoor/scopes'
+import { type Accounts, openAccounts } from '../account/accounts.ts'
+import type { LoginOptions } from '../account/options.ts'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import type { ReplicaOptions } from '../replicas/replica.ts'
 import { bodyQueue } from './body.ts'
@@ -27,6 +29,8 @@ export interface HandlerOptions extends GatewayOptions, Partial<ReplicaOptions> 
   /** Says whom a request stands for, by the program's own sign-in. With `undefined`, the request gets 401. */
   authenticate?: AuthOptions['authenticate']
   jwt?: JwtOptions
+  /** Turns on the page where the users of `jwt` connect their own accounts, and make personal keys. */
+  login?: LoginOptions
   /** Names, other than loopback and the gateway's own, by which clients reach the gateway. */
   allowedHosts?: string[]
   /** Web origins that may call it, such as `https://app.example.com`. */
@@ -40,6 +44,8 @@ export interface HttpHandler {
   handle(this: void, request: IncomingMessage, response: ServerResponse): void
   host: Host
   token: string | undefined
+  /** Where the account page is, if `login` is given. */
+  accountUrl: string | undefined
   /** Moves to a later plan, keeping the connections that it leaves unchanged. */
   apply(plan: Plan): Promise<void>
   /** Takes no new requests, and resolves when those in flight have ended or `signal` aborts. Then call `close`. */
@@ -134,11 +140,17 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       metadataUrl: jwt && ((request) => metadataUrl(addresses, request, targetOf(request).path)),
       scopes: jwt?.scopes,
     }
-    const gateway = new Gateway(plan, options, {
-      capabilities: CAPABILITIES,
-      sole: false,
-      port: Number((listening ?? given)?.port) || undefined,
-    })
+    const accounts: Accounts | undefined = openAccounts(options, addresses, auth, http?.fetch, () => gateway)
+    auth.verifyKey = accounts?.verifyKey
+    const gateway = new Gateway(
+      plan,
+      { ...options, users: { ...accounts?.users, ...options.users } },
+      {
+        capabilities: CAPABILITIES,
+        sole: false,
+        port: Number((listening ?? given)?.port) || undefined,
+      },
+    )
     // With no token nobody uses the servers of the user who runs it. A view without any still finds a mistyped setting.
     if (token) gateway.tenant(undefined)
     else createModelView(createHost({ ...plan, servers: [] })).close()
@@ -161,6 +173,9 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
         const body = JSON.stringify({ status: ready ? 'ok' : draining ? 'draining' : 'unavailable' })
         return sendJson(response, ready ? 200 : 503, body, { 'cache-control': 'no-store' })
       }
+      // The page checks its own origin, and lets no other read it.
+      const page = accounts?.handle(request, response, path, query)
+      if (page) return page
       checkAddressing(request, auth)
       if (allowOrigin(request, response)) return
       if (jwt && path.startsWith(METADATA_PATH)) {
@@ -209,6 +224,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       },
       host: gateway.host,
       token,
+      accountUrl: accounts?.pageUrl,
       apply: (next) => gateway.apply(next),
       async drain(signal) {
         draining = true
