@@ -67,6 +67,8 @@ const builds = await Promise.all([
   }),
   // The sandbox's chunk looks for its thread's program beside itself.
   build({ ...options, entryPoints: { 'chunks/worker': '../../packages/script/src/worker.js' }, plugins: [inlineWasm] }),
+  // So does that of confined servers, for its supervisor.
+  build({ ...options, entryPoints: { 'chunks/supervisor': '../../packages/sandbox/src/linux/supervisor.js' } }),
 ])
 
 /**

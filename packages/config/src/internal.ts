@@ -7,4 +7,4 @@ export { documentOfValue, fileNotes, MAX_SERVERS_IN_A_FILE, parseMcpDocument } f
 export { inheritedSecrets, secretsIn } from './secrets/in-text.ts'
 export { isSecretName } from './secrets/values.ts'
 export { findLiteralSecrets } from './shown-entry.ts'
-export { definitionIn, needsGateway, readStandIn, type StandIn, writeStandIn } from './stand-in.ts'
+export { definitionIn, needsGateway, readStandIn, SANDBOX_LIKE, type StandIn, writeStandIn } from './stand-in.ts'

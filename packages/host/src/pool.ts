@@ -33,7 +33,7 @@ function startedAs(plan: Plan, server: PlannedServer) {
   const env = launch.type === 'stdio' ? launch.env : {}
   const own =
     launch.type === 'stdio'
-      ? [launch.command, launch.args, launch.cwd, launch.ownEnv]
+      ? [launch.command, launch.args, launch.cwd, launch.ownEnv, launch.sandbox]
       : { ...launch, helper: launch.helper?.command }
   return {
     text: JSON.stringify([own, entry.shared, entry.type === 'stdio' && entry.inheritEnv, server.scope === 'project']),

@@ -48,6 +48,7 @@ export function makePlan(snapshot: Snapshot): Plan {
     return {
       definition: {
         ...given,
+        ...(snapshot.record?.standIns?.includes(given.name) && { standIn: true }),
         trusted: trustedFolders.includes(declaringFolder(given, folders)),
         granted: mayHaveGrant ? grantOf(given, snapshot).variables : [],
       },

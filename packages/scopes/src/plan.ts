@@ -37,6 +37,8 @@ export interface Definition {
   agentIn?: 'project' | 'added-folder' | 'elsewhere'
   /** What an organisation has set for a connector's tools. */
   toolControls?: Record<string, 'ask' | 'blocked'>
+  /** Claude Code finds a stand-in for it, and so does not start it itself. */
+  standIn?: true
   lock?: ServerLock
   /** Why the lock file that may hold it cannot be read. */
   lockProblem?: { reason: string; hint?: string }

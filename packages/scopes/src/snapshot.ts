@@ -19,6 +19,8 @@ export interface ProjectRecord {
   disabledMcpjsonServers?: string[]
   disabledMcpServers?: string[]
   enabledMcpServers?: string[]
+  /** The names under which Claude Code finds a stand-in among this project's local entries. */
+  standIns?: string[]
 }
 
 /** A decision about a project server, made with `approve` or `reject`. */

@@ -1,3 +1,4 @@
+import { SANDBOX_LIKE } from '@mcpmoor/config/internal'
 import { type Advice, didYouMean, type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Definition, PlannedServer, Verdict } from './plan.ts'
 import type { Layers } from './layers.ts'
@@ -33,6 +34,21 @@ function blocking({ definition, refusal }: ServerCandidate, snapshot: Snapshot, 
   }
   if (refusal) return { kind: 'blocked', reason: refusal }
   if (definition.lockProblem) return { kind: 'blocked', ...definition.lockProblem }
+  // The user's own entry was meant to confine the server, so another of that name must not run in its place.
+  const mistyped = snapshot.diagnostics?.find(({ severity, server, file, field = '' }) => {
+    return (
+      severity === 'error' &&
+      server === definition.name &&
+      file === snapshot.record?.file &&
+      SANDBOX_LIKE.test(field.replace(/[.[].*/, ''))
+    )
+  })
+  if (mistyped && scope !== 'local' && entry.type === 'stdio' && !entry.sandbox)
+    return {
+      kind: 'blocked',
+      reason: `your own entry of that name has a wrong "${mistyped.field}"`,
+      hint: mistyped.hint,
+    }
   if (scope === 'plugin' && entry.type !== 'stdio' && entry.headersHelper?.includes('${user_config.')) {
     const reason = 'its headersHelper uses ${user_config.*}, which is never put into a shell command'
     return { kind: 'blocked', reason, hint: 'the plugin must move the reference to "headers"' }
