@@ -3,6 +3,7 @@ import { loadPlan } from '@mcpmoor/loader'
 import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { readText } from '../framework/read-input.ts'
+import { openStore } from '../servers/open-store.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 
@@ -28,9 +29,12 @@ export async function run(cli: Invocation): Promise<void> {
   loaded.diagnostics = loaded.diagnostics.filter(({ code }) => code !== 'missing-variable')
   const { plan, server } = await findServer(cli, target, loaded)
   const { name } = server
+  const store = (await openStore(cli))?.stores.credentials
 
   if (action === 'list') {
-    const secrets = (await listSecrets(plan, server)).filter((secret) => secret.name === (variable ?? secret.name))
+    const secrets = (await listSecrets(plan, server, store)).filter(
+      (secret) => secret.name === (variable ?? secret.name),
+    )
     if (secrets.length === 0 && !cli.flag('json')) cli.out.note(`No secrets are stored for "${name}"`)
     const lines = secrets.map((secret) => (remark(secret) ? `${secret.name}  (${remark(secret)})` : secret.name))
     return cli.out.result({ server: name, secrets }, lines)
@@ -39,12 +43,12 @@ export async function run(cli: Invocation): Promise<void> {
     throw new McpmoorError('usage', 'VAR is missing', { hint: `run: mcpmoor secret ${action} ${name} VAR` })
   }
   if (action === 'remove') {
-    const { warning } = await removeSecret(plan, server, variable)
+    const { warning } = await removeSecret(plan, server, variable, store)
     cli.out.result({ server: name, name: variable }, [`Removed the secret ${variable} of "${name}"`])
     if (warning) cli.out.warn(warning)
     return
   }
-  const stored = await setSecret(plan, server, variable, await readValue(cli, variable))
+  const stored = await setSecret(plan, server, variable, await readValue(cli, variable), store)
   cli.out.result({ server: name, ...stored }, [`Stored ${variable} for "${name}"`])
   const warning = remark(stored)
   if (warning) cli.out.warn(warning)

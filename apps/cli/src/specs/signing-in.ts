@@ -1,4 +1,5 @@
 import type { Command, OptionSpec } from '../framework/command.ts'
+import { STORE_OPTION } from './storing.ts'
 import { NAME, SERVER } from './words.ts'
 
 export const CLIENT_SECRET: OptionSpec = {
@@ -14,7 +15,11 @@ export const SIGNING_IN: Command[] = [
       'Over SSH, with no display, or with --no-browser, it prints the address to open and reads back the one that the browser ends at.',
     ],
     arguments: [SERVER],
-    options: [{ name: 'no-browser', summary: 'Print the address, and take the pasted redirect' }, CLIENT_SECRET],
+    options: [
+      { name: 'no-browser', summary: 'Print the address, and take the pasted redirect' },
+      CLIENT_SECRET,
+      STORE_OPTION,
+    ],
     examples: ['mcpmoor login sentry', 'mcpmoor login sentry --no-browser'],
     load: () => import('../commands/login.ts'),
   },
@@ -22,6 +27,7 @@ export const SIGNING_IN: Command[] = [
     name: 'logout',
     summary: "Revoke a server's tokens, and delete them and its stored secrets",
     arguments: [SERVER],
+    options: [STORE_OPTION],
     examples: ['mcpmoor logout sentry'],
     load: () => import('../commands/logout.ts'),
   },
@@ -36,6 +42,7 @@ export const SIGNING_IN: Command[] = [
       { ...NAME, name: 'SERVER' },
       { name: 'VAR', summary: 'The variable to set or remove', optional: true },
     ],
+    options: [STORE_OPTION],
     examples: [
       'mcpmoor secret set docs DOCS_TOKEN',
       'mcpmoor secret list docs',
