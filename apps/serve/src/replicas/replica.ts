@@ -4,6 +4,7 @@ import type { HostStores, Principal } from '@mcpmoor/host'
 import type { Transport, TransportEvents } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { ReplicaStore } from '@mcpmoor/store'
+import { withToken } from '../http/auth.ts'
 import { readText } from '../http/body.ts'
 import type { BodyQueue } from '../http/body-queue.ts'
 import type { HttpCallers } from '../http/callers.ts'
@@ -27,14 +28,11 @@ const nameOf = (principal: Principal | undefined) => (principal ? USER + princip
 const isUser = (name: string) => name === OPERATOR || name.startsWith(USER)
 const userOf = (name: string) => (name === OPERATOR ? undefined : name.slice(USER.length))
 
-function encode(routed: Routed): string {
-  return Buffer.from(JSON.stringify({ ...routed, token: routed.principal?.token?.() })).toString('base64')
-}
+const encode = (routed: Routed) => Buffer.from(JSON.stringify(routed)).toString('base64')
 
-function decode(header: unknown): Routed {
-  const text = Buffer.from(String(header), 'base64').toString()
-  const { token, ...routed } = JSON.parse(text) as Routed & { token?: string }
-  if (routed.principal && token !== undefined) routed.principal.token = () => token
+function decode({ headers }: IncomingMessage): Routed {
+  const routed = JSON.parse(Buffer.from(String(headers[ROUTED_HEADER]), 'base64').toString()) as Routed
+  if (routed.principal) withToken(routed.principal, headers.authorization)
   return routed
 }
 
@@ -183,7 +181,7 @@ export class Replica {
   async #fromPeer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     let routed: Routed | undefined
     try {
-      routed = decode(request.headers[ROUTED_HEADER])
+      routed = decode(request)
       const name = nameOf(routed.principal)
       await this.#read(request)
       if (!this.#lease.owns(name)) await this.#lease.ownerOf(name, !this.#lease.leaving)

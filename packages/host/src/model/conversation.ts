@@ -81,6 +81,7 @@ export class Conversation {
     } catch (error) {
       if (error instanceof RpcError && (!meta || FOR_THE_CLIENT.includes(error.rpcCode))) throw error
       if (!(error instanceof McpmoorError) || (!meta && error.code === 'unknown-tool')) throw error
+      if (registry.options.rethrows?.(error, request)) throw error
       result = await limited(state, failureResult(error, registry.host.options.describeRemedy))
     }
     const news = this.#background.hasNews && !isTaskHandle(result) && this.#background.takeNews(request)
