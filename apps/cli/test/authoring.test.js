@@ -44,6 +44,7 @@ test('--stdio stands for a server in every command, under the policy', async () 
 test.each([
   [['--stdio', 'node "a.js'], 'not closed'],
   [['--stdio', 'cd a && node a.js'], 'runs no shell'],
+  [['--stdio', 'node', 'a.js'], 'as one word'],
   [['--stdio', ' '], 'needs a command'],
   [['srv', '-H', 'A: b'], '-H goes with a URL'],
 ])('tools %j is refused', async (words, message) => {

@@ -1,5 +1,7 @@
 import { RawJson } from '@mcpmoor/raw-json'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { adaptTool } from './adapt-tool.ts'
 import { checkOutput, withDefaults } from './arguments/index.ts'
 import { toolFaults } from './tool-faults.ts'
 
@@ -86,4 +88,28 @@ test('only what is required gets its default, at any depth and with all its digi
   const schema = `{"properties":{"list":{"items":${item}},"id":{"type":"string","default":null}},"required":["id"]}`
   const args = RawJson.parse('{"list":[{},{"n":1.10}]}')
   expect(withDefaults(args, RawJson.parse(schema)).text).toBe('{"list":[{"n":9007199254740993},{"n":1.10}]}')
+})
+
+test('no schema is changed without a fault being told', () => {
+  const keyword = fc.constantFrom('type', 'properties', 'required', 'items', 'anyOf', 'exclusiveMinimum', 'a', 'a b')
+  const leaf = fc.constantFrom('object', 'OBJECT', 'any', 'string', 'a', null, true, false, 1)
+  const { schema } = fc.letrec((tie) => ({
+    schema: fc.dictionary(
+      keyword,
+      fc.oneof(
+        { maxDepth: 3 },
+        leaf,
+        fc.array(leaf, { maxLength: 2 }),
+        tie('schema'),
+        fc.array(tie('schema'), { maxLength: 1 }),
+      ),
+      { maxKeys: 3 },
+    ),
+  }))
+  const isTold = (rest, $schema) => {
+    const definition = RawJson.from({ ...GOOD, inputSchema: { type: 'object', $schema, ...rest } })
+    if (adaptTool(definition).definition === definition) return
+    expect(toolFaults(definition).map(({ severity }) => severity)).toContain('error')
+  }
+  fc.assert(fc.property(schema, fc.constantFrom(undefined, 'draft-07', 'draft-04'), isTold), { seed: 1, numRuns: 1000 })
 })

@@ -5,7 +5,7 @@ const ONE_A_LINE = 'write each message as one line of JSON that ends with a line
 /** What the transports make up for. */
 export const FAULTS = {
   strayOutput: (line: string) =>
-    fault('error', 'stdout-junk', `this is not protocol: ${line}`, 'write logs and banners to stderr', 'stdout'),
+    fault('error', 'stdout-junk', `this is not protocol: "${line}"`, 'write logs and banners to stderr', 'stdout'),
   framing: fault('error', 'framing', 'a message does not stand alone on one line', ONE_A_LINE, 'stdout'),
   unendedLine: fault('error', 'framing', 'no line feed ends a message', ONE_A_LINE, 'stdout'),
   framingHeader: fault('error', 'framing', 'messages have headers such as Content-Length', ONE_A_LINE, 'stdout'),

@@ -47,7 +47,7 @@ export function toolArguments(
     const types = typesOf(schema, root)
     const isList = types.includes('array') || Array.isArray(value?.value) || inner[0]?.key.startsWith('[')
     if (isList && inner.every(({ key }) => INDEXED.test(key))) return listAt(path, inner, schema, value)
-    if (isList && !types.includes('object')) throw invalid(`${path} is a list`, `name an item, as in ${path}[0]`)
+    if (isList && !types.includes('object')) throw invalid(`${path} is a list`, `name an item, as in ${path}.0`)
     if (whole.length > 0 && !isObject(value?.value)) throw invalid(`${path} was given both whole and in parts`)
     return objectAt(path, inner, schema, isObject(value?.value) ? value : undefined)
   }

@@ -20,8 +20,8 @@ async function check(cli: Invocation): Promise<number> {
   const findings = found.findings.map((finding) => ({ ...finding, hint: hintOf(finding), remedy: undefined }))
   // A server may repeat a secret of its entry in a name or a schema.
   const mask = serverMask(plan, name)
-  const masked = JSON.stringify({ ...found, findings }, (_, value: unknown) =>
-    typeof value === 'string' ? mask(value) : value,
+  const masked = JSON.stringify({ ...found, findings }, (key, value: unknown) =>
+    typeof value === 'string' && key !== 'severity' && key !== 'code' ? mask(value) : value,
   )
   const report = JSON.parse(masked) as typeof found
   const json = checkJson(name, report)

@@ -67,16 +67,20 @@ function argumentsFor(root: unknown, earlier: string[], word: string): Candidate
     return parametersOf(object, root).flatMap(({ name, schema }) => {
       const key = prefix + name
       const types = typesOf(schema, root)
-      if (word.startsWith(`${key}.`)) return under(`${key}.`, schema)
+      const item = itemsOf(schema, root)
+      if (word.startsWith(`${key}.`)) {
+        const index = /^\d+/.exec(word.slice(key.length + 1))?.[0] ?? 0
+        return item ? under(`${key}.${index}.`, item) : under(`${key}.`, schema)
+      }
       if (word.startsWith(`${key}=`)) {
-        const listed = [...choicesOf(schema, root), ...choicesOf(itemsOf(schema, root), root)]
+        const listed = [...choicesOf(schema, root), ...choicesOf(item, root)]
         const values = [...listed, ...(types.includes('boolean') ? [true, false] : [])]
         return values.map((value) => ({ word: `${key}=${typeof value === 'string' ? value : JSON.stringify(value)}` }))
       }
       if (!types.includes('array') && earlier.some((given) => given.replace(/[:@]?=.*/s, '') === key)) return []
       const about = annotation(schema, root, 'description')
       const summary = typeof about === 'string' ? clipped(oneLine(about), MAX_SUMMARY_LENGTH) : undefined
-      return [{ word: `${key}${parametersOf(schema, root).length > 0 ? '.' : '='}`, summary }]
+      return [{ word: `${key}${parametersOf(item ?? schema, root).length > 0 ? '.' : '='}`, summary }]
     })
   }
   return under('', root)

@@ -60,20 +60,26 @@ export function tags({ annotations, _meta }: Tool): Text[] {
   return tags
 }
 
-/** A command to paste and fill in, with the required arguments, or the first one when none is. */
+/** A command to paste and fill in. `server` is a name, or the words that reach a server which has none. */
 export function exampleCall(server: string | string[], { name, inputSchema: root }: Tool): string {
-  const all = parametersOf(root)
-  const shown = all.filter((parameter) => isNeeded(parameter, root))
-  const [options, target] = Array.isArray(server) && server.length > 1 ? [server, []] : [[], [server].flat()]
-  const words = [
-    ...target,
-    name,
-    ...(shown.length > 0 ? shown : all.slice(0, 1)).map(
-      (parameter) => `${parameter.name}=${exampleValue(parameter, root)}`,
-    ),
-  ].map(oneLine)
+  const target = [server].flat()
+  const options = target.length > 1 ? target.splice(0) : []
+  const words = [...target, name, ...exampleWords(root, root)].map(oneLine)
   const dashes = words.some((word) => word.startsWith('-')) ? ['--'] : []
   return ['mcpmoor call', ...options.map(shellWord), ...dashes, ...words.map(shellWord)].join(' ')
+}
+
+/** The required arguments, or the first one when none is. The members of an object are spelled out. */
+function exampleWords(object: unknown, root: unknown, isInner = false): string[] {
+  const all = parametersOf(object, root)
+  const needed = all.filter((parameter) => isNeeded(parameter, root))
+  return (needed.length > 0 ? needed : all.slice(0, 1)).flatMap((parameter) => {
+    const { name, schema } = parameter
+    const item = itemsOf(schema, root)
+    const members = isInner ? [] : exampleWords(item ?? schema, root, true)
+    if (members.length === 0) return `${name}=${exampleValue(parameter, root)}`
+    return members.map((member) => `${name}.${item ? '0.' : ''}${member}`)
+  })
 }
 
 function exampleValue({ name, schema }: Parameter, root: unknown): string {

@@ -6,6 +6,9 @@ import type { Input } from './context.ts'
 import { usage } from './failure.ts'
 import { usageLine } from './help.ts'
 
+/** On its own, none of these is a server. */
+const LAUNCHER = /^(node|npx|npm|pnpm|tsx|deno|bun|python3?|uvx?|go|cargo|java|dotnet|docker)$/
+
 /** Sorts words into options and others, and judges none: every refusal is ours, with a hint. */
 function tokenize(args: string[], specs: OptionSpec[]) {
   const options = Object.fromEntries(
@@ -69,6 +72,8 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
     given.set(spec.name, [...earlier, value])
   }
 
+  if (LAUNCHER.test(given.get('stdio')?.[0] ?? ''))
+    throw usage('--stdio takes the whole command as one word', 'put it in quotes: --stdio "node server.js"')
   if (given.has('stdio')) args.unshift(STDIO_TARGET)
   if (given.has('header') && args.length === 0 && specs.some(({ name }) => name === 'stdio'))
     throw usage('-H goes with a URL', help)

@@ -92,7 +92,7 @@ export async function findServer(
       hint: `mend ${unreadable}, which may hold it`,
     })
   }
-  if (name.startsWith('stdio:') || /^\S+ .*[./]/.test(name)) {
+  if (name.startsWith('stdio:') || /^\S+ .*[./]|\.([cm]?[jt]s|py)$/.test(name)) {
     const hint = 'to start a server that has no entry, write: --stdio "COMMAND"'
     throw new McpmoorError('unknown-server', 'there is no server of that name', { hint })
   }

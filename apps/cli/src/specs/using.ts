@@ -19,7 +19,7 @@ export const USING: Command[] = [
     name: 'call',
     summary: 'Call a tool',
     details: [
-      "Each key=value is typed and checked by the tool's schema, so id=007 stays a string where one is wanted. Repeat a key to make a list, and write a.b=1 or a[0].b=1 for what is nested. key:=JSON gives exact JSON, and key@=FILE reads the value from a file (- for stdin).",
+      "Each key=value is typed and checked by the tool's schema, so id=007 stays a string where one is wanted. Repeat a key to make a list, and write a.b=1 or a.0.b=1 for what is nested. key:=JSON gives exact JSON, and key@=FILE reads the value from a file (- for stdin).",
       'A pipe gets one value: the structured content if there is any, and else the text. After a tool, --help describes that tool.',
     ],
     arguments: [
