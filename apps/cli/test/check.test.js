@@ -1,4 +1,5 @@
 import { everythingServer, filesystemServer, memoryServer, remoteServer, sandbox } from '@mcpmoor/testkit'
+import { modernStdioServer } from '@mcpmoor/testkit/modern-server'
 import { expect, test } from 'vitest'
 
 const FAULTY = String.raw`
@@ -86,8 +87,9 @@ test('a remote server is checked with its header, whatever the rules hide', asyn
 test('the published servers have no error, and a pipe gets one value from them', async () => {
   const box = sandbox()
   const memory = memoryServer(box.at('memory.jsonl'))
-  box.configure({ everything: everythingServer(), files: filesystemServer(box.project), memory })
-  const checks = ['everything', 'files', 'memory'].map((name) => box.run(['check', name, '--json']))
+  const modern = modernStdioServer({ only: true })
+  box.configure({ everything: everythingServer(), files: filesystemServer(box.project), memory, modern })
+  const checks = ['everything', 'files', 'memory', 'modern'].map((name) => box.run(['check', name, '--json']))
   for (const { code, json } of await Promise.all(checks)) expect([code, codesOf(json, 'error')]).toEqual([0, []])
   const entity = ['name=Ann', 'entityType=person', 'observations=rows'].map((word) => `entities[0].${word}`)
   expect(await box.run(['call', 'memory__create_entities', ...entity])).toMatchObject({

@@ -92,12 +92,13 @@ async function offer<Caller>(
   } catch (error) {
     const next = revisionAfter(revision, error)
     if (!next) throw error
-    const hint = 'answer with a revision that you support, and leave the choice to the client'
-    session.report(fault('error', 'refused-revision', `revision ${revision} got an error`, hint, 'initialize'))
-    return offer(session, us, next).catch((later: unknown) => {
+    const accepted = await offer(session, us, next).catch((later: unknown) => {
       // A server that exits after its refusal has still named the cause.
       throw session.ended || later instanceof RpcError ? error : later
     })
+    const hint = 'answer with a revision that you support, and leave the choice to the client'
+    session.report(fault('error', 'refused-revision', `revision ${revision} got an error`, hint, 'initialize'))
+    return accepted
   }
 }
 

@@ -74,7 +74,10 @@ export async function listAll<Name extends ListName>(
     if (!result || !cursor || cursor.value === null || cursors.has(cursor.text)) break
     cursors.add(cursor.text)
     chars += result.text.length
-    if (cursors.size >= MAX_PAGES) throw tooLong(method, `${MAX_PAGES} pages`)
+    if (cursors.size >= MAX_PAGES) {
+      tell('broken-paging', 'every page names a next one', lastPage)
+      throw tooLong(method, `${MAX_PAGES} pages`)
+    }
     if (chars > MAX_LIST_CHARS) throw tooLong(method, `${MAX_LIST_CHARS / 2 ** 20} MB`)
     if (items.size > MAX_ITEMS) break
   }

@@ -31,13 +31,12 @@ test('a save by rename is one edit, however often it is done', () => {
   }
 })
 
-test('what the server writes is no edit, though an edit of the same file is', () => {
+test('what the server writes is no edit, even when another copy of it does', () => {
   const { write, edits, run } = project()
   for (let round = 0; round < 2; round++)
     expect(run('data.json', 'cache.js', 'out.log', 'node_modules/a.js')).toEqual([])
-  write('data.json')
-  expect(edits()).toEqual(['data.json'])
-  expect(run('data.json')).toEqual([])
+  write('data.json', 'tools.json')
+  expect(edits()).toEqual(['tools.json'])
 })
 
 test('code that the server rewrites at each start does not make it loop', () => {

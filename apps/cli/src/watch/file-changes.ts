@@ -16,7 +16,9 @@ export class FileChanges {
   readonly #files: ServerFiles
   /** What the author is known to edit. */
   readonly #authored: Set<string>
-  /** Code that the server is known to write. */
+  /** Data that somebody else changed before the server was seen to. */
+  readonly #editedData = new Set<string>()
+  /** What the server is known to write. */
   readonly #generated = new Set<string>()
   /** Code that changed during the last run, and so caused this one. If it changes again, the server writes it. */
   #suspects = new Set<string>()
@@ -71,13 +73,21 @@ export class FileChanges {
   }
 
   #isEdit(file: string, existed: boolean): boolean {
-    const isProgram = this.#authored.has(file) || isCode(file)
-    if (this.#phase === 'stopped' && isProgram) this.#authored.add(file)
-    if (this.#phase === 'stopped' || this.#authored.has(file)) return true
-    if (!isProgram || this.#generated.has(file)) return false
+    if (this.#authored.has(file)) return true
+    if (!isCode(file)) return this.#isEditOfData(file)
+    if (this.#phase === 'stopped') return Boolean(this.#authored.add(file))
+    if (this.#generated.has(file)) return false
     if (this.#phase === 'serving') return true
     const isOwn = !existed || this.#suspects.has(file)
     ;(isOwn ? this.#generated : this.#newSuspects).add(file)
     return !isOwn
+  }
+
+  /** A server's own state never counts: two watches of one server would set each other off without end. */
+  #isEditOfData(file: string): boolean {
+    if (this.#generated.has(file)) return false
+    if (this.#phase === 'stopped') return Boolean(this.#editedData.add(file))
+    if (!this.#editedData.has(file)) this.#generated.add(file)
+    return false
   }
 }
