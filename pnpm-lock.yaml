@@ -384,6 +384,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
+      '@mcpmoor/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../scopes

@@ -6,6 +6,8 @@ import { DiscoveryCache } from './discovery-cache.ts'
 export async function cachedTools(plan: Plan, server: PlannedServer): Promise<Tool[]> {
   if (server.verdict.kind !== 'ready') return []
   const found = await new DiscoveryCache(plan, server, undefined).read({ anySettings: true })
-  const tools = found?.lists.tools?.map(({ value }) => value) ?? []
+  const [listed = [], lock] = [found?.lists.tools, server.lock]
+  const passed = lock ? (await import('./lock/lock-guard.ts')).lockedTools(plan, { ...server, lock }, listed) : listed
+  const tools = passed.map(({ value }) => value)
   return tools.filter(({ name }) => !['hidden', 'deny'].includes(toolAccess(plan, server, name)))
 }

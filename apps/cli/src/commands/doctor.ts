@@ -6,6 +6,7 @@ import { type Examined, examinedJson, isFaulty, reportLines } from '../display/e
 import { diagnosticJson } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
+import { heldFindings } from '../lock/held-lines.ts'
 import { checkHealth, heldBack } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forEachServer } from '../servers/each-server.ts'
@@ -16,7 +17,7 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?
   const costs = host && health.state.status === 'connected' ? toolCosts(host, server.name) : undefined
   // A server that answers has proved that its program can be started.
   const findings = (await serverFindings(plan, server)).filter(({ severity }) => !costs || severity !== 'error')
-  return { health, costs, findings }
+  return { health, costs, findings: [...findings, ...heldFindings(health)] }
 }
 
 export async function run(cli: Invocation): Promise<number> {

@@ -46,8 +46,12 @@ async function byName(cli: Invocation): Promise<Wanted> {
   if (name === undefined) throw new McpmoorError('usage', 'PROMPT is missing', { hint: 'see "mcpmoor prompts"' })
   const assignments = await readAssignments(words, textReader(cli))
   const { host, server, plan } = await useServer(cli, target)
-  const prompt = named('prompt', await promptsOf(cli, host, server), server, name, targetWords(cli, target))
-  return { host, plan, prompt, assignments }
+  const prompts = await promptsOf(cli, host, server)
+  // The host refuses a locked server's prompt that it does not list, and knows whether that is held.
+  const isLocked = plan.servers.some((it) => it.name === server && it.lock)
+  if (isLocked && !prompts.some(({ definition }) => definition.value.name === name))
+    await host.getPrompt(server, name, {}, { signal: cli.signal })
+  return { host, plan, prompt: named('prompt', prompts, server, name, targetWords(cli, target)), assignments }
 }
 
 /** The line may come as one word, or as the shell has split it. */

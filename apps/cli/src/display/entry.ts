@@ -47,6 +47,9 @@ export function entryLines(definition: Definition): Text[] {
       )
       return members.length === 0 ? [] : [['  ', styled('dim', `${label}:`)], ...members]
     }),
+    ...(definition.lock
+      ? [field('Locked', oneLine(`${definition.lock.summary || 'its tools only'}, in ${definition.lock.file}`))]
+      : []),
     ...variableLines(definition),
   ]
 }
