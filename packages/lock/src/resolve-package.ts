@@ -1,5 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Definition, Launch, Plan } from '@mcpmoor/scopes'
+import { checkDigest } from './npm/check-digest.ts'
 import { installTree } from './npm/install-tree.ts'
 import { resolveTree } from './npm/resolve-tree.ts'
 import { pinOf } from './pin-summary.ts'
@@ -110,6 +111,7 @@ async function pinned(target: Target, request: NpmRequest | PythonRequest | Imag
   }
   const tree = await resolveTree(target, request)
   if (typeof tree === 'string') return { package: asked, unpinned: tree }
+  if (target.sha256) await checkDigest(target, request.requested[0] ?? '', tree, target.sha256)
   const locked = { ...asked, tree }
   await installTree(target, { ...locked, pin: pinOf(locked), resolved: true })
   return { package: locked }

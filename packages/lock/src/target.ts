@@ -12,6 +12,8 @@ export type RunConfined = (job: {
 
 export interface PinOptions {
   signal?: AbortSignal
+  /** The digest that the tarball of an npm package must have, when it is resolved. */
+  sha256?: string
   /** For a server that asks for a sandbox. Its install scripts are run through this, and never otherwise. */
   confined?: RunConfined
 }

@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { draftLock } from '@mcpmoor/host/lock'
+import { type Draft, draftLock } from '@mcpmoor/host/lock'
 import { changePlan, loadPlan, variablesOf } from '@mcpmoor/loader'
 import { approvePin, lockPlace, startEditing } from '@mcpmoor/loader/internal'
 import { saveWithEntry } from '@mcpmoor/lock/edit'
@@ -11,6 +11,7 @@ import { planOptions } from '../servers/plan-options.ts'
 import { changeLines, contentsOf, draftJson, unpinnedNote } from './lock-report.ts'
 
 export interface PreparedLock {
+  draft: Draft
   lines: Text[]
   json: object
   /** Why the server did not start, with `mayFail`. */
@@ -23,7 +24,7 @@ export interface PreparedLock {
 export async function prepareLock(
   cli: Invocation,
   definition: Definition,
-  { secrets, mayFail }: { secrets?: Record<string, string>; mayFail?: boolean } = {},
+  { secrets, ...checks }: { secrets?: Record<string, string>; mayFail?: boolean; sha256?: string } = {},
 ): Promise<PreparedLock> {
   const { name, scope, file, entry } = definition
   const options = planOptions(cli)
@@ -36,12 +37,13 @@ export async function prepareLock(
   const { lock: old, lockProblem } = (await replaced()) ?? {}
   const added = { name, scope, file, entry, lock: old, trusted: plan.trusted, shadows: [] }
   if (lockProblem) throw refusal(name, { ...added, verdict: { kind: 'blocked', ...lockProblem } }, [])
-  const drafting = draftLock(plan, { ...added, verdict: { kind: 'ready' } }, { signal: cli.signal, mayFail })
+  const drafting = draftLock(plan, { ...added, verdict: { kind: 'ready' } }, { signal: cli.signal, ...checks })
   const draft = await cli.out.progress.during(`Locking ${name}`, drafting)
   const { lock, failure } = draft
   const update = describeRemedy({ action: 'update-lock', server: name })
 
   return {
+    draft,
     lines: [
       ...(old ? changeLines(draft.changes) : []),
       oneLine(`Locked ${contentsOf(draft)} in ${lock.file}`),

@@ -13,6 +13,8 @@ export interface DraftOptions extends SurveyOptions {
   keepPackage?: boolean
   /** If the package is pinned and the server then fails to start, gives a lock that holds all its tools. */
   mayFail?: boolean
+  /** The digest that the tarball of an npm package must have. */
+  sha256?: string
 }
 
 /** A lock that is not saved yet. */
@@ -31,13 +33,13 @@ export interface Draft {
 export async function draftLock(plan: Plan, server: PlannedServer, options: DraftOptions = {}): Promise<Draft> {
   const { name, verdict, lock: old } = server
   if (verdict.kind !== 'ready') throw refusal(name, server, [])
-  const { signal, stores, keepPackage, mayFail } = options
+  const { signal, stores, keepPackage, mayFail, sha256 } = options
   const { file } = lockPlace(server, plan.folders)
   const before = old ? readRecord(old.text) : EMPTY_RECORD
   const launch = await launchOf(plan, server, stores)
   const pinning = pinOptions(server, launch, signal)
   const resolve = () =>
-    resolvePackage(plan, server, launch, { ...pinning, mayLackRunner: mayFail }).catch(withName(name))
+    resolvePackage(plan, server, launch, { ...pinning, sha256, mayLackRunner: mayFail }).catch(withName(name))
   const { package: locked, unpinned } =
     old && keepPackage ? { package: before.package, unpinned: undefined } : await resolve()
 
