@@ -27,6 +27,8 @@ const HTTP_ONLY = [
   'max-user-processes',
   'max-processes',
   'drain-timeout',
+  'store',
+  'replica-address',
 ]
 
 function gatewayOptions(cli: Invocation): GatewayOptions {

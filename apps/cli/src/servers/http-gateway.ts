@@ -8,6 +8,7 @@ import { withLock, writeAtomic } from '@mcpmoor/store'
 import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 import { teamOptions } from './team-options.ts'
+import { replicaOptions, replicaToken } from './replica.ts'
 
 const MAX_PORT = 65_535
 /** Kubernetes kills a process 30 s after SIGTERM, and the servers need a few of those to end. */
@@ -68,12 +69,18 @@ export async function overHttp(
   const given = cli.env.MCPMOOR_SERVE_TOKEN?.trim()
   const [{ host, port }, jwt] = [parseAddress(address), jwtOptions(cli)]
   const drainMs = parseDuration(cli.value('drain-timeout') ?? DRAIN_TIME, '--drain-timeout')
-  const tokenFile = given || jwt ? undefined : path.join(plan.folders.state, `gateway-${port}.token`)
+  const replica = await replicaOptions(cli)
+  const ownFile = given || jwt ? undefined : path.join(plan.folders.state, `gateway-${port}.token`)
+  const { token, tokenFile } =
+    ownFile && replica
+      ? await replicaToken(replica.store.stores.credentials, plan.folders.state, readToken(ownFile))
+      : { token: ownFile ? await keptToken(ownFile) : given, tokenFile: ownFile }
   const gateway = await serveHttp(plan, {
     ...options,
     host,
     port,
-    token: tokenFile ? await keptToken(tokenFile) : given,
+    token,
+    ...replica,
     jwt,
     ...teamOptions(cli),
     publicUrl: cli.value('public-url'),

@@ -4,6 +4,7 @@ import { CONFIGURING } from './configuring.ts'
 import { COMPLETION, DOCTOR, IMPORTING } from './importing.ts'
 import { SEARCH, SERVE } from './serving.ts'
 import { SIGNING_IN } from './signing-in.ts'
+import { STORE } from './storing.ts'
 import { USING } from './using.ts'
 import { SCRIPTING, WATCHING } from './watching.ts'
 
@@ -11,7 +12,7 @@ import { SCRIPTING, WATCHING } from './watching.ts'
 export const GROUPS: CommandGroup[] = [
   { title: 'Configure servers', commands: CONFIGURING },
   { title: 'Move in', commands: [...IMPORTING, DOCTOR, COMPLETION] },
-  { title: 'Use them', commands: [...USING, SEARCH, SERVE] },
+  { title: 'Use them', commands: [...USING, SEARCH, SERVE, STORE] },
   { title: 'Sign in', commands: SIGNING_IN },
   { title: 'Choose what may run', commands: APPROVING },
   { title: 'See what happens', commands: WATCHING },

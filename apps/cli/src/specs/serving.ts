@@ -48,6 +48,12 @@ export const SERVE: Command = {
       summary: 'Serve many clients over HTTP, on loopback unless HOST says otherwise',
     },
     { name: 'drain-timeout', value: 'TIME', summary: 'How long calls may go on after SIGTERM (default: 25s)' },
+    { name: 'store', value: 'URL', summary: 'Be one of the replicas that share this Valkey. Needs MCPMOOR_STORE_KEY' },
+    {
+      name: 'replica-address',
+      value: 'HOST[:PORT]',
+      summary: 'Where other replicas reach this one (default: its address towards Valkey)',
+    },
     { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
     { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
     { name: 'public-url', value: 'URL', summary: 'The address by which clients reach /mcp through a proxy' },
