@@ -1,4 +1,3 @@
-export type { Host as ServerUse } from '@mcpmoor/host'
 export { connectToDaemon, type DaemonClient } from './daemon-client.ts'
 export type { ServerReport } from './daemon-servers.ts'
 export { errorOf, type Failure } from './rpc.ts'

@@ -1,6 +1,5 @@
 import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
-import type { Host, HostOptions, ServerState } from '@mcpmoor/host'
-import type { Plan, PlannedServer } from '@mcpmoor/loader'
+import type { HostOptions, ServerState } from '@mcpmoor/host'
 import { spawn } from 'node:child_process'
 import { parse } from 'node:path'
 import {
@@ -17,7 +16,7 @@ import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from './health.ts'
-import { commandHost, tell } from './command-host.ts'
+import { tell } from './command-host.ts'
 
 /** A daemon that a racing command started may stop again before this one has reached it. */
 const START_TRIES = 3
@@ -86,9 +85,6 @@ export function daemonServers(cli: Invocation): NonNullable<HostOptions['attach'
     },
   })
 }
-
-export const useDaemon = (cli: Invocation, _file: string, plan: Plan, _planned: PlannedServer): Host =>
-  commandHost(cli, plan, { cache: false, attach: daemonServers(cli) })
 
 function healthOf({ name, planned, state, toolCount, failure }: ServerReport): Health {
   const error = failure && !('reason' in state) && { error: errorOf(failure) }
