@@ -32,7 +32,9 @@ function entriesIn(file: ClientFile) {
 
 /** What is written when Claude Code does not use the gateway. */
 const withoutGateway = ({ definition, hidden }: StandIn) =>
-  definition && hidden && needsGateway(definition) ? writeStandIn({ definition, hidden }) : definition
+  definition && (definition.sandbox || (hidden && needsGateway(definition)))
+    ? writeStandIn({ definition, hidden: true })
+    : definition
 
 export function removeStandIns(file: ClientFile): void {
   const changes = entriesIn(file).flatMap(({ path, written, standIn }) =>

@@ -12,6 +12,8 @@ export interface NamedEntry {
   entry: Entry
   file?: string
   line?: number
+  /** The entry is written in a form that Claude Code does not start. */
+  standIn?: true
 }
 
 export interface ParsedServers {
@@ -83,7 +85,13 @@ export function parseServers(document: JsonDocument, path: readonly string[]): P
     for (const fault of faults ?? []) report('error', fault)
     if (!entry) continue
     for (const warning of entryWarnings(entry)) report('warning', warning)
-    parsed.servers.push({ name, entry, file, line: place(name).line })
+    parsed.servers.push({
+      name,
+      entry,
+      file,
+      line: place(name).line,
+      ...(written !== table[name] && { standIn: true }),
+    })
   }
   return parsed
 }

@@ -1,5 +1,5 @@
 import { type NamedEntry, parseServers } from '@mcpmoor/config'
-import { fileNotes, valueAt } from '@mcpmoor/config/internal'
+import { fileNotes, readStandIn, valueAt } from '@mcpmoor/config/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { ProjectRecord } from '@mcpmoor/scopes'
 import { canonicalFolder, projectKeys } from '@mcpmoor/store/internal'
@@ -33,6 +33,7 @@ export function readUserFile(reading: Reading, file: string, root: string): User
     const isSet = (key: string, flag: string) => valueAt(value, ['projects', key, flag]) === true
     const user = parseServers(document, ['mcpServers'])
     const locals = keys.map((key) => parseServers(document, ['projects', key, 'mcpServers']))
+    const tables = keys.map((key) => valueAt(value, ['projects', key, 'mcpServers'])).filter(isObject)
     const projects = valueAt(value, ['projects'])
     const trusted = Object.keys(isObject(projects) ? projects : {}).filter((key) =>
       isSet(key, 'hasTrustDialogAccepted'),
@@ -48,6 +49,7 @@ export function readUserFile(reading: Reading, file: string, root: string): User
           disabledMcpjsonServers: list('disabledMcpjsonServers'),
           disabledMcpServers: list('disabledMcpServers'),
           enabledMcpServers: list('enabledMcpServers'),
+          standIns: tables.flatMap((table) => Object.keys(table).filter((name) => readStandIn(table[name]))),
         },
         trusted: trusted.map((key) => canonicalFolder(key)),
       },

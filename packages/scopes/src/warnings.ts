@@ -103,12 +103,24 @@ function* helperNotes(plan: Plan, server: PlannedServer): Generator<Note> {
   yield { code: 'helper-not-run', field: 'headersHelper', message, hint: 'trust that folder', remedy }
 }
 
+/** Claude Code reads the same entry, and ignores its sandbox and its lock. */
+function* claudeCodeNotes({ folders }: Plan, { entry, lock, scope, standIn }: PlannedServer): Generator<Note> {
+  const ignored = [entry.type === 'stdio' && entry.sandbox && 'sandbox', lock && 'lock'].filter(Boolean)
+  if (ignored.length === 0 || standIn || scope === 'flag' || scope === 'connector') return
+  const advice: Advice = ['user', 'local', 'project'].includes(scope)
+    ? { hint: 'have Claude Code reach it through mcpmoor', remedy: { action: 'install', client: 'claude-code' } }
+    : { hint: 'switch it off in Claude Code' }
+  const message = `would be started by Claude Code without its ${ignored.join(' and its ')}`
+  // Until Claude Code has been run on this machine, only `doctor` says so.
+  yield { code: 'claude-code-direct', message, ...advice, ...(!folders.config && { severity: 'debug' }) }
+}
+
 /** What a person should know about one server of a plan. */
 export function serverWarnings(plan: Plan, server: PlannedServer): Diagnostic[] {
   const { name, file, line, verdict } = server
   const notes = [...conflictNotes(server)]
   if (verdict.kind === 'ready' || verdict.kind === 'pending') {
-    notes.push(...referenceNotes(plan, server), ...helperNotes(plan, server))
+    notes.push(...referenceNotes(plan, server), ...helperNotes(plan, server), ...claudeCodeNotes(plan, server))
   }
   return notes.map((note) => {
     return {

@@ -43,7 +43,7 @@ test.for([
     { command: 'x', env: { PORT: 80, GONE: null }, envFile: '.env' },
     { env: { PORT: '80' }, envFile: '.env' },
   ],
-  ['vscode', { command: 'x', sandboxEnabled: true }, { disabled: true }],
+  ['vscode', { command: 'x', sandboxEnabled: true }, { sandbox: { allowedDomains: [] } }],
   ['windsurf', { command: 'x', disabled: true, disabledTools: ['rm'] }, { disabled: true, excludeTools: ['rm'] }],
   ['gemini', { command: 'x', includeTools: [], timeout: '5000' }, { includeTools: [], timeout: 5000 }],
   ['zed', { command: { path: 'x', args: ['y'], env: null }, settings: {} }, { command: 'x', args: ['y'] }],
@@ -143,4 +143,33 @@ test.for([
   const { entry, notes } = one({ command: 'x' }, {}, rest)
   expect(entry.excludeTools).toEqual(hidden)
   expect(notes.join()).toMatch(note)
+})
+
+test.for<[object, unknown]>([
+  [
+    {
+      sandboxEnabled: true,
+      sandbox: {
+        filesystem: { allowWrite: ['${workspaceFolder}'], denyRead: ['.env'] },
+        network: { allowedDomains: ['*.a.test'] },
+      },
+    },
+    { allowWrite: ['/w'], denyRead: ['.env', '${HOME}/notes'], allowedDomains: ['*.a.test'] },
+  ],
+  [{ sandboxEnabled: 'true' }, { denyRead: ['${HOME}/notes'], allowedDomains: [] }],
+  [{ sandboxEnabled: false, sandbox: { network: {} } }, undefined],
+  [{ sandbox: { network: {} } }, undefined],
+  [{ sandbox: true }, true],
+  [{ sandbox: { allowedDomains: [] } }, { allowedDomains: [] }],
+  [{ sandbox: 'yes' }, 'refused'],
+  [{ sandboxed: true }, 'refused'],
+  [{ sandboxEnabled: true, sandbox: { filesytem: {} } }, 'refused'],
+])("VS Code's %j is the sandbox %j", ([fields, expected]) => {
+  const sandbox = {
+    filesystem: { denyRead: ['${userHome}/notes'], allowWrite: ['/'] },
+    network: { allowedDomains: ['*'] },
+  }
+  const text = JSON.stringify({ servers: { a: { command: 'x', ...fields } }, sandbox })
+  const [{ entry }] = readClientServers(text, { client: 'vscode', workspace: '/w' }).servers
+  expect(entry ? entry.sandbox : 'refused').toEqual(expected)
 })

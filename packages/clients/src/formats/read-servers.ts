@@ -7,7 +7,7 @@ import { parseToml } from './toml.ts'
 import { translateEntry } from './translate-entry.ts'
 import type { Dialect } from './variables.ts'
 
-export interface ReadOptions extends Omit<Dialect, 'inputs'>, OuterFiles {
+export interface ReadOptions extends Omit<Dialect, 'inputs' | 'sandbox'>, OuterFiles {
   file?: string
 }
 
@@ -62,6 +62,7 @@ export function readClientServers(
       ...dialect,
       client: dialect.client ?? client,
       inputs,
+      sandbox: valueAt(value, ['sandbox']) ?? valueAt(value, ['mcp', 'sandbox']),
     })
     const place = { name, line: document.positionOf(path).line }
     if (document.repeatedKeys(path.slice(0, -1)).includes(name))

@@ -1,9 +1,10 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { type ParsedEntry, parseEntry } from '@mcpmoor/config'
-import { QUOTED_NUMBER } from '@mcpmoor/config/internal'
+import { QUOTED_NUMBER, SANDBOX_LIKE } from '@mcpmoor/config/internal'
 import { asText, Fields, withoutEmpty } from './fields.ts'
 import { DESCRIPTIVE } from './own-fields.ts'
 import { translateOAuth } from './translate-oauth.ts'
+import { translateSandbox } from './translate-sandbox.ts'
 import { type Dialect, keptAsText, reference, translateText } from './variables.ts'
 
 const KINDS = new Map([
@@ -122,9 +123,7 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
     const fault = { code: 'extension', path: [], message: 'belongs to an extension, and has no command to import' }
     return { faults: [fault], notes: [] }
   }
-  const sandboxed = fields.take('sandboxEnabled') === true
-  if (sandboxed) note('it ran in a sandbox, which mcpmoor lacks, so it is imported switched off')
-  const off = [isYes(fields.take('disabled') ?? false), !isYes(fields.take('enabled') ?? true), sandboxed]
+  const off = [isYes(fields.take('disabled') ?? false), !isYes(fields.take('enabled') ?? true)]
   // An empty list allows no tool or no folder, so it is not dropped as empty.
   const included = fields.take('includeTools', 'enabled_tools')
   const includeTools = Array.isArray(included) ? included.map(withoutParameters) : included
@@ -138,9 +137,20 @@ export function translateEntry(value: unknown, dialect: Dialect): ParsedEntry & 
     excludeTools: fields.take('excludeTools', 'disabled_tools', 'disabledTools'),
     disabled: off.includes(true) || undefined,
   })
+  const sandbox = url === undefined ? translateSandbox(fields, dialect, text, note) : undefined
+  // The check refuses what seems to ask for a sandbox, so that is passed on.
+  const misspelt = Object.fromEntries(
+    fields.left().flatMap((name) => (SANDBOX_LIKE.test(name) && url === undefined ? [[name, value[name]]] : [])),
+  )
   for (const name of fields.left()) if (!DESCRIPTIVE.includes(name)) note(`${JSON.stringify(name)} was not carried`)
   return {
-    ...parseEntry({ ...ours, includeTools, roots: Array.isArray(roots) ? roots.map(text) : roots }),
+    ...parseEntry({
+      ...ours,
+      ...misspelt,
+      ...(sandbox !== undefined && { sandbox }),
+      includeTools,
+      roots: Array.isArray(roots) ? roots.map(text) : roots,
+    }),
     notes: [...notes],
   }
 }

@@ -12,6 +12,8 @@ export interface Dialect {
   isSet?: (name: string) => boolean
   /** VS Code's `inputs`. */
   inputs?: unknown
+  /** VS Code's `sandbox` for all servers of a file. */
+  sandbox?: unknown
 }
 
 const WITHOUT_VARIABLES: unknown[] = ['claude-desktop', 'codex', 'zed']
