@@ -39,6 +39,7 @@ export async function transportFactory(
   const launch = lock ? await lock.pin(expanded) : expanded
   if (launch.type === 'stdio') {
     const target = { ...launch, env: { ...launch.env, ...options.childEnv } }
+    if (target.sandbox) return (await import('./sandboxed.ts')).sandboxedFactory(server, target, runtime)
     return { open: (events) => openStdio(target, events), retries: false }
   }
   const [{ openRemote }, http, credentials] = await Promise.all([
