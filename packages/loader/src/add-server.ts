@@ -33,7 +33,7 @@ export interface AddRequest {
   allowSecrets?: boolean
   /** Leaves a project's entry pending, for one that the user did not write. */
   unapproved?: boolean
-  /** Writes it in a form that Claude Code, which reads the same file, does not start. */
+  /** Writes it in a form that Claude Code, which reads the same file, does not start. A sandboxed one always is. */
   hidden?: boolean
   /** Makes every check, and writes nothing. */
   dryRun?: boolean
@@ -45,6 +45,8 @@ export interface Added {
   file: string
   /** As written, so print `shownEntry()` of it. */
   entry: Entry
+  /** It was written in a form that Claude Code does not start. */
+  standIn?: true
   replaced: boolean
   /** The entry that it replaced, if that was a valid one. */
   previous?: Entry
@@ -101,7 +103,8 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
 
   const { snapshot, locations, privately, shared } = await startEditing(options)
   const file = scope === 'project' ? sharedFile(snapshot.folders) : locations.userFile
-  const added = { name, scope, file, entry }
+  const hidden = request.hidden || (entry.type === 'stdio' && Boolean(entry.sandbox))
+  const added = { name, scope, file, entry, ...(hidden && ({ standIn: true } as const)) }
   // A policy that cannot be read refuses too. A user's own broken file only keeps the server from starting.
   const unknown = snapshot.unknown?.filter(({ managed }) => managed)
   const alone = planWith({ ...snapshot, unknown }, added, [])
@@ -121,7 +124,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
     const place = [...above, 'mcpServers', name]
     old = definitionIn(valueAt(value, place))
     const definition = withExactNumbers(entry, request.source)
-    const written = request.hidden ? writeStandIn({ definition, hidden: true }) : definition
+    const written = hidden ? writeStandIn({ definition, hidden: true }) : definition
     if (old === undefined || replace) return [{ path: place, value: written }]
     throw new McpmoorError('already-exists', `"${name}" already exists in the ${scope} scope (${file})`, {
       hint: 'choose another name, or replace it',
