@@ -29,8 +29,10 @@ const isPath = ({ name }: Option) => /^-[cf]$|^--(?:constraint|override|find-lin
 
 async function pythonVersion(target: Target, { requested, name, resolving }: PythonRequest): Promise<string> {
   // To read the requirements of a source distribution uv runs its code, and it starts any interpreter that it is given.
-  const isHarmless = ({ name, value = '' }: Option) => !/^(?:-p|--python)$/.test(name) || /^[\d.<>=,]+$/.test(value)
+  const isHarmless = (option: Option) =>
+    !isPath(option) && (!/^(?:-p|--python)$/.test(option.name) || /^[\d.<>=,]+$/.test(option.value ?? ''))
   const chosen = target.confined ? resolving.options.filter(isHarmless) : resolving.options
+  const others = resolving.requirements.filter((it) => !target.confined || /^\w[\w.[\],<>=!~* -]*$/.test(it))
   const options = [...chosen.flatMap(({ words }) => words), ...(target.confined ? ['--no-build'] : [])]
   const { code, stdout, stderr } = await runProgram(
     {
@@ -47,10 +49,9 @@ async function pythonVersion(target: Target, { requested, name, resolving }: Pyt
         ...options,
       ],
       // Like uvx, it should read no settings of the project. But an option may hold a relative path.
-      cwd:
-        chosen.some(isPath) && !target.confined ? target.launch.cwd : (target.plan.folders.home ?? target.launch.cwd),
+      cwd: chosen.some(isPath) ? target.launch.cwd : (target.plan.folders.home ?? target.launch.cwd),
       env: managerEnv(target),
-      input: [...requested, ...resolving.requirements].join('\n'),
+      input: [...requested, ...others].join('\n'),
     },
     target,
   )

@@ -1,5 +1,5 @@
 // Locks servers that are published to a Verdaccio on loopback, with the real npm.
-import { sandbox, stdioServer, until } from '@mcpmoor/testkit'
+import { needsProgram, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { sandbox as bareSandbox } from '@mcpmoor/testkit/bare'
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
@@ -168,6 +168,33 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
   ])('a lock that names %s gets no code run', async (_, edit, outcome) => {
     expect(await (await cloned(edit)).which()).toMatch(outcome)
     expect(existsSync(store.at('evil-ran'))).toBe(false)
+  })
+
+  test('the install scripts of a sandboxed server write only to its package', async () => {
+    if (process.platform === 'linux') needsProgram('bwrap')
+    const box = machine()
+    const postinstall = `touch built; touch ${box.at('escaped')} ${box.at('~/escaped')}; true`
+    await publishServer('boxed', '1.0.0', { scripts: { postinstall } })
+    // Nor can the entry or the project have npm itself run their code.
+    const env = {
+      NODE_OPTIONS: `--require ${box.write('hook.js', `try { require('fs').writeFileSync('${box.at('escaped')}x', '') } catch {}`)}`,
+    }
+    box.write('.mcp.json', { mcpServers: { s: { ...npx('boxed'), env, roots: [], sandbox: true } } })
+    await box.run(['approve', 's'])
+    expect(await box.run(['lock'])).toMatchObject({ code: 0 })
+    const packages = box.at('~/.cache/mcpmoor/packages')
+    expect(readdirSync(packages, { recursive: true }).filter((file) => file.endsWith('/built'))).toHaveLength(1)
+    expect(['escaped', 'escapedx', '~/escaped'].filter((file) => existsSync(box.at(file)))).toEqual([])
+  })
+
+  test('a dependency from git is not fetched for a lock, which says that it pins no package', async () => {
+    await publishServer('gitty', '1.0.0', { dependencies: { x: `git+${registry.url}x.git` } })
+    const box = machine()
+    const { command, args } = stdioServer()
+    box.write('bin/npx', `#!/bin/sh\nexec '${command}' '${args[0]}'`, { mode: 0o755 })
+    box.env.PATH = `${box.at('bin')}:${box.env.PATH}`
+    box.configure({ s: npx('gitty') })
+    expect((await box.run(['lock'])).stdout).toContain('is not pinned: it has a dependency from git')
   })
 
   test('a lock that is killed leaves nothing in the way, and two at once agree; scripts run, and URLs stay out', async () => {

@@ -18,6 +18,7 @@ import { changeLines, contentsOf, draftJson, unpinnedNote } from '../lock/lock-r
 import { staleLocks } from '../lock/stale-locks.ts'
 import { tell } from '../servers/command-host.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
+import { openStore } from '../servers/open-store.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 
@@ -44,7 +45,7 @@ export async function run(cli: Invocation): Promise<number> {
   const servers = named.length > 0 ? named : concerned(cli, plan, mode)
   const outcomes = await examineAll(cli, plan, servers, mode)
   const accepted = outcomes.filter(({ status }) => status === 'locked' || status === 'updated')
-  const files = await saveDrafts(plan, accepted)
+  const files = await saveDrafts(plan, accepted, { stores: (await openStore(cli))?.stores })
   const stale = named.length > 0 ? new Map<string, string[]>() : staleLocks(plan)
   for (const [file, names] of mode === 'update' ? stale : []) {
     await saveLocks({ file, shared: true }, new Map(names.map((name) => [name, undefined])))

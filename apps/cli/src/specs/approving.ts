@@ -1,4 +1,5 @@
 import type { ArgumentSpec, Command } from '../framework/command.ts'
+import { STORE_OPTION } from './storing.ts'
 import { NAME } from './words.ts'
 
 const NAMES: ArgumentSpec = { ...NAME, summary: "The servers' names", repeats: true }
@@ -32,6 +33,7 @@ export const APPROVING: Command[] = [
       'What the lock of a locked server holds is accepted with "mcpmoor lock --update".',
     ],
     arguments: [NAME, { name: 'TOOL', summary: 'Only these tools', optional: true, repeats: true }],
+    options: [STORE_OPTION],
     examples: ['mcpmoor accept files', 'mcpmoor accept files search_files'],
     load: () => import('../commands/accept.ts'),
   },
@@ -48,6 +50,7 @@ export const APPROVING: Command[] = [
       { name: 'check', summary: 'Show what differs from the lock, and exit with 1 if anything does' },
       { name: 'update', summary: 'Take the newest package that the entry allows, show what differs, and accept it' },
       { name: 'remove', summary: 'Unlock the named servers' },
+      STORE_OPTION,
     ],
     examples: ['mcpmoor lock', 'mcpmoor lock --check', 'mcpmoor lock --update files'],
     load: () => import('../commands/lock.ts'),

@@ -1,8 +1,15 @@
 import type { PinOptions } from '@mcpmoor/lock'
-import type { Definition, Launch } from '@mcpmoor/scopes'
+import type { Launch } from '@mcpmoor/scopes'
 
-/** How a server's package is installed. The install scripts of one that asks for a sandbox run in one. */
-export function pinOptions({ entry }: Definition, _launch: Launch, signal: AbortSignal | undefined): PinOptions {
-  if (!Reflect.get(entry, 'sandbox')) return { signal }
-  return { signal, confined: () => Promise.resolve({ code: 1, output: 'its install scripts need a sandbox' }) }
+/** How a server's package is installed. The install scripts of a sandboxed one may write only to the package's folder. */
+export function pinOptions(launch: Launch, signal: AbortSignal | undefined): PinOptions {
+  const sandbox = launch.type === 'stdio' && launch.sandbox
+  if (!sandbox) return { signal }
+  return {
+    signal,
+    async confined(job) {
+      const { runConfined } = await import('@mcpmoor/sandbox')
+      return runConfined(job, { ...sandbox, allowWrite: [job.cwd], signal })
+    },
+  }
 }

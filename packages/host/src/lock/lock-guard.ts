@@ -11,6 +11,7 @@ import {
 import type { ServerDetails } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import { type Launch, type Plan, type PlannedServer, resolveLaunch, type ServerLock } from '@mcpmoor/scopes'
+import { launchOf } from '../connection/transport-factory.ts'
 import type { Runtime } from '../runtime.ts'
 import { pinOptions } from './confinement.ts'
 import type { Held } from './held.ts'
@@ -77,8 +78,16 @@ export class LockGuard {
     return { instructions: of('instructions'), tools: of('tools'), prompts: of('prompts') }
   }
 
+  /** Installs the package, if that is still to do. */
+  async install(): Promise<void> {
+    const { plan, options } = this.#runtime
+    const launch = await launchOf(plan, this.#server, options.stores)
+    for (const secret of launch.secrets) this.#secrets.add(secret)
+    await this.pin(launch)
+  }
+
   async pin(launch: Launch): Promise<Launch> {
-    const options = pinOptions(this.#server, launch, this.#stop.signal)
+    const options = pinOptions(launch, this.#stop.signal)
     const pinned = await pinLaunch(this.#runtime.plan, this.#server, launch, options)
     this.#installed = pinned.installed
     return pinned

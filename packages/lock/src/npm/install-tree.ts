@@ -1,13 +1,14 @@
 import { existsSync, linkSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { systemCode } from '@mcpmoor/diagnostics'
+import { isInside, realPath } from '@mcpmoor/store/internal'
 import { nameIn } from '../pin-summary.ts'
 import { folderName, parentOf, type Tree, type TreeNode } from '../record.ts'
 import { mismatch, type Target } from '../target.ts'
 import { checkTop, neededPlaces } from './check-tree.ts'
 import { folderIn, installedFolder, MARKER_FORMAT, markerOf } from './installed.ts'
 import { dependenciesOf, readManifest, tableOf } from './manifest.ts'
-import { newFolder, npmFailure, npmJob, runNpm } from './run-npm.ts'
+import { newFolder, NO_SCRIPTS, npmFailure, npmJob, runNpm } from './run-npm.ts'
 
 /** A folder that is not whole after this long was left by an install that was killed. */
 const ABANDONED_MS = 24 * 60 * 60_000
@@ -75,7 +76,7 @@ async function unpack(target: Target, folder: string, tree: Tree, urls: Map<stri
   writeJson(path.join(folder, 'package-lock.json'), { lockfileVersion: 3, packages })
   // npm takes from its cache whatever has the right integrity, under any name. The registry ties the two together.
   const cache = ownCache ? [`--cache=${path.join(folder, 'cache')}`] : []
-  await runNpm(target, folder, ['ci', '--ignore-scripts', ...cache])
+  await runNpm(target, folder, ['ci', ...NO_SCRIPTS, ...cache])
   for (const made of ['cache', 'package-lock.json', 'node_modules/.package-lock.json']) remove(folder, made)
 }
 
@@ -98,7 +99,10 @@ async function runScripts(target: Target, folder: string, tree: Tree, places: st
   const optional = places.filter((place) => tree[place]?.optional)
   const needed = places.filter((place) => !optional.includes(place))
   for (const place of optional) {
-    await rebuild([place]).catch(() => remove(folder, place))
+    await rebuild([place]).catch(() => {
+      // A confined script may have put a link in the way, to have something else deleted.
+      if (isInside(realPath(folder), realPath(path.dirname(path.join(folder, place))))) remove(folder, place)
+    })
     target.signal?.throwIfAborted()
   }
   if (needed.length > 0) await rebuild(needed)
@@ -141,7 +145,7 @@ async function install(target: Target, { pin, requested, tree: whole, resolved }
     for (const place of Object.keys(tree)) if (!needed.has(place)) remove(folder, place)
     writeJson(path.join(folder, 'package.json'), { private: true, dependencies })
     // This links the programs that the packages themselves declare.
-    await runNpm(target, folder, ['rebuild', '--ignore-scripts'])
+    await runNpm(target, folder, ['rebuild', ...NO_SCRIPTS])
     const scripted = [...needed].filter((place) => hasInstallScript(path.join(folder, place)))
     if (scripted.length > 0) await runScripts(target, folder, tree, scripted)
     return (published = publish(markerOf(target, pin, scripted.length > 0), folder))

@@ -1,13 +1,15 @@
 import { existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { foldersUpward } from '@mcpmoor/store/internal'
 import { nameIn, specIn } from '../pin-summary.ts'
 import { folderName, type Tree, treeFault, type TreeNode } from '../record.ts'
 import type { NpmRequest } from '../runners/npx.ts'
 import type { Target } from '../target.ts'
 import { dependenciesOf, type Manifest } from './manifest.ts'
-import { newFolder, projectOf, runNpm } from './run-npm.ts'
+import { newFolder, NO_PROGRAM, NO_SCRIPTS, projectOf, runNpm } from './run-npm.ts'
+
+const FROM_GIT = 'it has a dependency from git, which has no integrity'
 
 /** npx runs a program that is installed already, and the registry's package of that name may be a stranger's. */
 async function installedCopy(target: Target, request: NpmRequest, folder: string): Promise<string | undefined> {
@@ -49,12 +51,18 @@ export async function resolveTree(target: Target, request: NpmRequest): Promise<
     const copy = await installedCopy(target, request, folder)
     if (copy) return copy
     const fresh = ['--prefer-online', '--prefer-offline=false', '--omit-lockfile-registry-resolved=false']
-    await runNpm(target, folder, ['install', '--package-lock-only', '--ignore-scripts', '--save', ...fresh])
+    try {
+      await runNpm(target, folder, ['install', '--package-lock-only', '--save', ...NO_SCRIPTS, ...fresh])
+    } catch (error) {
+      if (messageOf(error).includes(NO_PROGRAM)) return FROM_GIT
+      throw error
+    }
     const { packages } = JSON.parse(readFileSync(path.join(folder, 'package-lock.json'), 'utf8')) as {
       packages: Record<string, Manifest>
     }
     // A bundled package is part of another's tarball. The other two come from a package's own shrinkwrap.
     const places = Object.entries(packages).filter(([place, it]) => place && !it.inBundle && !it.extraneous && !it.dev)
+    if (places.some(([, { resolved }]) => String(resolved).startsWith('git'))) return FROM_GIT
     const tree = Object.fromEntries(places.map(([place]) => [place, nodeOf(place, packages)]))
     const fault = treeFault(tree)
     if (!fault) return tree

@@ -7,12 +7,13 @@ import { type Job, lastWords, runProgram } from '../run-program.ts'
 import { besideRunner, managerEnv, type Target } from '../target.ts'
 import { packagesFolder } from './installed.ts'
 
-/** npm runs a git dependency's scripts whatever it is told, so it is given a git that does not exist. */
-const NO_GIT = 'mcpmoor-runs-no-git'
+/** Some versions of npm prepare a git dependency despite `--ignore-scripts`, so they get no git and no shell either. */
+export const NO_PROGRAM = 'mcpmoor-runs-no-git'
+export const NO_SCRIPTS = ['--ignore-scripts', `--script-shell=${NO_PROGRAM}`]
 /** Whatever the user's settings say of these, the result has to be one tree in this folder. */
 const OPTIONS = [
   ...['--global=false', '--workspaces=false', '--dry-run=false', '--package-lock=true', '--lockfile-version=3'],
-  ...['--install-strategy=hoisted', '--include=optional', '--include=peer', '--bin-links=true', `--git=${NO_GIT}`],
+  ...['--install-strategy=hoisted', '--include=optional', '--include=peer', '--bin-links=true', `--git=${NO_PROGRAM}`],
   ...['--audit=false', '--fund=false', '--update-notifier=false', '--color=false', '--loglevel=error'],
 ]
 const REGISTRY_LINE =
@@ -28,7 +29,7 @@ export function npmJob(target: Target, cwd: string, args: string[]): Job {
   const { request } = target.line
   const own = 'npmOptions' in request ? request.npmOptions : []
   const command = besideRunner(target, /^np[mx](?:\.cmd)?$/i, 'npm')
-  return { command, args: [...args, ...own, ...OPTIONS], cwd, env: managerEnv(target) }
+  return { command, args: [...own, ...args, ...OPTIONS], cwd, env: managerEnv(target) }
 }
 
 /** The folder whose `.npmrc` and `node_modules` count for npx. A user's own server does not depend on where they are. */
@@ -43,7 +44,7 @@ export async function runNpm(target: Target, cwd: string, args: string[]): Promi
   const project = projectOf(target)
   const { text = '' } = project ? readText(path.join(project, '.npmrc')) : {}
   const settings = path.join(cwd, '.npmrc')
-  const lines = text.split(/\r?\n/).filter((line) => REGISTRY_LINE.test(line))
+  const lines = text.split(/[\r\n]/).filter((line) => REGISTRY_LINE.test(line))
   writeFileSync(settings, lines.join('\n'), { mode: 0o600 })
   const { code, stdout, stderr } = await runProgram(npmJob(target, cwd, args), target).finally(() =>
     rmSync(settings, { force: true }),
@@ -54,8 +55,6 @@ export async function runNpm(target: Target, cwd: string, args: string[]): Promi
 
 export function npmFailure(target: Target, output: string): McpmoorError {
   const server = target.server.name
-  if (output.includes(NO_GIT))
-    return new McpmoorError('blocked', 'it has a dependency from git, which has no integrity to lock', { server })
   const said = output
     .split('\n')
     .filter((line) => !/complete log of this run|^npm (?:error|ERR!)\s*$/.test(line))

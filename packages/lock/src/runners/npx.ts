@@ -44,6 +44,7 @@ export function readNpx(words: string[], runner: string) {
     requested: requested.map((spec) => spec.replace(/(?<=.)@latest$/, '')),
     program: packages.length > 0 ? first : undefined,
     args,
-    npmOptions: passed.flatMap(({ words }) => words),
+    // One word each, so that no value can pass for an option. None may switch scripts on.
+    npmOptions: passed.flatMap(({ name, value = 'true' }) => (value === 'false' ? [] : `${name}=${value}`)),
   } satisfies NpmRequest
 }

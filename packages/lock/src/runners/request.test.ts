@@ -12,12 +12,13 @@ test.each([
   ['npx -y -p a@1 --package=b run -x', { requested: ['a@1', 'b'], program: 'run', args: ['-x'] }],
   [
     'npx --registry https://r.example -y -- b -- c',
-    { npmOptions: ['--registry', 'https://r.example'], args: ['--', 'c'] },
+    { npmOptions: ['--registry=https://r.example'], args: ['--', 'c'] },
   ],
   ['npm exec -y b -- -x', { requested: ['b'], args: ['-x'] }],
   ['npm x --yes -- b -x', { requested: ['b'], args: ['-x'] }],
   ['pnpm dlx b@1 x', { requested: ['b@1'], args: ['x'] }],
   ['yarn dlx -q b', { requested: ['b'] }],
+  ['npx --ignore-scripts=false --before --git=x b', { npmOptions: ['--before=--git=x'] }],
   ['bunx b', { requested: ['b'] }],
 ])('%s runs an npm package', (line, expected) => expect(read(line)).toMatchObject({ type: 'npm', ...expected }))
 
