@@ -5,10 +5,11 @@ import { add, call, help, up } from './parts/commands.js'
 import { gateway, http } from './parts/gateway.js'
 import { jobs, script } from './parts/scripts.js'
 import { search } from './parts/search.js'
+import { startUp } from './parts/start-up.js'
 import { team, users } from './parts/team.js'
 import { PEERS } from './peers.js'
 
-const PARTS = { help, add, call, up, gateway, http, team, users, search, script, jobs }
+const PARTS = { help, add, call, up, gateway, http, team, users, search, script, jobs, 'start-up': startUp }
 
 export const USAGE = `Usage: npm run bench -- [PART...] [options]
 

@@ -23,6 +23,8 @@ export interface ConnectionOwner<Caller> extends Pick<SessionHandlers<Caller>, '
   asksModern(): boolean
   /** Whether connecting starts a program. */
   isProgram(): boolean
+  /** What has to be done before the time to start begins to count, if anything. */
+  install(): Promise<unknown> | undefined
   transportFactory(timeouts: Timeouts, secrets: Set<string>, signal: AbortSignal): Promise<TransportFactory>
   /** The rest of start-up. The server counts as connected once it resolves. */
   prepare(client: Client<Caller>): Promise<void>
@@ -196,6 +198,8 @@ export class Connection<Caller> {
 
   async #startUp(signal: AbortSignal, made: Session<Caller>[]): Promise<Client<Caller>> {
     const { clock, identity } = this.#runtime
+    const installing = this.#owner.install()
+    if (installing) await within(installing, clock, undefined, signal)
     const timeouts = this.#owner.timeouts()
     const open = async () => {
       const factory = await this.#owner.transportFactory(timeouts, this.secrets, signal)

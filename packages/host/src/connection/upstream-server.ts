@@ -118,6 +118,7 @@ export class UpstreamServer {
       timeouts: () => this.timeouts,
       asksModern: () => this.#upgrade !== undefined || asksModern(this.planned?.entry, variablesOf(runtime.plan)),
       isProgram: () => this.planned?.entry.type === 'stdio',
+      install: () => (this.planned?.lock?.pin ? this.#loadLock().then((lock) => lock?.install()) : undefined),
       transportFactory: (...needed) => this.#transportFactory(...needed),
       prepare: (client) => this.#prepare(client),
       question: (...asked) => this.question(...asked),
