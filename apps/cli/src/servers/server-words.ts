@@ -4,7 +4,11 @@ import { type Plan, resolveLaunch } from '@mcpmoor/scopes'
 /** Takes the secrets of a server's entry out of a text. */
 export function serverMask(plan: Plan, name: string): (text: string) => string {
   const server = plan.servers.find((server) => server.name === name)
-  const secrets = server && resolveLaunch(plan, server).secrets
+  const launch = server && resolveLaunch(plan, server)
+  // A plugin's arguments and values are never shown, whatever they hold.
+  const hidden =
+    server?.scope === 'plugin' && launch?.type === 'stdio' ? [...launch.args, ...Object.values(launch.ownEnv)] : []
+  const secrets = [...(launch?.secrets ?? []), ...hidden]
   return (text) => redact(text, secrets)
 }
 
