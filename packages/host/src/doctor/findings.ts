@@ -29,6 +29,7 @@ export async function serverFindings(plan: Plan, server: PlannedServer): Promise
   const [launch, { entry }] = [resolveLaunch(plan, server), shownServer(server)]
   if (launch.type !== 'stdio' || entry.type !== 'stdio' || `${launch.command}${launch.cwd}`.includes('${'))
     return findings
+  if (launch.sandbox) findings.push(...(await (await import('@mcpmoor/sandbox')).sandboxFindings(plan, server)))
   const fault = programFault(launch, entry.command)
   if (fault)
     findings.push({
