@@ -1,7 +1,7 @@
 import { didYouMean } from '@mcpmoor/diagnostics'
 import type { ContextOptions, Host, Listed } from '@mcpmoor/host'
 import { type Prompt, RPC, RpcError } from '@mcpmoor/protocol'
-import { adaptPrompt, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
+import { adaptPrompt, nameTools, qualifiedName, type ToolNames } from '@mcpmoor/tool-schema'
 
 interface NamedPrompt extends Listed<Prompt> {
   /** The first is the one that is listed. */
@@ -33,6 +33,12 @@ export function promptFinder(host: Host, bareNames: boolean) {
       const matches = ({ names }: NamedPrompt) => names.includes(name)
       const found = latest.find(matches) ?? (await gather(context)).find(matches)
       if (found) return { server: found.server, name: found.definition.value.name }
+      // The host refuses a prompt that a lock holds, and says why.
+      for (const { name: server, held = [] } of host.statuses()) {
+        const isNamed = (own: string) => own === name || [name, `mcp__${name}`].includes(qualifiedName(server, own))
+        const prompt = held.find((item) => item.kind === 'prompts' && isNamed(item.name))
+        if (prompt) return { server, name: prompt.name }
+      }
       const hint = didYouMean(
         name,
         latest.flatMap(({ names }) => names[0] ?? []),
