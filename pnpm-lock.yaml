@@ -92,6 +92,9 @@ importers:
       '@mcpmoor/registry':
         specifier: workspace:^
         version: link:../../packages/registry
+      '@mcpmoor/sandbox':
+        specifier: workspace:^
+        version: link:../../packages/sandbox
       '@mcpmoor/scopes':
         specifier: workspace:^
         version: link:../../packages/scopes

@@ -97,3 +97,14 @@ test('the published servers have no error, and a pipe gets one value from them',
     json: { entities: [{ name: 'Ann', observations: ['rows'] }] },
   })
 })
+
+test('what is wrong with an HTTP response is found', async () => {
+  function intercept({ message }, res) {
+    if (message?.method !== 'tools/list') return false
+    res.writeHead(200, { 'content-type': 'text/plain' })
+    res.end(JSON.stringify({ jsonrpc: '2.0', id: String(message.id), result: { tools: [] } }))
+    return true
+  }
+  const { url } = await remoteServer({ type: 'http', intercept })
+  expect(codesOf((await sandbox().run(['check', url, '--json'])).json, 'error')).toEqual(['answer-id', 'content-type'])
+})
