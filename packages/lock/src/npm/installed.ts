@@ -13,8 +13,17 @@ export const packagesFolder = ({ folders }: Plan): string => path.join(folders.c
 /** What install scripts have built is good only for this version of Node, and for a server that is confined alike. */
 export function markerOf({ plan, confined }: Target, pin: string, hasScripts: boolean): string {
   const built = hasScripts && [process.versions.modules, confined !== undefined]
-  return path.join(packagesFolder(plan), `${digestOf([pin, process.platform, process.arch, built])}.json`)
+  return markerFile(plan, pin, built)
 }
+
+const markerFile = (plan: Plan, pin: string, built: unknown) =>
+  path.join(packagesFolder(plan), `${digestOf([pin, process.platform, process.arch, built])}.json`)
+
+/** Every marker that a pin can have under this version of Node. */
+export const markersOf = (plan: Plan, pin: string): string[] =>
+  [false, [process.versions.modules, false], [process.versions.modules, true]].map((built) =>
+    markerFile(plan, pin, built),
+  )
 
 export function folderIn(marker: string): string | undefined {
   try {
