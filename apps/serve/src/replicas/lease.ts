@@ -27,6 +27,8 @@ export class Lease {
   readonly #store: ReplicaStore
   readonly #events: LeaseEvents
   #contact: Promise<string> | undefined
+  /** What we gave up while the store was away. */
+  readonly #unreleased = new Set<string>()
   #stop = ignore
   /** By both clocks: the steady one stands still while a machine is suspended, and the other can be set back. */
   #validUntil = { steady: 0, date: 0 }
@@ -66,14 +68,15 @@ export class Lease {
     const { leases, connected } = this.#store
     if (!this.valid) await this.renew()
     if (this.owned.has(name)) return leases.id
+    this.#unreleased.delete(name)
     const owner = await leases.owner(name, { take: take && connected && performance.now() > this.#graceUntil })
     if (owner === leases.id) this.owned.add(name)
     return owner
   }
 
   async release(name: string): Promise<void> {
-    // If the store does not hear of it, the next request finds us to be the owner still.
-    if (this.owned.delete(name)) await this.#store.leases.release(name).catch(ignore)
+    if (this.owned.delete(name) || this.#unreleased.delete(name))
+      await this.#store.leases.release(name).catch(() => this.#unreleased.add(name))
   }
 
   renew(): Promise<void> {
@@ -115,6 +118,7 @@ export class Lease {
     }
     this.#validUntil = { steady: steady + LEASE_MS - MARGIN_MS, date: date + LEASE_MS - MARGIN_MS }
     this.#problem = ''
+    for (const name of this.#unreleased) if (!this.owned.has(name)) void this.release(name)
     this.successors = replicas.filter(({ id, leaving }) => id !== leases.id && !leaving).map(({ id }) => id)
     if (steady > this.#graceUntil) this.#events.living(replicas.map(({ id }) => id))
   }

@@ -128,6 +128,8 @@ export class Replica {
 
   /** Gives up the users of whom nothing is left here. */
   sweep(): void {
+    // Another replica may have ended a session that we no longer own.
+    if (!this.ready || this.#lease.leaving) return
     this.#sessions.sweep()
     for (const name of this.#lease.owned)
       if (isUser(name) && !this.#local.gateway.hasTenant(userOf(name))) void this.#lease.release(name)
@@ -140,8 +142,9 @@ export class Replica {
   async drain(signal: AbortSignal | undefined, stopListening: () => void = ignore): Promise<void> {
     const lease = this.#lease
     const { clients } = this.#local
+    const canHandOver = () => this.ready && lease.successors.length > 0
     const until = async (check: () => boolean) => {
-      while (!check() && !signal?.aborted && lease.successors.length > 0) await delay(DRAIN_POLL_MS)
+      while (canHandOver() && !check() && !signal?.aborted) await delay(DRAIN_POLL_MS)
     }
     lease.leaving = true
     await lease.renew().catch(ignore)
@@ -156,12 +159,12 @@ export class Replica {
       }
       return users.length === 0 && !relayedEarlier.some((response) => this.#relayed.has(response))
     })
-    if (lease.successors.length === 0) return
+    if (!canHandOver()) return
     stopListening()
     await until(
       () => this.#relayed.size === 0 && !clients.busy && !this.#local.gateway.host.busy && !this.#programs.busy,
     )
-    await this.#programs.stop()
+    if (canHandOver()) await this.#programs.stop()
   }
 
   /** Calls in flight fail, and the sessions stay in the store. */

@@ -102,8 +102,13 @@ export class SharedPrograms {
     // The next process starts only when this one has let go of its ports and locks.
     const onEnd = (closed: Promise<void>) =>
       void closed.then(() => (this.#running.delete(name), this.#lease.release(name)))
-    const program = new Multiplexer(start, onEnd)
-    this.#running.set(name, program)
-    return program
+    try {
+      const program = new Multiplexer(start, onEnd)
+      this.#running.set(name, program)
+      return program
+    } catch (error) {
+      void this.#lease.release(name)
+      throw error
+    }
   }
 }
