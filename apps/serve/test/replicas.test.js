@@ -174,7 +174,7 @@ test('while Valkey is away no limited call runs and no session opens, and afterw
   expect([await count(), await count()]).toEqual(['1', '2'])
   await valkey.kill()
   await expect.poll(readiness).toEqual([503, 503])
-  for (const _ of replicas) expect(await count()).toMatch(/the store \(Valkey at .*\) is unavailable/)
+  for (const text of [await count(), await count()]) expect(text).toMatch(/the store \(Valkey at .*\) is unavailable/)
   for (const user of ['ann', 'bob'])
     await expect(sdkClient('v1', { url: replicas[0].url, token: user })).rejects.toThrow(
       /the request was not run: the store .* is unavailable/,
