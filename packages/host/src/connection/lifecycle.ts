@@ -23,8 +23,10 @@ const WARM_UP_MS = [500, 1000, 2000, 4000, 8000]
 const POLL_MS = 500
 /** How long after a failure `start` tries a server again. */
 const RETRY_MS = 30_000
-/** Users are many, so their processes stop when idle by default, and a connection that only gave its lists ends sooner. */
-const [USER_IDLE_MS, USER_UNUSED_MS] = [10 * 60_000, 30_000]
+/** Users are many, so their processes stop when idle by default. */
+const USER_IDLE_MS = 10 * 60_000
+/** A user's connection that has only given its lists ends sooner. */
+const UNUSED_MS = { program: 30_000, remote: 2000 }
 const USER_POLL_MS = 60_000
 
 /** The background work for one server: starting it, its cached lists, noticing a sign-in, and stopping it when idle. */
@@ -48,6 +50,7 @@ export class ServerLifecycle {
   #guardedVersion: string | undefined
   /** Set for a user's program that had no cached lists, and was not started for that alone. */
   #deferred = false
+  #holdsSaves = 0
   #settle: (() => void) | undefined
   #cancelTimer = () => {}
   #closed = false
@@ -95,8 +98,11 @@ export class ServerLifecycle {
       // A user's sign-in is looked for only when their tools are needed.
       if (live && !this.#isPersonal) this.#pollSignIn()
     } else if (state.status === 'connected') {
-      this.#save()
-      if (this.#reads) void this.listTheRest()
+      if (this.#isPersonal && this.#reads) void this.#listAndSaveOnce()
+      else {
+        this.#save()
+        if (this.#reads) void this.listTheRest()
+      }
       if (live) this.#awaitTools(WARM_UP_MS)
       this.#stopWhenIdle(this.#idleMs)
     }
@@ -201,7 +207,7 @@ export class ServerLifecycle {
     const { connection, catalog } = this.#server
     const { clock, identity } = this.#runtime
     const cache = this.#cache
-    if (this.#switch === false || !cache || !connection.client) return
+    if (this.#switch === false || !cache || !connection.client || this.#holdsSaves > 0) return
     const abilities = abilitiesOf(identity.capabilities)
     const found = {
       time: dateOf(clock),
@@ -293,6 +299,15 @@ export class ServerLifecycle {
     return (this.listing = listed.then(() => others.some((list) => catalog.hints[list]) && this.#save()))
   }
 
+  /** Many users may arrive together, and a write for each list would be most of what they cost. */
+  async #listAndSaveOnce(): Promise<void> {
+    this.#holdsSaves++
+    await (this.listing = this.listTheRest().then(() => {
+      this.#holdsSaves--
+      this.#save()
+    }))
+  }
+
   async #rest(): Promise<void> {
     const { connection } = this.#server
     if (connection.client)
@@ -312,7 +327,11 @@ export class ServerLifecycle {
     const { uses, isChannel } = this.#server
     const { idleStopMs = this.#isPersonal ? USER_IDLE_MS : 0 } = this.#runtime.options
     const idleMs = (this.#isProgram && idleStopMs) || Infinity
-    return isChannel ? Infinity : this.#isPersonal && uses === 0 ? Math.min(idleMs, USER_UNUSED_MS) : idleMs
+    return isChannel
+      ? Infinity
+      : this.#isPersonal && uses === 0
+        ? Math.min(idleMs, UNUSED_MS[this.#isProgram ? 'program' : 'remote'])
+        : idleMs
   }
 
   #stopWhenIdle(wait: number): void {
@@ -320,7 +339,10 @@ export class ServerLifecycle {
     this.#later(wait, () => {
       const { inFlight, lastUsed, subscriptions } = this.#server
       const idleMs = this.#idleMs
-      const left = inFlight > 0 || !subscriptions.empty ? idleMs : lastUsed + idleMs - this.#runtime.clock.now()
+      const left =
+        inFlight > 0 || this.#holdsSaves > 0 || !subscriptions.empty
+          ? idleMs
+          : lastUsed + idleMs - this.#runtime.clock.now()
       if (left > 0) this.#stopWhenIdle(left)
       else void this.#rest()
     })

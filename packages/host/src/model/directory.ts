@@ -49,6 +49,9 @@ interface Row {
   made: ModelTool | Directory['leftOut'][number]
 }
 
+/** For the users of a gateway: by definition, the rows that were made of it under each name and setting. */
+const sharedRows = new WeakMap<RawJson<Tool>, Map<string, Row>>()
+
 /** One server's part of the directory. */
 interface Section extends Pick<Directory, 'tools' | 'leftOut'> {
   listed: readonly Listed<Tool>[]
@@ -97,6 +100,14 @@ export function directoryMaker(
     return { text, names, callable: [names.short, names.qualified, ...(bare ? [tool] : [])], made }
   }
 
+  function sharedRow(listed: Listed<Tool>, names: ToolNames, section: Section): Row {
+    const key = JSON.stringify([listed.server, names, section.alwaysLoad, section.sole, naming, options])
+    const rows = sharedRows.get(listed.definition) ?? new Map<string, Row>()
+    const row = rows.get(key) ?? makeRow(listed, names, section)
+    sharedRows.set(listed.definition, rows.set(key, row))
+    return row
+  }
+
   /** Fills a new section, taking over the rows of `before` whose definitions are the same. */
   function fill(section: Section, before: Section | undefined, servers: string[]): Section {
     const { rows } = section
@@ -109,13 +120,15 @@ export function directoryMaker(
     const ids = listed
       .filter((_, at) => !kept[at])
       .map(({ server, definition }) => ({ server, tool: definition.value.name }))
+    const isChange = kept.some(Boolean)
     const names = (ids.length > 0 ? nameTools(ids, { servers, history }) : []).values()
     listed.forEach(({ server, definition }, at) => {
       let row = kept[at]
       if (!row) {
         // The text is a slice of the whole list's. Without a copy, each change would keep one more list in memory.
-        const own = before ? RawJson.parse<Tool>(structuredClone(definition.text)) : definition
-        row = makeRow({ server, definition: own }, names.next().value as ToolNames, section)
+        const own = isChange ? RawJson.parse<Tool>(structuredClone(definition.text)) : definition
+        const make = host.plan.user === undefined ? makeRow : sharedRow
+        row = make({ server, definition: own }, names.next().value as ToolNames, section)
         // One tool's own name may be another's prefixed one. The listed name wins.
         for (const name of row.callable) {
           const holder = byName.get(name)
@@ -151,8 +164,8 @@ export function directoryMaker(
     }
     const all = [...sections.values()]
     if (history.size > 2 * byName.size + MAX_FORMER_NAMES) {
-      const current = new Set(all.flatMap(({ rows }) => [...rows.values()].map(({ names }) => names)))
-      for (const [key, names] of history) if (!current.has(names)) history.delete(key)
+      const current = new Set(all.flatMap(({ rows }) => [...rows.values()].map(({ names }) => names.short)))
+      for (const [key, names] of history) if (!current.has(names.short)) history.delete(key)
     }
     const tools = ([] as ModelTool[]).concat(...all.map((section) => section.tools))
     return { tools, byName, leftOut: all.flatMap(({ leftOut }) => leftOut) }

@@ -5,7 +5,7 @@ import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/ou
 import type { Tool } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
 import type { SchemaProfile } from '@mcpmoor/tool-schema'
-import { createIndex, shouldDefer } from '@mcpmoor/tool-search'
+import { createIndex, shouldDefer, type ToolIndex } from '@mcpmoor/tool-search'
 import { contextOf, type ContextOptions, type Host, type HostEvent, type Listed, type ServerStatus } from '../api.ts'
 import { ShownSchemas } from '../shown-schemas.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
@@ -13,6 +13,7 @@ import { mayStart } from './instructions.ts'
 import { ENTRY_TOOL_NAMES, META_TOOL_NAMES } from './meta-tools.ts'
 import { ScriptState } from './script-state.ts'
 import { type Agent, isOwnEntry, type ModelSettings, modelSettings, type ViewOptions } from './settings.ts'
+import { sharedIndexOf } from './shared-indexes.ts'
 
 const NO_TOOLS: Listed<Tool>[] = []
 
@@ -45,7 +46,7 @@ export class ToolRegistry {
   /** The latest plan with no mistyped setting. */
   #validPlan: Plan
   #lists: ToolLists
-  readonly #index = createIndex<ModelTool>([])
+  #index: ToolIndex<ModelTool> | undefined
   readonly #warned: Set<string>
   #metaPrefix: string | undefined
   #current: { directory: Directory; indexed?: true; defers?: boolean } | undefined
@@ -142,9 +143,12 @@ export class ToolRegistry {
 
   search(query: string, limit: number, lists: ToolLists, server?: string): ModelTool[] {
     const current = this.#select(lists)
+    const filter = server ? (tool: ModelTool) => tool.server === server : undefined
+    if (this.host.plan.user !== undefined) return sharedIndexOf(current.directory.tools).search(query, limit, filter)
+    this.#index ??= createIndex<ModelTool>([])
     if (!current.indexed) this.#index.update(current.directory.tools)
     current.indexed = true
-    return this.#index.search(query, limit, server ? (tool) => tool.server === server : undefined)
+    return this.#index.search(query, limit, filter)
   }
 
   /** Takes note of an event, and says whether the tools may have changed. */

@@ -26,6 +26,18 @@ export interface ModelView {
   close(): void
 }
 
+const SWEEP_MS = 60 * 60_000
+/** By the folders of a plan, which its users' plans share. */
+const sweptAt = new WeakMap<object, number>()
+
+/** A sweep looks at every user's results, so not every new user sets one off. */
+function isSweepDue({ plan, clock }: Host): boolean {
+  if (plan.user === undefined) return true
+  if (clock.now() - (sweptAt.get(plan.folders) ?? -Infinity) < SWEEP_MS) return false
+  sweptAt.set(plan.folders, clock.now())
+  return true
+}
+
 /** Starts the host's servers in the background, and gives the view of them. */
 export function createModelView(host: Host, options: ModelOptions = {}): ModelView {
   const views = new AgentViews(host, options)
@@ -33,7 +45,7 @@ export function createModelView(host: Host, options: ModelOptions = {}): ModelVi
   const unsubscribe = host.on((event) => views.observe(event), { calls: false })
   host.start()
   // What an earlier run saved has to expire even if this one saves nothing.
-  registry.results.sweep().catch(ignore)
+  if (isSweepDue(host)) registry.results.sweep().catch(ignore)
 
   return {
     async tools(request = {}) {
