@@ -83,7 +83,9 @@ export async function run(cli: Invocation): Promise<void> {
     throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
   }
   let told = new Set<string>()
-  const report = ({ diagnostics }: Plan) => {
+  const report = (plan: Plan) => {
+    // The store may hold such a variable as a secret. If it does not, connecting says so.
+    const diagnostics = plan.diagnostics.filter(({ code }) => code !== 'missing-variable' || !cli.flag('store'))
     reportDiagnostics(
       cli,
       diagnostics.filter((diagnostic) => !told.has(formatDiagnostic(diagnostic))),
