@@ -47,6 +47,8 @@ test('secrets and folders are masked, and the lock then fits another machine', (
   const { definition } = judgeBy(readRecord('{}'))('tools', first, on('k-1234567890', '/home/user'))
   expect(definition).toBe(tool('Key ${secret} in ${project}/x, as in ${home}; a ${secret} table'))
 
+  expect(masker({ secrets: [], folders: { package: '/c/packages' } })('/c/packages/npm-a1B2c3/x')).toBe('${package}/x')
+
   const other = masker({ secrets: ['k-0987654321'], folders: { home: '/Users/b', project: '/srv/w' } })
   const change = (text) => judgeBy(readRecord(`{"tools":[${definition}]}`))('tools', tool(text), other).change
   expect(change('Key k-0987654321 in /srv/w/x, as in /home/user; a postgres table')).toBeUndefined()

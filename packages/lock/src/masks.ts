@@ -11,7 +11,7 @@ const BY_CHANCE = { word: /[A-Za-z]{8,16}/y, paths: [/\/[a-z]{1,16}/y, /\/(?:hom
 
 export interface Masked {
   secrets: Iterable<string>
-  /** Absolute paths. `package` is where the server is installed. */
+  /** Absolute paths. `package` is the folder that holds the installs, each in a folder of its own. */
   folders: Partial<Record<'home' | 'project' | 'package', string>>
 }
 
@@ -25,9 +25,10 @@ export function masker({ secrets, folders }: Masked): (text: string) => string {
     if (secret.length >= MIN_SECRET_LENGTH) marks.set(secret, { mark: '${secret}', pattern })
   }
   for (const [name, folder = ''] of Object.entries(folders)) {
+    const install = name === 'package' ? String.raw`[\\/]npm-\w+` : ''
     // The root of a disk is no machine's own.
     if (/[\\/]./.test(folder))
-      marks.set(folder, { mark: `\${${name}}`, pattern: `(?<!\\w)${escaped(folder)}(?![\\w-])` })
+      marks.set(folder, { mark: `\${${name}}`, pattern: `(?<!\\w)${escaped(folder)}${install}(?![\\w-])` })
   }
   const longestFirst = [...marks].sort(([a], [b]) => b.length - a.length)
   return (text) =>

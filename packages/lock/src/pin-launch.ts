@@ -13,15 +13,15 @@ const isSame = (a: Pick<LockedPackage, 'type' | 'requested'> | undefined, b: typ
   JSON.stringify([a?.type, a?.requested]) === JSON.stringify([b?.type, b?.requested])
 
 /**
- * The launch of a locked server with its package pinned. An npm package is installed first if need be, and `installed`
- * is its folder. It throws `blocked` if the lock is for another package than the entry names.
+ * The launch of a locked server with its package pinned. An npm package is installed first if need be.
+ * It throws `blocked` if the lock is for another package than the entry names.
  */
 export async function pinLaunch(
   plan: Plan,
   server: Definition,
   launch: Launch,
   options: PinOptions = {},
-): Promise<Launch & { installed?: string }> {
+): Promise<Launch> {
   if (!server.lock) return launch
   const locked = (JSON.parse(memberText(server.lock.text, 'package') ?? 'null') as LockedPackage | null) ?? undefined
   const line = launch.type === 'stdio' ? readCommandLine(launch.command, launch.args) : undefined
@@ -44,5 +44,5 @@ export async function pinLaunch(
   const installed =
     installedFolder(target, pin) ??
     (await (await import('./npm/install-tree.ts')).installTree(target, { pin, requested, tree }))
-  return { ...directLaunch(target, request, installed), installed }
+  return directLaunch(target, request, installed)
 }

@@ -9,11 +9,10 @@ import { lockPlace } from '@mcpmoor/loader/internal'
 import { saveLocks } from '@mcpmoor/lock/edit'
 import { refusal } from '@mcpmoor/scopes'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import { hintOf } from '../display/remedy.ts'
+import { hintOf, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES, usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { unlockedInClaudeCode } from '../lock/claude-code-note.ts'
 import { changeLines, contentsOf, draftJson, unpinnedNote } from '../lock/lock-report.ts'
 import { staleLocks } from '../lock/stale-locks.ts'
 import { tell } from '../servers/command-host.ts'
@@ -74,11 +73,18 @@ export async function run(cli: Invocation): Promise<number> {
   }
   if (differs || (mode !== 'update' && gone.length > 0))
     cli.out.note([styled('cyan', 'hint: '), 'to accept this, run the command again with --update'])
-  await unlockedInClaudeCode(cli, names)
+  if (names.length > 0) await warnOfClaudeCode(cli, names)
   const [first] = failures
   // To a check, a lock that does not fit its entry is one more difference.
   if (!first || (mode === 'check' && first.remedy?.action === 'update-lock')) return ok ? EXIT.done : EXIT.failed
   return EXIT_CODES[first.code]
+}
+
+/** Claude Code reads the same entries, and knows nothing of their locks. */
+async function warnOfClaudeCode(cli: Invocation, names: string[]): Promise<void> {
+  for (const note of (await loadPlan(planOptions(cli))).diagnostics)
+    if (note.code === 'claude-code-direct' && names.includes(note.server ?? ''))
+      cli.out.warn(withHint(note.message, note))
 }
 
 async function configured(cli: Invocation, plan: Plan, name: string): Promise<PlannedServer> {

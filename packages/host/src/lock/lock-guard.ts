@@ -1,3 +1,4 @@
+import path from 'node:path'
 import {
   type Definitions,
   type Judged,
@@ -31,11 +32,11 @@ interface Review {
 /** By lock, the guard that was last made for it. */
 export const guards = new WeakMap<ServerLock, LockGuard>()
 
-function maskerFor(plan: Plan, server: PlannedServer, secrets: Iterable<string> = [], installed?: string) {
-  const { home, top } = plan.folders
+function maskerFor(plan: Plan, server: PlannedServer, secrets: Iterable<string> = []) {
+  const { home, top, cache } = plan.folders
   const all = [...resolveLaunch(plan, server).secrets, ...secrets]
   // A project in the home folder itself is still the home.
-  return masker({ secrets: all, folders: { project: top, home, package: installed } })
+  return masker({ secrets: all, folders: { project: top, home, package: path.join(cache, 'packages') } })
 }
 
 /** The tools that a server's lock has. */
@@ -55,7 +56,6 @@ export class LockGuard {
   readonly #sightings: SightingsFile | undefined
   #server: LockedServer
   #judge: ReturnType<typeof judgeBy>
-  #installed: string | undefined
 
   constructor(server: LockedServer, runtime: Runtime, secrets: Set<string>) {
     this.#server = server
@@ -86,11 +86,9 @@ export class LockGuard {
     await this.pin(launch)
   }
 
-  async pin(launch: Launch): Promise<Launch> {
+  pin(launch: Launch): Promise<Launch> {
     const options = pinOptions(launch, this.#stop.signal)
-    const pinned = await pinLaunch(this.#runtime.plan, this.#server, launch, options)
-    this.#installed = pinned.installed
-    return pinned
+    return pinLaunch(this.#runtime.plan, this.#server, launch, options)
   }
 
   /** Begins with a new connection, and takes instructions that are held out of its `details`. */
@@ -148,7 +146,7 @@ export class LockGuard {
   }
 
   #review(kind: Kind, given: RawJson[]): Review {
-    const mask = maskerFor(this.#runtime.plan, this.#server, this.#secrets, this.#installed)
+    const mask = maskerFor(this.#runtime.plan, this.#server, this.#secrets)
     const judged = given.map(({ text }) => this.#judge(kind, text, mask))
     const review = { given, judged, passed: given.filter((_, index) => !judged[index]?.change) }
     this.#reviews.set(kind, review)
