@@ -7,6 +7,7 @@ import { CLIENT_KINDS, sdkClient } from '@mcpmoor/testkit/sdk-clients'
 import { startValkey } from '@mcpmoor/testkit/valkey'
 import { expect, test } from 'vitest'
 import { serveHttp } from '../src/index.ts'
+import { peerAnswers } from '../src/replicas/peer.ts'
 import { NO_SEARCH, textOf } from './serving.js'
 
 const QUESTION = { params: { message: 'Name?', requestedSchema: { type: 'object', properties: {} } } }
@@ -182,4 +183,19 @@ test('while Valkey is away no limited call runs and no session opens, and afterw
   await valkey.start()
   await expect.poll(readiness).toEqual([200, 200])
   expect([await count(), await count()]).toEqual(['3', expect.stringMatching(/rate limit/)])
+})
+
+test('a replica that is cut off from Valkey keeps its lock until it has ended', async () => {
+  const [cutOff, other] = (await cluster(2, {})).replicas
+  await new Promise((held) => void cutOff.store.stores.credentials.withLock('g', 'id', () => new Promise(() => held())))
+  await cutOff.store.close()
+  const events = []
+  other.store.leases.probeWith(async (contact) => {
+    const answers = await peerAnswers(JSON.parse(contact))
+    events.push(answers)
+    await cutOff.close()
+    return answers
+  })
+  await other.store.stores.credentials.withLock('g', 'id', async () => events.push('taken'))
+  expect(events).toEqual([true, false, 'taken'])
 })

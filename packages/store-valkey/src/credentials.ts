@@ -24,8 +24,9 @@ const lostLock = () =>
   new McpmoorError('not-saved', 'this replica was held up, and another has taken over', { hint: 'try again' })
 
 /** A hash for each group. Reads outside a lock are cached, so that a warm call makes no round trip for its token. */
-export function credentialStore({ connection, keyring }: Database): CredentialStore {
-  const withLock = locksOn(connection)
+export function credentialStore(database: Database): CredentialStore {
+  const { connection, keyring } = database
+  const withLock = locksOn(database)
   const write = connection.script<number>(WRITE)
   const cache = new Map<string, Map<string, Promise<unknown>>>()
   let cachedUntil = 0

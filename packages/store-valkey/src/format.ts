@@ -14,6 +14,8 @@ export const ENCRYPTED = 'mcpmoor:data:'
 export interface Database {
   connection: Connection
   keyring: Keyring
+  /** Whether the replica with this id answers when it is asked directly. */
+  answers?: (replica: string) => Promise<boolean>
 }
 
 /** A name for `parts` that does not give them away. */

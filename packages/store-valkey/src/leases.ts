@@ -5,6 +5,9 @@ import { type Database, digest, formatCheck, pairsOf } from './format.ts'
 const REPLICAS = 'mcpmoor:replicas'
 /** With a replica's id: its encrypted contact, for as long as its lease lasts. */
 const LEASE = 'mcpmoor:lease:'
+/** The same, for longer than it can hold a lock after that. */
+const CONTACT = 'mcpmoor:contact:'
+const CONTACT_MS = 5 * 60_000
 /** Clears away the claims of replicas that are gone. Confirming a claim starts it anew. */
 const CLAIM_MS = 24 * 60 * 60_000
 
@@ -23,6 +26,7 @@ local replicas = redis.call('HGETALL', KEYS[1])`
 const RENEW = `
 local continued = redis.call('EXISTS', KEYS[2])
 redis.call('SET', KEYS[2], ARGV[2], 'PX', ARGV[3])
+redis.call('SET', KEYS[3], ARGV[2], 'PX', ${CONTACT_MS})
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[4])
 ${LIST}
 return { continued, replicas }`
@@ -61,19 +65,27 @@ export function leaseStore(database: Database): LeaseStore {
   const claimOf = (name: string) => `mcpmoor:claim:${digest(name)}`
   const end = async (replica: string) => void (await connection.run((client) => client.del(LEASE + replica)))
 
+  async function contactIn(prefix: string, replica: string): Promise<string | undefined> {
+    const value = await connection.run((client) => client.getBuffer(prefix + replica))
+    return value ? keyring.decrypt(LEASE + replica, '', value).toString() : undefined
+  }
+
   return {
     id,
     async renew({ contact, ms, leaving }) {
       await checkFormat()
       const note: ReplicaNote = { leaving, keys: keyring.ids, key: keyring.active }
       const encrypted = keyring.encrypt(LEASE + id, '', contact)
-      const [continued, replicas] = await renew([REPLICAS, LEASE + id], id, encrypted, ms, JSON.stringify(note))
+      const [continued, replicas] = await renew(
+        [REPLICAS, LEASE + id, CONTACT + id],
+        id,
+        encrypted,
+        ms,
+        JSON.stringify(note),
+      )
       return { continued: continued === 1, replicas: notesIn(replicas) }
     },
-    async contact(replica) {
-      const value = await connection.run((client) => client.getBuffer(LEASE + replica))
-      return value ? keyring.decrypt(LEASE + replica, '', value).toString() : undefined
-    },
+    contact: (replica) => contactIn(LEASE, replica),
     owner: async (name, { take }) => (await claim([claimOf(name)], id, Number(take))) ?? undefined,
     async confirm(names) {
       const kept = await confirm(names.map(claimOf), id)
@@ -83,6 +95,12 @@ export function leaseStore(database: Database): LeaseStore {
     resign: () => end(id),
     async endIfGone(replica) {
       if (!(await connection.isPresent(replica))) await end(replica)
+    },
+    probeWith(answers) {
+      database.answers = async (replica) => {
+        const contact = await contactIn(CONTACT, replica)
+        return contact !== undefined && answers(contact)
+      }
     },
   }
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Connection } from './connection.ts'
+import type { Database } from './format.ts'
 
 const RENEW_MS = 400
 const POLL_MS = 25
 /** A lock is taken from its holder only after Valkey has been seen for this long without a renewal. */
 const OBSERVE_MS = 2000
-/** How long a holder that is connected may go without renewing, and how long once it has asked for more. */
+/** How long a holder that still runs may go without renewing, and how long once it has asked for more. */
 const [HOLD_MS, LONG_HOLD_MS] = [10_000, 120_000]
 const WAIT_MS = 15_000
 /** Only clears away what a killed process left. A lock must not expire while Valkey is away. */
@@ -45,7 +45,8 @@ export interface HeldLock {
 type WithLock = <T>(name: string, task: (lock: HeldLock) => Promise<T>, whenHeld?: () => Error) => Promise<T>
 
 /** Locks between processes, which their holders keep through an outage of Valkey of any length. */
-export function locksOn(connection: Connection): WithLock {
+export function locksOn(database: Database): WithLock {
+  const { connection } = database
   const tryAcquire = connection.script<[state: string, leftMs: number] | null>(ACQUIRE)
   const renew = connection.script<number>(RENEW)
   const tryRelease = connection.script(RELEASE)
@@ -63,7 +64,9 @@ export function locksOn(connection: Connection): WithLock {
         if (whenHeld && (seen || state.startsWith(connection.id))) throw whenHeld()
         seen = { state, since: now }
       } else if (now - seen.since > OBSERVE_MS) {
-        if (leftMs <= 0 || !(await connection.isPresent(state.slice(0, state.indexOf('/'))))) abandoned = state
+        const id = state.slice(0, state.indexOf('/'))
+        if (leftMs > 0 && ((await connection.isPresent(id)) || (await database.answers?.(id)))) seen.since = now
+        else abandoned = state
       }
       if (now - began > WAIT_MS) {
         throw new McpmoorError('timeout', 'another replica is still changing this credential', {

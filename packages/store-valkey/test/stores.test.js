@@ -51,13 +51,10 @@ test('a lock lets one replica in at a time, and a login does not wait for anothe
   })
 })
 
-test('the lock of a replica that is gone is taken, and a holder that lost its lock cannot spend or overwrite a token', async () => {
+test('a holder that has lost its lock cannot spend or overwrite a token, but can save the only copy', async () => {
   const { open, raw } = await withValkey()
-  const [gone, next, late] = [await open(), await open(), await open()]
-  await new Promise((held) => void gone.stores.credentials.withLock('g', 'id', () => new Promise(() => held())))
-  await gone.close()
+  const [next, late] = [await open(), await open()]
   await put(next, 'g', 'id', { secret: 'first' })
-
   const { credentials } = late.stores
   await credentials.withLock('g', 'id', async () => {
     await raw().del('mcpmoor:lock:g:id')

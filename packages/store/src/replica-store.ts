@@ -27,6 +27,8 @@ export interface LeaseStore {
   resign(): Promise<void>
   /** Ends the lease of a replica, if it has no connection to the store. */
   endIfGone(replica: string): Promise<void>
+  /** Tells the store how to ask a replica itself whether it runs. One that is only cut off from the store keeps its locks. */
+  probeWith(answers: (contact: string) => Promise<boolean>): void
 }
 
 /** What the replicas of a gateway share, beside the host's stores. Every method rejects soon while it is away. */

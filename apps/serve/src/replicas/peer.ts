@@ -141,3 +141,13 @@ export class Peer {
     for (const socket of this.#tunnels) socket.destroy()
   }
 }
+
+/** Whether that very replica runs. A later one on the same port has another key. */
+export async function peerAnswers(contact: Contact): Promise<boolean> {
+  const peer = new Peer(contact)
+  const timer = setTimeout(() => peer.close(), CONNECT_MS)
+  const outcome = await peer.tunnel('/')
+  clearTimeout(timer)
+  peer.close()
+  return outcome === 'not-owner'
+}

@@ -15,7 +15,7 @@ import { KeptSessions } from './kept-sessions.ts'
 import { Lease } from './lease.ts'
 import { lostCall } from './lost-calls.ts'
 import { notRun } from './not-run.ts'
-import { listenForPeers, type Miss, NOT_OWNER, parseReplicaAddress } from './peer.ts'
+import { type Contact, listenForPeers, type Miss, NOT_OWNER, parseReplicaAddress, peerAnswers } from './peer.ts'
 import { Router } from './router.ts'
 import { SharedPrograms } from './shared-programs.ts'
 
@@ -102,6 +102,7 @@ export class Replica {
     this.#listener.server
       .on('request', (request, response) => void this.#fromPeer(request, response))
       .on('upgrade', ({ url = '' }, socket) => this.#programs.accept(url, socket))
+    this.#store.leases.probeWith((contact) => peerAnswers(JSON.parse(contact) as Contact))
     return this.#lease.begin(this.#listener.contact.then((contact) => JSON.stringify(contact)))
   }
 
