@@ -32,9 +32,7 @@ function entriesIn(file: ClientFile) {
 
 /** What is written when Claude Code does not use the gateway. */
 const withoutGateway = ({ definition, hidden }: StandIn) =>
-  definition && (definition.sandbox || (hidden && needsGateway(definition)))
-    ? writeStandIn({ definition, hidden: true })
-    : definition
+  definition && hidden && needsGateway(definition) ? writeStandIn({ definition, hidden }) : definition
 
 export function removeStandIns(file: ClientFile): void {
   const changes = entriesIn(file).flatMap(({ path, written, standIn }) =>

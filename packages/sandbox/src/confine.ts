@@ -5,7 +5,7 @@ import { locate } from '@mcpmoor/store'
 import { realPath } from '@mcpmoor/store/internal'
 import type { Denial } from './denials.ts'
 import { confinedEnvironment, findProgram, linkIntoHome } from './environment.ts'
-import { fileAccess, type FileRules } from './files/file-access.js'
+import { fileAccess } from './files/file-access.js'
 import { type FileNeeds, fileRules, FOUND_BY_HOME } from './files/file-rules.ts'
 import { type Env, textOf } from './files/paths.ts'
 import { HostRules } from './network/host-rules.ts'
@@ -34,7 +34,7 @@ export interface Confinement extends Partial<
 }
 
 /** The paths that a command line and its variables may name. */
-function namedPaths({ command, args, env, ownEnv = {}, cwd }: Command): string[] {
+function namedPaths({ args, env, ownEnv = {}, cwd }: Command): string[] {
   const certificates = Object.keys(env)
     .filter(isNetworkSetting)
     .map((name) => env[name] ?? '')

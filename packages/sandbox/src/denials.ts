@@ -29,12 +29,12 @@ export function denialsIn(
   rules: () => FileRules,
   withheld: string[],
 ): Denial[] {
-  const files = [...text.matchAll(FAILED_PATH)].flatMap(([, target = '']): Denial[] => {
+  const files = [...text.matchAll(FAILED_PATH)].slice(0, 1).flatMap(([, target = '']): Denial[] => {
     const { read, write } = fileAccess(rules(), textOf)
     const why = read(target) ?? write(target)
     return why ? [{ use: read(target) ? 'read' : 'write', target, why }] : []
   })
-  const hosts = [...text.matchAll(FAILED_ADDRESS)].flatMap(([, given = '', port]): Denial[] => {
+  const hosts = [...text.matchAll(FAILED_ADDRESS)].slice(0, 2).flatMap(([, given = '', port]): Denial[] => {
     const host = canonicalHost(given)
     const why = host && new HostRules(settings).refusal(host, Number(port))
     return why ? [{ use: 'connect', target: `${host}:${port}`, why }] : []

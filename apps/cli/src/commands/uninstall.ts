@@ -1,4 +1,6 @@
 import { type ClientName, CLIENT_TITLES, uninstall } from '@mcpmoor/clients'
+import { loadPlan } from '@mcpmoor/loader'
+import { diagnosticLine } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
@@ -12,4 +14,7 @@ export async function run(cli: Invocation): Promise<void> {
       : `${title} does not have the gateway`,
     ...files.map((file) => `File ${dryRun ? 'to change' : 'changed'}: ${file}`),
   ])
+  if (client !== 'claude-code' || !changed) return
+  const { diagnostics } = await loadPlan(planOptions(cli))
+  for (const note of diagnostics) if (note.code === 'claude-code-direct') cli.out.warn(diagnosticLine(note))
 }

@@ -13,6 +13,7 @@
  * @property {string[]} stores Hidden unless `opened`.
  * @property {string[]} opened
  * @property {string[]} denyRead
+ * @property {string[]} excepted A `denyRead` of a folder above does not count here.
  * @property {string} home What programs keep here is hidden, unless `shown` or `opened`.
  * @property {string[]} shown
  * @property {Record<'secret' | 'protected' | 'holder' | 'programsOwn' | 'mayHoldToken' | 'token' | 'denyRead' | 'denyWrite', string>} patterns
@@ -60,7 +61,9 @@ export function fileAccess(rules, textOf) {
   const isShown = covering(rules.shown)
   const isStore = covering(rules.stores, fold)
   const isProtected = covering(rules.protect, fold)
-  const deniesRead = covering(rules.denyRead, fold)
+  const [unreadable, excepted] = [new Set(rules.denyRead.map(fold)), new Set(rules.excepted)]
+  const deniesRead = (/** @type {string} */ file) =>
+    unreadable.has(fold(upward(file).find((place) => unreadable.has(fold(place)) || excepted.has(place)) ?? ''))
   const deniesWrite = covering(rules.denyWrite, fold)
   const named = (/** @type {keyof FileRules['patterns']} */ name) => new RegExp(rules.patterns[name] || '(?!)', 'i')
   const [secret, guarded, holder] = [named('secret'), named('protected'), named('holder')]

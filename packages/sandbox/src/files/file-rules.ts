@@ -1,11 +1,11 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { SandboxSettings } from '@mcpmoor/config'
 import { locate } from '@mcpmoor/store'
-import { foldersUpward, isFolder, isInside } from '@mcpmoor/store/internal'
+import { foldersUpward, isInside } from '@mcpmoor/store/internal'
 import { knownStores, PROGRAMS_OWN, SECRET_NAMES, SOMETIMES, TOKEN } from './credential-stores.ts'
 import { fileAccess, type FileRules } from './file-access.js'
-import { type Env, namePattern, pathsIn, realLocation, textOf } from './paths.ts'
+import { type Env, isLink, namePattern, pathsIn, realLocation, textOf } from './paths.ts'
 import type { Program } from './program-files.ts'
 import { GIT_HEAD, PROTECTED_NAMES, protectedPlaces } from './protected-files.ts'
 
@@ -45,9 +45,6 @@ export interface FileNeeds {
 
 const real = (file: string) => realLocation(file) ?? file
 const bothSpellings = (files: string[]) => [...new Set([...files, ...files.map(real)])]
-
-const isLink = (file: string) =>
-  isFolder(path.dirname(file)) && lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink()
 
 /** Gives a test for paths that lead through no link in these folders. A program could make one, to be given more at its next start. */
 function withoutLinksIn(folders: string[]): (file: string) => boolean {
@@ -97,7 +94,12 @@ export function fileRules(needs: FileNeeds): { rules: FileRules; code: string[] 
   const folders = write.filter((folder) => !gitData.includes(folder))
 
   const nested = folders.flatMap(pathsIn).filter((folder) => existsSync(path.join(folder, '.git')))
-  const configuration = [...needs.configuration, userFile, userSettings]
+  // mcpmoor may be installed in the project, and a part of it runs outside the sandbox.
+  const ownCode = [
+    process.execPath,
+    /^.*?\/node_modules(?=\/)/.exec(import.meta.dirname)?.[0] ?? path.dirname(import.meta.dirname),
+  ]
+  const configuration = [...needs.configuration, userFile, userSettings, ...ownCode]
   const { found } = protectedPlaces(
     { roots: folders, env, configuration, programs },
     nested.slice(0, MAX_NESTED_REPOSITORIES),
@@ -124,6 +126,7 @@ export function fileRules(needs: FileNeeds): { rules: FileRules; code: string[] 
     stores: [...knownStores(env, folders, [...secrets, state, cache, ...session]).whole],
     opened: [],
     denyRead,
+    excepted: [...allowRead, ...allowWrite, ...code],
     home,
     // To name the home, or a folder above it, is not to ask for what programs keep there.
     shown: [...new Set(shown.filter((file) => isBelow(home, file)))],

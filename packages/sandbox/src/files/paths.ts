@@ -31,6 +31,9 @@ export function realLocation(file: string, links = { left: MAX_LINKS }): string 
   return links.left-- > 0 ? realLocation(path.resolve(parent, target), links) : undefined
 }
 
+export const isLink = (file: string): boolean =>
+  attempt(() => lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink() ?? false
+
 /** What is in a folder, as full paths; nothing if it is no folder. */
 export const pathsIn = (folder: string): string[] =>
   isFolder(folder) ? (attempt(() => readdirSync(folder)) ?? []).map((name) => path.join(folder, name)) : []

@@ -12,6 +12,7 @@ import { answerDns } from '../network/dns.ts'
 import { Relay } from '../network/relay.ts'
 import { type Confined, type Job, unavailable } from '../platform.ts'
 import { MOUNT_POINT, mountOptions, temporaryFolder } from './mounts.ts'
+import { seccompFilter } from './seccomp.ts'
 import type { Order, Report } from './supervisor.js'
 
 /** Above the ports that the kernel hands out. */
@@ -77,6 +78,8 @@ function listeningPorts(): number[] {
  */
 export async function bubblewrap(job: Job): Promise<Confined> {
   const { bwrap, unshare, mount, ip } = toolsIn(job.userEnv)
+  const filter = seccompFilter()?.toString('base64')
+  if (!filter) throw unavailable(`the processor is ${process.arch}`, 'the sandbox needs x64 or arm64')
   const substitutes = await substitutesIn(path.join(job.cache, 'sandbox'))
   const temporary = temporaryFolder(job.needed)
   const env = job.environment({ temporary, proxyPort: PROXY_PORT })
@@ -89,22 +92,8 @@ export async function bubblewrap(job: Job): Promise<Confined> {
   ]
   if (options.some((option) => option.includes('\0')))
     throw unavailable('a path or a variable holds a NUL', 'remove it')
-  const command = [
-    unshare,
-    '--mount',
-    '/bin/sh',
-    '-c',
-    MOUNT,
-    mount,
-    bwrap,
-    '--args',
-    '5',
-    '--info-fd',
-    '6',
-    '--',
-    job.command,
-    ...job.args,
-  ]
+  const inner = [bwrap, '--args', '5', '--info-fd', '6', '--seccomp', '7', '--', job.command, ...job.args]
+  const command = [unshare, '--mount', '/bin/sh', '-c', MOUNT, mount, ...inner]
 
   const relay = new Relay(job.hosts, job.userEnv, job.onDenial)
   const listened = new Set<number>()
@@ -156,7 +145,7 @@ export async function bubblewrap(job: Job): Promise<Confined> {
       cwd: '/',
       ipc(child) {
         supervisor = child.on('message', receive).once('exit', () => waiting.splice(0).forEach((resolve) => resolve()))
-        void order({ rules: job.rules, ports: newPorts(), start: { command, options, ip, substitutes } })
+        void order({ rules: job.rules, ports: newPorts(), start: { command, options, filter, ip, substitutes } })
       },
     },
     update(rules) {

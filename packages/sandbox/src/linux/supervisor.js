@@ -13,8 +13,9 @@ import { serveFuse } from './fuse.js'
 
 /**
  * @typedef {object} Start
- * @property {string[]} command Mounts descriptor 3, and says so on 4. Bubblewrap then reads 5 and reports on 6.
+ * @property {string[]} command Mounts descriptor 3, and says so on 4. Bubblewrap then reads 5 and 7, and reports on 6.
  * @property {string[]} options
+ * @property {string} filter A seccomp program, in base64.
  * @property {string} [ip] The path of `ip`.
  * @property {Record<string, string>} substitutes
  */
@@ -71,15 +72,20 @@ function kill(/** @type {number} */ pid) {
   }
 }
 
-async function run(/** @type {Start} */ { command: [program = '', ...args], options, ip, substitutes }) {
+async function run(/** @type {Start} */ { command: [program = '', ...args], options, filter, ip, substitutes }) {
   // With this route, a connection to any address arrives at our listeners.
   const everyAddress = !!ip && spawnSync(ip, ['route', 'add', 'local', 'default', 'dev', 'lo']).status === 0
   await handOver(createSocket('udp4').bind(53, '127.0.0.1'), { type: 'dns', everyAddress })
 
   const device = openSync('/dev/fuse', 'r+')
-  const child = spawn(program, args, { stdio: ['inherit', 'inherit', 'inherit', device, 'pipe', 'pipe', 'pipe'] })
-  const [mounted, optionsPipe, infoPipe] = /** @type {import('node:stream').Duplex[]} */ (child.stdio.slice(4))
+  const child = spawn(program, args, {
+    stdio: ['inherit', 'inherit', 'inherit', device, 'pipe', 'pipe', 'pipe', 'pipe'],
+  })
+  const [mounted, optionsPipe, infoPipe, filterPipe] = /** @type {import('node:stream').Duplex[]} */ (
+    child.stdio.slice(4)
+  )
   optionsPipe?.on('error', () => {}).end(options.map((option) => `${option}\0`).join(''))
+  filterPipe?.on('error', () => {}).end(Buffer.from(filter, 'base64'))
   let info = ''
   infoPipe?.on('data', (chunk) => (info += chunk))
   let serving = Promise.resolve()

@@ -33,7 +33,12 @@ export function seatbeltProfile(rules: FileRules, ports: (number | '*')[]): stri
   const hidden = [
     ...[...below(rules.stores), matching(anyCase(patterns.secret))].map((filter) => unless(filter, opened)),
     unless(matching(programsOwn), [...rules.shown, ...opened]),
-    ...below(rules.denyRead),
+    ...rules.denyRead.map((folder) =>
+      unless(
+        `(subpath ${text(folder)})`,
+        rules.excepted.filter((file) => file.startsWith(`${folder}/`)),
+      ),
+    ),
     ...globs(patterns.denyRead),
   ]
   const isWritable = (file: string) => foldersUpward(file).some((folder) => rules.write.includes(folder))
