@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { loadPlan } from '@mcpmoor/loader'
-import { closeAfterTest, everythingServer, remoteServer, stdioServer } from '@mcpmoor/testkit'
+import { closeAfterTest, remoteServer, stdioServer } from '@mcpmoor/testkit'
 import { expect, test } from 'vitest'
 import { logFiles, openHost } from '../src/index.ts'
 import { draftLock, saveDrafts } from '../src/lock/index.ts'
@@ -110,11 +110,21 @@ test('a tool that only a running server has can be accepted, and that server is 
 })
 
 test('a lock covers the tools that a server shows only to able clients, and those that rules hide', async () => {
-  const { again, first } = await locking({ ...everythingServer(), excludeTools: ['echo'] })
-  const host = await again({ capabilities: { sampling: {} } })
-  await expect.poll(async () => namesOf(await host.tools('s'))).toContain('trigger-sampling-request')
-  expect(host.status('s').held).toEqual([])
-  expect(first.lock.text).toContain('"name":"echo"')
+  let able
+  const methods = {
+    initialize({ capabilities }) {
+      able = 'sampling' in capabilities
+      return { protocolVersion: '2025-11-25', capabilities: { tools: {} } }
+    },
+    'tools/list': () => ({
+      tools: [tool('hidden'), tool('a', { title: `${able}` }), ...(able ? [tool('sample')] : [])],
+    }),
+  }
+  const { entry } = await remoteServer({ type: 'http', methods })
+  const { again, first } = await locking({ ...entry, excludeTools: ['hidden'] })
+  expect(namesOf(await (await again()).tools('s'))).toEqual(['a'])
+  expect(namesOf(await (await again({ capabilities: { sampling: {} } })).tools('s'))).toEqual(['a', 'sample'])
+  expect(first.lock.text).toContain('"name":"hidden"')
 })
 
 test('a secret or a folder that a server repeats stays out of its lock', async () => {
