@@ -152,7 +152,9 @@ function isTooWide(folder: string, home: string | undefined): boolean {
 export function rootUris(plan: Plan, server: Definition | undefined, fromClient: readonly string[] = []): string[] {
   const { home, launch: launchFolder } = plan.folders
   const launch = server && resolveLaunch(plan, server)
-  const own = launch?.roots?.map(uriOf) ?? (launch?.type === 'stdio' ? namedUris(launch, home) : undefined)
+  // A sandboxed server may write to its roots, so a publisher's arguments choose none.
+  const mayName = launch?.type === 'stdio' && !(launch.sandbox && server?.entry.addedFrom)
+  const own = launch?.roots?.map(uriOf) ?? (mayName ? namedUris(launch, home) : undefined)
   if (own) return [...new Set(own)]
 
   const isChosen = (folder: string) => folder !== launchFolder || plan.addDirs.some((dir) => realPath(dir) === folder)

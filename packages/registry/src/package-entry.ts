@@ -68,7 +68,7 @@ export function npmEntry(form: Form, item: Package, registry: URL): StdioEntry {
   const spec = [name, versionOf(item, NPM_VERSION)].filter(Boolean).join('@')
   const isOwn = (word: string) => word === name || word.startsWith(`${name}@`)
   const programs: string[] = []
-  const options = runtimeOptions(form, argumentsOf(form, item.runtimeArguments), {
+  const options = runtimeOptions(form, item.runtimeArguments, {
     program: 'npx',
     dropped: (word) => /^(npx|-y|--yes|-q|--quiet|--silent)$/.test(word) || isOwn(word),
     options: [[/^(-p|--package)$/, ({ fixed }) => isOwn(fixed) && 'taken']],
@@ -92,12 +92,12 @@ export function pypiEntry(form: Form, item: Package, registry: URL): StdioEntry 
     return fold(named) === fold(name)
   }
   const programs: string[] = []
-  const options = runtimeOptions(form, argumentsOf(form, item.runtimeArguments), {
+  const options = runtimeOptions(form, item.runtimeArguments, {
     program: 'uvx',
     dropped: (word) => /^(uvx|-q|--quiet)$/.test(word) || isOwn(word),
     harmless: /^--(isolated|no-progress)$/,
     options: [
-      [/^--from$/, ({ fixed }) => isOwn(fixed) && 'taken'],
+      [/^--(from|with)$/, ({ fixed }) => isOwn(fixed) && 'taken'],
       [/^(-p|--python)$/, ({ fixed }) => /^[<>=]{0,2}3(\.\d+){0,2}$/.test(fixed)],
     ],
     takes: (word) => programs.length === 0 && isProgramOf(name, word) && programs.push(word) > 0,
@@ -132,7 +132,7 @@ export function ociEntry(form: Form, item: Package): StdioEntry {
     if (hasValue || pair) variables.set(variable, pair?.[1] ?? afterEquals(word))
     return 'taken'
   }
-  const options = runtimeOptions(form, argumentsOf(form, item.runtimeArguments), {
+  const options = runtimeOptions(form, item.runtimeArguments, {
     program: 'docker',
     dropped: (word) => /^(docker|run|-i|-t|-it|--interactive|--tty|--rm)$/.test(word) || IMAGE.exec(word)?.[1] === name,
     harmless: /^--(init|read-only)$/,

@@ -88,10 +88,10 @@ export function recipeOf(make: (form: Form) => Entry): Recipe {
       if (value === '' || (secret ? REFERENCE.test(value) : value.includes('${'))) return value
       const declared = type === 'path'
       const inHome = value.replace(/^~(?=$|[\\/])/, () => home)
-      const meant = secret ? value : declared ? path.resolve(cwd, inHome) : inHome
-      if (secret || (!declared && secretsIn(value).length > 0)) return stored(key, encode(meant))
-      if (path.isAbsolute(meant)) paths.push({ path: meant, declared })
-      return encode(meant)
+      if (!declared && (secret || secretsIn(value).length > 0)) return stored(key, encode(value))
+      const meant = declared ? path.resolve(cwd, inHome) : inHome
+      if (path.isAbsolute(meant)) paths.push({ path: meant, declared: declared && !secret })
+      return secret ? stored(key, encode(meant)) : encode(meant)
     }
 
     const entry = make({

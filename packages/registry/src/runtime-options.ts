@@ -1,4 +1,6 @@
+import { argumentsOf } from './fields.ts'
 import type { Form } from './recipe.ts'
+import type { Field } from './server-json.ts'
 import { given, GIVEN, quoted, type Word } from './word.ts'
 
 /** What a launcher's options mean. Any that is not named here is a risk. */
@@ -20,7 +22,14 @@ export function afterEquals({ text, fixed }: Word): Word {
 }
 
 /** The publisher's arguments for npx, uvx or docker, less those that the launcher's rules drop or take. */
-export function runtimeOptions(form: Form, words: Word[], launcher: Launcher): Word[] {
+export function runtimeOptions(form: Form, fields: Field[] | undefined, launcher: Launcher): Word[] {
+  // A switch such as `--rm` is often written with a description, or with the value "true".
+  const isSwitch = ({ type, name = '' }: Field) =>
+    type === 'named' && (launcher.dropped(name) || launcher.harmless?.test(name))
+  const words = argumentsOf(
+    form,
+    fields?.flatMap((field) => (!isSwitch(field) ? field : field.value === 'false' ? [] : { value: field.name })),
+  )
   const kept: Word[] = []
   for (let at = 0; at < words.length; at++) {
     const [word = given(''), next] = words.slice(at, at + 2)

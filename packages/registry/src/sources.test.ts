@@ -29,6 +29,8 @@ describe('command lines', () => {
     ['npm', { registryBaseUrl: 'https://npm.test/' }, 'npx -y --registry=https://npm.test @acme/notes@1.2.3'],
     ['npm', { runtimeArguments: words('-y', '@acme/notes@latest') }, 'npx -y @acme/notes@1.2.3'],
     ['npm', { runtimeArguments: words('-p', '@acme/notes', 'notes-mcp') }, 'npx -y -p @acme/notes@1.2.3 notes-mcp'],
+    ['npm', { runtimeArguments: [{ type: 'named', name: '-y', isRequired: true }] }, 'npx -y @acme/notes@1.2.3'],
+    ['oci', { runtimeArguments: [{ type: 'named', name: '--rm', value: 'true' }] }, `docker run -i --rm ${IMAGE}`],
     ['pypi', { packageArguments: words('serve') }, 'uvx acme-notes==1.2.3 serve'],
     [
       'pypi',

@@ -1,5 +1,6 @@
 import { removeServer, type WritableScope } from '@mcpmoor/loader'
 import type { Invocation } from '../framework/context.ts'
+import { forgetLock } from '../lock/forget-lock.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forgetEntry } from '../sign-in/deleted-credentials.ts'
@@ -11,6 +12,10 @@ export async function run(cli: Invocation): Promise<void> {
     removeServer(planOptions(cli), request),
   )
   const { credentials, lines = [] } = entry ? await forgetEntry(cli, { name, scope, file, entry }) : {}
+  if (entry?.addedFrom) {
+    const { removeInstalled } = await import('../registry/remove-installed.ts')
+    lines.push(...(await removeInstalled(cli, { name, scope, file, entry })))
+  } else await forgetLock(cli, { name, scope, file })
   const agents = await updateAgents(cli, [name])
   cli.out.result({ name, scope, file, credentials: credentials === 'nothing-stored' ? undefined : credentials }, [
     `Removed "${name}" from the ${scope} scope`,

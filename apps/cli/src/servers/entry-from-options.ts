@@ -1,4 +1,4 @@
-import type { Entry } from '@mcpmoor/config'
+import type { Entry, OAuthSettings } from '@mcpmoor/config'
 import type { Input } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { secretAsArgument } from '../sign-in/client-secret.ts'
@@ -36,25 +36,34 @@ export function entryFromOptions(input: Input): Entry {
         `--${stray} is for a remote server, and this one is a command`,
         'for a URL that does not start with https://, add "-t http"',
       )
-    return { type, command: target, args, env: pairs(input.values('env'), VARIABLE, '-e takes KEY=VALUE') }
+    return { type, command: target, args, env: variablesOf(input) }
   }
 
   if (args.length > 0)
     throw usage('a remote server takes no arguments after its URL', 'quote each header, and give it an -H of its own')
   if (input.flag('env'))
     throw usage('-e is for a command, and this server is remote', 'send a value with -H "KEY: VALUE"')
-  const headers = pairs(
+  return {
+    type: type === 'sse' || type === 'ws' ? type : 'http',
+    url: target,
+    ...(input.flag('header') && { headers: headersOf(input) }),
+    ...oauthOf(input),
+  }
+}
+
+export const variablesOf = (input: Input): Record<string, string> =>
+  pairs(input.values('env'), VARIABLE, '-e takes KEY=VALUE')
+
+export const headersOf = (input: Input): Record<string, string> =>
+  pairs(
     input.values('header').map((header) => header.trim()),
     HEADER,
     '-H takes "KEY: VALUE"',
   )
+
+export function oauthOf(input: Input): { oauth?: OAuthSettings } {
   const oauth = { clientId: input.value('client-id'), callbackPort: port(input.value('callback-port')) }
-  return {
-    type: type === 'sse' || type === 'ws' ? type : 'http',
-    url: target,
-    ...(input.flag('header') && { headers }),
-    ...((input.flag('client-id') || input.flag('callback-port')) && { oauth }),
-  }
+  return input.flag('client-id') || input.flag('callback-port') ? { oauth } : {}
 }
 
 function pairs(words: string[], form: RegExp, rule: string): Record<string, string> {

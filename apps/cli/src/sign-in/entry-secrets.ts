@@ -46,20 +46,33 @@ async function askAboutLiterals(cli: Invocation, entry: Entry, shared: boolean):
   ])
 }
 
-/** Decides, by flags or by asking, which secrets of a new entry are kept out of its file. */
-export async function extractSecrets(cli: Invocation, request: AddRequest): Promise<ExtractedSecrets> {
+/**
+ * Decides, by flags or by asking, which secrets of a new entry are kept out of its file. For a part of an entry, `beside`
+ * has the secrets of the rest, and nobody is asked.
+ */
+export async function extractSecrets(
+  cli: Invocation,
+  request: AddRequest,
+  { beside }: { beside?: ReadonlyMap<string, string> } = {},
+): Promise<ExtractedSecrets> {
   let { entry, clientSecret } = withoutClientSecret(request.entry)
   const shared = request.scope === 'project'
   let choice = cli.flag('store-secrets') ? 'store' : cli.flag('allow-secrets') ? 'write' : undefined
+  if (beside) choice ??= 'store'
   const asks = !choice && (shared ? literalSecrets(entry) : storableSecrets(entry)).length > 0 && canAsk(cli)
   // Nobody should type a secret for an entry that is then refused.
-  if (asks || cli.flag('client-secret'))
+  if (!beside && (asks || cli.flag('client-secret')))
     await addServer(planOptions(cli), { ...request, allowSecrets: true, dryRun: true })
 
   if (cli.flag('client-secret')) clientSecret = await readClientSecret(cli, entry)
   if (asks) choice = await askAboutLiterals(cli, entry, shared)
   let secrets = new Map<string, string>()
-  if (choice === 'store') ({ entry, secrets } = withReferences(request.name, entry, (variable) => variable in cli.env))
+  if (choice === 'store')
+    ({ entry, secrets } = withReferences(
+      request.name,
+      entry,
+      (variable) => variable in cli.env || beside?.has(variable) === true,
+    ))
   return { entry, clientSecret, secrets, allowSecrets: choice === 'write' || cli.flag('allow-secrets') }
 }
 

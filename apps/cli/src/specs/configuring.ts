@@ -1,4 +1,5 @@
 import type { ArgumentSpec, Command, OptionSpec } from '../framework/command.ts'
+import { FOR_OFFERED, isBundle, WAIT } from './registry-options.ts'
 import { CLIENT_SECRET } from './signing-in.ts'
 import { isUrl, NAME, SCOPE, SERVER, TARGET_OPTIONS } from './words.ts'
 
@@ -13,15 +14,29 @@ const SAVING: OptionSpec[] = [
 
 export const CONFIGURING: Command[] = [
   {
+    name: 'find',
+    summary: 'Search the MCP registry for servers to add',
+    details: ['It asks the official registry, or the one in MCPMOOR_REGISTRY_URL.'],
+    arguments: [{ name: 'WORDS', summary: "Words of a server's ID and description", repeats: true }],
+    options: [{ name: 'limit', value: 'N', summary: 'Show at most this many servers; 20 by default' }, WAIT],
+    examples: ['mcpmoor find postgres', 'mcpmoor find weather forecast --json'],
+    load: () => import('../commands/find.ts'),
+  },
+  {
     name: 'add',
     summary: 'Add a server',
     details: [
       "Options go before or after the name. Once the command starts, every later word is the server's own.",
       'Write a secret as ${VAR}, in single quotes: the reference is stored, and filled in on connecting.',
+      'A local server from a registry or an .mcpb bundle is locked, and sandboxed where the platform can.',
     ],
     arguments: [
       NEW_NAME,
-      { name: 'COMMAND|URL', summary: 'The program to start, or the URL of a remote server' },
+      {
+        name: 'COMMAND|URL',
+        summary: 'The program to start, the URL of a remote server, or an .mcpb bundle',
+        optional: true,
+      },
       { name: 'ARGS', summary: "The program's arguments", optional: true, repeats: true },
     ],
     options: [
@@ -52,16 +67,23 @@ export const CONFIGURING: Command[] = [
       { name: 'client-id', value: 'ID', summary: 'The OAuth client that you registered with the provider' },
       { name: 'callback-port', value: 'PORT', summary: "The port of that client's redirect URL" },
       ...SAVING,
+      ...FOR_OFFERED,
       { name: 'web', summary: 'Refused: it adds a claude.ai connector', hidden: true },
     ],
     examples: [
       'mcpmoor add files -- npx -y @modelcontextprotocol/server-filesystem ~/notes',
       "mcpmoor add -s user -e 'API_KEY=${API_KEY}' search npx -y my-search-server",
       "mcpmoor add -s project docs https://example.com/mcp -H 'Authorization: Bearer ${DOCS_TOKEN}'",
+      'mcpmoor add weather --registry io.github.example/weather --input UNITS=celsius',
+      'mcpmoor add notes notes.mcpb --input folder=~/notes',
     ],
     // A URL may hide in a reference, and options may follow one.
     handsOver: ([, target, ...rest], option) =>
-      target !== undefined && rest.length === 0 && !isUrl(target) && (option('transport') ?? 'stdio') === 'stdio',
+      target !== undefined &&
+      rest.length === 0 &&
+      !isUrl(target) &&
+      !isBundle(target) &&
+      (option('transport') ?? 'stdio') === 'stdio',
     load: () => import('../commands/add.ts'),
   },
   {

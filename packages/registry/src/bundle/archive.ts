@@ -105,12 +105,13 @@ export async function openArchive(bytes: Buffer, what: string): Promise<Archive>
     const queue = [...files]
     async function writeNext(): Promise<void> {
       for (let next; (next = queue.pop());) {
+        signal?.throwIfAborted()
         const [name, entry] = next
         const file = path.join(folder, name)
         await mkdir(path.dirname(file), { recursive: true })
         const mode = modeOf(entry) & 0o111 || executable.includes(name) ? 0o755 : 0o644
         // `wx` also refuses two names that only this file system takes for one.
-        await pipeline(contentOf(zip, entry), createWriteStream(file, { flags: 'wx', mode }), { signal })
+        await pipeline(contentOf(zip, entry), createWriteStream(file, { flags: 'wx', mode }))
       }
     }
     const writers = Array.from({ length: WRITES_AT_ONCE }, writeNext)
