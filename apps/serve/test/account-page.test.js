@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { memoryCredentialStore } from '@mcpmoor/host/sign-in'
 import { systemClock } from '@mcpmoor/protocol'
 import { remoteServer, stdioServer } from '@mcpmoor/testkit'
 import { formBrowser, oidcServer } from '@mcpmoor/testkit/oauth'
@@ -108,6 +110,21 @@ describe('the page', () => {
     expect((await submit('bo', CREATE)).text).toContain('did not say which groups')
   })
 
+  test('tells the observers what a user does, and none of what they type', async () => {
+    const seen = []
+    const observer = ({ principal, method, server, params }) => ({
+      end: (outcome) => seen.push([principal.id, method, server, params.text, 'error' in outcome].join(' ')),
+    })
+    const { submit } = await teamGateway({ s: KEYED }, { observers: [observer] })
+    await submit('ada', SAVE)
+    await submit('ada', { ...SAVE, csrf: 'old' })
+    expect(seen).toEqual([
+      'ada account/sign-in  {} false',
+      'ada account/set-key s {} false',
+      'ada account/set-key s {} true',
+    ])
+  })
+
   test('is not served over plain HTTP beyond loopback', async () => {
     await expect(teamGateway({}, { publicUrl: 'http://mcp.example/mcp' })).rejects.toThrow('neither https nor loopback')
   })
@@ -120,7 +137,6 @@ describe('a personal key', () => {
     const page = await browser('ada').open(accountUrl)
     expect(page.text).toContain('<b>"CI"</b>')
     expect(page.html).not.toMatch(/<b>|mcpmoor_/)
-    const { readdirSync, readFileSync } = await import('node:fs')
     const files = readdirSync(box.root, { recursive: true }).filter((file) => /accounts-.*\.json$/.test(file))
     expect(files.map((file) => readFileSync(`${box.root}/${file}`, 'utf8').includes(key.slice(-40)))).toEqual([false])
     const others = [
@@ -160,6 +176,27 @@ describe('a personal key', () => {
     provider.removed.add('ada')
     clock.skip(16 * MINUTE)
     await expect(ada.listTools()).rejects.toThrow('paused until you sign in again')
+  })
+
+  test('keeps a refresh token that was rotated while the store could not be written', async () => {
+    const [clock, store] = [skippingClock(), memoryCredentialStore()]
+    let isFull = false
+    const credentials = {
+      ...store,
+      set: (...args) => (isFull ? Promise.reject(new Error('full')) : store.set(...args)),
+    }
+    const { submit, gateway } = await teamGateway(
+      {},
+      { clock, stores: { credentials }, provider: { refreshTokens: true } },
+    )
+    const key = keyIn(await submit('ada', CREATE))
+    isFull = true
+    clock.skip(16 * MINUTE)
+    expect(await statusWith(gateway, key)).toBe(503)
+    isFull = false
+    expect(await statusWith(gateway, key)).toBe(TAKEN)
+    clock.skip(16 * MINUTE)
+    expect(await statusWith(gateway, key)).toBe(TAKEN)
   })
 
   test('with no refresh token, pauses after its time until the user signs in again', async () => {

@@ -3,7 +3,7 @@ import { closeAfterTest, remoteServer, stdioServer } from '@mcpmoor/testkit'
 import { CLIENTS, formBrowser, oidcServer, scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { startProtectedServer } from '@mcpmoor/testkit/oauth/protected-server'
 import { describe, expect, test, vi } from 'vitest'
-import { namesOf, NO_SEARCH, textOf } from './serving.js'
+import { namesOf, NO_SEARCH, overHttp, textOf } from './serving.js'
 import { keyIn, linkIn, teamGateway } from './team.js'
 
 const CONNECT = { action: 'connect', server: 'notes' }
@@ -100,7 +100,6 @@ describe('a server that the user has not connected', () => {
 
   test('names no command of the operator when the gateway has no page', async () => {
     const { provider, gateway } = await teamGateway({})
-    const { overHttp } = await import('./serving.js')
     const { connect } = await overHttp({ s: KEYED }, { jwt: { issuer: provider.issuer, audience: gateway.url } })
     const ada = await connect('v1', answering(), { token: await provider.tokenFor('ada', gateway.url) })
     expect(textOf(await ada.call('s__echo'))).toMatch(/your own API_KEY.*turn on the account page/)
@@ -169,10 +168,10 @@ describe('two replicas on one store', () => {
   /** The browser's requests go to each replica in turn, and the agents use the first. */
   async function replicas(servers) {
     const store = memoryCredentialStore()
-    const state = { away: false, reads: 0 }
+    const state = { away: false }
     const flaky = Object.entries(store).map(([name, method]) => [
       name,
-      (...args) => (state.reads++, state.away ? Promise.reject(new Error('it is away')) : method(...args)),
+      (...args) => (state.away ? Promise.reject(new Error('it is away')) : method(...args)),
     ])
     const options = { publicUrl, stores: { credentials: Object.fromEntries(flaky) } }
     const first = await teamGateway(servers, options)

@@ -31,6 +31,13 @@ export function userKey({ id, claims }: Principal): string {
 export const userPlan = (plan: Plan, principal: Principal): Plan =>
   changePlan(planFor(plan, principal.claims), { user: userKey(principal) })
 
+/** Whether a sign-in or a key of the plan's user is what opens this server. With another grant, that is up to the operator. */
+export function isUsersToConnect(plan: Plan, server: PlannedServer | undefined): boolean {
+  if (!server || !isPersonal(plan, server)) return false
+  const { grant = 'authorization_code' } = (server.entry.type !== 'stdio' && server.entry.oauth) || {}
+  return grant === 'authorization_code' || userVariables(plan, server).length > 0
+}
+
 /** The options of a user's host. A user has no shell on this machine, so what they can mend leads to their page. */
 export function userOptions(options: HostOptions, plan: () => Plan): HostOptions {
   const { describeRemedy: usual, users: { connectUrl } = {} } = options
@@ -40,6 +47,7 @@ export function userOptions(options: HostOptions, plan: () => Plan): HostOptions
     const server = 'server' in remedy ? servers.find(({ name }) => name === remedy.server) : undefined
     if (!server || !isPersonal(plan(), server) || !ON_THE_PAGE.includes(remedy.action))
       return usual?.(remedy) ?? 'tell the administrator'
+    if (!isUsersToConnect(plan(), server)) return 'tell the administrator'
     if (connectUrl) return `open ${connectUrl(user, server.name)}`
     return 'have the administrator turn on the account page, or mark the server as "shared"'
   }

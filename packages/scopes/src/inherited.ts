@@ -24,7 +24,7 @@ const MIN_CREDENTIAL_LENGTH = 8
 const GIVEN_NAME = /^(user_config\.|(PWD|MCPMOOR_USER_HOME|CLAUDE_(PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))$)/
 /** These say where runtimes and their packages are. */
 const TOOLCHAIN =
-  /^(NPM_CONFIG_(REGISTRY|CACHE)|(UV|PIP|ASDF|MISE|PYENV|NVM)_\w+|(VOLTA|JAVA|RUSTUP)_HOME|DOTNET_ROOT|(NODE_|PYTHON|LD_LIBRARY_)PATH|VIRTUAL_ENV|DOCKER_HOST)$/i
+  /^(NPM_CONFIG_(REGISTRY|CACHE|USERCONFIG)|(UV|PIP|ASDF|MISE|PYENV|NVM)_\w+|(VOLTA|JAVA|RUSTUP)_HOME|DOTNET_ROOT|(NODE_|PYTHON|LD_LIBRARY_)PATH|VIRTUAL_ENV|DOCKER_HOST)$/i
 const ABOUT_ACCESS =
   /\b40[13]\b|unauthori[sz]ed|unauthenticated|authenticat|forbidden|credential|api.?key|\btoken\b|password|publickey|environment variable/i
 const MAX_NAMES_IN_HINT = 8

@@ -15,7 +15,7 @@ export function homeOf(plan: Pick<Plan, 'user' | 'folders'>, server: Definition)
   return isPersonal(plan, server) ? path.join(folders.state, 'users', user) : folders.home
 }
 
-/** The variables that move a user's program into their home. Downloaded packages stay in one cache for all. */
+/** The variables that move a user's program into their home. Packages still come from the operator's registry and cache. */
 export function homeVariables(
   plan: Plan,
   server: Definition,
@@ -33,6 +33,7 @@ export function homeVariables(
       LOCALAPPDATA: path.join(own, 'AppData', 'Local'),
     }),
     ...(!isSet('NPM_CONFIG_CACHE') && { npm_config_cache: path.join(home, '.npm') }),
+    ...(!isSet('NPM_CONFIG_USERCONFIG') && { npm_config_userconfig: path.join(home, '.npmrc') }),
     ...(!isSet('UV_CACHE_DIR') && { UV_CACHE_DIR: path.join(home, '.cache', 'uv') }),
   }
 }

@@ -1,5 +1,6 @@
 // All that the page remembers is in the credential store, so that any replica can answer any request.
 import { randomBytes } from 'node:crypto'
+import { setTimeout as delay } from 'node:timers/promises'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { CredentialStore, Principal } from '@mcpmoor/host'
 import type { PendingLogin } from '@mcpmoor/oauth'
@@ -8,6 +9,7 @@ import { HttpError } from '../http/http-error.ts'
 
 const FORMAT = 1
 const MAX_PENDING = 5
+const SAVE_AGAIN_MS = 250
 
 export interface PersonalKey {
   id: string
@@ -79,7 +81,6 @@ function guarded(store: CredentialStore, warn: (message: string) => void): Crede
 export class AccountStore {
   readonly credentials: CredentialStore
   readonly #accounts: string
-  #cookieSecret: Uint8Array | undefined
 
   /** Two gateways may share a store and let in different people, so the accounts of each `audience` are apart. */
   constructor(store: CredentialStore, audience: string, warn: (message: string) => void) {
@@ -90,7 +91,8 @@ export class AccountStore {
   /** The first replica that needs it makes it. */
   async cookieSecret(): Promise<Uint8Array> {
     const make = (kept: string | undefined) => kept ?? randomText()
-    return (this.#cookieSecret ??= Buffer.from(await this.#change('gateway', 'cookie-secret', make), 'base64url'))
+    const kept = await this.#read<string>('gateway', 'cookie-secret')
+    return Buffer.from(kept ?? (await this.#change('gateway', 'cookie-secret', make)), 'base64url')
   }
 
   account(user: string): Promise<UserAccount | undefined> {
@@ -99,6 +101,33 @@ export class AccountStore {
 
   changeAccount<T extends UserAccount | undefined>(user: string, change: (kept?: UserAccount) => T | Promise<T>) {
     return this.#change<UserAccount, T>(this.#accounts, user, change)
+  }
+
+  /**
+   * A change that spends the account's refresh token. If it cannot be saved the caller fails, but the lock stays held
+   * until it is, so that no replica sends the spent token.
+   */
+  renewAccount(user: string, renew: (kept: UserAccount) => Promise<UserAccount> | undefined) {
+    return new Promise<UserAccount | undefined>((resolve, reject) => {
+      const task = async () => {
+        const kept = await this.account(user)
+        await this.credentials.reserve?.(this.#accounts, user)
+        const next = kept && (await renew(kept))
+        if (!next) return kept
+        for (let isFirst = true; ; isFirst = false) {
+          try {
+            const isCurrent = isFirst || JSON.stringify(await this.account(user)) === JSON.stringify(kept)
+            if (isCurrent) await this.#write(this.#accounts, user, next)
+            return next
+          } catch (error) {
+            if (!(error instanceof StoreUnavailable)) throw error
+            reject(error)
+            await delay(SAVE_AGAIN_MS, undefined, { ref: false })
+          }
+        }
+      }
+      this.credentials.withLock(this.#accounts, user, task).then(resolve, reject)
+    })
   }
 
   async addLogin(user: string, login: ServerLogin, now: number): Promise<void> {
@@ -130,13 +159,17 @@ export class AccountStore {
     throw new McpmoorError('damaged-state', `the stored item ${group}/${id} is damaged, or of a later release`)
   }
 
+  #write(group: string, id: string, value: unknown): Promise<void> {
+    return this.credentials.set(group, id, { label: { format: FORMAT }, secret: JSON.stringify(value) })
+  }
+
   #change<Kept, T extends Kept | undefined>(group: string, id: string, change: (kept?: Kept) => T | Promise<T>) {
     return this.credentials.withLock(group, id, async () => {
       const kept = await this.#read<Kept>(group, id)
       const next = await change(kept)
       if (next === kept) return next
       if (next === undefined) await this.credentials.delete(group, id)
-      else await this.credentials.set(group, id, { label: { format: FORMAT }, secret: JSON.stringify(next) })
+      else await this.#write(group, id, next)
       return next
     })
   }

@@ -38,6 +38,7 @@ export function openAccounts(
     issuer: jwt.issuer,
     requiredScopes: jwt.scopes ?? [],
     store: options.stores?.credentials,
+    observers: options.observers ?? [],
     fetch: get,
     verifyJwt,
     plan: () => gateway().host.plan,

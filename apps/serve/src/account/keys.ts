@@ -92,14 +92,16 @@ export class PersonalKeys {
   #current(user: string, account: UserAccount, dueAt: (account: UserAccount) => number) {
     const isDue = (kept: UserAccount) => kept.refreshToken !== undefined && this.#context.now() >= dueAt(kept)
     if (!isDue(account)) return account
-    return this.#store.changeAccount(user, async (kept) => {
-      if (!kept?.refreshToken || !isDue(kept)) return kept
-      const answer = await this.#login.renew(kept, kept.refreshToken)
-      if (!answer)
-        return { ...kept, refreshToken: undefined, accessToken: undefined, confirmedAt: 0, epoch: randomText(16) }
-      const { identity, refreshToken } = answer
-      if (identity) return this.confirmed(kept, { ...identity, refreshToken })
-      return { ...kept, refreshToken, recheckAt: this.#context.now() + RETRY_MS }
-    })
+    return this.#store.renewAccount(user, (kept) => (isDue(kept) ? this.#renewed(kept) : undefined))
+  }
+
+  async #renewed(kept: UserAccount): Promise<UserAccount> {
+    const answer = await this.#login.renew(kept, kept.refreshToken ?? '')
+    // The provider no longer vouches for the user, so their keys pause and their browsers are signed out.
+    if (!answer)
+      return { ...kept, refreshToken: undefined, accessToken: undefined, confirmedAt: 0, epoch: randomText(16) }
+    const { identity, refreshToken } = answer
+    if (identity) return this.confirmed(kept, { ...identity, refreshToken })
+    return { ...kept, refreshToken, recheckAt: this.#context.now() + RETRY_MS }
   }
 }

@@ -1,4 +1,4 @@
-import type { CredentialStore, Plan, Principal } from '@mcpmoor/host'
+import type { CredentialStore, Observer, Plan, Principal } from '@mcpmoor/host'
 import type { VerifiedJwt } from '../http/auth.ts'
 
 /** The gateway's own client at the issuer of its JWTs, through which users sign in to their account page. */
@@ -24,6 +24,7 @@ export interface AccountContext {
   /** What the `aud` of its tokens holds. */
   audience: string
   store: CredentialStore | undefined
+  observers: Observer[]
   plan(): Plan
   /** Milliseconds since 1970. */
   now(): number

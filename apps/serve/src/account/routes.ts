@@ -2,10 +2,10 @@ import { createHash } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { beginLogin, defaultStore, finishLogin, logout, setSecret } from '@mcpmoor/credentials'
 import { McpmoorError, messageOf, withAdvice } from '@mcpmoor/diagnostics'
-import { type Plan, type PlannedServer, userKey, userPlan } from '@mcpmoor/host'
+import { observe, type Plan, type PlannedServer, type Principal, userKey, userPlan } from '@mcpmoor/host'
 import type { PendingLogin } from '@mcpmoor/oauth'
 import { isLoopback } from '@mcpmoor/protocol/internal'
-import { isObject } from '@mcpmoor/raw-json'
+import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { isPersonal } from '@mcpmoor/scopes'
 import { HttpError } from '../http/http-error.ts'
 import { AccountStore, randomText, type UserAccount } from './account-store.ts'
@@ -24,6 +24,8 @@ const VISIT_MS = 15 * 60_000
 const MAX_FORM_BYTES = 256 * 1024
 /** The way back is kept in a cookie, which holds 4 KB. */
 const MAX_BACK_LENGTH = 1000
+
+const ACTIONS = ['connect', 'set-key', 'disconnect', 'create-key', 'revoke-key', 'sign-out'] as const
 
 /** What a redirect reports. A link can choose among these, and add no words of its own. */
 const DONE: Record<string, (server: string) => Notice> = {
@@ -132,6 +134,9 @@ export class AccountPage {
       string,
     ]
     if (tag && tag !== linkTag(visitor.user, asked)) {
+      this.#observe(visitor.account, 'open-link', asked).end({
+        error: new HttpError(403, 'the link is for another user'),
+      })
       const text = `You are signed in as ${visitor.account.name}, and this link was made for somebody else. If another person sent it to you, close this page.`
       const link = { href: this.#address({ server: asked, for: tag, login: '' }), label: 'Sign in as someone else' }
       return sendPage(response, 403, messagePage('This link is not for you', text, link))
@@ -172,7 +177,8 @@ export class AccountPage {
 
     const identity = await this.#login.finish(visit, query)
     const user = userKey(identity)
-    const { epoch } = await this.#store.changeAccount(user, (kept) => this.keys.confirmed(kept, identity))
+    const save = () => this.#store.changeAccount(user, (kept) => this.keys.confirmed(kept, identity))
+    const { epoch } = await this.#observed(identity, 'sign-in', '', save)
     await this.#cookies.set(response, 'session', { user, epoch, csrf: randomText() } satisfies Session, SESSION_MS)
     redirect(response, this.#address(new URLSearchParams(visit.back)))
   }
@@ -183,17 +189,21 @@ export class AccountPage {
     const field = (name: string) => form.get(name) ?? ''
     const visitor = await this.#visitor(request, response)
     if (!visitor) throw new HttpError(403, 'you are no longer signed in, so nothing was changed')
-    // Digests are compared, so that the time it takes tells nothing.
-    if (origin !== new URL(this.#context.pageUrl).origin || digest(field('csrf')) !== digest(visitor.csrf))
-      throw new HttpError(403, 'this form is old, or is not from this page, so nothing was changed')
-    await this.#reporting(visitor, field('server'), () => this.#act(visitor, field))
+    const action = ACTIONS.find((known) => known === field('action'))
+    if (!action) throw new HttpError(400, 'the form asks for nothing that this page does')
+    await this.#reporting(visitor, action, field('server'), () => {
+      // Digests are compared, so that the time it takes tells nothing.
+      if (origin !== new URL(this.#context.pageUrl).origin || digest(field('csrf')) !== digest(visitor.csrf))
+        throw new HttpError(403, 'this form is old, or is not from this page, so nothing was changed')
+      return this.#act(visitor, action, field)
+    })
   }
 
-  async #act(visitor: Visitor, field: (name: string) => string): Promise<void> {
+  async #act(visitor: Visitor, action: (typeof ACTIONS)[number], field: (name: string) => string): Promise<void> {
     const { user, plan, response } = visitor
     const store = this.#store.credentials
     const server = () => serverOf(plan, field('server'))
-    switch (field('action')) {
+    switch (action) {
       case 'connect': {
         const redirectUri = this.#context.pageUrl + callbackOf(server().name)
         return this.#sendToProvider(visitor, server().name, await beginLogin(plan, server(), redirectUri, store))
@@ -224,8 +234,6 @@ export class AccountPage {
           messagePage('Signed out', 'Your servers stay connected, and your keys still work.', link),
         )
       }
-      default:
-        throw new HttpError(400, 'the form asks for nothing that this page does')
     }
   }
 
@@ -246,7 +254,7 @@ export class AccountPage {
     if (!visitor || !login || route !== callbackOf(login.server))
       throw new HttpError(403, 'this sign-in has expired, or was begun by somebody else')
     const { plan } = visitor
-    await this.#reporting(visitor, login.server, async () => {
+    await this.#reporting(visitor, 'connected', login.server, async () => {
       const next = await finishLogin(plan, serverOf(plan, login.server), login.pending, query, this.#store.credentials)
       return next
         ? this.#sendToProvider(visitor, login.server, next)
@@ -259,10 +267,36 @@ export class AccountPage {
     redirect(response, this.#address({ server, done }))
   }
 
-  /** Shows a failure above the server that it is about, so that the user can try again. */
-  async #reporting(visitor: Visitor, wanted: string, work: () => Promise<void>): Promise<void> {
+  /** Tells the audit log and the other observers of what a user does here. They get no value of a form. */
+  #observe({ id, claims }: Principal, action: string, server: string) {
+    return observe(this.#context.observers, {
+      direction: 'inbound',
+      method: `account/${action}`,
+      server,
+      params: RawJson.from({}),
+      principal: { id, claims },
+      client: undefined,
+      trace: undefined,
+      peer: { transport: 'http' },
+    })
+  }
+
+  async #observed<T>(user: Principal, action: string, server: string, work: () => Promise<T>): Promise<T> {
+    const observation = this.#observe(user, action, server)
     try {
-      await work()
+      const done = await work()
+      observation.end({ result: RawJson.from({}) })
+      return done
+    } catch (error) {
+      observation.end({ error })
+      throw error
+    }
+  }
+
+  /** Shows a failure above the server that it is about, so that the user can try again. */
+  async #reporting(visitor: Visitor, action: string, wanted: string, work: () => Promise<void>): Promise<void> {
+    try {
+      await this.#observed(visitor.account, action, wanted, work)
     } catch (error) {
       if (error instanceof HttpError || !(error instanceof McpmoorError) || error.code === 'damaged-state') throw error
       const notice: Notice = { kind: 'bad', text: sentence(withAdvice(error.message, error)) }

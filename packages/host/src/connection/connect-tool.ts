@@ -1,7 +1,8 @@
 import type { Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
-import { isPersonal, type PlannedServer } from '@mcpmoor/scopes'
+import type { PlannedServer } from '@mcpmoor/scopes'
 import type { Runtime } from '../runtime.ts'
+import { isUsersToConnect } from '../users.ts'
 import { type ToolTable, toolTable, type ToolTreatment } from './tool-table.ts'
 
 export const CONNECT_TOOL = 'connect_account'
@@ -11,8 +12,7 @@ export const isConnectTool = ({ value }: RawJson<Tool>): boolean => value._meta?
 
 /** Whether the server's user has a page on which to sign in to it. */
 export function canConnect({ plan, options }: Runtime, server: PlannedServer | undefined): boolean {
-  const exchanges = server?.entry.type !== 'stdio' && server?.entry.oauth?.grant === 'token_exchange'
-  return options.users?.connectUrl !== undefined && isPersonal(plan, server) && !exchanges
+  return options.users?.connectUrl !== undefined && isUsersToConnect(plan, server)
 }
 
 /**
