@@ -242,7 +242,7 @@ describe('token exchange', () => {
     for (const user of ['ada', 'bo']) {
       const token = await provider.tokenFor(user, gateway.url)
       const client = await withToken(token)
-      for (const _ of [1, 2]) expect(textOf(await client.call('s__whoami'))).toBe(user)
+      for (let calls = 0; calls < 2; calls++) expect(textOf(await client.call('s__whoami'))).toBe(user)
       expect(JSON.stringify(far.requests.map(({ headers, body }) => [headers, body]))).not.toContain(token)
     }
     expect([...provider.exchanged.values()]).toEqual(

@@ -206,12 +206,9 @@ describe('the discovery cache', () => {
     expect(namesOf(await third.prompts())).toEqual(['old_report'])
   })
 
-  test.each([
-    ['public', 'old_report'],
-    ['private', 'new_report'],
-  ])('gives another user a %s list as %s', async (cacheScope, name) => {
+  test.each(['public', 'private'])('gives another user no %s list', async (cacheScope) => {
     const { again } = await cached({ ttlMs: MINUTE, cacheScope })
-    expect(await found(viewOf((await again()).forPrincipal({ id: 'bob' })))).toEqual([name])
+    expect(await found(viewOf((await again()).forPrincipal({ id: 'bob' })))).toEqual(['new_report'])
   })
 
   test.each([

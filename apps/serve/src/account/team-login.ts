@@ -138,7 +138,7 @@ export class TeamLogin {
   async #userIn(idToken: oidc.IDToken, tokens: Tokens) {
     // Some providers tell the groups only here.
     const more = await oidc.fetchUserInfo(await this.#configured(), tokens.access_token, idToken.sub).catch(() => ({}))
-    return { id: idToken.sub, claims: { ...more, ...idToken } as Record<string, unknown> }
+    return { id: idToken.sub, claims: { ...more, ...idToken } }
   }
 
   #resource({ plain = [] }: Pick<Visit, 'plain'>): Record<string, string> {

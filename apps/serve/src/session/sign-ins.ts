@@ -1,7 +1,6 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Host, RequestOptions } from '@mcpmoor/host'
+import { type Host, isUsersToConnect, type RequestOptions } from '@mcpmoor/host'
 import { ignore } from '@mcpmoor/protocol/internal'
-import { isPersonal } from '@mcpmoor/scopes'
 
 /** After a user was given a link, the store is looked at this often and for this long. Nothing else is polled. */
 const [LOOK_MS, WATCH_MS] = [1000, 10 * 60_000]
@@ -25,7 +24,7 @@ export class SignIns {
   /** Whether this server is the user's own, so that its sign-in is no trouble of the operator's. */
   isOwn(server: string | undefined): boolean {
     const { plan } = this.#host
-    return isPersonal(
+    return isUsersToConnect(
       plan,
       plan.servers.find(({ name }) => name === server),
     )

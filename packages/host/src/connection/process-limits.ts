@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Clock } from '@mcpmoor/protocol'
 import { dateOf, sleep } from '@mcpmoor/protocol/internal'
-import type { Connection } from './connection.ts'
+import type { ServerState } from '../api.ts'
 
 const MAX_PROCESSES = 100
 const MAX_PROCESSES_EACH = 8
@@ -13,7 +13,7 @@ const LOOK_MS = 50
 
 /** What the limits have to know of a server. */
 interface Program {
-  readonly connection: Pick<Connection<never>, 'state' | 'rest'>
+  readonly connection: { readonly state: ServerState; rest(state: ServerState): Promise<void> }
   readonly subscriptions: { readonly empty: boolean }
   readonly isChannel: boolean
   readonly inFlight: number
