@@ -27,6 +27,8 @@ import { asksModern } from './variables.ts'
 const SHARE_WAIT_MS = 5000
 /** How long a subscription of revision 2026-07-28 waits for the server's acknowledgement. */
 const ACKNOWLEDGE_MS = 5000
+/** A sweep looks at every user's files, so not every new user sets one off. */
+const SWEEP_MS = 60 * 60_000
 
 /** One owner's connections, and the host through which they are used. */
 interface Owner {
@@ -42,6 +44,8 @@ interface Owner {
 /** What all owners have in common. */
 interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'processes' | 'identity' | 'http'> {
   log: ReturnType<typeof openLog> | undefined
+  /** When the cached lists were last swept. */
+  sweptAt: number
   /** By principal. The one who runs the host has none, and comes first. */
   owners: Map<string | undefined, Owner>
   /** Releases what outlasts the connections. */
@@ -78,6 +82,7 @@ export function createHost(plan: Plan, options: HostOptions = {}): Host {
     counters: stores?.counters ?? memoryCounterStore(() => clock.now()),
     processes: new ProcessLimits(clock, options.users),
     identity: { info: PRODUCT, capabilities: capabilitiesOf(options, plan) },
+    sweptAt: -Infinity,
     owners: new Map(),
     http: () =>
       (http ??= import('@mcpmoor/transports/remote').then((remote) =>
@@ -154,6 +159,8 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
 
   function ownerOf(user: Principal | undefined, ownAudience?: Audience): Owner {
     if (!user || closed) return owner
+    // A program in JavaScript may give no claims. That user must still get a plan of their own.
+    if (!user.claims) user = { ...user, claims: {} }
     const known = user.id === principal?.id ? owner : owners.get(user.id)
     if (known) known.pool.runtime.principal = user
     known?.pool.runtime.follow(user.claims)
@@ -231,7 +238,10 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     apply: (next) => (first ?? owner).move(next),
 
     start() {
-      if (!started && options.cache) listStore(runtime.plan, options.stores).sweep?.(dateOf(clock)).catch(ignore)
+      if (!started && options.cache && clock.now() - common.sweptAt > SWEEP_MS) {
+        common.sweptAt = clock.now()
+        listStore(runtime.plan, options.stores).sweep?.(dateOf(clock)).catch(ignore)
+      }
       started = true
       for (const { lifecycle } of pool.entries.values()) lifecycle.start()
     },

@@ -83,9 +83,13 @@ export async function run(cli: Invocation): Promise<void> {
     throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
   }
   let told = new Set<string>()
+  const team = cli.value('jwt-issuer') ? await import('../servers/team-options.ts') : undefined
+  team?.keepHeapSmall()
   const report = (plan: Plan) => {
     // The store may hold such a variable as a secret. If it does not, connecting says so.
-    const diagnostics = plan.diagnostics.filter(({ code }) => code !== 'missing-variable' || !cli.flag('store'))
+    const diagnostics = (team?.operatorsDiagnostics(plan) ?? plan.diagnostics).filter(
+      ({ code }) => code !== 'missing-variable' || !cli.flag('store'),
+    )
     reportDiagnostics(
       cli,
       diagnostics.filter((diagnostic) => !told.has(formatDiagnostic(diagnostic))),

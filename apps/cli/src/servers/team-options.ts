@@ -1,4 +1,5 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { changePlan, type Plan, userVariables } from '@mcpmoor/scopes'
 import type { HttpOptions } from '@mcpmoor/serve'
 import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
@@ -17,6 +18,21 @@ function count(cli: Invocation, option: string): number | undefined {
   if (text === undefined) return undefined
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text)
   throw new McpmoorError('usage', `--${option} must be a whole number from 1, not "${text}"`)
+}
+
+/** Left alone, V8 lets a heap grow to several times what is in use, and with many users that is most of the memory. */
+export function keepHeapSmall(): void {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=25')
+}
+
+/** The plan's diagnostics, less those that would have the operator set a variable which is each user's own. */
+export function operatorsDiagnostics(plan: Plan): Diagnostic[] {
+  const anyUsers = changePlan(plan, { user: 'any' })
+  return plan.diagnostics.filter(({ remedy }) => {
+    if (remedy?.action !== 'set-secret') return true
+    const server = plan.servers.find(({ name }) => name === remedy.server)
+    return !server || !userVariables(anyUsers, server).some(({ name }) => name === remedy.variable)
+  })
 }
 
 /** The options of a gateway that several users share: their account page, and the limits on their processes. */

@@ -25,6 +25,7 @@ import { Callers } from './callers.ts'
 import { Catalog, type Lists } from './catalog.ts'
 import type { TransportFactory } from './connect.ts'
 import { canConnect, CONNECT_TOOL, connectToolTable } from './connect-tool.ts'
+import { oneCopyOf } from './equal-lists.ts'
 import { requestFailure } from './failure.ts'
 import { endsConnection, Connection, neverArrived } from './connection.ts'
 import { elicit } from './elicitation.ts'
@@ -210,7 +211,9 @@ export class UpstreamServer {
   }
 
   listChanged(list: ListName): void {
-    const { name: server } = this
+    const { name: server, catalog } = this
+    const items = this.#runtime.principal && catalog.lists[list]
+    if (items) catalog.lists = { ...catalog.lists, [list]: oneCopyOf<RawJson[]>(items) }
     if (list === 'tools') {
       const [before, now] = [this.#earlierTools, (this.#earlierTools = this.catalog.lists.tools)]
       if (before && now && this.#announced === 0) noteSchemaChanges(this.schemaChanges, before, now)
