@@ -1,6 +1,8 @@
 // Locks servers that are published to a Verdaccio on loopback, with the real npm.
-import { needsProgram, sandbox, stdioServer, until } from '@mcpmoor/testkit'
+import { closeAfterTest, needsProgram, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { sandbox as bareSandbox } from '@mcpmoor/testkit/bare'
+import { smallServer } from '@mcpmoor/testkit/bundles'
+import { mcpRegistry } from '@mcpmoor/testkit/mcp-registry'
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
@@ -106,6 +108,38 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
   }, 240_000)
 
   afterAll(() => Promise.all([registry?.close(), author?.close()]).then(store.close))
+
+  test('one that is found in a registry and added stays at its version until lock --update', async () => {
+    const [box, catalog] = [machine(), await closeAfterTest(mcpRegistry())]
+    Object.assign(box.env, catalog.env)
+    const environmentVariables = [{ name: 'KEY', isRequired: true, isSecret: true }]
+    async function release(version, digest) {
+      await publish('listed', version, { bin: 'cli.js' }, { 'cli.js': smallServer(version) })
+      const tarball = await fetch(`${registry.url}@mcpmoor/listed/-/listed-${version}.tgz`)
+      const fileSha256 =
+        digest ??
+        createHash('sha256')
+          .update(await tarball.bytes())
+          .digest('hex')
+      const packages = [
+        { registryType: 'npm', identifier: '@mcpmoor/listed', version, fileSha256, environmentVariables },
+      ]
+      catalog.publish({ name: 'com.example/listed', version, packages })
+    }
+    const facts = async () => (await box.run(['call', 's', 'facts'])).json
+
+    await release('1.0.0')
+    const [{ name }] = (await box.run(['find', 'listed', '--json'])).json.servers
+    const added = await box.run(['add', '-s', 'project', 's', '--registry', name, '--input', 'KEY=sesame'])
+    expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining('Locked @mcpmoor/listed@1.0.0') })
+    await release('1.1.0', '0'.repeat(64))
+    expect(await box.run(['lock', '--update'])).toMatchObject({ code: 4, stderr: expect.stringContaining('SHA-256') })
+    await release('2.0.0')
+    expect(await facts()).toMatchObject({ version: '1.0.0', env: { KEY: 'sesame' } })
+    expect(await box.run(['lock', '--update'])).toMatchObject({ code: 0 })
+    expect(await facts()).toMatchObject({ version: '2.0.0', env: { KEY: 'sesame' } })
+    expect(box.read('.mcp.json') + box.read(LOCK)).not.toContain('sesame')
+  }, 120_000)
 
   test('the lock has the whole tree, for every platform, and nothing of this machine', () => {
     expect(clone.said).toContain('Locked "s": @mcpmoor/server@1.0.0 and 5 dependencies')

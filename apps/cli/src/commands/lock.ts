@@ -114,6 +114,10 @@ function concerned(cli: Invocation, plan: Plan, mode: Mode): PlannedServer[] {
 async function examine(cli: Invocation, plan: Plan, server: PlannedServer, mode: Mode): Promise<Outcome> {
   if (mode === 'check' && !server.lock && !server.lockProblem) return { server, status: 'not-locked' }
   try {
+    if (mode === 'update' && server.entry.addedFrom?.registry) {
+      const moved = await (await import('../registry/follow-registry.ts')).followRegistry(cli, plan, server)
+      if (moved) return { ...moved, status: 'updated' }
+    }
     // The warnings are about what differs, which is shown in full.
     const onEvent = (event: HostEvent) => event.type !== 'warning' && tell(cli, event)
     const draft = await draftLock(plan, server, { signal: cli.signal, keepPackage: mode !== 'update', onEvent })
