@@ -71,6 +71,19 @@ test('--trace shows the handshake and each message without secrets, also of a se
   expect(readPids(box.at('pids')).map(isAlive)).toEqual([false, true])
 })
 
+test('get and doctor mask a secret that a server repeats in a key', async () => {
+  const box = sandbox()
+  const tools = [{ name: 'a', inputSchema: object({ [SECRET]: { type: 'text' } }) }]
+  const capabilities = { tools: {}, experimental: { [SECRET]: {} } }
+  const { url } = await remoteServer({ type: 'http', tools, capabilities })
+  for (const { stdout } of await Promise.all(
+    ['get', 'doctor'].map((name) => box.run([name, url, '-H', `X-Api-Key: ${SECRET}`])),
+  )) {
+    expect(stdout).toMatch(/(experimental \(|properties\/)\[REDACTED/)
+    expect(stdout).not.toContain(SECRET)
+  }
+})
+
 test("call tells of a broken result and of an error's data, and fills in a required default", async () => {
   const box = sandbox()
   const kind = { type: 'string', enum: ['png', 'jpeg'], default: 'png' }
@@ -93,6 +106,7 @@ test("call tells of a broken result and of an error's data, and fills in a requi
     call('my_srv', 'count', '--no-validate'),
     call('my_srv', 'raw_result', 'json={"contents":"a"}'),
     call('my_srv', 'fail', '--json'),
+    call('my_srv', 'raw_result', 'json={"content":[],"structuredContent":[1]}'),
   ])
   expect(results).toMatchObject([
     { code: 0, json: { kind: 'png' } },
@@ -105,6 +119,7 @@ test("call tells of a broken result and of an error's data, and fills in a requi
     { code: 0, stderr: '' },
     { code: 1, json: { contents: 'a' }, stderr: expect.stringContaining('rename "contents" to "content"') },
     { code: 1, json: { error: { rpcCode: -32000, data: { id: 7 } } } },
+    { code: 0, json: [1], stderr: expect.stringContaining('takes only an object') },
   ])
   const offered = async (line) => (await box.run(['completion', 'fish', `--line=mcpmoor call ${line}`])).stdout
   expect(await Promise.all(['my_srv shot.take ', 'my_srv__shot_take kind=j', 'my_srv__sh'].map(offered))).toEqual(
@@ -125,6 +140,7 @@ function serverUnderWork(box) {
     require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
       const { id, method, params } = JSON.parse(line)
       fs.writeFileSync('state.json', line)
+      if (method === 'tools/call') fs.writeFileSync('made.js', '// ' + process.pid)
       const result = method === 'tools/call' ? { content: [{ type: 'text', text: word + JSON.stringify(params.arguments) }] } : ${JSON.stringify(hello)}
       if (id) console.log(JSON.stringify({ jsonrpc: '2.0', id, result }))
     })`,

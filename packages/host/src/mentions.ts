@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Prompt, Resource } from '@mcpmoor/protocol'
 import { scalarText } from '@mcpmoor/raw-json'
-import { adaptPrompt, qualifiedName } from '@mcpmoor/tool-schema'
+import { adaptPrompt, qualifiedName } from '@mcpmoor/tool-schema/internal'
 import type { Listed } from './api.ts'
 
 /** Splits `@server:uri`. The known names settle where a name that holds colons ends, as a plugin's does. */

@@ -30,6 +30,8 @@ test.each([
   [{ structuredContent: {} }, 'warning', 'content', 'add "content"'],
   [{ content: text }, 'error', 'content', 'write ['],
   [{ content: [text], isError: 'false' }, 'warning', 'isError', 'leave it out'],
+  [{ content: [text], is_error: true }, 'error', 'is_error', '"isError"'],
+  [{ content: [text], structured_content: {} }, 'warning', 'structured_content', '"structuredContent"'],
   [holding('b'), 'error', 'content[1]', '"type": "text"'],
   [holding({ text: 'b' }), 'error', 'content[1]', 'write "type": "text"'],
   [holding({ type: 'text', text: { a: 1 } }), 'error', 'content[1]', 'give "text" as a string'],

@@ -32,6 +32,12 @@ rule('required', 'an array of distinct strings', isNames)
 rule('dependentRequired', 'an object of name lists', (value) => isObject(value) && Object.values(value).every(isNames))
 rule('type', `one of ${TYPES.join(', ')}`, (value) => isType(value) || (isSetOf(value, isType) && value.length > 0))
 
+/** Every keyword that JSON Schema defines. */
+export const keywords = (): string[] => [
+  ...[RULES.keys(), SINGLE_KEYWORDS, LIST_KEYWORDS, MAP_KEYWORDS].flatMap((names) => [...names]),
+  ...['const', 'default'],
+]
+
 /** The first place where `schema` fails the meta-schema, as `/properties/a/type must be…`. */
 export function metaSchemaFault(schema: unknown): string | undefined {
   if (typeof schema === 'boolean') return undefined
@@ -43,7 +49,8 @@ export function metaSchemaFault(schema: unknown): string | undefined {
   return undefined
 }
 
-function keywordFault(keyword: string, value: unknown): string | undefined {
+/** The same for one keyword: ` must be…`, or `/a must be…` for a part of its value. */
+export function keywordFault(keyword: string, value: unknown): string | undefined {
   const found = RULES.get(keyword)
   if (found) return found[1](value) ? undefined : ` must be ${found[0]}`
   // 2020-12 no longer knows `additionalItems`, so it may hold anything.

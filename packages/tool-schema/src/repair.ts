@@ -2,7 +2,17 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { error, quoted, type Report } from './report.ts'
-import { entriesOf, listOf, MAP_KEYWORDS, requiredOf, rewrite, type Schema, TYPES, without } from './schema.ts'
+import {
+  entriesOf,
+  isString,
+  listOf,
+  MAP_KEYWORDS,
+  requiredOf,
+  rewrite,
+  type Schema,
+  TYPES,
+  without,
+} from './schema.ts'
 
 interface RepairOptions {
   /** A list under `items` becomes `prefixItems`. */
@@ -93,7 +103,8 @@ function typeNames(schema: Schema): Schema {
   const { type } = schema
   if (type === undefined || (TYPES as readonly unknown[]).includes(type)) return schema
   const written: unknown[] = Array.isArray(type) ? type : [type]
-  const names = [...new Set(written.map((name) => (typeof name === 'string' ? name.toLowerCase() : name)))]
+  const known = (name: unknown) => [...TYPES, 'any'].find((each) => isString(name) && each === name.toLowerCase())
+  const names = [...new Set(written.map((name) => known(name) ?? name))]
   if (names.includes('any')) return without(schema, ['type'])
   if (written.every((name, index) => name === names[index])) return schema
   return { ...schema, type: Array.isArray(type) ? names : names[0] }

@@ -62,9 +62,30 @@ test.each([
   [holding({ type: 'string', description: undefined }), `warning missing-argument-description ${A}`, 'description'],
   [{ outputSchema: { type: 'OBJECT' } }, 'error invalid-schema outputSchema.type', '"object"'],
   [{ outputSchema: { type: 'array' } }, 'error schema-root outputSchema', 'object'],
+  [holding({ type: 'Float' }), `error invalid-schema ${A}.type`, 'write "type": "number"'],
+  [holding({ type: 'string', minLength: -1, maxLength: 'x' }), `error invalid-schema ${A}.maxLength`, 'correct'],
+  [holding({ type: 'text' }, 'a/b'), `error invalid-schema ${A}/b.type`, 'correct'],
+  [holding({ _def: { typeName: 'ZodString' } }), `error invalid-schema ${A}`, 'convert'],
+  [holding({ type: 'string', enum: [] }), `error impossible-schema ${A}.enum`, 'list some'],
+  [holding({ type: 'integer', enum: ['1', '2'] }), `error impossible-schema ${A}.enum`, '"type"'],
+  [holding({ type: 'integer', minimum: 9, maximum: 1 }), `error impossible-schema ${A}.minimum`, 'swap'],
+  [holding({ type: 'string', max_length: 9 }), `warning unknown-keyword ${A}.max_length`, '"maxLength"'],
+  [holding({ type: 'string' }, 'a', { requried: ['a'] }), 'warning unknown-keyword inputSchema.requried', '"required"'],
+  [{ inputSchema: { type: 'object', q: { type: 'string' } } }, 'warning unknown-keyword inputSchema.q', 'move'],
+  [{ output_schema: { type: 'object' } }, 'warning unknown-field output_schema', '"outputSchema"'],
+  [{ annotations: { readonlyHint: true } }, 'warning unknown-field annotations.readonlyHint', '"readOnlyHint"'],
+  [{ destructiveHint: false }, 'warning unknown-field destructiveHint', 'move'],
+  [{ description: 'Gets\u{e0041}' }, 'warning hidden-character description', 'remove'],
+  [{ name: '検索' }, 'error illegal-name name', '"title"'],
 ])('fault %# is found, with its place and fix', (changes, where, fix) => {
   const found = faultsOf(changes).map(({ severity, code, field, hint }) => [`${severity} ${code} ${field}`, hint])
   expect(found).toContainEqual([where, expect.stringContaining(fix)])
+})
+
+test('the keywords of other tools, and a flag in a description, are no fault', () => {
+  const description = 'In\t\u{1f3f4}\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}\n'
+  const schema = { type: 'string', description, example: 'a', enum: ['a', null], enumNames: ['A'], nullable: true }
+  expect(faultsOf(holding(schema)).filter(({ code }) => code !== 'provider-schema')).toEqual([])
 })
 
 test('a tuple is no fault in a dialect that has it', () => {

@@ -1,18 +1,20 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { adaptTool } from './adapt-tool.ts'
-import { checkValue } from './arguments/check-value.ts'
-import { annotation, parametersOf, parts } from './arguments/parameters.ts'
+import { annotation, parametersOf } from './arguments/parameters.ts'
 import { isTooDeep } from './limits.ts'
-import { metaSchemaFault } from './meta-schema.ts'
+import { TOOL_FIELDS } from './known-fields.ts'
 import { SCHEMA_PROFILES, SUBSETS } from './profiles.ts'
-import { resolverFor } from './references.ts'
 import { repair } from './repair.ts'
-import { error, quoted, type Report, warning } from './report.ts'
-import { own, requiredOf, rewrite, type Schema } from './schema.ts'
+import { error, pathTo, type Report, warning } from './report.ts'
+import { checkSchema, checkVisible, misspelt } from './schema-faults.ts'
+import { own, type Schema } from './schema.ts'
 
 /** Of a tool's name, for the model APIs. */
 const MAX_NAME_LENGTH = 64
+
+const ANNOTATION_NAMES = Object.keys(TOOL_FIELDS.annotations ?? {})
+const FIELD_NAMES = ['name', 'inputSchema', 'outputSchema', ...Object.keys(TOOL_FIELDS)]
 
 const isBlank = (text: unknown) => typeof text !== 'string' || !text.trim()
 
@@ -54,22 +56,35 @@ export function toolFaults(definition: RawJson): Diagnostic[] {
     report(
       warning('missing-description', 'description', 'a model cannot tell when to use the tool', 'say what it does'),
     )
+  checkVisible(tool.description, 'description', report)
   checkAnnotations(tool.annotations, report)
+  checkFieldNames(tool, report)
   return [...faults.values()]
 }
 
 function checkName(name: string, report: Report): void {
   const legal = name.replace(/[^\w-]+/g, '_')
+  const hint = /[a-z]/i.test(legal) ? `call it "${legal}"` : 'give it a name in ASCII, and keep this one as its "title"'
   if (/[^\w.-]/.test(name))
-    report(
-      error('illegal-name', 'name', 'model APIs take only letters, digits, _ and - in a name', `call it "${legal}"`),
-    )
+    report(error('illegal-name', 'name', 'model APIs take only letters, digits, _ and - in a name', hint))
   else if (legal !== name)
-    report(warning('illegal-name', 'name', 'the APIs of Claude and OpenAI take no dot in a name', `call it "${legal}"`))
+    report(warning('illegal-name', 'name', 'the APIs of Claude and OpenAI take no dot in a name', hint))
   if (name.length > MAX_NAME_LENGTH) {
     const message = `it has ${name.length} characters, and model APIs take ${MAX_NAME_LENGTH}`
     report(error('long-name', 'name', message, "shorten it, and leave room for a client's prefix"))
   }
+}
+
+function checkFieldNames(tool: Schema, report: Report): void {
+  const ignored = (field: string, hint: string) =>
+    report(warning('unknown-field', field, 'clients ignore this field', hint))
+  for (const [path, object, names] of [
+    ['', tool, FIELD_NAMES],
+    ['annotations', tool.annotations, ANNOTATION_NAMES],
+  ] as const) {
+    for (const [written, meant] of misspelt(object, names)) ignored(pathTo(path, written), `rename it to "${meant}"`)
+  }
+  for (const name of ANNOTATION_NAMES) if (name !== 'title' && name in tool) ignored(name, 'move it into "annotations"')
 }
 
 function checkAnnotations(annotations: unknown, report: Report): void {
@@ -91,56 +106,4 @@ function checkOutputSchema(schema: unknown, report: Report): void {
   if (!isObject(schema) || isTooDeep(schema)) return
   repair(schema, { tuples: false, report, path: 'outputSchema' })
   checkSchema(schema, 'outputSchema', report)
-}
-
-/** What no repair can put right, in any dialect. */
-function checkSchema(root: Schema, path: string, report: Report): void {
-  const invalid = metaSchemaFault(repair(root, { tuples: true }))
-  if (invalid) {
-    const at = invalid.lastIndexOf(' must be ')
-    report(
-      error(
-        'invalid-schema',
-        path + invalid.slice(0, at).replaceAll('/', '.'),
-        `this${invalid.slice(at)}`,
-        'correct it',
-      ),
-    )
-  }
-  const resolve = resolverFor(root)
-  rewrite(
-    root,
-    (schema, at) => {
-      if (typeof schema.$ref === 'string' && resolve(schema.$ref) === undefined) {
-        const message = `${quoted(schema.$ref)} points at nothing in this schema`
-        report(error('broken-reference', `${at}.$ref`, message, 'define it under "$defs"'))
-      }
-      if (typeof schema.pattern === 'string' && !isPattern(schema.pattern)) {
-        const message = `${quoted(schema.pattern)} is no regular expression to a validator`
-        report(
-          warning('invalid-pattern', `${at}.pattern`, message, 'write it in the syntax of ECMA-262, with the u flag'),
-        )
-      }
-      const problem = (schema.default ?? null) !== null && checkValue(schema.default, schema, root, 'the default')
-      if (problem) report(warning('invalid-default', `${at}.default`, problem.message, 'correct it, or leave it out'))
-      // A branch may require what its parent declares.
-      if (isObject(schema.properties) && !/(Of\[\d+\]|\.(if|then|else|not))$/.test(at)) {
-        const declares = (name: string) => parts(schema, root).some((part) => own(part.properties, name) !== undefined)
-        for (const name of requiredOf(schema).filter((name) => !declares(name))) {
-          const message = `${quoted(name)} is required, but is not among the properties`
-          report(error('undeclared-required', `${at}.required`, message, 'declare it, or correct the name'))
-        }
-      }
-      return schema
-    },
-    path,
-  )
-}
-
-function isPattern(text: string): boolean {
-  try {
-    return Boolean(new RegExp(text, 'u'))
-  } catch {
-    return false
-  }
 }

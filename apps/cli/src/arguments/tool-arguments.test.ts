@@ -175,6 +175,9 @@ test.each([
   ['meta.isbm=3', 'unknown argument "meta.isbm"'],
   ['mata.isbn=3', 'unknown argument "mata.isbn"'],
   ['books[4000000000].isbn=3', 'books[0] is missing'],
+  ['books[].isbn=3', 'unknown argument "books[].isbn"'],
+  ['meta[isbn]=3', 'unknown argument "meta[isbn]"'],
+  [`free${'.a'.repeat(100)}=3`, 'more than 100 parts'],
   ['books.isbn=3', 'books is a list'],
   ['meta.pages=many', 'meta.pages must be an integer'],
 ])('the nested key %s is refused', async (word, message) => {

@@ -17,6 +17,8 @@ const NESTED = /^([^.[]+)(?:\.(.+)|(\[\d+\].*))$/s
 /** `[0]`, `[0].rest`, `0` or `0.rest`. */
 const INDEXED = /^(?:\[(\d+)\]|(\d+)(?=$|[.[]))\.?(.*)$/s
 
+const MAX_KEY_STEPS = 100
+
 export interface ToolArguments {
   json: RawJson
   /** Names that the schema neither lists nor forbids. They are sent, and the server may ignore them. */
@@ -94,6 +96,14 @@ export function toolArguments(
     const members = [...byName].map(([name, own]): [string, RawJson] => {
       const isChecked = !unchecked && !open && !declared.has(name)
       const head = NESTED.exec(name)?.[1] ?? name
+      const bracketed = /^([^.[]+)\[/.exec(name)?.[1]
+      if (isChecked && bracketed && declared.has(bracketed)) {
+        const place = placeOf(bracketed)
+        throw invalid(
+          `unknown argument "${placeOf(name)}"`,
+          `write ${place}.NAME for a member, or ${place}.0 for an item`,
+        )
+      }
       const suggestion = isChecked && (didYouMean(name, declared.keys()) ?? didYouMean(head, declared.keys()))
       if (suggestion) throw invalid(`unknown argument "${placeOf(name)}"`, suggestion)
       return [name, valueAt(placeOf(name), own, declared.get(name) ?? otherSchema, earlier.get(name))]
@@ -104,6 +114,8 @@ export function toolArguments(
     return json
   }
 
+  if (assignments.some(({ key }) => key.split(/[.[]/).length > MAX_KEY_STEPS))
+    throw invalid(`a key has more than ${MAX_KEY_STEPS} parts`, 'give the value as JSON, with key:=JSON')
   const typed = objectAt('', assignments, root, base)
   if (unchecked) return { json: typed, undeclared: [] }
   const json = withDefaults(typed, inputSchema)

@@ -42,7 +42,7 @@ export async function run(cli: Invocation): Promise<number> {
       throw new McpmoorError(error.code, error.message, { hint: `run: ${toolsCommand(cli, found)}`, server })
     })
     const result = await cli.out.progress.during(label, calling)
-    const faults = cli.flag('no-validate') ? [] : await faultsOf(result, tool?.value)
+    const faults = cli.flag('no-validate') ? [] : await faultsOf(result, tool?.value, host.status(server))
     try {
       const code = printToolResult(cli, result, save, part)
       return faults.some(({ severity }) => severity === 'error') ? EXIT.failed : code

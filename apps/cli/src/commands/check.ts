@@ -4,7 +4,7 @@ import { hintOf } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { commandHost } from '../servers/command-host.ts'
-import { serverMask } from '../servers/server-words.ts'
+import { maskedData, serverMask } from '../servers/server-words.ts'
 import { findServer, targetStores } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
@@ -17,13 +17,13 @@ async function check(cli: Invocation): Promise<number> {
   const { name } = server
   const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
   const found = await cli.out.progress.during(`Checking ${name}`, checkServer(host, name, { signal: cli.signal }))
-  const findings = found.findings.map((finding) => ({ ...finding, hint: hintOf(finding), remedy: undefined }))
   // A server may repeat a secret of its entry in a name or a schema.
   const mask = serverMask(plan, name)
-  const masked = JSON.stringify({ ...found, findings }, (key, value: unknown) =>
-    typeof value === 'string' && key !== 'severity' && key !== 'code' ? mask(value) : value,
-  )
-  const report = JSON.parse(masked) as typeof found
+  const findings = found.findings.map((finding) => {
+    const { severity, code } = finding
+    return { ...maskedData({ ...finding, hint: hintOf(finding), remedy: undefined }, mask), severity, code }
+  })
+  const report = { ...maskedData({ ...found, findings: [] }, mask), findings }
   const json = checkJson(name, report)
   cli.out.result(json, checkLines(name, report))
   return json.ok ? EXIT.done : EXIT.failed

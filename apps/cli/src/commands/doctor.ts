@@ -10,6 +10,7 @@ import { heldFindings } from '../lock/held-lines.ts'
 import { checkHealth, heldBack } from '../servers/health.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { forEachServer } from '../servers/each-server.ts'
+import { maskedData, serverMask } from '../servers/server-words.ts'
 import { resolveTarget } from '../servers/use-server.ts'
 
 async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?: Host): Promise<Examined> {
@@ -17,7 +18,11 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?
   const costs = host && health.state.status === 'connected' ? toolCosts(host, server.name) : undefined
   // A server that answers has proved that its program can be started.
   const findings = (await serverFindings(plan, server)).filter(({ severity }) => !costs || severity !== 'error')
-  return { health, costs, findings: [...findings, ...heldFindings(health)] }
+  return {
+    health,
+    costs: costs && maskedData(costs, serverMask(plan, server.name)),
+    findings: [...findings, ...heldFindings(health)],
+  }
 }
 
 export async function run(cli: Invocation): Promise<number> {

@@ -8,7 +8,7 @@ import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
 import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
 import { commandHost } from '../servers/command-host.ts'
-import { serverWords } from '../servers/server-words.ts'
+import { maskedData, serverMask } from '../servers/server-words.ts'
 import { findServer, targetStores } from '../servers/use-server.ts'
 import { SCOPE } from '../specs/words.ts'
 
@@ -19,9 +19,9 @@ export async function run(cli: Invocation): Promise<void> {
   const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
   const { issue, hint } = issueOf(health.state)
   const said = 'details' in health.state ? health.state.details : undefined
-  const masked = (_key: string, value: unknown) => (typeof value === 'string' ? serverWords(plan, name, value) : value)
-  const details = said && (JSON.parse(JSON.stringify(said, masked)) as typeof said)
-  const { info, revision, capabilities, instructions } = details ?? {}
+  const mask = serverMask(plan, name)
+  const { info, revision, instructions } = maskedData(said, mask) ?? {}
+  const capabilities = maskedData(said?.capabilities, mask, { keys: true })
   const waiting = plan.waiting.filter((other) => other.name === name).map(heldBack)
 
   const json = {

@@ -7,9 +7,12 @@ import type { Panel } from './screen.ts'
 
 /**
  * Restarts each server whose files change, and then calls `restarted`. Among several servers, only those whose command
- * names a script or program are watched. Returns a function that stops it.
+ * names a script or program are watched. `request` is for the panel's own.
  */
-export function restartOnChanges(panel: Panel, restarted: (server: string) => Promise<void>): () => void {
+export function restartOnChanges(
+  panel: Panel,
+  restarted: (server: string) => Promise<void>,
+): Pick<Panel, 'request'> & { stop(): void } {
   const { host, cli } = panel
   const watches = new Map<string, { text: string; changes: FileChanges; stop: () => void }>()
 
@@ -51,8 +54,11 @@ export function restartOnChanges(panel: Panel, restarted: (server: string) => Pr
     const phase = status === 'connecting' ? 'running' : status === 'failed' ? 'stopped' : 'serving'
     if (status !== 'idle') watches.get(event.server)?.changes.enter(phase)
   })
-  return () => {
-    stopListening()
-    for (const { stop } of watches.values()) stop()
+  return {
+    request: (server, work) => watches.get(server)?.changes.during(work) ?? work(),
+    stop() {
+      stopListening()
+      for (const { stop } of watches.values()) stop()
+    },
   }
 }

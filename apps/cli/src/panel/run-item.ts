@@ -40,14 +40,16 @@ async function run(
       body,
       failed,
       notes = [],
-    } = await work({
-      signal: left.signal,
-      onProgress({ value: { progress, total, message = '' } }) {
-        const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
-        content = content.with(0, [styled('cyan', '… Running'), ` ${amount} ${redact(String(message))}`])
-        panel.redraw()
-      },
-    })
+    } = await panel.request(path[0] ?? '', () =>
+      work({
+        signal: left.signal,
+        onProgress({ value: { progress, total, message = '' } }) {
+          const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
+          content = content.with(0, [styled('cyan', '… Running'), ` ${amount} ${redact(String(message))}`])
+          panel.redraw()
+        },
+      }),
+    )
     const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
     content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], ...notes, '', body]
   } catch (error) {
@@ -69,7 +71,7 @@ function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): 
   const submit = (args: object) =>
     run(panel, path, async (options) => {
       const result = await panel.host.call(server, tool.name, args, options)
-      const notes = faultLines(await faultsOf(result, latest), panel.host.plan, server)
+      const notes = faultLines(await faultsOf(result, latest, panel.host.status(server)), panel.host.plan, server)
       return { body: printableResult(result, mediaSaver(tool.name)) ?? '', failed: isTrue(result.value.isError), notes }
     })
   const screen = form(panel, { path, intro, schema: tool.inputSchema, initial, action: 'Run', submit })

@@ -3,7 +3,7 @@ import { createHost, type Host } from '@mcpmoor/host'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { tell } from '../servers/command-host.ts'
+import { askForLogs, tell } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer, sharedServers, targetStores } from '../servers/use-server.ts'
 import { panelAudience } from './audience.ts'
@@ -61,6 +61,7 @@ export async function runPanel(cli: Invocation): Promise<number> {
     redraw: () => void (frame ??= setTimeout(draw, FRAME_MS)),
     reload: async () => void (await watcher.refresh()),
     quit: () => finish(0),
+    request: (_server, work) => work(),
   }
   // A warning on stderr would tear the screen.
   const out = { ...cli.out, warn: (text: string) => panel.say(styled('yellow', text)) }
@@ -74,6 +75,7 @@ export async function runPanel(cli: Invocation): Promise<number> {
     audience: panelAudience(panel),
   })
   cli.onExit(() => host.close())
+  askForLogs(cli, host)
   const report = (error: unknown) => panel.say(failureLine(error))
   const connections = connector(host)
   const watcher = watchPlan(options, (plan) => host.apply(shownPart(plan)).then(connections.startNew), {
@@ -91,7 +93,9 @@ export async function runPanel(cli: Invocation): Promise<number> {
     const restarted = async (server: string) => {
       for (const screen of [...screens]) await screen.onRestart?.(server, screen === screens.at(-1))
     }
-    cli.onExit(restartOnChanges(panel, restarted))
+    const watch = restartOnChanges(panel, restarted)
+    panel.request = watch.request
+    cli.onExit(() => watch.stop())
   }
 
   function draw() {

@@ -55,4 +55,6 @@ export interface Panel {
   /** Reads the configuration now, after an edit of it. */
   reload(): Promise<void>
   quit(): void
+  /** Runs a request to a server. Under `--watch`, the files that it writes then restart nothing. */
+  request<T>(server: string, work: () => Promise<T>): Promise<T>
 }

@@ -7,6 +7,7 @@ import {
   type HostOptions,
   type RequestOptions,
 } from '@mcpmoor/host'
+import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import type { Plan } from '@mcpmoor/scopes'
 import { parseDuration } from '../arguments/duration.ts'
 import { faultLine } from '../display/diagnostics.ts'
@@ -27,6 +28,15 @@ export function commandHost(cli: Invocation, plan: Plan, options: HostOptions = 
   cli.onExit(() => host.close())
   host.on((event) => tell(cli, event), { messages: cli.out.tracing })
   return host
+}
+
+/** In revision 2026-07-28 a server sends no log message unless it is asked to. `--debug` asks every server for all. */
+export function askForLogs(cli: Invocation, host: Host): void {
+  host.on((event) => {
+    const details = event.type === 'state' && event.state.status === 'connected' ? event.state.details : undefined
+    if (details?.capabilities.logging && (cli.flag('debug') || details.revision === MODERN_REVISION))
+      host.setLogLevel(cli.flag('debug') ? 'debug' : 'info')
+  })
 }
 
 /** The person at the terminal, if there is one. */

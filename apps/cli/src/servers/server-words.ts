@@ -1,4 +1,5 @@
 import { redact } from '@mcpmoor/diagnostics'
+import { isObject } from '@mcpmoor/raw-json'
 import { type Plan, resolveLaunch } from '@mcpmoor/scopes'
 
 /** Takes the secrets of a server's entry out of a text. */
@@ -10,6 +11,17 @@ export function serverMask(plan: Plan, name: string): (text: string) => string {
     server?.scope === 'plugin' && launch?.type === 'stdio' ? [...launch.args, ...Object.values(launch.ownEnv)] : []
   const secrets = [...(launch?.secrets ?? []), ...hidden]
   return (text) => redact(text, secrets)
+}
+
+/** A copy of JSON data with each string masked. `keys` is for data whose names, too, are the server's choice. */
+export function maskedData<T>(data: T, mask: (text: string) => string, { keys = false } = {}): T {
+  function visit(value: unknown): unknown {
+    if (typeof value === 'string') return mask(value)
+    if (Array.isArray(value)) return value.map(visit)
+    if (!isObject(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [keys ? mask(key) : key, visit(member)]))
+  }
+  return visit(data) as T
 }
 
 /** What a server says beside its results, such as its name and progress, without the secrets of its entry. */

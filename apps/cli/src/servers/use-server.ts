@@ -1,12 +1,11 @@
 import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
-import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
 import { clipped } from '../framework/text.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
-import { changesData, commandHost } from './command-host.ts'
+import { askForLogs, changesData, commandHost } from './command-host.ts'
 import { planOptions } from './plan-options.ts'
 import { upServers } from './up-servers.ts'
 
@@ -29,11 +28,8 @@ export async function useServer(
       told.add(event.fault.code)
       cli.out.warn(clipped(oneLine(faultLine(event.fault)), MAX_FAULT_LENGTH))
     }
-    const details = event.type === 'state' && event.state.status === 'connected' ? event.state.details : undefined
-    // In revision 2026-07-28 a server sends no log message unless it is asked to.
-    if (details?.capabilities.logging && (cli.flag('debug') || details.revision === MODERN_REVISION))
-      host.setLogLevel(cli.flag('debug') ? 'debug' : 'info')
   })
+  askForLogs(cli, host)
   return { host, server: server.name, plan }
 }
 

@@ -57,3 +57,24 @@ test('while a server serves, only its code counts', () => {
   write('data.json', 'lib/tools.js')
   expect(edits()).toEqual(['tools.js'])
 })
+
+test('code that the server writes again as it was is no edit, and the next edit of it is', () => {
+  const { box, write, changes, edits } = project()
+  const same = box.read('stubs.js')
+  for (const phase of ['running', 'serving']) {
+    changes.enter(phase)
+    renameSync(box.write('stubs.tmp', same), box.at('stubs.js'))
+    expect(edits()).toEqual([])
+  }
+  write('stubs.js')
+  expect(edits()).toEqual(['stubs.js'])
+})
+
+test('code that a tool writes is no edit, and a later edit of it is', async () => {
+  const { write, changes, edits } = project()
+  changes.enter('serving')
+  await changes.during(async () => write('stubs.js', 'new.js', 'server.js'))
+  expect(edits()).toEqual(['server.js'])
+  write('new.js')
+  expect(edits()).toEqual(['new.js'])
+})

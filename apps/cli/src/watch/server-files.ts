@@ -1,5 +1,6 @@
 import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
-import { existsSync, readdirSync, statSync } from 'node:fs'
+import { createHash } from 'node:crypto'
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import path from 'node:path'
 
 const MANIFESTS = ['package.json', 'deno.json', 'pyproject.toml', 'go.mod', 'Cargo.toml', 'composer.json', 'Gemfile']
@@ -9,6 +10,7 @@ const SKIPPED_FOLDER = /^(\..*|node_modules|venv|__pycache__|target|vendor|cover
 const BUILD_FOLDER = /^(dist|build|out)$/
 /** Of files and folders, in one look. */
 export const MAX_ENTRIES = 10_000
+const MAX_DIGESTED_BYTES = 1_000_000
 
 /** Where a server's files are. */
 export interface ServerFiles {
@@ -81,6 +83,16 @@ export function stampFiles({ named, folders }: ServerFiles): { stamps: Map<strin
     }
   }
   return { stamps, isWhole: true }
+}
+
+/** Of a file's content; `undefined` for one that is large or cannot be read. */
+export function digestOf(file: string): string | undefined {
+  try {
+    if (statSync(file).size > MAX_DIGESTED_BYTES) return undefined
+    return createHash('sha256').update(readFileSync(file)).digest('base64')
+  } catch {
+    return undefined
+  }
 }
 
 /** A build may delete a folder while it is read. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
-import type { Tool } from '@mcpmoor/protocol'
+import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
 import { fault, mirroredParameters, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { adaptPrompt, adaptResource, qualifiedName } from '@mcpmoor/tool-schema'
@@ -16,26 +16,54 @@ export interface Finding extends Diagnostic {
 /** What is wrong with the tools, prompts and resources that a server lists. */
 export function definitionFaults(lists: Lists, revision: string): Finding[] {
   const { tools = [], prompts = [], resources = [], resourceTemplates = [] } = lists
-  const findings: Finding[] = toolFindings(tools, revision)
-  for (const definition of prompts) {
-    const { name: prompt, description } = definition.value
-    adaptPrompt(definition, (found) => findings.push({ ...found, prompt }))
-    if (description) continue
+  return [
+    ...toolFindings(tools, revision),
+    ...prompts.flatMap((one) => promptFaults(one).map((found) => ({ ...found, prompt: one.value.name }))),
+    ...resources.flatMap((one) => resourceFaults(one).map((found) => ({ ...found, resource: one.value.uri }))),
+    ...resourceTemplates.flatMap((one) =>
+      templateFaults(one).map((found) => ({ ...found, resource: one.value.uriTemplate })),
+    ),
+  ]
+}
+
+function promptFaults(definition: RawJson<Prompt>): Diagnostic[] {
+  const faults: Diagnostic[] = []
+  const { name, description, arguments: declared = [] } = adaptPrompt(definition, (found) => faults.push(found)).value
+  if (!description) {
     const message = 'a person cannot tell what the prompt is for'
-    findings.push({ ...fault('warning', 'missing-description', message, 'say what it does', 'description'), prompt })
+    faults.push(fault('warning', 'missing-description', message, 'say what it does', 'description'))
   }
-  for (const definition of resources) {
-    const { uri: resource } = definition.value
-    adaptResource(definition, (found) => findings.push({ ...found, resource }))
-    if (URL.canParse(resource)) continue
-    findings.push({
-      ...fault('error', 'invalid-uri', 'it is no URI', 'start it with a scheme, such as file://', 'uri'),
-      resource,
-    })
+  if (/\s/.test(name)) {
+    const message = 'a slash command ends at the first space'
+    faults.push(fault('warning', 'illegal-name', message, `call it "${name.trim().replace(/\s+/g, '_')}"`, 'name'))
   }
-  for (const definition of resourceTemplates)
-    adaptResource(definition, (found) => findings.push({ ...found, resource: definition.value.uriTemplate }))
-  return findings
+  const names = new Set<string>()
+  for (const { name } of declared) {
+    if (names.has(name))
+      faults.push(fault('error', 'duplicate-name', `"${name}" is listed twice`, 'rename one', 'arguments'))
+    names.add(name)
+  }
+  return faults
+}
+
+function resourceFaults(definition: RawJson<Resource>): Diagnostic[] {
+  const faults: Diagnostic[] = []
+  const { uri } = adaptResource(definition, (found) => faults.push(found)).value
+  if (/\{[+#./;?&]?\w+\*?\}/.test(uri))
+    faults.push(
+      fault('warning', 'invalid-uri', 'no client fills in its variable', 'list it as a resource template', 'uri'),
+    )
+  else if (!URL.canParse(uri))
+    faults.push(fault('error', 'invalid-uri', 'it is no URI', 'start it with a scheme, such as file://', 'uri'))
+  return faults
+}
+
+function templateFaults(definition: RawJson<ResourceTemplate>): Diagnostic[] {
+  const faults: Diagnostic[] = []
+  const { uriTemplate } = adaptResource(definition, (found) => faults.push(found)).value
+  if (/[{}]/.test(uriTemplate.replace(/\{[^{}]+\}/g, '')))
+    faults.push(fault('error', 'invalid-uri', 'it is no URI template', 'write each variable as {name}', 'uriTemplate'))
+  return faults
 }
 
 function toolFindings(tools: RawJson<Tool>[], revision: string): Finding[] {
