@@ -17,7 +17,7 @@ describe("a user's process", () => {
   test('starts on first use, stops when idle, and is not started for lists that the user has cached', async () => {
     const [box, clock] = [sandbox(), manualClock()]
     const pids = box.at('pids')
-    const { as } = await withUsers({ s: stdioServer('--pidfile', pids) }, { box, clock })
+    const { as, gateway } = await withUsers({ s: stdioServer('--pidfile', pids) }, { box, clock })
     const ada = await as('ada')
     await ada.listTools()
     expect(existsSync(pids)).toBe(false)
@@ -26,6 +26,7 @@ describe("a user's process", () => {
     expect(await pidOf(ada, 's')).toBe(pid)
     clock.advance(10 * 60_000)
     await expect.poll(() => isAlive(pid)).toBe(false)
+    await gateway.close()
 
     const later = await withUsers({ s: stdioServer('--pidfile', pids) }, { box })
     const search = async (user) => textOf(await (await later.as(user)).call('search_tools', { query: 'echo' }))

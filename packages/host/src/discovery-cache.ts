@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { ClientCapabilities, ListName, ServerDetails } from '@mcpmoor/protocol'
 import { ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
-import { isPersonal, type Plan, type PlannedServer, resolveLaunch, toolAccess } from '@mcpmoor/scopes'
+import { isPersonal, type Plan, type PlannedServer, resolveLaunch, toolAccess, userVariables } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
 import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
@@ -63,7 +63,7 @@ async function cacheKey(plan: Plan, server: PlannedServer, stores: HostStores | 
     launch.type === 'stdio'
       ? [launch.command, launch.args, launch.cwd]
       : [launch.type, launch.url, launch.headers, launch.helper?.command, launch.oauth]
-  const stored = launch.type !== 'stdio' || launch.missing.length > 0 || isPersonal(plan, server)
+  const stored = launch.type !== 'stdio' || launch.missing.length > 0 || userVariables(plan, server).length > 0
   const storedVersion = stored && (await (await credentialsOf(plan, server, stores)).version())
   const variables = Object.entries(decidingVariables(plan, launch))
   const account = [
