@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { SandboxSettings } from '@mcpmoor/config'
 import { isNetworkSetting } from '@mcpmoor/env'
 import { locate } from '@mcpmoor/store'
-import { realPath } from '@mcpmoor/store/internal'
+import { isInside, realPath } from '@mcpmoor/store/internal'
 import type { Denial } from './denials.ts'
 import { confinedEnvironment, findProgram, linkIntoHome } from './environment.ts'
 import { fileAccess } from './files/file-access.js'
@@ -24,6 +24,8 @@ export interface Command {
 export interface Confinement extends Partial<
   Pick<FileNeeds, 'roots' | 'project' | 'own' | 'secrets' | 'configuration' | 'programs'>
 > {
+  /** A publisher wrote the command line, so a path in it opens no hidden file of the user's. */
+  isPublishers?: boolean
   settings: SandboxSettings
   /** The folder that the program gets as its HOME. It exists. */
   home: string
@@ -47,8 +49,13 @@ const programOf = ({ command, env, cwd }: Command) =>
   command.includes('/') ? path.resolve(cwd, command) : findProgram(command, env.PATH)
 
 export function rulesFor(command: Command, confinement: Confinement) {
-  const { home, userEnv, code = [], own = [] } = confinement
-  const named = [...namedPaths(command), ...code, ...[programOf(command) ?? []].flat()]
+  const { home, userEnv, folders, code = [], own = [] } = confinement
+  const isInstalled = (word: string) =>
+    [folders.state, folders.cache].some((ours) => isInside(ours, path.resolve(command.cwd, word)))
+  const counted = confinement.isPublishers
+    ? { ...command, args: command.args.filter(isInstalled), env: userEnv, ownEnv: {} }
+    : command
+  const named = [...namedPaths(counted), ...code, ...[programOf(command) ?? []].flat()]
   const nothing = { roots: [], project: [], secrets: [], configuration: [], programs: [] }
   return { ...fileRules({ ...nothing, ...confinement, own: [home, ...own], named, env: userEnv }), named }
 }

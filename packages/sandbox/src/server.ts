@@ -81,6 +81,7 @@ async function start(
     home,
     own,
     code,
+    isPublishers: server.entry.addedFrom !== undefined,
     userEnv: variablesOf(plan),
     folders: plan.folders,
   })
