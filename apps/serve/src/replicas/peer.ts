@@ -11,8 +11,10 @@ import { McpmoorError, systemCode } from '@mcpmoor/diagnostics'
 // holder of the store's key can connect or be connected to, nothing can be read or replayed, and no certificate is needed.
 const TLS = { ciphers: 'ECDHE-PSK-CHACHA20-POLY1305', minVersion: 'TLSv1.2', maxVersion: 'TLSv1.2' } as const
 
-const CONNECT_MS = 2000
-const PROBE_IDLE_MS = 10_000
+/** A busy replica is slow to accept, and trying again would only lengthen its queue. A frozen one loses its lease sooner. */
+const CONNECT_MS = 10_000
+const PROBE_MS = 3000
+const KEEP_ALIVE_MS = 10_000
 /** A token comes with its claims. */
 const MAX_HEADER_BYTES = 256 * 1024
 const BACKLOG = 10_000
@@ -47,7 +49,7 @@ export function listenForPeers({ host, port }: Omit<Contact, 'key'>) {
   server.keepAliveTimeout = 0
   const sockets = new Set<Duplex>()
   server.on('connection', (socket: TLSSocket) =>
-    sockets.add(socket.setKeepAlive(true, PROBE_IDLE_MS).on('close', () => sockets.delete(socket))),
+    sockets.add(socket.setKeepAlive(true, KEEP_ALIVE_MS).on('close', () => sockets.delete(socket))),
   )
   const listen = (address?: string) => once(server.listen({ host: address, port, backlog: BACKLOG }), 'listening')
   const contact = listen(host)
@@ -92,7 +94,7 @@ export class Peer {
       host,
       port,
       keepAlive: true,
-      keepAliveMsecs: PROBE_IDLE_MS,
+      keepAliveMsecs: KEEP_ALIVE_MS,
       maxCachedSessions: 0,
     })
   }
@@ -145,7 +147,7 @@ export class Peer {
 /** Whether that very replica runs. A later one on the same port has another key. */
 export async function peerAnswers(contact: Contact): Promise<boolean> {
   const peer = new Peer(contact)
-  const timer = setTimeout(() => peer.close(), CONNECT_MS)
+  const timer = setTimeout(() => peer.close(), PROBE_MS)
   const outcome = await peer.tunnel('/')
   clearTimeout(timer)
   peer.close()

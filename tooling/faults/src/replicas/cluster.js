@@ -6,7 +6,7 @@ import { sandbox, stdioServer, until } from '@mcpmoor/testkit/bare'
 import { startNginx } from '@mcpmoor/testkit/nginx'
 import { startTeamProvider } from '@mcpmoor/testkit/oauth/team-provider'
 import { freePort, startValkey } from '@mcpmoor/testkit/valkey'
-import { startWorkServer } from './work-server.js'
+import { startWorkServer } from './work-thread.js'
 
 const REPLICAS = 3
 const PROXY_CONF = fileURLToPath(new URL('../../../../examples/team/proxy.conf', import.meta.url))
@@ -62,7 +62,7 @@ export async function startCluster({ tokenSeconds }, started) {
   /** @typedef {(typeof replicas)[number]} Replica */
   /** @param {Replica} replica @param {NodeJS.Signals} signal */
   async function restart(replica, signal) {
-    if (signal === 'SIGKILL') work.kills.push(Date.now())
+    if (signal === 'SIGKILL') await work.noteKill()
     replica.child.kill(signal)
     await replica.exited
     Object.assign(replica, await startReplica(replica.port))
@@ -70,7 +70,7 @@ export async function startCluster({ tokenSeconds }, started) {
 
   /** Kills Valkey at the worst moment: a refresh token is spent, and the new one is not yet saved. @param {number} ms */
   async function outage(ms) {
-    await new Promise((killed) => (work.duringRefresh = () => valkey.kill().then(killed)))
+    await work.duringRefresh(valkey.kill)
     await delay(ms)
     await valkey.start()
   }

@@ -39,5 +39,11 @@ console.log(
   `  ${run.refreshes} tokens refreshed, of which ${run.cutOff} again after their replica was killed meanwhile`,
 )
 console.log(`  ${run.problems.length} problems`)
-for (const problem of run.problems.slice(0, SHOWN_PROBLEMS)) console.log(`    ${problem}`)
+/** @type {Map<string, string[]>} */
+const kinds = new Map()
+for (const problem of run.problems) {
+  const kind = problem.replace(/\d+/g, '')
+  kinds.set(kind, [...(kinds.get(kind) ?? []), problem])
+}
+for (const alike of [...kinds.values()].slice(0, SHOWN_PROBLEMS)) console.log(`    ${alike.length} like: ${alike[0]}`)
 process.exit(run.problems.length === 0 ? 0 : 1)

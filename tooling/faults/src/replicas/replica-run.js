@@ -112,18 +112,17 @@ export async function replicaRun({ seed, calls, users: userCount, faults, tokenS
     run.seconds = (performance.now() - began) / 1000
 
     const lastErrors = await Promise.all(users.map((user) => call(user, 'work')))
-    const tokens = [...work.runs.map(([token]) => token), ...cluster.programRuns()].sort()
+    const { runs, revoked, refreshes, cutOff } = await work.report()
+    const tokens = [...runs.map(([token]) => token), ...cluster.programRuns()].sort()
     run.problems.push(
       ...cluster.crashes,
       ...lastErrors.flatMap((error) => (error ? `after the faults: ${error}` : [])),
-      ...work.revoked.map((account) => `a refresh token of ${account} was sent twice`),
+      ...revoked.map((account) => `a refresh token of ${account} was sent twice`),
       ...tokens.filter((token, index) => token === tokens[index - 1]).map((token) => `${token} ran twice`),
-      ...work.runs
-        .filter(([token, account]) => !token.startsWith(`${account}/`))
-        .map((wrong) => wrong.join(' ran as ')),
+      ...runs.filter(([token, account]) => !token.startsWith(`${account}/`)).map((wrong) => wrong.join(' ran as ')),
       ...(run.succeeded < MIN_SUCCESS * run.calls ? [`only ${run.succeeded} of ${run.calls} calls succeeded`] : []),
     )
-    return { ...run, refreshes: work.refreshes, cutOff: work.cutOff }
+    return { ...run, refreshes, cutOff }
   } finally {
     for (const part of started) await part.close()
   }

@@ -15,7 +15,7 @@ const TOOL = { name: 'work', inputSchema: { type: 'object' } }
 /** @typedef {[status: number, body?: object | string, headers?: Record<string, string>]} Answer */
 
 /** @param {{ tokenSeconds: number }} options */
-export async function startWorkServer({ tokenSeconds }) {
+export async function serveWork({ tokenSeconds }) {
   const server = createServer({ keepAliveTimeout: 0 }).listen(0, '127.0.0.1')
   await once(server, 'listening')
   const issuer = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (server.address()).port}`
@@ -34,7 +34,6 @@ export async function startWorkServer({ tokenSeconds }) {
     cutOff: 0,
     /** Awaited once, after a refresh token is spent and before the new one is given. @type {(() => unknown) | undefined} */
     duringRefresh: undefined,
-    close: () => server.close().closeAllConnections(),
   }
 
   /** @param {Grant} grant @param {Tokens} [before] @returns {Answer} */
