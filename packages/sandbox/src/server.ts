@@ -7,7 +7,9 @@ import { type Transport, TransportError, type TransportEvents } from '@mcpmoor/p
 import { ignore } from '@mcpmoor/protocol/internal'
 import {
   type Definition,
+  homeOf,
   isCredential,
+  isPersonal,
   namedVariables,
   type Plan,
   type StdioLaunch,
@@ -69,7 +71,8 @@ async function start(
     env: Object.fromEntries(Object.entries(launch.env).filter(([name]) => !withheld.includes(name))),
   }
   const home = dataFolder(plan, server, options.principal)
-  const own = server.plugin ? [server.plugin.data] : []
+  const namesHome = isPersonal(plan, server) && JSON.stringify(server.entry).includes('${MCPMOOR_USER_HOME')
+  const own = [server.plugin?.data, namesHome ? homeOf(plan, server) : undefined].filter((one) => one !== undefined)
   for (const folder of [home, ...own]) mkdirSync(folder, { recursive: true, mode: 0o700 })
   let roots = options.roots()
   const code = server.plugin ? [server.plugin.root] : []
