@@ -392,14 +392,18 @@ describe.skipIf(isSkipped)('the sandbox', () => {
 
   test('runs a command that may change one install, and nothing else of ours', async () => {
     const box = sandbox()
+    for (const file of ['~/.netrc', '~/.other']) box.write(file, 'fake')
     const cwd = box.at(`${box.write('~/.cache/mcpmoor/packages/one/package.json', {})}/..`)
     const command = {
       command: 'sh',
-      args: ['-c', 'echo "[$NPM_TOKEN]" > built; touch ../beside; exit 3'],
+      args: [
+        '-c',
+        'echo "[$NPM_TOKEN]" > built; cat ../../../../.netrc ../../../../.other >> built; touch ../beside; exit 3',
+      ],
       cwd,
-      env: { ...box.env, NPM_TOKEN: 'fake' },
+      env: { ...box.env, HOME: box.at('elsewhere'), NPM_TOKEN: 'fake' },
     }
-    expect(await runConfined(command, { allowWrite: [cwd] })).toEqual({
+    expect(await runConfined(command, { allowWrite: [cwd], userEnv: box.env })).toEqual({
       code: 3,
       output: expect.stringContaining('denied it changing'),
     })

@@ -23,6 +23,8 @@ const PROBE_MS = 20_000
 export interface RunOptions extends SandboxSettings {
   /** Ends the program and all that it started. */
   signal?: AbortSignal
+  /** Says where the user's home and credentials are, if the command's own environment does not. */
+  userEnv?: Env
 }
 
 /**
@@ -31,9 +33,9 @@ export interface RunOptions extends SandboxSettings {
  */
 export async function runConfined(
   command: Command,
-  { signal, ...settings }: RunOptions = {},
+  { signal, userEnv = command.env, ...settings }: RunOptions = {},
 ): Promise<{ code: number | null; output: string }> {
-  const folders = locate({ env: command.env })
+  const folders = locate({ env: userEnv })
   const own = settings.allowWrite?.filter((folder) =>
     [folders.state, folders.cache].some((ours) => isInside(ours, path.dirname(folder))),
   )
@@ -45,7 +47,7 @@ export async function runConfined(
   try {
     const sandbox = await confine(
       { ...command, env, ownEnv: {} },
-      { settings, home, own, userEnv: command.env, folders },
+      { settings, home, own, userEnv, folders },
       (denial) => {
         const explained = explainDenial(denial, settings)
         add(`mcpmoor: ${withAdvice(explained.message, explained)}\n`)
