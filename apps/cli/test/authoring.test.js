@@ -71,6 +71,13 @@ test('--trace shows the handshake and each message without secrets, also of a se
   expect(readPids(box.at('pids')).map(isAlive)).toEqual([false, true])
 })
 
+test('a hint that repeats --stdio leaves out its secrets', async () => {
+  const box = sandbox()
+  serverUnderWork(box)
+  const { stdout } = await box.run(['call', '--stdio', `DEBUG=1 node server.cjs --token ${SECRET}`, 'say', '--help'])
+  expect(stdout).toContain("--stdio 'DEBUG=1 node server.cjs --token [REDACTED]' say")
+})
+
 test('get and doctor mask a secret that a server repeats in a key', async () => {
   const box = sandbox()
   const tools = [{ name: 'a', inputSchema: object({ [SECRET]: { type: 'text' } }) }]

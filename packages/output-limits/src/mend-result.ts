@@ -6,7 +6,7 @@ import { type Diagnostic, didYouMean } from '@mcpmoor/diagnostics'
 import { isObject, isTrue, RawJson, scalarText, wellFormed } from '@mcpmoor/raw-json'
 import { adaptFields } from '@mcpmoor/tool-schema'
 import { type Media, readMedia } from './media.ts'
-import { isBlank, isPlainBlock, isPlainResult } from './plain-result.ts'
+import { isBlank, isPlainBlock, isPlainResult, strayFields } from './plain-result.ts'
 
 const MAX_COMPLETIONS = 100
 /** For a resource that a server sent without one. */
@@ -90,7 +90,8 @@ export function mendToolResult(given: RawJson, report?: Report): RawJson {
   if (Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)) return result
   if (!isAbsent(content) && (!Array.isArray(content) || content.includes(null)))
     report?.(fault('error', 'content', 'it is no array of blocks', `write [${TEXT_BLOCK}]`))
-  const written = isAbsent(content) ? standIn(result, report) : listOf(result.get('content'))
+  const isMissing = isAbsent(content) || strayFields(json.value).length > 0
+  const written = isMissing ? standIn(result, report) : listOf(result.get('content'))
   const blocks = written.flatMap((block, index) => mendBlock(block, under(`content[${index}]`, report)) ?? [])
   // Claude's API refuses a failure that says nothing.
   if (blocks.length === 0 && (written.length > 0 || isTrue(isError))) {
@@ -100,10 +101,10 @@ export function mendToolResult(given: RawJson, report?: Report): RawJson {
 }
 
 /** With `strays`, the result has said something, and in a place where no client looks. */
-function missing(key: string, strays: string[], item: string): Diagnostic {
+function missing(key: string, strays: string[], item: string, isEmpty = false): Diagnostic {
   const misspelt = strays.find((stray) => didYouMean(stray, [key]))
   const hint = misspelt ? `rename "${misspelt}" to "${key}"` : `add "${key}": [${item}]`
-  return fault(strays.length > 0 ? 'error' : 'warning', key, 'it is missing', hint)
+  return fault(strays.length > 0 ? 'error' : 'warning', key, isEmpty ? 'it is empty' : 'it is missing', hint)
 }
 
 /** The items of a resource's or prompt's list. */
@@ -117,9 +118,10 @@ function itemsIn(result: RawJson, key: string, item: string, report: Report | un
 
 /** What a result without `content` has to say, which a client would show to no model. */
 function standIn(result: RawJson, report: Report | undefined): RawJson[] {
-  const others = result.entries().filter(([key]) => !['content', 'isError', '_meta', 'resultType'].includes(key))
+  const strays = strayFields(result.value as Members)
+  const others = result.entries().filter(([key]) => strays.includes(key))
   const said = result.get('structuredContent') ?? (others.length > 0 && RawJson.from(Object.fromEntries(others)))
-  report?.(missing('content', result.get('structuredContent') ? [] : others.map(([key]) => key), TEXT_BLOCK))
+  report?.(missing('content', strays, TEXT_BLOCK, Array.isArray(result.get('content')?.value)))
   return said ? [textBlock(said.text)] : []
 }
 

@@ -27,6 +27,8 @@ test.each([
 
 test.each([
   [{ contents: [text] }, 'error', 'content', 'rename "contents" to "content"'],
+  [{ content: [], contents: [text] }, 'error', 'content', 'rename "contents" to "content"'],
+  [{ content: [], text: 'a' }, 'error', 'content', 'add "content"'],
   [{ structuredContent: {} }, 'warning', 'content', 'add "content"'],
   [{ content: text }, 'error', 'content', 'write ['],
   [{ content: [text], isError: 'false' }, 'warning', 'isError', 'leave it out'],

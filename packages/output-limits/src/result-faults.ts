@@ -2,6 +2,8 @@ import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject, isTrue, type RawJson, wellFormed } from '@mcpmoor/raw-json'
 import { isPlainResult } from './plain-result.ts'
 
+export { strayFields } from './plain-result.ts'
+
 /** What has to be mended in a result. For a tool's plain text, the code that mends is not even loaded. */
 export async function resultFaults(
   result: RawJson,

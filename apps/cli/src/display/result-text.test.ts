@@ -45,6 +45,7 @@ test.each([
   ['a resource is its body', { content: [{ type: 'resource', resource: { uri: 'a:b', text: 'body' } }] }, 'body'],
   ['a link is its URI', { content: [{ type: 'resource_link', uri: 'a:b' }] }, 'a:b\n'],
   ['an unknown block is JSON', { content: [{ type: 'video' }, null] }, '{\n  "type": "video"\n}\nnull\n'],
+  ['nor is what stands beside an empty list', { content: [], n: 1 }, '{\n  "content": [],\n  "n": 1\n}\n'],
   ['content that is no list is not lost', { content: 'plain' }, '{\n  "content": "plain"\n}\n'],
 ])('%s', (_, result, expected) => {
   expect(printableResult(RawJson.from(result), () => 'saved.png')).toBe(expected)

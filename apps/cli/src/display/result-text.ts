@@ -1,3 +1,4 @@
+import { strayFields } from '@mcpmoor/output-limits/faults'
 import type { CallToolResult } from '@mcpmoor/protocol'
 import { isObject, isTrue, pretty, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
@@ -38,9 +39,7 @@ export function printableResult(
     return structured ? asJson(structured.text) : parsed(written) === undefined ? undefined : asJson(written.trim())
   }
   // What a malformed result has to say is not lost.
-  const isStray = (key: string) => !['content', 'isError', '_meta', 'resultType', 'structuredContent'].includes(key)
-  if (!Array.isArray(content ?? []) || (!content && !structured && Object.keys(result.value).some(isStray)))
-    return `${pretty(result.text)}\n`
+  if (!Array.isArray(content ?? []) || strayFields(result.value).length > 0) return `${pretty(result.text)}\n`
   if (!structured || onlyWraps(structured.value, blocks)) return joinParts(texts())
   if (blocks.length > 0 && (part === 'text' || (part === 'one' && isTrue(isError)))) return joinParts(texts())
   if (part !== 'all') return asJson(structured.text)

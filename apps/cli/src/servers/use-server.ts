@@ -1,3 +1,4 @@
+import { shownEntry } from '@mcpmoor/config'
 import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
@@ -101,8 +102,14 @@ export async function findServer(
 
 /** The words by which a further command reaches the same server. */
 export function targetWords(cli: Invocation, target: string): string[] {
-  if (target === STDIO_TARGET) return ['--stdio', redact(cli.value('stdio') ?? '')]
+  if (target === STDIO_TARGET) return ['--stdio', shownCommand(cli.value('stdio') ?? '')]
   return [isUrl(target) ? redact(target) : target, ...cli.values('header').flatMap(() => ['-H', 'HEADER'])]
+}
+
+/** A command line without its secrets, such as the word after `--token`. */
+function shownCommand(line: string): string {
+  const shown = shownEntry({ type: 'stdio', command: 'sh', args: ['-c', line] })
+  return (shown.type === 'stdio' && shown.args?.[1]) || ''
 }
 
 /** Other programs join a server's name to its tool's, as in `files.read`. */
