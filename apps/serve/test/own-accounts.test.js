@@ -98,6 +98,21 @@ describe('a server that the user has not connected', () => {
     expect((await ada.call('notes__write')).isError).toBeFalsy()
   })
 
+  test('does not have a call made again whose task had begun', async () => {
+    const tools = [
+      {
+        name: 'slow',
+        inputSchema: { type: 'object' },
+        execution: { taskSupport: 'required' },
+        result: { task: { taskId: 't' } },
+      },
+    ]
+    const intercept = (req, res) => req.message?.method === 'tasks/result' && res.writeHead(401).end()
+    const { agent } = await teamGateway({ s: (await remoteServer({ tools, intercept })).entry })
+    const result = await (await agent('ada', 'v1', answering())).call('s__slow')
+    expect(textOf(result)).toMatch(/was not made again.*\/account\?server=s/)
+  })
+
   test('names no command of the operator when the gateway has no page', async () => {
     const { provider, gateway } = await teamGateway({})
     const { connect } = await overHttp({ s: KEYED }, { jwt: { issuer: provider.issuer, audience: gateway.url } })

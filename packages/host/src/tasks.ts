@@ -33,7 +33,10 @@ async function owning(server: UpstreamServer, taskId: string, dispatch: Dispatch
         pool.runtime.clock,
         CANCEL_WAIT_MS,
       )
-    throw error
+    // A gateway answers `needs-auth` by having its user connect, and then the call would be made again.
+    if (!pool.runtime.principal || !(error instanceof McpmoorError) || error.code !== 'needs-auth') throw error
+    const hint = 'the call had begun, so it was not made again'
+    throw new McpmoorError('connection-lost', error.message, { server: server.name, hint, remedy: error.remedy })
   }
 }
 

@@ -61,6 +61,7 @@ form.card > label:first-of-type { margin-top: 0 }
 input, button, .button { font: inherit; min-height: 2.75rem; border: 1px solid var(--edge); border-radius: .45rem;
   padding: .5rem .75rem; background: var(--card); color: var(--text) }
 input { min-width: 0; width: 100% }
+::placeholder { color: var(--soft); opacity: 1 }
 button, .button { display: inline-block; padding-inline: 1rem; font-weight: 600; cursor: pointer; text-decoration: none; white-space: nowrap }
 .primary { background: var(--accent); border-color: var(--accent); color: var(--on-accent) }
 .danger { color: var(--bad) }
