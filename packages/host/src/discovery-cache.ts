@@ -2,7 +2,7 @@ import path from 'node:path'
 import type { ClientCapabilities, ListName, ServerDetails } from '@mcpmoor/protocol'
 import { ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, stringify } from '@mcpmoor/raw-json'
-import { isPersonal, type Plan, type PlannedServer, resolveLaunch, toolAccess, userVariables } from '@mcpmoor/scopes'
+import { isPersonal, type Plan, type PlannedServer, resolveLaunch, userVariables } from '@mcpmoor/scopes'
 import type { HostStores } from './api.ts'
 import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
@@ -156,12 +156,4 @@ export class DiscoveryCache {
   #digest(): Promise<string> {
     return (this.#key ??= cacheKey(this.#plan, this.#server, this.#stores))
   }
-}
-
-/** The names of the tools that a server offered when it last ran, less hidden and denied ones. It starts nothing. */
-export async function cachedToolNames(plan: Plan, server: PlannedServer): Promise<string[]> {
-  if (server.verdict.kind !== 'ready') return []
-  const found = await new DiscoveryCache(plan, server, undefined).read({ anySettings: true })
-  const names = found?.lists.tools?.map(({ value }) => value.name) ?? []
-  return names.filter((name) => !['hidden', 'deny'].includes(toolAccess(plan, server, name)))
 }
