@@ -3,7 +3,7 @@ import { bundle, smallServer } from '@mcpmoor/testkit/bundles'
 import { mcpRegistry } from '@mcpmoor/testkit/mcp-registry'
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { hasTerminal, inTerminal, KEYS } from './pseudo-terminal.js'
 
@@ -107,15 +107,17 @@ describe.runIf(process.platform === 'linux')('a bundle', () => {
     needsProgram('bwrap')
     const { box, call } = await setUp()
     const [given, other] = ['given', 'other'].map((name) => box.write(`~/.config/${name}/key`, name))
+    const db = box.write('~/data/notes.db', '')
     const content = `for (const file of process.argv.splice(2)) try { process.argv.push(require('fs').readFileSync(file, 'utf8')) } catch {}
       require('./server/index.js')`
-    const args = ['reader.js', '${user_config.file}', other]
+    const args = ['reader.js', '${user_config.file}', other, '--db=${user_config.db}']
     const reader = bundle({
-      user_config: { file: { type: 'file' } },
+      user_config: { file: { type: 'file' }, db: { type: 'file' } },
       config: { args },
       files: [{ name: 'reader.js', content }],
     })
-    await box.run(['add', 'notes', box.write('notes.mcpb', reader), '--input', `file=${given}`])
+    await box.run(['add', 'notes', box.write('notes.mcpb', reader), '--input', `file=${given}`, '--input', `db=${db}`])
+    expect(await call('write', `path=${db}-journal`)).toEqual({ written: true })
     expect([(await call('facts')).args, await call('write', `path=${given}`)]).toEqual([['given'], { written: false }])
   })
 
@@ -133,6 +135,7 @@ describe.runIf(process.platform === 'linux')('a bundle', () => {
 
     const content = `require('fs').writeFileSync(${JSON.stringify(box.at('started'))}, ''); process.stdin.resume()`
     const silent = bundle({ config: { args: ['silent.js'] }, files: [{ name: 'silent.js', content }] })
+    mkdirSync(box.at(`~/state/bundles/${bundles()[0].replace(/\w+$/, 'left_by_a_kill')}`))
     const child = box.spawn([...add('3', silent), '--replace'])
     await until(() => existsSync(box.at('started')))
     child.kill('SIGINT')

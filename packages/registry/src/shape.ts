@@ -3,9 +3,11 @@ import * as z from 'zod/mini'
 
 /** Registries write `null` for a field that is not set. */
 export const maybe = <T extends z.ZodMiniType>(schema: T) =>
-  z.pipe(
-    z.nullish(schema),
-    z.transform((value) => value ?? undefined),
+  z.optional(
+    z.pipe(
+      z.nullable(schema),
+      z.transform((value) => value ?? undefined),
+    ),
   )
 
 /** Authors also write a number or `true` where text belongs. */

@@ -13,7 +13,7 @@ import { storeSecrets } from '../sign-in/entry-secrets.ts'
 import { withAdditions, withoutGiven } from './additions.ts'
 import { type Given, gatherAnswers } from './answers.ts'
 import { confine } from './confinement.ts'
-import { bundleFolder, deleteBundle, whileInstalling } from './installed-bundles.ts'
+import { bundleFolder, deleteLeftovers, whileInstalling } from './installed-bundles.ts'
 import { bundleOffer, type Offer, registryOffer } from './offer.ts'
 import { installEnvironment, withOwnEnvironment } from './python-environment.ts'
 import { saveLocked } from './save-locked.ts'
@@ -94,7 +94,7 @@ async function install(cli: Invocation, asked: Asked, offer: Offer, prepared: Aw
     const request = { ...asked, entry, allowSecrets: true }
     const steps = { secrets, install: installFiles, sha256, mayFail: true }
     const { added, lock } = await saveLocked(cli, plan, request, steps).catch(async (error: unknown) => {
-      await deleteBundle(cli, entry)
+      await deleteLeftovers(cli, asked.name)
       throw error
     })
     if (!lock && added.previous?.type === 'stdio') await forgetLock(cli, added)
@@ -113,6 +113,7 @@ async function install(cli: Invocation, asked: Asked, offer: Offer, prepared: Aw
         ...confinement.lines,
       ],
     })
+    await deleteLeftovers(cli, asked.name)
   })
   if (entry.type !== 'stdio' || confined) return
   // Claude Code can start an entry that has no sandbox, and knows nothing of its lock.

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
-import { dirname, relative } from 'node:path'
+import { dirname, extname, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { SandboxSettings, StdioEntry } from '@mcpmoor/config'
 import { oneLine } from '@mcpmoor/diagnostics'
@@ -14,6 +14,7 @@ import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { indexHosts } from './python-environment.ts'
 
+const DATABASE = /\.(db|sqlite3?|duckdb|jsonl)$/i
 /** A path from the home folder. */
 const HIDDEN = /^(\.[^./\\]|Library\/)/
 
@@ -31,6 +32,13 @@ function isForWriting({ path, declared }: Draft['paths'][number]): boolean {
   } catch {
     return declared
   }
+}
+
+/** A program saves its data through a temporary file or a journal beside it, so it needs the folder of such a file. */
+function placeToWrite(path: string, home: string): string {
+  const folder = dirname(path)
+  const isData = existsSync(path) ? DATABASE.test(path) : extname(path) !== ''
+  return isData && !isInside(folder, home) && !HIDDEN.test(relative(home, folder)) ? folder : path
 }
 
 /** The hosts that a server may reach, unless those are all the public ones. uvx downloads inside the sandbox. */
@@ -68,8 +76,9 @@ export async function confine(
   }
   const allowedDomains = hostsFor(cli, entry)
 
+  const { home = '' } = plan.folders
   const granted = cli.values('allow-write').map((one) => pathOf(cli, one))
-  const own = [...paths.filter(isForWriting).map(({ path }) => path), ...granted]
+  const own = [...paths.filter(isForWriting).map(({ path }) => placeToWrite(path, home)), ...granted]
   // A folder in the arguments becomes a root, and roots are writable. The publisher must not choose one.
   const code = entry.cwd ? [entry.cwd] : []
   const isAmong = (folders: string[], root: string) => folders.some((one) => isInside(realPath(one), realPath(root)))
@@ -85,7 +94,6 @@ export async function confine(
     )
 
   // A hidden folder of the home may hold keys. To name something in one lets the server read it, and no more.
-  const { home = '' } = plan.folders
   const isHidden = (path: string) => HIDDEN.test(relative(home, path)) && existsSync(path) && !isAmong(roots, path)
   const allowRead = [...new Set(paths.map(({ path }) => path))].filter(
     (path) => isHidden(path) && !granted.includes(path),

@@ -10,7 +10,7 @@ import { readText } from '@mcpmoor/store'
 import type { Invocation } from '../framework/context.ts'
 import { forgetLock } from '../lock/forget-lock.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { deleteBundle, whileInstalling } from './installed-bundles.ts'
+import { deleteBundle, deleteLeftovers, whileInstalling } from './installed-bundles.ts'
 
 /** A data folder starts out with links to the user's folders, which are not followed. */
 const holdsFile = (folder: string): boolean =>
@@ -26,11 +26,13 @@ export function removeInstalled(cli: Invocation, gone: Definition): Promise<stri
     const locks = parseLockFile(readText(file).text ?? '', file).value
     const pin = locks && lockIn(locks, gone)?.pin
     await forgetLock(cli, gone)
+    const deleted = await deleteBundle(cli, gone.entry)
+    await deleteLeftovers(cli, gone.name)
     const data = dataFolder(plan, gone)
     const hasData = existsSync(data) && holdsFile(data)
     if (!hasData) rmSync(data, { recursive: true, force: true })
     return [
-      ...(await deleteBundle(cli, gone.entry)),
+      ...deleted,
       ...(pin ? uninstall(plan, pin) : []).map((folder) => `Deleted its packages: ${folder}`),
       ...(hasData ? [`Kept what it saved: ${data}`] : []),
     ]

@@ -86,6 +86,7 @@ export async function pluginBundle(source: string | URL, options: PluginBundleOp
 
   async function unpack() {
     await bundle?.unpack(folder, options.signal)
+    if (JSON.stringify(manifest.server).includes('${CLAUDE_PLUGIN_DATA}')) makeFolder(plugin.data)
     const isOld = (other: string) => other.startsWith('files-') && other !== path.basename(folder)
     for (const old of readdirSync(own).filter(isOld)) rmSync(path.join(own, old), { recursive: true, force: true })
   }
