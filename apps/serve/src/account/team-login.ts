@@ -171,7 +171,7 @@ export class TeamLogin {
       return method(server, ...rest)
     }
     return oidc.discovery(new URL(issuer), clientId, undefined, authenticate, {
-      [oidc.customFetch]: (url, init) => fetch(url, init as RequestInit),
+      [oidc.customFetch]: (url, init) => fetch(url, init),
       timeout: TIMEOUT_SECONDS,
       // The gateway takes an http issuer only on loopback.
       execute: issuer.startsWith('http:') ? [oidc.allowInsecureRequests] : [],
