@@ -337,6 +337,9 @@ importers:
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
+      '@mcpmoor/env':
+        specifier: workspace:^
+        version: link:../env
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../host

@@ -65,6 +65,19 @@ test('a host that is not asked to, or whose credentials differ, gets a process o
   expect(warn.mock.calls).toEqual([['the "s" that is up was not used, since this host differs from it in $API_TOKEN']])
 })
 
+test("an agent that lacks the shell's variables gets the server if they are a toolchain's, or it was handed over", async () => {
+  const { box, host, pids } = await withUp()
+  const pidFor = async (env) => Number(await hostCall(await host({ env: { ...box.env, ...env } }), 'pid'))
+  await box.run(['restart'], { env: { NVM_DIR: '/opt/nvm' } })
+  expect(await pidFor()).toBe(pids()[1])
+  const shell = { env: { API_TOKEN: 'the-token-of-the-shell' } }
+  await box.run(['restart'], shell)
+  expect((await box.run(['call', 's', 'pid'])).stderr).toContain('mcpmoor up --share s')
+  expect((await box.run(['up', '--share'], shell)).stdout).toContain('already up')
+  expect(await pidFor()).toBe(pids()[2])
+  expect(await pidFor({ API_TOKEN: 'another' })).toBe(pids()[4])
+})
+
 test("a caller gets its own questions and progress, and hears of everybody's changes", async () => {
   const { host } = await withUp()
   const [asked, other] = [vi.fn(async () => ({ action: 'accept', content: { name: 'Ada' } })), vi.fn()]

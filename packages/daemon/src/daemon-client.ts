@@ -4,7 +4,7 @@ import type { Plan, PlannedServer, PlanOptions } from '@mcpmoor/loader'
 import { once } from 'node:events'
 import { connect, type Socket } from 'node:net'
 import { attachment } from './attachment.ts'
-import type { Comparison, ServerReport } from './daemon-servers.ts'
+import type { Comparison, ServerReport, UpOptions } from './daemon-servers.ts'
 import { identityOf } from './identity.ts'
 import { type DaemonRecord, dropDamagedRecord, readDaemonRecord, removeRecord } from './record.ts'
 import { errorOf, openRpc, type Rpc } from './rpc.ts'
@@ -57,10 +57,10 @@ export class DaemonClient {
     return true
   }
 
-  /** Has the daemon run these servers as `options` describe them. `afresh` also restarts those that already do. */
-  up(options: PlanOptions, plan: Plan, servers: PlannedServer[], afresh: boolean): Promise<ServerReport[]> {
+  /** Has the daemon run these servers as `options` describe them. */
+  up(options: PlanOptions, plan: Plan, servers: PlannedServer[], how: UpOptions = {}): Promise<ServerReport[]> {
     const wanted = Object.fromEntries(servers.map((server) => [server.name, identityOf(plan, server)]))
-    return this.#request('up', { options, wanted, afresh })
+    return this.#request('up', { options, wanted, ...how })
   }
 
   reconnect(server: string): Promise<ServerReport> {

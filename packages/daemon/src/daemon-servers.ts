@@ -21,6 +21,15 @@ export interface Comparison {
   differs: string[]
   /** The working folder of the command that started it. */
   startedIn: string
+  /** Whether the caller only lacks variables, so that it could use a server that was handed over. */
+  onlyLacks?: boolean
+}
+
+export interface UpOptions {
+  /** Also restarts the servers that are up already. */
+  afresh?: boolean
+  /** Lets callers use them that lack variables which they were started with. A restart keeps that. */
+  handOver?: boolean
 }
 
 /** The daemon's servers. */
@@ -28,6 +37,8 @@ export class DaemonServers {
   readonly #groups = new Set<ServerGroup>()
   /** The stored secrets that each server was started with. */
   readonly #stored = new Map<string, string>()
+  /** The servers that also answer callers which lack their variables. */
+  readonly #handedOver = new Set<string>()
   readonly #onEmpty: () => void
   readonly #describeRemedy: DescribeRemedy | undefined
   /** Changes to the set of servers follow one another, so that racing commands start one process. */
@@ -44,11 +55,17 @@ export class DaemonServers {
   }
 
   /** Starts what is not up as `options` describe it; with `afresh`, also what is. One that never came up is not kept. */
-  async up(options: PlanOptions, wanted: Record<string, Identity>, afresh: boolean): Promise<ServerReport[]> {
+  async up(
+    options: PlanOptions,
+    wanted: Record<string, Identity>,
+    { afresh, handOver }: UpOptions,
+  ): Promise<ServerReport[]> {
     const changes = await this.#change(async () => {
       const changes = new Map<string, ServerReport['change']>()
       for (const [name, identity] of Object.entries(wanted)) {
-        const found = await this.find(name, identity)
+        const found = await this.find(name, identity, false)
+        if (handOver) this.#handedOver.add(name)
+        else if (!found?.host && !afresh) this.#handedOver.delete(name)
         changes.set(name, !found ? 'started' : afresh || !found.host ? 'restarted' : 'unchanged')
       }
       const moving = [...changes.keys()].filter((name) => changes.get(name) !== 'unchanged')
@@ -83,7 +100,11 @@ export class DaemonServers {
   }
 
   /** The host of a server that is up as `identity` describes it, else what differs. Nothing, if it is not up at all. */
-  async find(name: string, identity: Identity): Promise<(Comparison & { host?: Host }) | undefined> {
+  async find(
+    name: string,
+    identity: Identity,
+    handedOver = this.#handedOver.has(name),
+  ): Promise<(Comparison & { host?: Host }) | undefined> {
     await this.#groupOf(name)?.refresh()
     const group = this.#groupOf(name)
     const host = group?.host
@@ -91,8 +112,9 @@ export class DaemonServers {
     if (!host || !planned) return undefined
     const startedIn = host.plan.folders.launch
     if (planned.verdict.kind !== 'ready') return { differs: ['whether it may run'], startedIn }
-    const differs = differences(identityOf(host.plan, planned, group.startedWith(name)), identity)
-    if (differs.length > 0) return { differs, startedIn }
+    const ours = identityOf(host.plan, planned, group.startedWith(name))
+    const differs = differences(ours, identity, handedOver)
+    if (differs.length > 0) return { differs, startedIn, onlyLacks: differences(ours, identity, true).length === 0 }
 
     const { missing } = resolveLaunch(host.plan, planned)
     if (missing.length > 0) {

@@ -1,3 +1,4 @@
+import { isToolchainVariable } from '@mcpmoor/env/internal'
 import { decidingVariables, rootUris } from '@mcpmoor/loader'
 import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 
@@ -22,7 +23,12 @@ export function identityOf(plan: Plan, server: PlannedServer, startedWith = plan
   return Object.fromEntries(Object.entries(parts).map(([words, value]) => [words, JSON.stringify(value)]))
 }
 
-/** The names of the parts that differ, and never their values. */
-export function differences(ours: Identity, theirs: Identity): string[] {
-  return Object.keys({ ...ours, ...theirs }).filter((part) => ours[part] !== theirs[part])
+/**
+ * The names of the parts that differ, and never their values. Agents start their servers with few variables. So a caller
+ * may lack one that only locates a toolchain, or with `handedOver` any that the server has inherited.
+ */
+export function differences(ours: Identity, theirs: Identity, handedOver: boolean): string[] {
+  const mayLack = (part: string) => part.startsWith('$') && (handedOver || isToolchainVariable(part.slice(1)))
+  const differs = (part: string) => (part in theirs ? ours[part] !== theirs[part] : !mayLack(part))
+  return Object.keys({ ...ours, ...theirs }).filter(differs)
 }

@@ -7,7 +7,7 @@ import { timingSafeEqual } from 'node:crypto'
 import type { Socket } from 'node:net'
 import { handshakeOf } from './handshakes.ts'
 import type { Identity } from './identity.ts'
-import type { Comparison, DaemonServers } from './daemon-servers.ts'
+import type { Comparison, DaemonServers, UpOptions } from './daemon-servers.ts'
 import type { DaemonRecord } from './record.ts'
 import { relay } from './relay.ts'
 import { type Failure, failureOf, openRpc } from './rpc.ts'
@@ -52,11 +52,10 @@ export interface Attached extends Comparison {
   failure?: Failure
 }
 
-interface Asked extends Attaching {
+interface Asked extends Attaching, UpOptions {
   secret: string
   options: PlanOptions
   wanted: Record<string, Identity>
-  afresh: boolean
   names: string[]
 }
 
@@ -76,7 +75,7 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
       case 'stop':
         return void setImmediate(stop)
       case 'up':
-        return servers.up(asked.options, asked.wanted, asked.afresh)
+        return servers.up(asked.options, asked.wanted, asked)
       case 'reconnect':
         return servers.reconnect(asked.server)
       case 'down':

@@ -1,1 +1,2 @@
 export { FORWARDED, withoutUnset } from './foreign-syntax.ts'
+export { isToolchainVariable } from './kinds.ts'

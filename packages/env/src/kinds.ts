@@ -39,6 +39,11 @@ const RUNNER = `
 /** mcpmoor reads these for each command. */
 const OWN = `MCPMOOR_.+ MCP_(TOOL_)?TIMEOUT MCP_DISCOVERY_CACHE MAX_MCP_OUTPUT_TOKENS`
 
+const TOOLCHAIN = anyOf(`
+  (NVM|FNM|PYENV|RBENV|NODENV|ASDF|SDKMAN)_(DIR|BIN|INC|ROOT|SHELL|CD_FLAGS|DATA_DIR|CANDIDATES_DIR|PLATFORM|ARCH|LOGLEVEL)
+  HOMEBREW_(PREFIX|CELLAR|REPOSITORY|NO_.+) MISE_SHELL (VOLTA|PNPM|JAVA|CARGO|RUSTUP|GEM|ANDROID)_HOME (BUN|DENO)_INSTALL
+  GO(PATH|ROOT|BIN) DOTNET_ROOT CONDA_(EXE|PYTHON_EXE|SHLVL|PROMPT_MODIFIER) _CE_(M|CONDA)`)
+
 const SESSION = anyOf([TERMINAL, SHELL, LOGIN, AGENT, RUNNER, OWN].join(' '))
 
 /** Whether a program needs the variable to start at all. */
@@ -46,6 +51,9 @@ export const isBasicVariable = (name: string): boolean => BASIC.test(name)
 
 /** Whether the variable names a proxy, or the certificates to trust. */
 export const isNetworkSetting = (name: string): boolean => NETWORK.test(name)
+
+/** Whether the variable only says where a version manager or a language's tools are installed. */
+export const isToolchainVariable = (name: string): boolean => TOOLCHAIN.test(name)
 
 /** Whether the variable differs between one person's terminals, logins and agents, and chooses no account or target. */
 export const isSessionVariable = (name: string): boolean => SESSION.test(name)

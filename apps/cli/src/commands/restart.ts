@@ -23,7 +23,7 @@ export async function run(cli: Invocation): Promise<number> {
     else cli.out.warn(`"${name}" was not restarted: ${server.verdict.reason}`)
   }
   const { progress } = cli.out
-  const reports = await progress.during('Starting', daemon.up(planOptions(cli), plan, ours, true))
+  const reports = await progress.during('Starting', daemon.up(planOptions(cli), plan, ours, { afresh: true }))
   for (const name of asTheyWere) reports.push(await progress.during('Starting', daemon.reconnect(name)))
   return printChanges(cli, daemon, reports)
 }

@@ -25,7 +25,10 @@ export async function run(cli: Invocation): Promise<number | void> {
   const servers = cli.args.length === 0 ? allThatMayStart(cli, plan) : []
   for (const name of new Set(cli.args)) servers.push(await startable(cli, plan, name))
   const daemon = await startDaemon(cli, recordPath(plan))
-  const reports = await cli.out.progress.during('Starting', daemon.up(planOptions(cli), plan, servers, false))
+  const reports = await cli.out.progress.during(
+    'Starting',
+    daemon.up(planOptions(cli), plan, servers, { handOver: cli.flag('share') }),
+  )
   const code = printChanges(cli, daemon, reports)
   if (!cli.flag('json') && reports.some(({ failure }) => !failure))
     cli.out.note('', 'Calls in this project now share these connections. End them: mcpmoor down')

@@ -71,7 +71,7 @@ export function daemonServers(cli: Invocation): NonNullable<HostOptions['attach'
       const warn = (reason: string, hint?: string) =>
         cli.out.warn(`the "${name}" that is up was not used, since ${reason}${hint ? `; ${hint}` : ''}`)
       if (why instanceof Error) return warn(why.message, why instanceof McpmoorError ? hintOf(why) : undefined)
-      const { differs, startedIn } = why
+      const { differs, startedIn, onlyLacks } = why
       const shown = differs.slice(0, MAX_DIFFERENCES_SHOWN).join(', ')
       const more = differs.length - MAX_DIFFERENCES_SHOWN
       const isElsewhere =
@@ -80,7 +80,9 @@ export function daemonServers(cli: Invocation): NonNullable<HostOptions['attach'
         `this command differs from it in ${shown}${more > 0 ? ` and ${more} more` : ''}`,
         isElsewhere
           ? `to use it, add: --project ${shellWord(startedIn)}`
-          : `to replace it, run: mcpmoor restart ${shellWord(name)}`,
+          : onlyLacks
+            ? `to use it, run this where those are set: mcpmoor up --share ${shellWord(name)}`
+            : `to replace it, run: mcpmoor restart ${shellWord(name)}`,
       )
     },
   })
