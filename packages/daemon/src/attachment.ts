@@ -15,13 +15,19 @@ import { errorOf, type Failure, type Rpc } from './rpc.ts'
 export const [FAILED, NOT_SENT] = [-627_001, -627_002]
 /** The notification that carries a server's output, or a fault of its. */
 export const EVENT = 'mcpmoor/event'
+/** The daemon's last word. It has answered every request that it ran, and runs no more. */
+export const ENDED = 'mcpmoor/ended'
 /** The member of `_meta` that holds what would travel beside a request. */
 export const RELAYED = 'mcpmoor/relayed'
 export type Relayed = { headers?: Record<string, string>; capabilities?: ClientCapabilities }
 
+const GONE = 'the server that was up has ended'
+
 function unwrap(error: unknown): never {
+  const unsent =
+    error instanceof TransportError ? error.details.unsent : error instanceof RpcError && error.rpcCode === NOT_SENT
+  if (unsent) throw new TransportError('session-expired', GONE, { unsent })
   if (!(error instanceof RpcError)) throw error
-  if (error.rpcCode === NOT_SENT) throw new TransportError('session-expired', error.serverMessage, { unsent: true })
   throw error.rpcCode === FAILED && error.data ? errorOf(error.data.value as Failure) : error
 }
 
@@ -37,8 +43,13 @@ export function attachment(socket: Socket, rpc: Rpc, details: ServerDetails, sec
     secrets,
     open(events) {
       let closed = false
-      const lost = () => closed || events.closed(new TransportError('exited', 'the connection to the daemon was lost'))
+      const end = (error: TransportError) => {
+        if (!closed) events.closed(error)
+        closed = true
+      }
+      const lost = () => end(new TransportError('exited', 'the connection to the daemon was lost'))
       rpc.divert((message) => {
+        if (message.value.method === ENDED) return (end(new TransportError('exited', GONE, { unsent: true })), true)
         if (message.value.method !== EVENT) return (events.message(message), true)
         const event = message.value.params as unknown as HostEvent
         if (event.type === 'fault') events.fault?.(event.fault)

@@ -4,7 +4,7 @@ import { errorText, type Message, notificationText, resultText, RpcError } from 
 import { ignore, META } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Socket } from 'node:net'
-import { EVENT, FAILED, NOT_SENT, RELAYED, type Relayed } from './attachment.ts'
+import { ENDED, EVENT, FAILED, NOT_SENT, RELAYED, type Relayed } from './attachment.ts'
 import { failureOf, type Rpc } from './rpc.ts'
 
 /** Past this much unread output, a caller misses notifications rather than filling the daemon's memory. */
@@ -26,7 +26,7 @@ export interface RelayOptions {
 
 /**
  * Passes one caller's MCP requests to a server that is up, and what concerns that caller back. The caller is a host, and
- * has applied its own rules. The socket is ended when the server's connection ends.
+ * has applied its own rules. It is told when the server's connection has ended, and then hangs up.
  */
 export function relay(socket: Socket, rpc: Rpc, { host, server, debug, live, isCurrent }: RelayOptions): void {
   const clientId = crypto.randomUUID()
@@ -113,8 +113,7 @@ export function relay(socket: Socket, rpc: Rpc, { host, server, debug, live, isC
 
   function end(): void {
     ended = true
-    // What was sent is written at the end of this tick.
-    if (running.size === 0) setImmediate(() => socket.end())
+    if (running.size === 0) send(notificationText(ENDED))
   }
 
   function hear(event: HostEvent): void {

@@ -101,7 +101,11 @@ function observeRefusal(
 export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   checkOptions(plan, options)
   const { store, replicaAddress } = options
-  const replica = store && new (await import('../replicas/replica.ts')).Replica({ store, replicaAddress }, options.warn)
+  const replica =
+    store &&
+    new (await import('../replicas/replica.ts')).Replica({ store, replicaAddress }, (message) =>
+      options.warn?.(message),
+    )
   if (replica)
     options = { ...options, stores: { ...store.stores, ...options.stores }, shareProgram: replica.shareProgram }
   const { jwt } = options
