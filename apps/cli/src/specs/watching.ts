@@ -57,11 +57,14 @@ export const SCRIPTING: Command[] = [
     name: 'up',
     summary: 'Keep servers running between commands',
     details: [
-      'Until "down", call, read, prompt and the lists use these connections in this project, so a browser or database keeps its state. Approval, policy and the entry are still checked on each call.',
+      'Until "down", commands, the panel and agents use these connections in this project, so a browser or database keeps its state. Approval, policy and the entry are still checked on each call.',
     ],
     arguments: [servers('The servers to start; by default, all that may')],
-    options: [{ name: 'daemon', value: 'FILE', summary: 'Be the daemon that this file records', hidden: true }],
-    examples: ['mcpmoor up browser', 'mcpmoor up'],
+    options: [
+      { name: 'share', summary: "Also let callers use them that lack this shell's variables and credentials" },
+      { name: 'daemon', value: 'FILE', summary: 'Be the daemon that this file records', hidden: true },
+    ],
+    examples: ['mcpmoor up browser', 'mcpmoor up --share browser', 'mcpmoor up'],
     load: () => import('../commands/up.ts'),
   },
   {
