@@ -1,5 +1,5 @@
 import type { Host } from '@mcpmoor/host'
-import { loadPlan, type Plan } from '@mcpmoor/loader'
+import { loadPlan, type Plan } from '@mcpmoor/loader/internal'
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import type { Invocation } from '../framework/context.ts'

@@ -1,7 +1,7 @@
 import { shownEntry } from '@mcpmoor/config'
 import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
-import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader'
+import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader/internal'
 import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
 import { clipped } from '../framework/text.ts'
