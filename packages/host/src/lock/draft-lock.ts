@@ -37,7 +37,7 @@ export async function draftLock(plan: Plan, server: PlannedServer, options: Draf
   const { file } = lockPlace(server, plan.folders)
   const before = old ? readRecord(old.text) : EMPTY_RECORD
   const launch = await launchOf(plan, server, stores)
-  const pinning = pinOptions(launch, signal)
+  const pinning = pinOptions(plan, launch, signal)
   const resolve = () =>
     resolvePackage(plan, server, launch, { ...pinning, sha256, mayLackRunner: mayFail }).catch(withName(name))
   const { package: locked, unpinned } =

@@ -87,7 +87,7 @@ export class LockGuard {
   }
 
   pin(launch: Launch): Promise<Launch> {
-    const options = pinOptions(launch, this.#stop.signal)
+    const options = pinOptions(this.#runtime.plan, launch, this.#stop.signal)
     return pinLaunch(this.#runtime.plan, this.#server, launch, options)
   }
 
