@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { didYouMean, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import { rootUris } from '@mcpmoor/loader'
+import { rootUris } from '@mcpmoor/loader/internal'
 import {
   type CallToolResult,
   type Client,
