@@ -8,7 +8,7 @@ import type { CacheHints } from './connection/cache-hints.ts'
 import type { Lists } from './connection/catalog.ts'
 import { credentialsOf } from './connection/transport-factory.ts'
 import { isCredentialLike } from '@mcpmoor/env'
-import { decidingVariables } from '@mcpmoor/loader'
+import { decidingVariables } from '@mcpmoor/loader/internal'
 import { holdsSecret, markSecrets, restoreSecrets } from './secret-marks.ts'
 import { fileStore, type KeyValueStore } from '@mcpmoor/store'
 
