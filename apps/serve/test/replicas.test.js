@@ -100,7 +100,10 @@ test('only a holder of the key can connect to the port for replicas', async () =
   const { host, port, key } = JSON.parse(await store.leases.contact(store.leases.id))
   const handshake = (psk) => {
     const pskCallback = psk && (() => ({ psk, identity: 'x' }))
-    const socket = connectTls({ host, port, ciphers: 'ALL', pskCallback, rejectUnauthorized: false })
+    const socket = connectTls({ host, port, ciphers: 'ALL', pskCallback, rejectUnauthorized: false }).on(
+      'error',
+      () => {},
+    )
     return once(socket, 'secureConnect').finally(() => socket.destroy())
   }
   expect(host).toBe('127.0.0.1')

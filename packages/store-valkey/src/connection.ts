@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
+import type { Socket } from 'node:net'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { type RedisOptions, Valkey } from 'iovalkey'
 import { type AddressOptions, parseAddress } from './address.ts'
@@ -64,8 +65,11 @@ export class Connection extends EventEmitter<{ up: []; down: [McpmoorError]; cha
     this.name = name
     this.#client = new Valkey({ ...FAIL_FAST, ...options })
     this.#listener = new Valkey({ ...FAIL_FAST, ...options })
-    for (const client of [this.#client, this.#listener])
+    for (const client of [this.#client, this.#listener]) {
       client.on('error', (error) => (this.#cause = messageOf(error).split('\n')[0] || String(error)))
+      // The client hears only a socket's first error. One with TLS may have a second, which would end the process.
+      client.on('connecting', () => setImmediate(() => (client.stream as Socket | undefined)?.on('error', () => {})))
+    }
     this.#client.on('ready', () => this.#update()).on('close', () => this.#update())
     this.#listener
       .on('message', (_, key: string) => this.emit('change', key))

@@ -21,9 +21,12 @@ test('over TLS, the certificate and the password are checked, and no message hol
     [{ ca, url: `${withPassword('p@ss/hush')}/99` }, /DB index is out of range/],
     [{ url: withPassword('p@ss/hush').replace('rediss', 'redis') }, /is unavailable/],
   ]) {
-    const { message } = await open(options).catch((error) => error)
-    expect(message).toMatch(words)
-    expect(message).not.toContain('hush')
+    // Now and then a socket has two errors, and the second must not go unhandled.
+    for (let attempt = 0; attempt < 6; attempt++) {
+      const { message } = await open(options).catch((error) => error)
+      expect(message).toMatch(words)
+      expect(message).not.toContain('hush')
+    }
   }
 })
 
