@@ -1,7 +1,8 @@
 import type { RemoteEntry } from '@mcpmoor/config'
 import { expand, isCredentialLike, type Lookup } from '@mcpmoor/env'
 import { pluginVariables } from './context.ts'
-import { isCredential, isForeign, isOwnSecret } from './inherited.ts'
+import { isCredential, isForeign, isForUsers, isOwnSecret } from './inherited.ts'
+import { isPersonal } from './personal.ts'
 import type { Definition, Plan, RemoteLaunch } from './plan.ts'
 import { unseal } from './sealed.ts'
 
@@ -45,6 +46,9 @@ export function resolveHelper(
 
   const isWithheld = (name: string) =>
     isOwnSecret(name) || (isForeign(server) && (isCredentialLike(name) || isCredential(plan, name)))
+  const named = entry.headersHelper.match(/(?<=\$\{?|%)\w+/g)
+  const isPassed = (name: string) =>
+    !isWithheld(name) && (!isPersonal(plan, server) || isForUsers(plan, name) || named?.includes(name))
   const variables = Object.entries(table)
   const url = variables
     .filter(([name, value]) => isWithheld(name) && value.length >= MIN_WITHHELD_LENGTH)
@@ -57,7 +61,7 @@ export function resolveHelper(
     command: withFolders(entry.headersHelper, folders, windows),
     cwd: helperFolder(server, plan),
     env: {
-      ...Object.fromEntries(variables.filter(([name]) => !isWithheld(name))),
+      ...Object.fromEntries(variables.filter(([name]) => isPassed(name))),
       ...(server.plugin && { CLAUDE_PLUGIN_ROOT: server.plugin.root }),
       CLAUDE_CODE_MCP_SERVER_NAME: server.name,
       CLAUDE_CODE_MCP_SERVER_URL: url,

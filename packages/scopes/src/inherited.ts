@@ -9,10 +9,10 @@ import {
   lookupIn,
   OWN_SECRETS,
 } from '@mcpmoor/env'
-import { isPersonal } from './personal.ts'
+import { isPersonal, userHome } from './personal.ts'
 import type { Definition, Plan } from './plan.ts'
 import { unseal, variablesOf } from './sealed.ts'
-import { userVariables } from './user-variables.ts'
+import { bearerKey, userVariables } from './user-variables.ts'
 
 /** Parts of names that only look like a credential's. */
 const LOOKALIKE = /XAUTHORITY|AUTHOR(?!I)|TOKENIZER|KEY(BOARD|MAP|TIMEOUT)|MONKEY|(^|_)MAX_\w*TOKENS$/gi
@@ -61,6 +61,18 @@ export function isCredential(plan: Plan, name: string): boolean {
   return isCredentialLike(name.replace(LOOKALIKE, '')) || holdsCredential(plan, name)
 }
 
+/** A secret can have any name, so what runs for a gateway's user inherits only what is known to be none. */
+export function isForUsers(plan: Plan, name: string, inheritsAll = false): boolean {
+  const isWanted = inheritsAll || isNetworkSetting(name) || TOOLCHAIN.test(name)
+  return isBasicVariable(name) || (isWanted && !isCredential(plan, name) && !holdsCredential(plan, name))
+}
+
+/** The environment of a command that the plan's user gives. */
+export function usersEnvironment(plan: Plan): Record<string, string> {
+  const inherited = Object.entries(variablesOf(plan)).filter(([name]) => isForUsers(plan, name))
+  return { ...Object.fromEntries(inherited), HOME: userHome(plan) }
+}
+
 /** The variables that the command line leaves for the program to read: `docker run -e NAME`, or a shell's `$NAME`. */
 function readByName({ entry }: Definition): string[] {
   // A publisher's arguments are text, and get it none of the user's credentials.
@@ -93,12 +105,9 @@ export function inheritance(plan: Plan, server: Definition): { passed: string[];
     return { passed: names.filter((name) => isBasicVariable(name) || isGranted(name)), withheld: [] }
   }
   if (isPersonal(plan, server)) {
-    // A secret can have any name, so a user's program gets only what is known to be none, or what its entry names.
     const isNamed = among([...granted, ...readByName(server)].filter((name) => !entry.userVariables?.includes(name)))
     const inheritsAll = entry.type === 'stdio' && entry.inheritEnv === true
-    const isWanted = (name: string) => inheritsAll || isNetworkSetting(name) || TOOLCHAIN.test(name)
-    const isHarmless = (name: string) => isWanted(name) && !isCredential(plan, name) && !holdsCredential(plan, name)
-    return { passed: names.filter((name) => isBasicVariable(name) || isNamed(name) || isHarmless(name)), withheld: [] }
+    return { passed: names.filter((name) => isNamed(name) || isForUsers(plan, name, inheritsAll)), withheld: [] }
   }
   if (!isForeign(server)) return { passed: names, withheld: [] }
   const isAllowed = among([...granted, ...readByName(server)])
@@ -121,7 +130,8 @@ export function withheldHint(
 ): Required<Advice> | undefined {
   const { entry, name, plugin, scope, file } = server
   if (isPersonal(plan, server)) {
-    if (!ABOUT_ACCESS.test(failureText) || userVariables(plan, server).length === 0) return undefined
+    const hasKey = () => userVariables(plan, server).length > 0 || (atStart && bearerKey(plan, server))
+    if (!ABOUT_ACCESS.test(failureText) || !hasKey()) return undefined
     return { hint: 'your key for it may be wrong', remedy: { action: 'set-secret', server: name } }
   }
   if (entry.type !== 'stdio') return undefined

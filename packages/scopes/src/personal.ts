@@ -9,11 +9,13 @@ export const USER_HOME = 'MCPMOOR_USER_HOME'
 export const isPersonal = ({ user }: Pick<Plan, 'user'>, server: Pick<Definition, 'entry'> | undefined): boolean =>
   user !== undefined && server !== undefined && server.entry.shared !== true
 
-/** The home folder of a server's owner. Programs keep sign-ins and data there, so each user has their own. */
-export function homeOf(plan: Pick<Plan, 'user' | 'folders'>, server: Definition): string | undefined {
-  const { user = '', folders } = plan
-  return isPersonal(plan, server) ? path.join(folders.state, 'users', user) : folders.home
-}
+/** Programs keep sign-ins and data in the home folder, so each user has their own. */
+export const userHome = ({ user = '', folders }: Pick<Plan, 'user' | 'folders'>): string =>
+  path.join(folders.state, 'users', user)
+
+/** The home folder of a server's owner. */
+export const homeOf = (plan: Pick<Plan, 'user' | 'folders'>, server: Definition): string | undefined =>
+  isPersonal(plan, server) ? userHome(plan) : plan.folders.home
 
 /** The variables that move a user's program into their home. Packages still come from the operator's registry and cache. */
 export function homeVariables(

@@ -92,6 +92,16 @@ export function userVariables(plan: Plan, server: Definition): UserVariable[] {
   return isPersonal(plan, server) ? findVariables(plan, server) : []
 }
 
+/** The key that a user may give to a remote server whose entry has no credential. It is sent as a bearer token. */
+export function bearerKey(plan: Plan, server: Definition): UserVariable | undefined {
+  const { entry } = server
+  if (!isPersonal(plan, server) || entry.type === 'stdio' || entry.headersHelper) return undefined
+  const { grant = 'authorization_code' } = entry.oauth ?? {}
+  const hasHeader = Object.keys(entry.headers ?? {}).some((name) => /^authorization$/i.test(name) || isKeyName(name))
+  const hasOwn = hasHeader || grant !== 'authorization_code' || findVariables(plan, server).length > 0
+  return hasOwn ? undefined : { name: 'API_KEY', required: false, takes: 'key' }
+}
+
 /** Why a user's value cannot be used, in words that do not quote it. */
 export function userValueFault({ name, takes, fault }: UserVariable, value: string): string | undefined {
   if (fault) return `${name} cannot be set: ${fault}`

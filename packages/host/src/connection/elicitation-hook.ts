@@ -1,3 +1,4 @@
+import { OWN_SECRETS } from '@mcpmoor/env'
 import { type ElicitParams, type ElicitResult, systemClock } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
@@ -52,8 +53,7 @@ export async function askHooks(
   const env = {
     ...variablesOf(plan),
     CLAUDE_PROJECT_DIR: top,
-    MCPMOOR_SERVE_TOKEN: undefined,
-    MCP_CLIENT_SECRET: undefined,
+    ...Object.fromEntries(OWN_SECRETS.map((name) => [name, undefined])),
   }
   for (const { command, matcher, timeoutMs = TIMEOUT_MS } of plan.elicitationHooks) {
     if (!matches(matcher, server)) continue
