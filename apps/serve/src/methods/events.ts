@@ -1,7 +1,8 @@
-import { contextOf, type HostOptions, type Listed } from '@mcpmoor/host'
+import { contextOf, type Listed } from '@mcpmoor/host'
 import { RpcError } from '@mcpmoor/protocol'
 import { BoundedMap, dateOf, META } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
+import { isPersonal } from '@mcpmoor/scopes'
 import { holderOf } from '../session/client-state.ts'
 import type { InboundRequest } from '../session/inbound-request.ts'
 import type { Tenant } from '../session/tenant.ts'
@@ -66,8 +67,8 @@ const aboutType =
     return whenFound(request, name, findType(request, name), (type) => use(request, type, name))
   }
 
-/** Who made each webhook subscription of a gateway, and until when. A server takes all our clients for one. */
-const webhooks = new WeakMap<HostOptions, BoundedMap<{ holder: string; until: number }>>()
+/** Who made each webhook subscription of a gateway, or of a user's own servers, and until when. A server takes all our clients for one. */
+const webhooks = new WeakMap<object, BoundedMap<{ holder: string; until: number }>>()
 
 const sortedKeys = (_key: string, value: unknown) =>
   isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
@@ -76,8 +77,11 @@ const sortedKeys = (_key: string, value: unknown) =>
 async function relayWebhook(request: InboundRequest, type: EventType, name: string): Promise<RawJson> {
   const { host } = request.session.tenant
   const { principal, asked } = request
-  const made = webhooks.get(host.options) ?? new BoundedMap()
-  webhooks.set(host.options, made)
+  // Each user's host has options of its own, and `users` is the same in all.
+  const isShared = !isPersonal(host.plan, host.status(type.server).planned)
+  const scope = isShared ? (host.options.users ?? host.options) : host
+  const made = webhooks.get(scope) ?? new BoundedMap()
+  webhooks.set(scope, made)
   const given = scalarText(asked.get('delivery')?.get('url')?.value)
   const url = URL.canParse(given) ? new URL(given).href : given
   const key = JSON.stringify([type.server, nameOf(type), url, argumentsOf(request)?.value ?? {}], sortedKeys)
