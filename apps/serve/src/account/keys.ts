@@ -2,6 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Principal, userKey } from '@mcpmoor/host'
+import { UserRefused } from '../http/auth.ts'
 import { HttpError } from '../http/http-error.ts'
 import { type AccountStore, type Identity, randomText, type UserAccount } from './account-store.ts'
 import { KEY_PREFIX } from './links.ts'
@@ -72,11 +73,12 @@ export class PersonalKeys {
     if (user && account && keyIn(account)) account = await this.#current(user, account, ({ recheckAt }) => recheckAt)
     const key = keyIn(account)
     if (!account || !key || account.claims.iss !== this.#context.issuer) return undefined
-    if (account.isComplete && this.#context.now() - account.confirmedAt < this.#maxAgeMs)
-      return { id: account.id, claims: { ...account.claims, client_id: `key:${key.id}` } }
-    throw new HttpError(401, `this key is paused until you sign in again at ${this.#context.pageUrl}`, {
+    const principal = { id: account.id, claims: { ...account.claims, client_id: `key:${key.id}` } }
+    if (account.isComplete && this.#context.now() - account.confirmedAt < this.#maxAgeMs) return principal
+    const paused = new HttpError(401, `this key is paused until you sign in again at ${this.#context.pageUrl}`, {
       headers: { 'www-authenticate': 'Bearer realm="mcpmoor", error="invalid_token"' },
     })
+    throw new UserRefused(principal, paused)
   }
 
   /** The token of the user's sign-in to the page, for an exchange on behalf of one of their keys. */

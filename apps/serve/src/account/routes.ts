@@ -75,6 +75,9 @@ export class AccountPage {
   readonly #store: AccountStore
   readonly #cookies: SealedCookies
   readonly #login: TeamLogin
+  /** Whose each request has turned out to be, and the failures that the observers have been told of. */
+  readonly #users = new WeakMap<IncomingMessage, Principal>()
+  readonly #told = new WeakSet<object>()
 
   constructor(context: AccountContext) {
     this.#context = context
@@ -96,7 +99,8 @@ export class AccountPage {
     } catch (error) {
       const isDenied = error instanceof McpmoorError && error.code === 'denied'
       const known = error instanceof HttpError ? error : isDenied ? new HttpError(403, error.message) : undefined
-      if (!known) this.#context.warn(`the account page failed: ${messageOf(error)}`)
+      if (known) this.#observeRefusal(request, error as Error)
+      else this.#context.warn(`the account page failed: ${messageOf(error)}`)
       const { status, headers, serverMessage } = known ?? new HttpError(500, "the gateway's log says what went wrong")
       for (const [name, value] of Object.entries(headers)) response.setHeader(name, value)
       const link = { href: this.#address(isDenied ? { login: '' } : {}), label: 'Start again' }
@@ -113,6 +117,7 @@ export class AccountPage {
     const session = await this.#cookies.get<Session>(request, 'session')
     const account = session && (await this.#store.account(session.user))
     if (!session || !account || account.epoch !== session.epoch) return undefined
+    this.#users.set(request, account)
     return { ...session, account, response, plan: userPlan(this.#context.plan(), account) }
   }
 
@@ -268,17 +273,26 @@ export class AccountPage {
   }
 
   /** Tells the audit log and the other observers of what a user does here. They get no value of a form. */
-  #observe({ id, claims }: Principal, action: string, server: string) {
+  #observe(user: Principal | undefined, action: string, server: string, address?: string) {
     return observe(this.#context.observers, {
       direction: 'inbound',
-      method: `account/${action}`,
+      method: user ? `account/${action}` : '',
       server,
       params: RawJson.from({}),
-      principal: { id, claims },
+      principal: user && { id: user.id, claims: user.claims },
       client: undefined,
       trace: undefined,
-      peer: { transport: 'http' },
+      peer: { transport: 'http', address },
     })
+  }
+
+  #observeRefusal(request: IncomingMessage, error: Error): void {
+    if (this.#told.has(error)) return
+    try {
+      this.#observe(this.#users.get(request), 'request', '', request.socket.remoteAddress).end({ error })
+    } catch {
+      // It is refused already.
+    }
   }
 
   async #observed<T>(user: Principal, action: string, server: string, work: () => Promise<T>): Promise<T> {
@@ -288,6 +302,7 @@ export class AccountPage {
       observation.end({ result: RawJson.from({}) })
       return done
     } catch (error) {
+      if (error instanceof Error) this.#told.add(error)
       observation.end({ error })
       throw error
     }

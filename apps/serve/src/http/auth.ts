@@ -10,6 +10,16 @@ export interface VerifiedJwt {
   missingScopes: string[]
 }
 
+/** The refusal of a token or key that is truly this user's. */
+export class UserRefused extends HttpError {
+  readonly principal: Principal
+
+  constructor(principal: Principal, { status, serverMessage, headers }: HttpError) {
+    super(status, serverMessage, { headers })
+    this.principal = principal
+  }
+}
+
 export interface AuthOptions {
   /** Host names other than loopback by which the gateway is reached. */
   hosts: string[]
@@ -74,7 +84,10 @@ export async function authenticate(request: IncomingMessage, auth: AuthOptions):
     const challenge = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}="${value}"` : []))
     return new HttpError(status, words, { headers: { 'www-authenticate': `Bearer ${challenge.join(', ')}` } })
   }
-  if (jwt) throw refusal(403, `the token lacks the scope ${jwt.missingScopes.join(' ')}`, 'insufficient_scope')
+  if (jwt) {
+    const words = `the token lacks the scope ${jwt.missingScopes.join(' ')}`
+    throw new UserRefused(jwt.principal, refusal(403, words, 'insufficient_scope'))
+  }
   if (token === undefined) throw refusal(401, 'a bearer token is required')
   throw refusal(401, 'the bearer token is wrong or has expired', 'invalid_token')
 }

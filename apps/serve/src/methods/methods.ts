@@ -14,7 +14,7 @@ import { FIRST_WITH_LINKS } from '../downgrade-content.ts'
 import { channelsNeedSession, checkEnvelope, clientIn, isModern, REVISIONS } from '../protocol-versions.ts'
 import type { ClientSession, Reply } from '../session/client-session.ts'
 import { InboundRequest, type Sender, TAKING_INPUT } from '../session/inbound-request.ts'
-import { observeRequest } from './observe-request.ts'
+import { observeRefusal, observeRequest } from './observe-request.ts'
 import { callWithApps, toolsWithApps } from './apps.ts'
 import { capabilitiesFor } from './capabilities.ts'
 import { askToConnect } from './connect-account.ts'
@@ -201,6 +201,7 @@ export function receive(session: ClientSession, message: RawJson<Message>, reply
       throw new RpcError(RPC.invalidParams, 'the requestState is unknown or has expired')
     }
   } catch (error) {
+    observeRefusal(session, method, sender, error)
     return reply.end(errorText(rawId.text, error), (error as RpcError).rpcCode)
   }
   void carryOut(new InboundRequest(session, message, rawId, reply, sender))

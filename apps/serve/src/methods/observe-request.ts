@@ -1,8 +1,9 @@
 import { type Observation, observe, type Observer } from '@mcpmoor/host'
 import { META } from '@mcpmoor/protocol/internal'
-import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { clientIn } from '../protocol-versions.ts'
-import type { InboundRequest } from '../session/inbound-request.ts'
+import type { ClientSession } from '../session/client-session.ts'
+import type { InboundRequest, Sender } from '../session/inbound-request.ts'
 
 /** Tells the observers of a client's request. The request gets a trace of its own, which its operations then carry. */
 export function observeRequest(observers: Observer[], request: InboundRequest): Observation | undefined {
@@ -27,4 +28,29 @@ export function observeRequest(observers: Observer[], request: InboundRequest): 
   })
   request.trace = observation.trace ?? trace
   return observation
+}
+
+/** Tells the observers of a request that was refused for its form, or for a `requestState` that is not its client's. */
+export function observeRefusal(
+  { tenant, details }: ClientSession,
+  method: unknown,
+  sender: Sender,
+  error: unknown,
+): void {
+  const { observers } = tenant.host.options
+  if (!observers) return
+  try {
+    observe(observers, {
+      direction: 'inbound',
+      method: scalarText(method),
+      server: '',
+      params: RawJson.from({}),
+      principal: sender.principal,
+      client: details,
+      trace: undefined,
+      peer: { transport: tenant.sole ? 'stdio' : 'http' },
+    }).end({ error })
+  } catch {
+    // It is refused already.
+  }
 }
