@@ -253,8 +253,11 @@ export interface HostOptions {
     server: PlannedServer,
     caller: { live: boolean; signal: AbortSignal },
   ) => Promise<Attachment | undefined>
-  /** Servers in this process, by name. */
-  inProcess?: Record<string, (events: TransportEvents) => Transport>
+  /** Servers in this process, by name. All users share one, unless it has `forUser`, which is given their `plan.user`. */
+  inProcess?: Record<
+    string,
+    ((events: TransportEvents) => Transport) & { forUser?: (events: TransportEvents, user: string) => Transport }
+  >
   /** Connects to a stdio server that is no principal's own, which `start` starts. `key` is equal for equal entries. */
   shareProgram?: (key: string, start: (events: TransportEvents) => Transport, events: TransportEvents) => Transport
   clock?: Clock

@@ -187,11 +187,12 @@ export async function runObserved<T>(observers: Observer[], dispatch: Dispatch):
   const { method, server, name } = dispatch.entered
   const upstream = pool.entries.get(server)?.server
   const entry = upstream?.planned?.entry
+  const ruledOut = refusal && !upstream && pool.runtime.plan.deniedServers?.find((one) => name?.startsWith(`${one}__`))
   const observation = observe(observers, {
     direction: 'outbound',
     method,
-    server,
-    name,
+    server: ruledOut || server,
+    name: ruledOut ? name?.slice(`${ruledOut}__`.length) : name,
     get params() {
       return RawJson.from<Record<string, unknown>>(members)
     },
@@ -212,7 +213,8 @@ export async function runObserved<T>(observers: Observer[], dispatch: Dispatch):
   } catch (error) {
     // A model is not told that a denied tool exists, but whoever observes is.
     const isDenied =
-      error === refusal && upstream && toolAccess(pool.runtime.plan, { name: server }, name ?? '') === 'deny'
+      error === refusal &&
+      (ruledOut || (upstream && toolAccess(pool.runtime.plan, { name: server }, name ?? '') === 'deny'))
     observation.end({
       error: isDenied ? new McpmoorError('denied', 'a permission rule denies the tool', { server }) : error,
     })

@@ -36,7 +36,12 @@ function startedAs(plan: Plan, server: PlannedServer) {
       ? [launch.command, launch.args, launch.cwd, launch.ownEnv, launch.sandbox]
       : { ...launch, helper: launch.helper?.command }
   return {
-    text: JSON.stringify([own, entry.shared, entry.type === 'stdio' && entry.inheritEnv, server.scope === 'project']),
+    text: JSON.stringify([
+      own,
+      entry.shared,
+      entry.type === 'stdio' && [entry.inheritEnv, entry.sandbox === false],
+      server.scope === 'project',
+    ]),
     env,
   }
 }
@@ -137,7 +142,11 @@ export class ServerPool {
         const isRuledOut = !allowsServer(plan, name)
         if (isRuledOut) gone.push(name)
         if (isRuledOut || this.#common?.entries.get(name)?.server !== server) this.#remove(name, '')
-      } else if (!server.planned || (planned?.verdict.kind === 'ready' && this.#goesOn(server, before, planned))) {
+      } else if (
+        server.planned
+          ? planned?.verdict.kind === 'ready' && this.#goesOn(server, before, planned)
+          : allowsServer(plan, name)
+      ) {
         server.replan(planned, before)
       } else {
         gone.push(name)
@@ -192,7 +201,8 @@ export class ServerPool {
     const { plan, options } = this.runtime
     const add = (name: string, planned?: PlannedServer) => {
       if (this.entries.has(name) || !allowsServer(plan, name)) return
-      const shared = (!planned || planned.entry.shared === true) && this.#common?.entries.get(name)
+      const isShared = planned ? planned.entry.shared === true : !options.inProcess?.[name]?.forUser
+      const shared = isShared && this.#common?.entries.get(name)
       if (shared) {
         this.#borrowed.add(name)
         return void this.entries.set(name, shared)

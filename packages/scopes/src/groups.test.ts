@@ -24,7 +24,7 @@ test.each([
   [undefined, { groups: ['data', 'x'] }],
   [undefined, { groups: 'data' }],
   [undefined, { groups: 'x, data' }],
-  [undefined, { groups: 'x data' }],
+  ['scope', { scope: 'x data' }],
   ['realm_access.roles', { realm_access: { roles: ['data'] } }],
   ['https://example.com/groups', { 'https://example.com/groups': ['data'] }],
 ])('the claim %s is read from %j', (groupsClaim, claims) => {
@@ -36,6 +36,16 @@ test.each([{}, { groups: [] }, { groups: ['Data'] }, { groups: { data: true } },
   'once a group lists servers, a user with %j gets none',
   (claims) => expect(serversOf(planOf({ user: { groups: { data: { servers: ['*'] } } } }), claims)).toEqual([]),
 )
+
+test("a word of a group's name restricts as that group does, and grants nothing", () => {
+  const admins = { servers: ['*'], permissions: { allow: ['mcp__docs'], deny: ['mcp__docs__erase'] } }
+  const plan = planOf({ user: { groups: { admins } } })
+  expect(serversOf(plan, { groups: 'admins' })).toHaveLength(3)
+  expect(planFor(plan, { groups: 'Former admins' })).toMatchObject({
+    servers: [],
+    permissions: { allow: [], deny: ['mcp__docs__erase'] },
+  })
+})
 
 test("a user's groups add up, and each settings file restricts on its own", () => {
   const user = { groups: { '*': { servers: ['docs'] }, data: { servers: ['db-*'] } } }

@@ -4,10 +4,12 @@ import { glob } from './glob.ts'
 import type { Layers } from './layers.ts'
 import type { GroupRules, Plan } from './plan.ts'
 import { changePlan } from './sealed.ts'
+import { toolAccess } from './tool-access.ts'
 
 /** The group that every user is in. */
 const EVERYONE = '*'
 
+type Kind = 'allow' | 'ask' | 'deny'
 type Claims = Record<string, unknown>
 
 /** The groups and rate limits of the settings. A file that may not grant keeps only what restricts. */
@@ -26,12 +28,19 @@ export function groupParts({ all, granting, managed }: Layers): Pick<Plan, 'grou
 }
 
 /** A claim's name may hold dots, as a URL does. Otherwise they lead into an object, as in `realm_access.roles`. */
-function namesIn(claims: Claims, claim: string): unknown[] {
+function namesIn(claims: Claims, claim: string): { sure: string[]; possible: string[] } {
   const value = claims[claim] ?? claim.split('.').reduce<unknown>((at, key) => isObject(at) && at[key], claims)
+  if (typeof value !== 'string') return { sure: Array.isArray(value) ? value.map(String) : [], possible: [] }
   // Some providers write one name as plain text, and some join several with commas or spaces.
-  if (typeof value === 'string') return [value, ...value.split(/\s*,\s*/), ...value.split(/\s+/)]
-  return Array.isArray(value) ? value.map(String) : []
+  const [listed, words] = [[value, ...value.split(/\s*,\s*/)], value.split(/\s+/)]
+  return ['scope', 'scp'].includes(claim) ? { sure: words, possible: [] } : { sure: listed, possible: words }
 }
+
+/** "Former admins" may be one group or two, so a user gets the restrictions of "admins" and nothing that it grants. */
+const restrictionsOf = ({ permissions, rateLimits }: Group): Group => ({
+  permissions: { ...permissions, allow: [] },
+  rateLimits,
+})
 
 /** Entra leaves the groups out of a token when there are too many, and OpenID Connect lets any provider do so. */
 export function lacksGroups({ groups = [] }: Plan, claims: Claims): boolean {
@@ -40,26 +49,29 @@ export function lacksGroups({ groups = [] }: Plan, claims: Claims): boolean {
 }
 
 /** Whether the user of this plan may use a server. Only a plan from `planFor` rules any out. */
-export const allowsServer = ({ serverLists = [] }: Plan, name: string): boolean =>
-  serverLists.every((patterns) => patterns.some((pattern) => glob(pattern)(name)))
+export const allowsServer = ({ serverLists = [], deniedServers }: Plan, name: string): boolean =>
+  !deniedServers?.includes(name) && serverLists.every((patterns) => patterns.some((pattern) => glob(pattern)(name)))
 
 function restricted(plan: Plan, memberships: Group[][]): Plan {
   const rules = plan.groups ?? []
   const joined = memberships.flat()
   const granted = memberships.filter((_, index) => rules[index]?.grants).flat()
-  const withRules = (kind: 'allow' | 'ask' | 'deny', groups: Group[]) => [
-    ...plan.permissions[kind],
-    ...groups.flatMap(({ permissions }) => permissions?.[kind] ?? []),
-  ]
+  const rulesOf = (kind: Kind, groups: Group[]) => groups.flatMap(({ permissions }) => permissions?.[kind] ?? [])
+  const added = { allow: rulesOf('allow', granted), ask: rulesOf('ask', joined), deny: rulesOf('deny', joined) }
+  const withRules = (kind: Kind) => [...plan.permissions[kind], ...added[kind]]
+  // Only a rule that covers every tool of a server covers one with no name.
+  const byGroups = changePlan(plan, { servers: [], permissions: added })
+  const isDenied = (name: string) => toolAccess(byGroups, { name }, '') === 'deny'
   const serverLists = memberships
     .filter((_, index) => Object.values(rules[index]?.groups ?? {}).some(({ servers }) => servers))
     .map((groups) => groups.flatMap(({ servers }) => servers ?? []))
   const rateLimits: RateLimit[] = [...(plan.rateLimits ?? []), ...joined.flatMap((group) => group.rateLimits ?? [])]
   const own = changePlan(plan, {
-    permissions: { allow: withRules('allow', granted), ask: withRules('ask', joined), deny: withRules('deny', joined) },
+    permissions: { allow: withRules('allow'), ask: withRules('ask'), deny: withRules('deny') },
     rateLimits: rateLimits.length > 0 ? rateLimits : undefined,
     serverLists,
   })
+  own.deniedServers = plan.servers.map(({ name }) => name).filter((name) => isDenied(name) || !allowsServer(own, name))
   own.servers = plan.servers.filter(({ name }) => allowsServer(own, name))
   return own
 }
@@ -77,8 +89,11 @@ export function planFor(plan: Plan, claims: Claims): Plan {
 
   const unknown = lacksGroups(plan, claims)
   const memberships = plan.groups.map(({ claim, groups }) => {
-    const names = namesIn(claims, claim)
-    return Object.entries(groups).filter(([name]) => name === EVERYONE || names.includes(name))
+    const { sure, possible } = namesIn(claims, claim)
+    return Object.entries(groups).flatMap(([name, group]): [unknown, Group][] => {
+      if (name === EVERYONE || sure.includes(name)) return [[name, group]]
+      return possible.includes(name) ? [[{ possibly: name }, restrictionsOf(group)]] : []
+    })
   })
   const key = unknown ? '' : JSON.stringify(memberships.map((groups) => groups.map(([name]) => name)))
   const groups = memberships.map((entries) => entries.map(([, group]) => group))

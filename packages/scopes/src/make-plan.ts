@@ -70,6 +70,7 @@ export function makePlan(snapshot: Snapshot): Plan {
     ...chooseByPrecedence(candidates, (candidate) => verdictOf(candidate, snapshot, layers)),
     diagnostics: [],
     unreadable: snapshot.unreadable ?? [],
+    rulesUnknown: snapshot.unknown?.find(({ blocks }) => blocks === 'all')?.reason,
     inputs: snapshot.inputs ?? [],
     folders,
     trusted,

@@ -104,6 +104,8 @@ export interface Plan {
    * under `watchPlan` such a file counts as it last did, and otherwise it blocks whatever it might have denied.
    */
   unreadable: string[]
+  /** Why the rules are not known, if a file of settings or policy cannot be read. No server may then start. */
+  rulesUnknown?: string
   /** Every file and folder that was looked for, present or not: a change to one may change the plan. */
   inputs: string[]
   folders: Folders
@@ -123,6 +125,10 @@ export interface Plan {
   groups?: GroupRules[]
   /** In a user's plan, the lists of patterns that a server's name has to be in, all of them. */
   serverLists?: string[][]
+  /** In a user's plan, the configured servers that their groups rule out. */
+  deniedServers?: string[]
+  /** Files of the program that runs the host, such as its audit log, which no confined server or workspace tool gets. */
+  privateFiles?: string[]
   rateLimits?: RateLimit[]
   elicitationHooks: ElicitationHook[]
   /** The variables and the policy, in a form that can be copied and does not print. See `variablesOf()`. */

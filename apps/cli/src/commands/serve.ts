@@ -1,7 +1,7 @@
 import type { ClientName } from '@mcpmoor/clients/traits'
 import { withoutUnset } from '@mcpmoor/env/internal'
 import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
-import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
+import { changePlan, loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
@@ -9,6 +9,7 @@ import { parseDuration } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
+import { pathOf } from '../framework/path-of.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { upServers } from '../servers/up-servers.ts'
@@ -101,7 +102,11 @@ export async function run(cli: Invocation): Promise<void> {
   const forClient =
     client &&
     (await (await import('../servers/client-gateway.ts')).clientGateway(client, sources, given, whole, cli.cwd))
-  const served = (plan: Plan) => forClient?.served(plan) ?? plan
+  const audit = cli.value('audit')
+  const served = (whole: Plan) => {
+    const plan = forClient?.served(whole) ?? whole
+    return audit === undefined ? plan : changePlan(plan, { privateFiles: [pathOf(cli, audit)] })
+  }
   const isObserved =
     cli.flag('audit') || cli.flag('audit-payloads') || Object.keys(cli.env).some((name) => name.startsWith('OTEL_'))
   const observed = isObserved && (await (await import('../servers/observers.ts')).observersOf(cli))

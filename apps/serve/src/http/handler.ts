@@ -12,7 +12,7 @@ import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import type { ReplicaOptions } from '../replicas/replica.ts'
 import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
-import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions } from './auth.ts'
+import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions, UserRefused } from './auth.ts'
 import type { JwtOptions } from './jwt.ts'
 import { HttpError, refuse, sendJson } from './http-error.ts'
 import { addressesOf, audiencesOf, metadata, METADATA_PATH, metadataUrl, publicUrlOf } from './protected-resource.ts'
@@ -205,7 +205,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     }
 
     function turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal) {
-      observeRefusal(options, request, error, principal)
+      observeRefusal(options, request, error, error instanceof UserRefused ? error.principal : principal)
       refuse(response, error)
     }
 

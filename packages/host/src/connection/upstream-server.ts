@@ -356,7 +356,8 @@ export class UpstreamServer {
     const { plan, principal, options } = this.#runtime
     if (!planned) {
       const open = options.inProcess?.[name]
-      if (open) return { open, retries: false }
+      const [{ user }, own] = [plan, open?.forUser]
+      if (open) return { open: own && user ? (events) => own(events, user) : open, retries: false }
       throw new Error('it is not configured')
     }
     const lock = await this.#loadLock()
