@@ -14,6 +14,8 @@ import type { Stream, StreamOptions } from './stream.ts'
 import { Streams } from './streams.ts'
 
 const MAX_CLIENTS = 2000
+/** A user with more clients than this may lose one that is connected, to make room for another user's. */
+const FAIR_CLIENTS = 100
 /** Many clients leave without ending their session. */
 export const IDLE_MS = 24 * 60 * 60_000
 
@@ -214,9 +216,13 @@ export class HttpCallers {
 
   #newClient(principal: Principal | undefined, sessionId?: string): HttpCaller {
     if (this.#sessions.size + this.#stateless.size >= MAX_CLIENTS) {
-      const [oldest] = this.#all
-        .filter(({ streams }) => streams.open.size === 0)
-        .sort((a, b) => a.lastSeen - b.lastSeen)
+      // Whoever has the most gives one up, so that one user cannot end the sessions of the others, or keep them out.
+      const counts = new Map<string | undefined, number>()
+      for (const { user } of this.#all) counts.set(user, (counts.get(user) ?? 0) + 1)
+      const countOf = ({ user }: HttpCaller) => counts.get(user) ?? 0
+      const mayEnd = (client: HttpCaller) =>
+        client.streams.open.size === 0 || (client.user !== principal?.id && countOf(client) > FAIR_CLIENTS)
+      const [oldest] = this.#all.filter(mayEnd).sort((a, b) => countOf(b) - countOf(a) || a.lastSeen - b.lastSeen)
       if (!oldest) throw new HttpError(503, `${MAX_CLIENTS} clients are connected`, { headers: { 'retry-after': '5' } })
       this.end(oldest)
     }
