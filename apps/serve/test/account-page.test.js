@@ -211,3 +211,28 @@ describe('a personal key', () => {
     expect(await statusWith(gateway, key)).toBe(TAKEN)
   })
 })
+
+test("a remote server whose entry has no credential takes a user's API key as a bearer token", async () => {
+  const server = await remoteServer({
+    intercept: (req, res) => req.headers.authorization !== 'Bearer key-of-ada' && res.writeHead(401).end(),
+  })
+  const { agent, submit, browser, accountUrl } = await teamGateway({ s: server.entry })
+  const [ada, bo] = [await agent('ada'), await agent('bo')]
+  const save = (value) => submit('ada', { action: 'set-key', server: 's', variable: 'API_KEY', value })
+  expect((await browser('ada').open(accountUrl)).text).toContain('API key')
+  await save('a-wrong-key')
+  expect(textOf(await ada.call('s__counter'))).toMatch(/key for it may be wrong.*\/account\?/)
+  expect((await save('key-of-ada')).text).toContain('s Key saved')
+  expect(textOf(await ada.call('s__counter'))).toBe('1')
+  expect(textOf(await bo.call('s__counter'))).toContain('/account?')
+  await submit('ada', { action: 'disconnect', server: 's' })
+  expect(textOf(await ada.call('s__counter'))).toContain('/account?')
+})
+
+test('an API key is taken up by a server that was connected without one', async () => {
+  const server = await remoteServer()
+  const { agent, submit } = await teamGateway({ s: server.entry })
+  await (await agent('ada')).call('s__counter')
+  await submit('ada', { action: 'set-key', server: 's', variable: 'API_KEY', value: 'key-of-ada' })
+  await expect.poll(() => server.requests.at(-1).headers.authorization).toBe('Bearer key-of-ada')
+})

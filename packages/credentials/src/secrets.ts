@@ -3,6 +3,7 @@ import { isSecretName } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { accountKey } from '@mcpmoor/oauth'
 import {
+  bearerKey,
   changePlan,
   type Definition,
   isPersonal,
@@ -54,7 +55,7 @@ function idOf(plan: Plan, server: Definition, variable: string): string {
 /** Why the user of a plan may not give this value. It is asked on reading too, since the entry may have changed. */
 function refusedValue(plan: Plan, server: Definition, name: string, value: string): string | undefined {
   if (!isPersonal(plan, server)) return undefined
-  const variable = userVariables(plan, server).find((one) => one.name === name)
+  const variable = [...userVariables(plan, server), bearerKey(plan, server)].find((one) => one?.name === name)
   return variable ? userValueFault(variable, value) : `"${server.name}" takes no ${name} from its users`
 }
 

@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises'
 import { type DescribeRemedy, McpmoorError, type Remedy } from '@mcpmoor/diagnostics'
 import { scalarText } from '@mcpmoor/raw-json'
 import {
+  bearerKey,
   changePlan,
   homeOf,
   isPersonal,
@@ -78,7 +79,14 @@ export async function personalLaunch(
   const launch = resolveLaunch(plan, server, values)
   const home = launch.type === 'stdio' && homeOf(plan, server)
   if (home) await mkdir(home, { recursive: true, mode: 0o700 })
-  return launch
+  const { name: keyName } = bearerKey(plan, server) ?? {}
+  const key = keyName && (await stored([keyName]))[keyName]
+  if (!key || launch.type === 'stdio') return launch
+  return {
+    ...launch,
+    headers: { ...launch.headers, Authorization: `Bearer ${key}` },
+    secrets: [...launch.secrets, key],
+  }
 }
 
 /** The token of the user's latest request, for an entry that exchanges it. */

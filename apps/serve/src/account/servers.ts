@@ -2,7 +2,7 @@
 import { credentialsFor, offersSignIn } from '@mcpmoor/credentials'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { CredentialStore, Entry, Plan, PlannedServer } from '@mcpmoor/host'
-import { isPersonal, resolveLaunch, userVariables } from '@mcpmoor/scopes'
+import { bearerKey, isPersonal, resolveLaunch, userVariables } from '@mcpmoor/scopes'
 
 const PROBE_MS = 3000
 const PROBE_KEPT_MS = 10 * 60_000
@@ -15,6 +15,8 @@ export interface ServerRow {
   host?: string
   signIn?: 'offered' | 'done'
   variables: { name: string; required: boolean; isSet: boolean }[]
+  /** The key that a user may give in place of a sign-in, where the entry has no variable for one. */
+  bearer?: { name: string; isSet: boolean }
   trouble?: string
 }
 
@@ -50,8 +52,11 @@ async function ownRow(plan: Plan, server: PlannedServer, store: CredentialStore)
   if (URL.canParse(launch.url) && !server.hostOnly) row.host = new URL(launch.url).host
   const { grant } = entry.oauth ?? {}
   if (grant === 'token_exchange' && variables.length === 0) return { ...row, kind: 'exchange' }
+  const { name: key } = bearerKey(plan, server) ?? {}
+  if (key) row.bearer = { name: key, isSet: key in (await credentials.secrets([key])) }
+  if (row.bearer?.isSet) return { ...row, kind: 'own' }
   if (launch.type === 'ws' || (grant && grant !== 'authorization_code')) return row
-  if (await credentials.isSignedIn(launch)) return { ...row, kind: 'own', signIn: 'done' }
+  if (await credentials.isSignedIn(launch)) return { ...row, kind: 'own', signIn: 'done', bearer: undefined }
   const lacksValues = variables.some(({ required, isSet }) => required && !isSet)
   const isOffered = !lacksValues && (await probe(plan, server, store, variables.length === 0))
   return isOffered ? { ...row, kind: 'own', signIn: 'offered' } : row

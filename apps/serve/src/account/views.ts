@@ -47,22 +47,22 @@ const button = (word: string, of: string, look = '') =>
 const noticeOf = ({ kind, text }: Notice) =>
   html`<p class="notice ${kind}" role="${kind === 'bad' ? 'alert' : 'status'}">${text}</p>`
 
-function statusOf({ kind, signIn, variables }: ServerRow): [word: string, look: string] {
+function statusOf({ kind, signIn, variables, bearer }: ServerRow): [word: string, look: string] {
   if (kind === 'unavailable') return ['Unavailable', '']
   if (kind !== 'own') return [kind === 'shared' ? 'Shared' : 'Ready', '']
   if (variables.some(({ required, isSet }) => required && !isSet)) return ['Needs a key', 'warn']
   if (signIn === 'done') return ['Connected', 'good']
   // Only the server can say whether it is the right one.
-  if (variables.some(({ isSet }) => isSet)) return ['Key saved', 'good']
+  if (bearer?.isSet || variables.some(({ isSet }) => isSet)) return ['Key saved', 'good']
   return signIn ? ['Not connected', 'warn'] : ['Ready', '']
 }
 
 function serverCard(view: AccountView, row: ServerRow, index: number): Markup {
-  const { name, host, signIn, variables, trouble = EXPLAINED[row.kind] } = row
+  const { name, host, signIn, variables, bearer, trouble = EXPLAINED[row.kind] } = row
   const [status, look] = statusOf(row)
-  const fields = variables.map(({ name: variable, required, isSet }, at) => {
-    const id = `value-${index}-${at}`
-    const content = html`<label for="${id}">${variable}${!required && ' (optional)'}</label>
+  const field = ({ name: variable, isSet }: { name: string; isSet: boolean }, label: string, isWanted: boolean) => {
+    const id = `value-${index}-${variable}`
+    const content = html`<label for="${id}">${label}</label>
       <div class="field">
         <input
           id="${id}"
@@ -72,15 +72,17 @@ function serverCard(view: AccountView, row: ServerRow, index: number): Markup {
           required
           placeholder="${isSet ? 'Saved' : 'Paste it here'}"
         />
-        ${button(isSet ? 'Replace' : 'Save', `${variable} of ${name}`, isSet ? '' : 'primary')}
+        ${button(isSet ? 'Replace' : 'Save', `${variable} of ${name}`, isWanted ? 'primary' : '')}
       </div>`
     return form(view, { action: 'set-key', server: name, variable }, content)
-  })
+  }
+  const fields = variables.map((one) => field(one, one.required ? one.name : `${one.name} (optional)`, !one.isSet))
+  const keyLabel = bearer?.isSet ? 'API key' : signIn ? 'Or use an API key' : 'API key (optional)'
   const connect =
     signIn === 'done' ? button('Reconnect', name) : button('Connect', name, look === 'warn' ? 'primary' : '')
   const actions = [
     signIn && form(view, { action: 'connect', server: name }, connect),
-    (signIn === 'done' || variables.some(({ isSet }) => isSet)) &&
+    (signIn === 'done' || bearer?.isSet || variables.some(({ isSet }) => isSet)) &&
       form(view, { action: 'disconnect', server: name }, button('Disconnect', name, 'danger')),
   ]
   const about = [host, trouble].filter(Boolean).join(' · ')
@@ -90,7 +92,7 @@ function serverCard(view: AccountView, row: ServerRow, index: number): Markup {
       <span class="badge ${look}">${status}</span>
     </div>
     ${about && html`<p class="soft">${about}</p>`} ${fields}
-    ${actions.some(Boolean) && html`<div class="actions">${actions}</div>`}
+    ${actions.some(Boolean) && html`<div class="actions">${actions}</div>`} ${bearer && field(bearer, keyLabel, false)}
   </li>`
 }
 

@@ -62,8 +62,15 @@ export class SignIns {
 
   /** Follows a change that was made in this process, without waiting for the server's next use. */
   follow(server: string): void {
-    const state = this.#host.statuses().find(({ name }) => name === server)?.state
-    if (state && state.status !== 'idle') this.#host.tools(server).catch(ignore)
+    const host = this.#host
+    const state = host.statuses().find(({ name }) => name === server)?.state
+    if (!state || state.status === 'idle') return
+    // A connection that was made with nothing stored does not look at the store, and may now have a key to use.
+    const isUnchanged = () => state.status === 'connected' && host.status(server).state === state
+    host
+      .tools(server)
+      .then(() => (isUnchanged() ? host.reconnect(server) : undefined))
+      .catch(ignore)
   }
 
   close(): void {
