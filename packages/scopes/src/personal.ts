@@ -27,8 +27,13 @@ export function homeVariables(
   if (!own) return {}
   const { home = plan.folders.cache } = plan.folders
   const isSet = (name: string) => Object.keys(inherited).some((other) => other.toUpperCase() === name)
+  const { entry } = server
+  // By default the published memory server writes beside its code, which all users run. A sandbox sees to that itself.
+  const isMemory =
+    entry.type === 'stdio' && !entry.sandbox && /server-memory\b/.test([entry.command, entry.args].join())
   return {
     HOME: own,
+    ...(isMemory && { MEMORY_FILE_PATH: path.join(own, 'memory.jsonl') }),
     ...(isSet('USERPROFILE') && {
       USERPROFILE: own,
       APPDATA: path.join(own, 'AppData', 'Roaming'),
