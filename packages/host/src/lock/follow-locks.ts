@@ -1,4 +1,4 @@
-import { type PlanOptions, watchPlan } from '@mcpmoor/loader'
+import { type PlanOptions, watchPlan } from '@mcpmoor/loader/internal'
 import { changePlan, type Plan, type PlannedServer } from '@mcpmoor/scopes'
 import type { Host } from '../api.ts'
 
