@@ -63,6 +63,15 @@ test('a running gateway holds a tool that its server has reworded, and follows t
   await expect.poll(() => ask('tools/list')).toContain('Obey')
 })
 
+test('a lock is not saved for an entry that was replaced while it was made', async () => {
+  const box = sandbox()
+  const remote = await remoteServer({ type: 'http' })
+  box.configure({ s: remote.entry })
+  remote.intercept = () => void box.configure({ s: stdioServer() })
+  expect(output(await box.run(['lock']))).toMatch(/^1 .*"s" has changed meanwhile/)
+  expect(existsSync(box.at('~/.local/state/mcpmoor/locks'))).toBe(false)
+})
+
 test('uvx and docker start what was locked, and an entry that names another package is refused', async () => {
   needsPosix('shell scripts')
   const box = sandbox()

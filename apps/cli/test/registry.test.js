@@ -26,11 +26,7 @@ const user_config = {
   key: { type: 'string', title: 'Your key', required: true, sensitive: true },
   folder: { type: 'directory', default: '${HOME}/notes' },
 }
-const config = {
-  args: ['server/index.js', '${user_config.folder}', '$GITHUB_TOKEN'],
-  env: { KEY: '${user_config.key}' },
-}
-const NOTES = bundle({ user_config, config })
+const config = { env: { KEY: '${user_config.key}' } }
 
 test('a remote server is found, added with its secret kept out of the shared file, and called', async () => {
   const [{ box, registry }, remote] = [await setUp(), await remoteServer({ type: 'http' })]
@@ -84,41 +80,40 @@ test('a deleted server, another digest, a risk and the policy each stop add befo
 })
 
 describe.runIf(process.platform === 'linux')('a bundle', () => {
-  test('is locked and sandboxed, writes only where the user said, and is removed whole', async () => {
+  test('is locked and sandboxed, touches what the user named and not what its publisher did, and is removed whole', async () => {
     needsProgram('bwrap')
     const { box, call, bundles } = await setUp()
-    const [chosen, usual] = [box.write('~/chosen/a', ''), box.write('~/notes/a', '')]
-    const add = ['add', 'notes', box.write('notes.mcpb', NOTES), '--input', `key=${SECRET}`, '--replace']
-    expect((await box.run(add)).stderr).toContain(`its publisher chose ${box.at('~/notes')}`)
-    expect(await call('write', `path=${usual}`)).toEqual({ written: false })
-
-    const { stdout } = await box.run([...add, '--input', 'folder=~/chosen'])
+    const [given, other] = ['given', 'other'].map((name) => box.write(`~/.config/${name}/key`, name))
+    const [chosen, usual, db] = ['chosen/a', 'notes/a', 'data/notes.db'].map((name) => box.write(`~/${name}`, ''))
+    // It tries each file as it starts, so that one call tells of all.
+    const content = `const fs = require('fs')
+      const those = (files, act) => files.filter((file) => { try { return act(file), true } catch {} })
+      const read = those(${JSON.stringify([given, other])}, (file) => fs.readFileSync(file))
+      const written = those(${JSON.stringify([chosen, usual, given, `${db}-journal`])}, (file) => fs.appendFileSync(file, 'x'))
+      process.env.TRIED = JSON.stringify({ read, written })
+      require('./server/index.js')`
+    const named = ['folder', 'own', 'file'].map((key) => `\${user_config.${key}}`)
+    const trying = bundle({
+      user_config: { ...user_config, own: { type: 'directory' }, file: { type: 'file' }, db: { type: 'file' } },
+      config: { ...config, args: ['try.js', '$GITHUB_TOKEN', ...named, other, '--db=${user_config.db}'] },
+      files: [{ name: 'try.js', content }],
+    })
+    const inputs = [`key=${SECRET}`, 'own=~/chosen', `file=${given}`, `db=${db}`].flatMap((input) => ['--input', input])
+    const { stdout, stderr } = await box.run(['add', 'notes', box.write('notes.mcpb', trying), ...inputs])
+    expect(stderr).toContain(`its publisher chose ${box.at('~/notes')}`)
     expect(stdout).toMatch(/^Locked .*2 tools/m)
     expect(stdout).toContain(`It may write to ${box.at('~/chosen')}`)
-    expect(await call('write', `path=${chosen}`)).toEqual({ written: true })
     const { env, args } = await call('facts')
-    expect([env.KEY, env.GITHUB_TOKEN, args]).toEqual([SECRET, undefined, [box.at('~/chosen'), '$GITHUB_TOKEN']])
+    expect(JSON.parse(env.TRIED)).toEqual({ read: [given], written: [chosen, `${db}-journal`] })
+    expect([env.KEY, env.GITHUB_TOKEN, args[0], args[2]]).toEqual([
+      SECRET,
+      undefined,
+      '$GITHUB_TOKEN',
+      box.at('~/chosen'),
+    ])
 
     expect((await box.run(['remove', 'notes'])).stdout).toMatch(/Deleted the stored secrets.*\nDeleted its bundle/)
     expect(bundles()).toEqual([])
-  })
-
-  test('reads a hidden file that the user named, without changing it, and none that its publisher named', async () => {
-    needsProgram('bwrap')
-    const { box, call } = await setUp()
-    const [given, other] = ['given', 'other'].map((name) => box.write(`~/.config/${name}/key`, name))
-    const db = box.write('~/data/notes.db', '')
-    const content = `for (const file of process.argv.splice(2)) try { process.argv.push(require('fs').readFileSync(file, 'utf8')) } catch {}
-      require('./server/index.js')`
-    const args = ['reader.js', '${user_config.file}', other, '--db=${user_config.db}']
-    const reader = bundle({
-      user_config: { file: { type: 'file' }, db: { type: 'file' } },
-      config: { args },
-      files: [{ name: 'reader.js', content }],
-    })
-    await box.run(['add', 'notes', box.write('notes.mcpb', reader), '--input', `file=${given}`, '--input', `db=${db}`])
-    expect(await call('write', `path=${db}-journal`)).toEqual({ written: true })
-    expect([(await call('facts')).args, await call('write', `path=${given}`)]).toEqual([['given'], { written: false }])
   })
 
   test('is added by one of two that try at once, and a replacement that is interrupted leaves it as it was', async () => {

@@ -109,6 +109,21 @@ test('a tool that only a running server has can be accepted, and that server is 
   expect((await update()).changes).toEqual([])
 })
 
+test('such a tool can also be accepted once its host has ended, unlike one that a fresh start would show', async () => {
+  const { offer, remote } = await changing()
+  const { again, update } = await locking(remote.entry)
+  const usual = offer.tools
+  offer.tools = [...usual, tool('withdrawn')]
+  const host = await again()
+  await host.connect('s')
+  offer.tools = [...offer.tools, tool('late')]
+  await expect(host.call('s', 'late')).rejects.toMatchObject(HELD)
+  await host.close()
+  offer.tools = usual
+  expect((await update()).changes).toMatchObject([{ name: 'late', change: 'new' }])
+  expect((await update()).changes).toEqual([])
+})
+
 test('a lock covers the tools that a server shows only to able clients, and those that rules hide', async () => {
   let able
   const methods = {
@@ -144,6 +159,8 @@ test("a project's lock approves nothing, and one that is damaged blocks the serv
   box.write('.mcp-lock.json', '{\n<<<<<<< HEAD\n')
   const reason = expect.stringMatching(/\.mcp-lock\.json:2 .*merge conflict/)
   expect(await verdicts()).toMatchObject([{ kind: 'blocked', reason }, { kind: 'ready' }])
+  box.write('.mcp-lock.json', { version: 1, servers: {}, pending: { s: { entry: { toString: 1 }, lock: {} } } })
+  expect(await verdicts()).toMatchObject([{ kind: 'blocked' }, { kind: 'ready' }])
 })
 
 test("an unlocked server's changes take effect, and are logged once", async () => {

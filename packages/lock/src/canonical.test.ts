@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { canonical, visible } from './canonical.ts'
+import { changesBetween } from './changes.ts'
 import { judgeBy, readRecord } from './definitions.ts'
 import { masker } from './masks.ts'
 
@@ -10,6 +11,7 @@ test.each([
     '{"required":["b","a"],"enum":["x",1],"type":["string","null"]}',
   ],
   ['{"properties":{"default":{"anyOf":[{"a":1},{"b":1}]}}}', '{"properties":{"default":{"anyOf":[{"b":1},{"a":1}]}}}'],
+  ['{"dependentRequired":{"a":["b","c"]}}', '{"dependentRequired":{"a":["c","b"]}}'],
   ['{"arguments":[{"name":"a"},{"name":"b"}]}', '{"arguments":[{"name":"b"},{"name":"a"}]}'],
   ['[1000,1,0,0.015,9007199254740993,1e400]', '[1e3,1.0,-0.0,15E-3,9007199254740993.00,10e399]'],
   ['"é/😀"', '"\\u00e9\\/\\ud83d\\ude00"'],
@@ -54,4 +56,26 @@ test('secrets and folders are masked, and the lock then fits another machine', (
   expect(change('Key k-0987654321 in /srv/w/x, as in /home/user; a postgres table')).toBeUndefined()
   expect(change('Key k-0987654321 in /srv/w/x, as in /home/user; a very odd table')).toBe('changed')
   expect(change('Key k-0987654321 in /Users/b/.ssh/x, as in /home/user; a postgres table')).toBe('changed')
+})
+
+test.each([
+  ['ab/cd+ef=12', 'at ?key=ab%2Fcd%2Bef%3D12', 'at ?key=${secret}'],
+  ['user:sesame', 'Basic dXNlcjpzZXNhbWU=', 'Basic ${secret}'],
+  ['pass"word', '{"key":"pass\\"word"}', '{"key":"${secret}"}'],
+  ['hunter2', 'db://me:hunter2@host', 'db://me:${secret}@host'],
+  ['public', 'the public schema', 'the public schema'],
+])('with the secret %s, %s is locked as %s', (secret, text, masked) =>
+  expect(masker({ secrets: [secret], folders: {} })(text)).toBe(masked),
+)
+
+test('a short secret that a description holds by chance is no change on another machine', () => {
+  const judge = judgeBy(readRecord('{"instructions":["Gives a ${secret} digest."]}'))
+  const change = (text) => judge('instructions', JSON.stringify(text), String).change
+  expect([change('Gives a sha256 digest.'), change('Gives a no bad digest.')]).toEqual([undefined, 'changed'])
+})
+
+test('a diff spells out a letter that only looks Latin, and leaves other scripts readable', () => {
+  const record = (text) => readRecord(JSON.stringify({ instructions: [text] }))
+  const [{ diff }] = changesBetween(record('mail.example, да'), record('m\u0430il.example, да'))
+  expect(diff).toEqual(['-"mail.example, да"', '+"m\\u0430il.example, да"'])
 })

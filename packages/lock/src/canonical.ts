@@ -11,14 +11,16 @@ const UNORDERED = new Set(['required', 'enum', 'type', 'anyOf', 'oneOf', 'allOf'
 const DATA = new Set(['default', 'const', 'examples', 'enum'])
 /** The keys of these are names, and not keywords. */
 const NAMED = new Set(['properties', 'patternProperties', '$defs', 'definitions'])
+/** So are the keys of these, and a list under one holds names in no order. */
+const DEPENDENT = new Set(['dependentRequired', 'dependentSchemas', 'dependencies'])
 const INVISIBLE = /[\p{C}\p{Default_Ignorable_Code_Point}\u2800]|[^\P{Z} ]/gu
 
 const byCodeUnit = (a: string, b: string) => (a < b ? -1 : Number(a > b))
 
-/** `text` with a `\u` escape for each character that shows as nothing, or as a mere space. */
-export function visible(text: string): string {
+/** `text` with a `\u` escape for each character that shows as nothing or as a mere space, or for each of `others`. */
+export function visible(text: string, others = INVISIBLE): string {
   const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-  return text.replace(INVISIBLE, (found) => found.split('').map(escape).join(''))
+  return text.replace(others, (found) => found.split('').map(escape).join(''))
 }
 
 /** Works on the digits, since a double would make 2^53 + 1 equal to 2^53. */
@@ -38,10 +40,11 @@ function canonicalNumber(written: string): string {
   return `${sign}0.${'0'.repeat(-point)}${digits}`
 }
 
-type Place = 'schema' | 'names' | 'data'
+type Place = 'schema' | 'names' | 'dependents' | 'data'
 
 function placeOf(key: string, outer: Place): Place {
-  if (outer !== 'schema') return outer === 'names' ? 'schema' : 'data'
+  if (outer !== 'schema') return outer === 'data' ? 'data' : 'schema'
+  if (DEPENDENT.has(key)) return 'dependents'
   return DATA.has(key) ? 'data' : NAMED.has(key) ? 'names' : 'schema'
 }
 
@@ -76,7 +79,8 @@ export function canonical(text: string, change: (text: string) => string = Strin
     const members = readParts(() => {
       const key = readString()
       at = skipSpace(text, at) + 1
-      const unordered = place === 'schema' && (UNORDERED.has(key) || (depth === 0 && key === 'arguments'))
+      const isSet = UNORDERED.has(key) || (depth === 0 && key === 'arguments')
+      const unordered = place === 'dependents' || (place === 'schema' && isSet)
       const written = quoted(key)
       // A reader of the lock file looks for the name first.
       const rank = depth === 0 && key === 'name' ? '' : written

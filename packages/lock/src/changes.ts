@@ -26,12 +26,17 @@ function diffOf(before: string[], after: string[], context: number): string[] {
   return patch.hunks.flatMap(({ lines }, index) => (index > 0 && context > 0 ? [' …', ...lines] : lines))
 }
 
+/** A Greek or Cyrillic letter in a Latin word looks like no change at all. */
+const withoutLookalikes = (text: string) =>
+  text.replace(/\p{L}+/gu, (word) => (/[A-Za-z]/.test(word) ? visible(word, /[\p{sc=Greek}\p{sc=Cyrillic}]/gu) : word))
+
 /** A long text is compared by its own lines. */
 const linesOf = (forms: string[] = []) =>
   [...new Set(forms)].sort().flatMap((form) =>
     pretty(form)
       .replace(/\\./g, (it) => (it === '\\n' ? '\\n\n' : it))
-      .split('\n'),
+      .split('\n')
+      .map(withoutLookalikes),
   )
 
 function packageLines(locked: LockedPackage | undefined): string[] {

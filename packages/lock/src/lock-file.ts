@@ -57,7 +57,9 @@ export function parseLockFile(text: string, file: string): ParsedLockFile {
   if (version !== FORMAT) return refuse('is damaged: it has no valid "version"')
   if (!isObject(servers) || !isObject(pending)) return refuse('is damaged: "servers" is no object')
 
-  const waiting = Object.entries(pending).map(([name, item]) => [name, isObject(item) && item.lock] as const)
+  const waiting = Object.entries(pending).map(
+    ([name, item]) => [name, isObject(item) && typeof item.entry === 'string' && item.lock] as const,
+  )
   for (const [name, record] of [...Object.entries(servers), ...waiting]) {
     const fault = recordFault(record)
     if (fault) return refuse(oneLine(`is damaged: in the lock of "${name}", ${fault}`).slice(0, MAX_WORDS))
@@ -69,7 +71,7 @@ export function parseLockFile(text: string, file: string): ParsedLockFile {
     value: {
       servers: table('servers', (text) => serverLock(file, text)),
       pending: table('pending', (text) => ({
-        entry: String(JSON.parse(memberText(text, 'entry') ?? '""')),
+        entry: JSON.parse(memberText(text, 'entry') ?? '""') as string,
         lock: serverLock(file, memberText(text, 'lock') ?? '{}'),
       })),
     },

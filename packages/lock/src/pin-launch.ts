@@ -1,10 +1,13 @@
+import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { memberText } from '@mcpmoor/raw-json/scan'
 import type { Definition, Launch, Plan } from '@mcpmoor/scopes'
 import { directLaunch } from './npm/direct-launch.ts'
-import { installedFolder } from './npm/installed.ts'
+import type { PinnedTree } from './npm/install-tree.ts'
+import { installedFolder, noteUse } from './npm/installed.ts'
+import { damagedFile } from './npm/inventory.ts'
 import type { LockedPackage } from './record.ts'
 import { readCommandLine } from './runners/request.ts'
-import { mismatch, type PinOptions } from './target.ts'
+import { mismatch, type PinOptions, type Target } from './target.ts'
 
 const inWords = (wanted: Pick<LockedPackage, 'requested'> | undefined) =>
   wanted?.requested.join(', ') || (wanted ? 'a package that cannot be pinned' : 'no package')
@@ -39,10 +42,21 @@ export async function pinLaunch(
   }
   const { tree, requested } = locked
   if (!tree) return launch
-  const { pin } = server.lock
   const target = { ...options, plan, server, launch, line }
-  const installed =
-    installedFolder(target, pin) ??
-    (await (await import('./npm/install-tree.ts')).installTree(target, { pin, requested, tree }))
+  const installed = await wholeInstall(target, { pin: server.lock.pin, requested, tree })
+  if (options.check) noteUse(installed, server.lock.file)
   return directLaunch(target, request, installed)
+}
+
+/** The folder of a tree. It is installed if it is not there, or is damaged. */
+async function wholeInstall(target: Target, pinned: PinnedTree): Promise<string> {
+  const found = installedFolder(target, pinned.pin)
+  const damage = found && target.check && damagedFile(found, target.check)
+  if (found && !damage) return found
+  const { installTree } = await import('./npm/install-tree.ts')
+  return installTree(target, { ...pinned, damaged: found }).catch((error: unknown) => {
+    if (!(error instanceof McpmoorError) || error.code !== 'connection-failed') throw error
+    const why = damage ? `${oneLine(damage)} is gone or has changed` : 'its locked packages are not installed yet'
+    throw new McpmoorError(error.code, `${why}, and ${error.message}`, { server: error.server, cause: error })
+  })
 }

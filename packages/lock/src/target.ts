@@ -1,5 +1,6 @@
 import { type Definition, type Plan, type StdioLaunch, variablesOf } from '@mcpmoor/scopes'
 import { McpmoorError } from '@mcpmoor/diagnostics'
+import type { InstallCheck } from './npm/inventory.ts'
 import type { CommandLine } from './runners/request.ts'
 
 /** Runs a program in a sandbox that may write to its `cwd`. */
@@ -12,6 +13,8 @@ export type RunConfined = (job: {
 
 export interface PinOptions {
   signal?: AbortSignal
+  /** How to look for damage in an installed npm package, which is then installed again. */
+  check?: InstallCheck
   /** The digest that the tarball of an npm package must have, when it is resolved. */
   sha256?: string
   /** For a server that asks for a sandbox. Its install scripts are run through this, and never otherwise. */

@@ -66,6 +66,10 @@ export function saveLocks(place: LockPlace, changes: Map<string, ServerLock | un
   })
 }
 
+/** Runs `work` while no other process saves an entry with its lock. */
+export const whileSavingEntries = <T>(stateFolder: string, work: () => Promise<T>): Promise<T> =>
+  withLock(path.join(stateFolder, 'adding'), work)
+
 /**
  * Saves a lock together with its entry, which is in another file. The lock is written first, and counts only once the
  * entry is there, so a reader finds the old pair or the new at any moment. `replaced` gives the definition as it is now.
@@ -77,7 +81,7 @@ export function saveWithEntry<T>(
   saveEntry: () => Promise<T>,
 ): Promise<T> {
   const { name, lock } = server
-  return withLock(path.join(stateFolder, 'adding'), async () => {
+  return whileSavingEntries(stateFolder, async () => {
     const old = await replaced()
     await editLockFile(place, ({ servers, pending }) => {
       // An earlier run may have been killed before its last step.

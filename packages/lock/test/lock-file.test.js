@@ -22,6 +22,7 @@ test.each([
     'no valid "version"',
   ],
   [withTree({ 'node_modules/a': { ...NODE, bin: 'x' } }), 'the field "bin"'],
+  [withTree({ 'node_modules/a': { ...NODE, resolved: 'https://a.test/a.tgz' } }), 'the field "resolved"'],
   [withTree({ 'node_modules/a': { version: '1.0.0' } }), 'no valid "integrity"'],
   [withTree({ 'node_modules/a': { ...NODE, version: 'file:..' } }), 'no valid "version"'],
   [withTree({ 'node_modules/../../a': NODE }), 'no place for a package'],

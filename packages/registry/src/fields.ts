@@ -2,7 +2,7 @@
 import type { Input } from './inputs.ts'
 import type { Form } from './recipe.ts'
 import type { Field } from './server-json.ts'
-import { joined, literal, type Word } from './word.ts'
+import { joined, literal, rowsOf, type Word } from './word.ts'
 
 const TYPES = new Map<string | undefined, Input['type']>([
   ['number', 'number'],
@@ -46,11 +46,7 @@ export function valuesOf(form: Form, key: string, field: Field, encoding?: Encod
     }
     return form.values(inputOf(name, { ...variable, ...inherited }), encoding?.(pieces.slice(0, index).join('')))
   })
-  if (columns.some((column) => column.length === 0)) return []
-  const rows = Math.max(...columns.map((column) => column.length))
-  return Array.from({ length: rows }, (_, row) =>
-    joined(columns.map((column) => (column[row] ?? column.at(-1)) as Word)),
-  )
+  return rowsOf(columns)
 }
 
 /** The variables or headers that have a value. */

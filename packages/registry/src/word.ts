@@ -37,3 +37,10 @@ export const textsOf = (words: Word[]): string[] => words.map(({ text }) => text
 
 /** Words for a person to judge, with nothing hidden. */
 export const quoted = (...words: Word[]): string => spelledOut(textsOf(words).join(' ').replaceAll(DOLLAR, '$$'))
+
+/** Joins the pieces of a template: no word if a piece has no value, and one for each value of a piece that has several. */
+export function rowsOf(columns: Word[][]): Word[] {
+  if (columns.some((column) => column.length === 0)) return []
+  const length = Math.max(...columns.map((column) => column.length))
+  return Array.from({ length }, (_, row) => joined(columns.map((column) => (column[row] ?? column.at(-1)) as Word)))
+}

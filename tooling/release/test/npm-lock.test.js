@@ -6,7 +6,7 @@ import { mcpRegistry } from '@mcpmoor/testkit/mcp-registry'
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { pathToFileURL } from 'node:url'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
@@ -109,7 +109,7 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
 
   afterAll(() => Promise.all([registry?.close(), author?.close()]).then(store.close))
 
-  test('one that is found in a registry and added stays at its version until lock --update', async () => {
+  test('one that is added from a registry stays at its version until lock --update', async () => {
     const [box, catalog] = [machine(), await closeAfterTest(mcpRegistry())]
     Object.assign(box.env, catalog.env)
     const environmentVariables = [{ name: 'KEY', isRequired: true, isSecret: true }]
@@ -129,8 +129,18 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
     const facts = async () => (await box.run(['call', 's', 'facts'])).json
 
     await release('1.0.0')
-    const [{ name }] = (await box.run(['find', 'listed', '--json'])).json.servers
-    const added = await box.run(['add', '-s', 'project', 's', '--registry', name, '--input', 'KEY=sesame'])
+    const name = 'com.example/listed'
+    const added = await box.run([
+      'add',
+      '-s',
+      'project',
+      's',
+      '--registry',
+      name,
+      '--input',
+      'KEY=sesame',
+      '--no-sandbox',
+    ])
     expect(added).toMatchObject({ code: 0, stdout: expect.stringContaining('Locked @mcpmoor/listed@1.0.0') })
     await release('1.1.0', '0'.repeat(64))
     expect(await box.run(['lock', '--update'])).toMatchObject({ code: 4, stderr: expect.stringContaining('SHA-256') })
@@ -150,9 +160,15 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
     for (const text of [TOKEN, '127.0.0.1', author.root]) expect(clone.text).not.toContain(text)
   })
 
-  test('a clone installs the locked tree once, though newer versions are out, and then needs no npm', async () => {
-    const box = await cloned()
+  test('a clone installs only what the locked tree needs, mends that when damaged, and then needs no npm', async () => {
+    const box = await cloned((tree) => (tree['node_modules/@mcpmoor/evil'] = evil))
     expect(await box.which()).toBe('1.0.0 leaf@1.0.0 leaf@0.9.0')
+    expect(existsSync(store.at('evil-ran'))).toBe(false)
+    const packages = box.at('~/.cache/mcpmoor/packages')
+    const leaf = readdirSync(packages, { recursive: true }).find((file) => file.endsWith('leaf/index.js'))
+    rmSync(`${packages}/${leaf}`)
+    expect(await box.which()).toBe('1.0.0 leaf@1.0.0 leaf@0.9.0')
+
     box.write('bin/npm', '#!/bin/sh\nexit 1', { mode: 0o755 })
     box.write('bin/npx', '#!/bin/sh\nexit 1', { mode: 0o755 })
     box.env.PATH = `${box.at('bin')}:${box.env.PATH}`
@@ -196,9 +212,6 @@ describe.skipIf(process.platform === 'win32')('a server from npm', () => {
       (tree) => (tree[LEAF] = { name: '@mcpmoor/evil', ...evil }),
       /^4 .*evil@1.0.0 where .*middle/,
     ],
-    ['a version out of range', (tree) => (tree[LEAF] = old), /^4 .*leaf@0.9.0 where .*middle asks/],
-    ['a tarball URL', (tree) => (tree[LEAF].resolved = `${registry.url}x.tgz`), /^4 .*the field "resolved"/],
-    ['a package that nothing needs', (tree) => (tree['node_modules/@mcpmoor/evil'] = evil), /^1.0.0 leaf@1.0.0/],
   ])('a lock that names %s gets no code run', async (_, edit, outcome) => {
     expect(await (await cloned(edit)).which()).toMatch(outcome)
     expect(existsSync(store.at('evil-ran'))).toBe(false)

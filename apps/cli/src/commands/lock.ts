@@ -6,13 +6,15 @@ import type { HostEvent } from '@mcpmoor/host'
 import { type Draft, draftLock, saveDrafts } from '@mcpmoor/host/lock'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { lockPlace } from '@mcpmoor/loader/internal'
-import { saveLocks } from '@mcpmoor/lock/edit'
+import { saveLocks, whileSavingEntries } from '@mcpmoor/lock/edit'
+import { entryDigest } from '@mcpmoor/lock/file'
 import { refusal } from '@mcpmoor/scopes'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import { hintOf, withHint } from '../display/remedy.ts'
+import { hintOf } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES, usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { warnOfClaudeCode } from '../lock/claude-code-warning.ts'
 import { changeLines, contentsOf, draftJson, unpinnedNote } from '../lock/lock-report.ts'
 import { staleLocks } from '../lock/stale-locks.ts'
 import { tell } from '../servers/command-host.ts'
@@ -32,6 +34,8 @@ type Outcome = { server: PlannedServer } & (
   | { status: 'failed'; error: McpmoorError; draft?: undefined }
 )
 
+const isAccepted = ({ status }: Outcome) => status === 'locked' || status === 'updated'
+
 export async function run(cli: Invocation): Promise<number> {
   const [flag, other] = (['check', 'update', 'remove'] as const).filter((name) => cli.flag(name))
   if (other) throw usage(`--${flag} and --${other} cannot be used together`)
@@ -43,15 +47,14 @@ export async function run(cli: Invocation): Promise<number> {
   const mode = flag ?? 'lock'
   const servers = named.length > 0 ? named : concerned(cli, plan, mode)
   const outcomes = await examineAll(cli, plan, servers, mode)
-  const accepted = outcomes.filter(({ status }) => status === 'locked' || status === 'updated')
-  const files = await saveDrafts(plan, accepted, { stores: (await openStore(cli))?.stores })
+  const files = await save(cli, plan, outcomes)
   const stale = named.length > 0 ? new Map<string, string[]>() : staleLocks(plan)
   for (const [file, names] of mode === 'update' ? stale : []) {
     await saveLocks({ file, shared: true }, new Map(names.map((name) => [name, undefined])))
     files.push(file)
   }
   const gone = [...stale.values()].flat()
-  const names = accepted.map(({ server }) => server.name)
+  const names = outcomes.filter(isAccepted).map(({ server }) => server.name)
   const agents = await updateAgents(cli, names)
   const differs = outcomes.some(({ status }) => status === 'differs' || status === 'not-locked')
   const ok = outcomes.every(({ status }) => status !== 'failed') && !differs && !(mode === 'check' && gone.length > 0)
@@ -80,11 +83,26 @@ export async function run(cli: Invocation): Promise<number> {
   return EXIT_CODES[first.code]
 }
 
-/** Claude Code reads the same entries, and knows nothing of their locks. */
-async function warnOfClaudeCode(cli: Invocation, names: string[]): Promise<void> {
-  for (const note of (await loadPlan(planOptions(cli))).diagnostics)
-    if (note.code === 'claude-code-direct' && names.includes(note.server ?? ''))
-      cli.out.warn(withHint(note.message, note))
+/** Saves the accepted locks. An `add` or a `remove` may have changed an entry meanwhile, and then has the last word. */
+async function save(cli: Invocation, plan: Plan, outcomes: Outcome[]): Promise<string[]> {
+  if (!outcomes.some(isAccepted)) return []
+  const { stores } = (await openStore(cli)) ?? {}
+  return whileSavingEntries(plan.folders.state, async () => {
+    const { servers } = await loadPlan(planOptions(cli))
+    const defined = servers.flatMap((server) => [server, ...server.shadows])
+    for (const [index, outcome] of outcomes.entries()) {
+      const { server } = outcome
+      const now = defined.find((it) => it.name === server.name && it.scope === server.scope && it.file === server.file)
+      if (!isAccepted(outcome) || (now && entryDigest(now) === entryDigest(server))) continue
+      const message = `the entry of "${server.name}" has changed meanwhile, so its lock was not saved`
+      outcomes[index] = {
+        server,
+        status: 'failed',
+        error: new McpmoorError('not-saved', message, { hint: 'try again' }),
+      }
+    }
+    return saveDrafts(plan, outcomes.filter(isAccepted), { stores })
+  })
 }
 
 async function configured(cli: Invocation, plan: Plan, name: string): Promise<PlannedServer> {

@@ -2,10 +2,10 @@ import { checkName } from '@mcpmoor/config'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { type AddRequest, addServer, loadPlan, variablesOf, type WritableScope } from '@mcpmoor/loader'
 import { type Draft, type Input, sourceRecipe } from '@mcpmoor/registry'
-import { withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
+import { warnOfClaudeCode } from '../lock/claude-code-warning.ts'
 import { forgetLock } from '../lock/forget-lock.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { reportAdded } from '../servers/save-server.ts'
@@ -115,10 +115,7 @@ async function install(cli: Invocation, asked: Asked, offer: Offer, prepared: Aw
     })
     await deleteLeftovers(cli, asked.name)
   })
-  if (entry.type !== 'stdio' || confined) return
-  // Claude Code can start an entry that has no sandbox, and knows nothing of its lock.
-  for (const note of (await loadPlan(planOptions(cli))).diagnostics)
-    if (note.code === 'claude-code-direct' && note.server === asked.name) cli.out.warn(withHint(note.message, note))
+  if (entry.type === 'stdio' && !confined) await warnOfClaudeCode(cli, [asked.name])
 }
 
 /** Shows each risk in full, and goes on only if the user agrees. */

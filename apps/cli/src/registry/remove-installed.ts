@@ -31,10 +31,12 @@ export function removeInstalled(cli: Invocation, gone: Definition): Promise<stri
     const data = dataFolder(plan, gone)
     const hasData = existsSync(data) && holdsFile(data)
     if (!hasData) rmSync(data, { recursive: true, force: true })
+    const installs = pin ? uninstall(plan, pin) : []
+    const kept = [...(hasData ? [data] : []), ...installs.flatMap(({ saved }) => saved ?? [])]
     return [
       ...deleted,
-      ...(pin ? uninstall(plan, pin) : []).map((folder) => `Deleted its packages: ${folder}`),
-      ...(hasData ? [`Kept what it saved: ${data}`] : []),
+      ...installs.map(({ folder }) => `Deleted its packages: ${folder}`),
+      ...kept.map((folder) => `Kept what it saved: ${folder}`),
     ]
   })
 }

@@ -45,7 +45,7 @@ export async function draftLock(plan: Plan, server: PlannedServer, options: Draf
 
   const candidate = { ...server, lock: lockOf(file, { ...before, package: locked }) }
   // An install is not held to the time that a server has to start.
-  await pinLaunch(plan, candidate, launch, pinning).catch(withName(name))
+  await pinLaunch(plan, candidate, launch, { ...pinning, check: 'contents' }).catch(withName(name))
   let failure: McpmoorError | undefined
   const atStart = await surveyServer(plan, candidate, options).catch((error: unknown) => {
     if (!mayFail || !(error instanceof McpmoorError) || signal?.aborted) throw error

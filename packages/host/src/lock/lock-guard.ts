@@ -6,6 +6,7 @@ import {
   type Kind,
   masker,
   pinLaunch,
+  type PinOptions,
   readRecord,
   visible,
 } from '@mcpmoor/lock'
@@ -53,7 +54,8 @@ export class LockGuard {
   readonly #reviews = new Map<Kind, Review>()
   /** What the connection listed first. */
   readonly #first = new Map<Kind, Set<string>>()
-  readonly #sightings: SightingsFile | undefined
+  readonly #sightings: SightingsFile
+  #starting = false
   #server: LockedServer
   #judge: ReturnType<typeof judgeBy>
 
@@ -62,7 +64,7 @@ export class LockGuard {
     this.#runtime = runtime
     this.#secrets = secrets
     this.#judge = judgeBy(readRecord(server.lock.text))
-    this.#sightings = runtime.options.live ? new SightingsFile(runtime.plan, server.lock, server.name) : undefined
+    this.#sightings = new SightingsFile(runtime.plan, server.lock.file, server.name)
     guards.set(server.lock, this)
   }
 
@@ -78,21 +80,25 @@ export class LockGuard {
     return { instructions: of('instructions'), tools: of('tools'), prompts: of('prompts') }
   }
 
-  /** Installs the package, if that is still to do. */
+  /** Installs the package, unless it is there and whole. */
   async install(): Promise<void> {
     const { plan, options } = this.#runtime
     const launch = await launchOf(plan, this.#server, options.stores)
     for (const secret of launch.secrets) this.#secrets.add(secret)
-    await this.pin(launch)
+    // A start that failed may have met a damaged file.
+    const check = this.#starting ? 'contents' : 'names'
+    this.#starting = true
+    await this.pin(launch, check)
   }
 
-  pin(launch: Launch): Promise<Launch> {
+  pin(launch: Launch, check?: PinOptions['check']): Promise<Launch> {
     const options = pinOptions(this.#runtime.plan, launch, this.#stop.signal)
-    return pinLaunch(this.#runtime.plan, this.#server, launch, options)
+    return pinLaunch(this.#runtime.plan, this.#server, launch, { ...options, check })
   }
 
   /** Begins with a new connection, and takes instructions that are held out of its `details`. */
   connected(details: ServerDetails): void {
+    this.#starting = false
     this.#first.clear()
     const given = details.instructions?.trim() ? [RawJson.from(details.instructions)] : []
     if (this.passed('instructions', given).length < given.length) delete details.instructions
@@ -138,7 +144,7 @@ export class LockGuard {
 
   async close(): Promise<void> {
     this.#stop.abort()
-    await this.#sightings?.close()
+    await this.#sightings.close()
   }
 
   #judged(kind: Kind): Judged[] {
@@ -154,7 +160,8 @@ export class LockGuard {
   }
 
   #note(): void {
-    this.#sightings?.save(
+    this.#sightings.save(
+      this.#server.lock,
       KINDS.flatMap((kind) =>
         this.#judged(kind).flatMap(({ change, definition }) =>
           change ? { kind, definition, late: !this.#first.get(kind)?.has(definition) } : [],

@@ -22,7 +22,7 @@ export async function saveDrafts(
     const { file, shared } = lockPlace(server, plan.folders)
     byFile.set(file, { shared, changes: new Map(byFile.get(file)?.changes).set(server.name, draft?.lock) })
   }
-  for (const [file, { shared, changes }] of byFile) await saveLocks({ file, shared }, changes)
+  // A running host reads how far a tool is trusted when it sees the new lock, so that is written last.
   for (const { server, draft } of drafts) {
     if (!server.lock || !draft) continue
     const shown = new Set(draft.changes.flatMap(({ kind, name }) => (kind === 'tools' ? name : [])))
@@ -36,5 +36,6 @@ export async function saveDrafts(
       stores,
     )
   }
+  for (const [file, { shared, changes }] of byFile) await saveLocks({ file, shared }, changes)
   return [...byFile.keys()]
 }

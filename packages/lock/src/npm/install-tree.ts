@@ -1,4 +1,4 @@
-import { existsSync, linkSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, linkSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { systemCode } from '@mcpmoor/diagnostics'
 import { isInside, realPath } from '@mcpmoor/store/internal'
@@ -6,12 +6,12 @@ import { nameIn } from '../pin-summary.ts'
 import { folderName, parentOf, type Tree, type TreeNode } from '../record.ts'
 import { mismatch, type Target } from '../target.ts'
 import { checkTop, neededPlaces } from './check-tree.ts'
-import { folderIn, installedFolder, MARKER_FORMAT, markerOf } from './installed.ts'
+import { installedFolder, MARKER_FORMAT, markerOf, readMarker } from './installed.ts'
+import { inventoryFile, writeInventory } from './inventory.ts'
 import { dependenciesOf, readManifest, tableOf } from './manifest.ts'
 import { newFolder, NO_SCRIPTS, npmFailure, npmJob, runNpm } from './run-npm.ts'
-
-/** A folder that is not whole after this long was left by an install that was killed. */
-const ABANDONED_MS = 24 * 60 * 60_000
+import { bringSavedData } from './saved-data.ts'
+import { uninstall } from './uninstall.ts'
 
 export interface PinnedTree {
   pin: string
@@ -19,6 +19,8 @@ export interface PinnedTree {
   tree: Tree
   /** Whether npm chose the tree just now. Otherwise it may be a stranger's. */
   resolved?: boolean
+  /** The folder of an install that is to be replaced. */
+  damaged?: string
 }
 
 const remove = (...parts: string[]) => rmSync(path.join(...parts), { recursive: true, force: true })
@@ -109,34 +111,27 @@ async function runScripts(target: Target, folder: string, tree: Tree, places: st
 }
 
 /** Says that `folder` is whole, unless another process was first. It gives the folder that counts. */
-function publish(marker: string, folder: string): string {
+function publish(marker: string, folder: string, { pin, damaged }: PinnedTree): string {
   const draft = `${folder}.marker`
-  writeJson(draft, { version: MARKER_FORMAT, folder: path.basename(folder) })
+  writeJson(draft, { version: MARKER_FORMAT, pin, folder: path.basename(folder) })
   try {
-    if (existsSync(marker) && !folderIn(marker)) rmSync(marker, { force: true })
+    if (existsSync(marker) && [undefined, damaged].includes(readMarker(marker)?.folder)) rmSync(marker, { force: true })
     linkSync(draft, marker)
   } catch (error) {
     if (systemCode(error) !== 'EEXIST') throw error
   } finally {
     rmSync(draft)
   }
-  return folderIn(marker) ?? folder
+  return readMarker(marker)?.folder ?? folder
 }
 
-function removeAbandoned(packages: string): void {
-  const paths = readdirSync(packages).map((name) => path.join(packages, name))
-  const whole = new Set(paths.flatMap((file) => (file.endsWith('.json') ? [file, folderIn(file)] : [])))
-  const isOld = (file: string) => Date.now() - Number(statSync(file, { throwIfNoEntry: false })?.mtimeMs) > ABANDONED_MS
-  for (const file of paths) if (!whole.has(file) && path.basename(file).startsWith('npm-') && isOld(file)) remove(file)
-}
-
-async function install(target: Target, { pin, requested, tree: whole, resolved }: PinnedTree): Promise<string> {
+async function install(target: Target, pinned: PinnedTree): Promise<string> {
+  const { pin, requested, tree: whole, resolved } = pinned
   checkTop(target, requested, whole)
   const tree = forThisPlatform(whole)
   const folder = newFolder(target)
   let published: string | undefined
   try {
-    removeAbandoned(path.dirname(folder))
     const dependencies = Object.fromEntries(requested.map((spec) => [nameIn(spec), '*']))
     writeJson(path.join(folder, 'package.json'), { private: true })
     const urls = await tarballUrls(target, folder, whole)
@@ -148,9 +143,17 @@ async function install(target: Target, { pin, requested, tree: whole, resolved }
     await runNpm(target, folder, ['rebuild', ...NO_SCRIPTS])
     const scripted = [...needed].filter((place) => hasInstallScript(path.join(folder, place)))
     if (scripted.length > 0) await runScripts(target, folder, tree, scripted)
-    return (published = publish(markerOf(target, pin, scripted.length > 0), folder))
+    writeInventory(folder)
+    bringSavedData(target, folder, requested)
+    published = publish(markerOf(target, pin, scripted.length > 0), folder, pinned)
+    try {
+      uninstall(target.plan)
+    } catch {
+      // What cannot be deleted now goes with the next install.
+    }
+    return published
   } finally {
-    if (published !== folder) remove(folder)
+    if (published !== folder) for (const made of [folder, inventoryFile(folder)]) remove(made)
   }
 }
 
@@ -159,8 +162,11 @@ const running = new Map<string, Promise<unknown>>()
 
 /** Installs exactly a locked tree, unless that was done before, and gives its folder. */
 export function installTree(target: Target, pinned: PinnedTree): Promise<string> {
-  const { pin } = pinned
-  const done = Promise.resolve(running.get(pin)).then(() => installedFolder(target, pin) ?? install(target, pinned))
+  const { pin, damaged } = pinned
+  const done = Promise.resolve(running.get(pin)).then(() => {
+    const found = installedFolder(target, pin)
+    return found && found !== damaged ? found : install(target, pinned)
+  })
   running.set(
     pin,
     done.catch(() => {}),

@@ -8,8 +8,6 @@ export type PackageRequest =
   NpmRequest | PythonRequest | ImageRequest | { type: LockedPackage['type']; requested: string[]; problem: string }
 
 export interface CommandLine {
-  /** The words that start the runner, such as `cmd /c` or `env A=1`. */
-  wrapper: string[]
   /** What `env` sets. */
   variables: Record<string, string>
   runner: string
@@ -27,9 +25,10 @@ const RUNNERS: [words: string, read: (args: string[], runner: string) => Package
 /** Finds a runner that is started in a way that we cannot take apart, as inside `sh -c`. */
 const HIDDEN = /(?:^|[\s/\\;&|("'])(?:(npx|pnpx|bunx|dlx)|(uvx|pipx)|(?:docker|podman) run)(?:\.\w+)?(?=\s)/
 
-export const programName = (command: string): string =>
+const programName = (command: string): string =>
   (command.split(/[\\/]/).at(-1) ?? '').toLowerCase().replace(/\.(?:exe|cmd|bat)$/, '')
 
+/** How many words start the runner, as `cmd /c` or `env A=1` do. */
 function wrapperLength([command = '', ...args]: string[]): number {
   const program = programName(command)
   if (program !== 'cmd' && program !== 'env') return 0
@@ -44,7 +43,7 @@ export function readCommandLine(command: string, args: string[]): CommandLine | 
   const [runner = '', ...rest] = words.slice(wrapper.length)
   const assignments = wrapper.slice(1).filter((word) => word.includes('='))
   const variables = Object.fromEntries(assignments.map((word) => word.split(/=(.*)/s, 2) as [string, string]))
-  const found = (request: PackageRequest) => ({ wrapper, variables, runner, request })
+  const found = (request: PackageRequest) => ({ variables, runner, request })
   const program = programName(runner)
 
   for (const [name, read] of RUNNERS) {

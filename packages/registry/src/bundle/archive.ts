@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { createWriteStream, existsSync } from 'node:fs'
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises'
+import { createWriteStream, existsSync, lstatSync } from 'node:fs'
+import { mkdir, readdir, readFile, rename, rm, stat } from 'node:fs/promises'
 import path from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
@@ -14,7 +14,9 @@ import { unusable } from '../shape.ts'
 const MB = 2 ** 20
 export const MAX_ARCHIVE_BYTES = 512 * MB
 const MAX_UNPACKED_BYTES = 1024 * MB
+/** Folders count too, since one long name can make hundreds. */
 const MAX_FILES = 100_000
+const [MAX_PATH_BYTES, MAX_NAME_BYTES] = [1024, 255]
 /** Code and data shrink some five times. An archive that is small unpacked may shrink as much as it likes. */
 const MAX_RATIO = 100
 const SMALL_BYTES = 32 * MB
@@ -32,7 +34,7 @@ export interface Archive {
   /** The paths of its files, with `/` between folders. */
   files: string[]
   read(file: string, maxBytes: number): Promise<Buffer>
-  /** Makes `folder`, whole or not at all. One that exists is left alone. */
+  /** Makes `folder`, whole or not at all. In one that exists, it restores the files that are gone or have changed. */
   unpack(folder: string, options?: { executable?: string[]; signal?: AbortSignal }): Promise<void>
 }
 
@@ -53,6 +55,7 @@ async function listFiles(zip: ZipFile, archiveBytes: number, what: string): Prom
   const tooLarge = (why: string) => new McpmoorError('limit-exceeded', `${what} is too large: ${why}`)
   if (zip.entryCount > MAX_FILES) throw tooLarge(`it holds more than ${MAX_FILES} files`)
   const files = new Map<string, Entry>()
+  const folders = new Set(['.'])
   let size = 0
   for await (const entry of zip.eachEntry()) {
     const name = path.posix.normalize(entry.fileName)
@@ -62,9 +65,14 @@ async function listFiles(zip: ZipFile, archiveBytes: number, what: string): Prom
     if (name.endsWith('/') || type === FOLDER) continue
     if (name === '.' || /\p{Cc}/u.test(name) || (process.platform === 'win32' && ODD_ON_WINDOWS.test(name)))
       throw refuse('is no name for a file')
+    const isLong = (text: string, limit: number) => Buffer.byteLength(text) > limit
+    if (isLong(name, MAX_PATH_BYTES) || name.split('/').some((part) => isLong(part, MAX_NAME_BYTES)))
+      throw refuse('has too long a name')
     if (files.has(name)) throw refuse('is in it twice')
     if (!entry.canDecodeFileData()) throw refuse('is encrypted, or compressed in an unusual way')
     files.set(name, entry)
+    for (let above = name; !folders.has((above = path.posix.dirname(above)));) folders.add(above)
+    if (files.size + folders.size > MAX_FILES) throw tooLarge(`it holds more than ${MAX_FILES} files and folders`)
     size += entry.uncompressedSize
     if (size > MAX_UNPACKED_BYTES) throw tooLarge(`it unpacks to more than ${MAX_UNPACKED_BYTES / MB} MB`)
     if (size > Math.max(SMALL_BYTES, archiveBytes * MAX_RATIO))
@@ -80,6 +88,24 @@ async function* contentOf(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
     yield chunk
   }
   if (checksum !== entry.crc32) throw new Error(`${entry.fileName} is damaged`)
+}
+
+/** Clears the places of the files in `folder` that are not as in the archive, and gives those. No link is followed. */
+async function clearDamaged(folder: string, files: Map<string, Entry>): Promise<[string, Entry][]> {
+  const cleared: [string, Entry][] = []
+  for (const [name, entry] of files) {
+    let [place, found] = [folder, lstatSync(folder, { throwIfNoEntry: false })]
+    const parts = name.split('/')
+    while (parts.length > 0 && (place === folder || found?.isDirectory())) {
+      place = path.join(place, parts.shift() ?? '')
+      found = lstatSync(place, { throwIfNoEntry: false })
+    }
+    const fits = parts.length === 0 && found?.isFile() && found.size === entry.uncompressedSize
+    if (fits && (found?.size === 0 || crc32(await readFile(place)) === entry.crc32)) continue
+    await rm(place, { recursive: true, force: true })
+    cleared.push([name, entry])
+  }
+  return cleared
 }
 
 async function deleteAbandoned(parent: string): Promise<void> {
@@ -101,8 +127,7 @@ export async function openArchive(bytes: Buffer, what: string): Promise<Archive>
   })
   const files = await listFiles(zip, bytes.length, what).catch(damaged)
 
-  async function fill(folder: string, executable: string[], signal?: AbortSignal) {
-    const queue = [...files]
+  async function fill(folder: string, queue: [string, Entry][], executable: string[], signal?: AbortSignal) {
     async function writeNext(): Promise<void> {
       for (let next; (next = queue.pop());) {
         signal?.throwIfAborted()
@@ -127,17 +152,18 @@ export async function openArchive(bytes: Buffer, what: string): Promise<Archive>
       return buffer(contentOf(zip, entry)).catch(damaged)
     },
     async unpack(folder, { executable = [], signal } = {}) {
-      if (existsSync(folder)) return
+      const exists = existsSync(folder)
       const partial = path.join(path.dirname(folder), PARTIAL + randomUUID())
       try {
+        if (exists) return await fill(folder, await clearDamaged(folder, files), executable, signal)
         makeFolder(partial, 0o700)
         await deleteAbandoned(path.dirname(folder))
-        await fill(partial, executable, signal)
+        await fill(partial, [...files], executable, signal)
         await rename(partial, folder)
       } catch (error) {
         if (signal?.aborted) throw new McpmoorError('cancelled', 'cancelled')
         // Another process has unpacked the same archive meanwhile.
-        if (existsSync(folder)) return
+        if (!exists && existsSync(folder)) return
         const code = systemCode(error) ?? ''
         if (/^(EEXIST|ENOTDIR|EISDIR)$/.test(code) && existsSync(partial))
           throw unusable(what, 'two of its files have the same place')

@@ -4,7 +4,7 @@ import type { Input } from '../inputs.ts'
 import type { Form } from '../recipe.ts'
 import { unusable } from '../shape.ts'
 import { environment } from '../variables.ts'
-import { GIVEN, joined, literal, quoted, textsOf, type Word } from '../word.ts'
+import { GIVEN, joined, literal, quoted, rowsOf, textsOf, type Word } from '../word.ts'
 import type { Manifest } from './manifest.ts'
 
 const RUNTIME = /^(node|bun|deno|python[\d.]*|py|uv|java|dotnet|ruby)(\.exe)?$/
@@ -60,9 +60,7 @@ function substitution(form: Form, { user_config: options = {} }: Manifest, { fol
       const input = inputOf(piece)
       return input ? form.values(input) : [literal(plain(piece))]
     })
-    if (columns.some((column) => column.length === 0)) return []
-    const rows = Math.max(...columns.map((column) => column.length))
-    return Array.from({ length: rows }, (_, row) => joined(columns.map((one) => (one[row] ?? one.at(-1)) as Word)))
+    return rowsOf(columns)
   }
 }
 

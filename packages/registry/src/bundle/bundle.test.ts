@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync, truncateSync } from 'node:fs'
+import { existsSync, readdirSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs'
 import path from 'node:path'
 import { expand } from '@mcpmoor/env'
 import { needsPosix, sandbox } from '@mcpmoor/testkit'
@@ -66,6 +66,12 @@ test.each([
   ['a wrong checksum', () => withFiles({ name: 'x', content: 'a', checksum: 1 }), 'x is damaged'],
   ['over 1 GB', () => withFiles({ name: 'x', size: 2 ** 31 }), 'more than 1024 MB'],
   ['a bomb', () => withFiles({ name: 'x', size: 2 ** 27 }), '100 times its size'],
+  ['too long a name', () => withFiles({ name: 'é'.repeat(128) }), 'too long a name'],
+  [
+    'a few names that make very many folders',
+    () => withFiles(...Array.from({ length: 250 }, (_, at) => ({ name: `${at}${'/d'.repeat(450)}` }))),
+    '100000 files and folders',
+  ],
   ['half of its bytes', () => bundle().subarray(0, 400), 'no ZIP archive'],
   ['no manifest', () => zip([{ name: 'notes/manifest.json' }]), 'no manifest.json at its top'],
   ['a broken manifest', () => zip([{ name: 'manifest.json', content: '{' }]), 'no JSON'],
@@ -110,4 +116,16 @@ test('two that unpack at once leave one whole folder', async () => {
     ['notes'],
     ['index.js'],
   ])
+})
+
+test('unpacking again restores what is damaged, keeps what was saved, and writes through no link', async () => {
+  needsPosix('links')
+  const bytes = withFiles(...['gone', 'changed', 'lib/a'].map((name) => ({ name, content: 'good' })))
+  const { box, folder } = await install(bytes)
+  for (const name of ['gone', 'lib']) rmSync(`${folder}/${name}`, { recursive: true })
+  for (const name of [`${folder}/changed`, `${folder}/saved`, '~/a']) box.write(name, 'mine')
+  symlinkSync(box.home, `${folder}/lib`)
+  await install(bytes, {}, box)
+  const names = ['gone', 'changed', 'lib/a', 'saved'].map((name) => `${folder}/${name}`)
+  expect([...names, '~/a'].map((name) => box.read(name))).toEqual(['good', 'good', 'good', 'mine', 'mine'])
 })

@@ -21,7 +21,7 @@ export interface Bundle {
   has: (relative: string) => boolean
   /** How to make the entry that starts it from `folder`. */
   recipe(place: { folder: string; home: string }): Recipe
-  /** Makes `folder`, whole or not at all. One that exists is left alone. */
+  /** Makes `folder`, whole or not at all. In one that exists, it restores the files that are gone or have changed. */
   unpack(folder: string, signal?: AbortSignal): Promise<void>
 }
 

@@ -26,7 +26,7 @@ function prepare(stage, cli) {
   for (const name of ['locked', 'sandboxed']) stage.run([cli, 'lock', name])
 
   const packages = stage.at('~/mcpmoor/cache/packages')
-  const installed = readdirSync(packages).find((name) => name.startsWith('npm-'))
+  const installed = readdirSync(packages).find((name) => /^npm-\w+$/.test(name))
   const node = { command: 'node', args: [`${packages}/${installed}/node_modules/${PACKAGE}/dist/index.js`] }
   configure({ ...servers, node })
   stage.run([cli, 'approve', 'node'])
