@@ -130,7 +130,7 @@ export function openAuditLog(file: string, { payloads, warn }: AuditOptions = {}
     const isScript = method === 'tools/call' && name === 'run_script'
     const trace = direction === 'inbound' && !isScript ? observed.trace : undefined
     if (trace) unanswered.add(trace)
-    else if (observed.trace) unanswered.delete(observed.trace)
+    else if (observed.trace) unanswered.delete(observed.parentTrace ?? observed.trace)
     return {
       end(outcome) {
         if (trace && !unanswered.has(trace)) return

@@ -9,6 +9,8 @@ export interface Observed extends Operation {
   client: ClientDetails | undefined
   /** For an operation of a gateway, the very object that an observer gave for the inbound request. */
   trace: Trace | undefined
+  /** What `trace` was before an earlier observer gave this operation one of its own. */
+  parentTrace?: Trace
   /** The JSON-RPC id of an inbound request. */
   id?: string
   /** The other side, as far as it is known. A URL is as the entry has it, and may hold a secret. */
@@ -38,7 +40,9 @@ export function observe(observers: Observer[], observed: Observed): Observation 
     for (const observer of observers) {
       const observation = observer(observed)
       if (observation) observations.push(observation)
-      if (observation?.trace) observed.trace = trace = observation.trace
+      if (!observation?.trace) continue
+      observed.parentTrace ??= observed.trace
+      observed.trace = trace = observation.trace
     }
   } catch (error) {
     end({ error })
