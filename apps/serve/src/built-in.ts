@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import type { HostOptions, Plan } from '@mcpmoor/host'
-import { rootUris, variablesOf } from '@mcpmoor/loader'
+import { changePlan, rootUris, variablesOf } from '@mcpmoor/loader'
 import {
   type ElicitResult,
   errorText,
@@ -39,9 +39,9 @@ export function builtInServers(
     const fromClient = current().roots.map(({ uri }) => uri)
     return rootUris(current().plan, undefined, fromClient).map((uri) => fileURLToPath(uri))
   }
-  async function load(): Promise<WorkspaceServer> {
+  async function load(user?: string): Promise<WorkspaceServer> {
     const { workspaceServer } = await import('@mcpmoor/workspace-server')
-    const { restrictionsOf } = await import('./workspace-restrictions.ts')
+    const { restrictionsOf, usersShell } = await import('./workspace-restrictions.ts')
     const known = new WeakMap<Plan, Restrictions>()
     function restrictions(): Restrictions {
       const { plan: latest } = current()
@@ -49,9 +49,23 @@ export function builtInServers(
       known.set(latest, found)
       return found
     }
-    return workspaceServer({ files, shell, roots, restrictions, env: variablesOf(plan) })
+    const forUser = user && usersShell(() => changePlan(current().plan, { user }))
+    const server = workspaceServer({ files, shell, roots, restrictions, env: variablesOf(plan), ...forUser })
+    return {
+      get tools() {
+        return server.tools
+      },
+      call(...call) {
+        const { rulesUnknown } = current().plan
+        const text = `The workspace tools are blocked: ${rulesUnknown}`
+        return rulesUnknown
+          ? Promise.resolve({ content: [{ type: 'text', text }], isError: true })
+          : server.call(...call)
+      },
+    }
   }
-  return { workspace: builtIn(load) }
+  const forUser: Open['forUser'] = (events, user) => builtIn(() => load(user))(events)
+  return { workspace: Object.assign(builtIn(load), { forUser }) }
 }
 
 /** The workspace tools as a server in this process, so that their calls take the same path as any other. */

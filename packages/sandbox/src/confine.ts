@@ -36,7 +36,7 @@ export interface Confinement extends Partial<
 }
 
 /** The paths that a command line and its variables may name. */
-function namedPaths({ args, env, ownEnv = {}, cwd }: Command): string[] {
+export function namedPaths({ args, env, ownEnv = {}, cwd }: Command): string[] {
   const certificates = Object.keys(env)
     .filter(isNetworkSetting)
     .map((name) => env[name] ?? '')

@@ -25,7 +25,7 @@ export function findProgram(name: string, searchPath = ''): string | undefined {
 }
 
 /** `~/.npmrc` is hidden for its tokens, and `npx` must still ask the registries that it names. */
-function npmRegistries(userHome: string, env: Env): Record<string, string> {
+export function npmRegistries(userHome: string, env: Env): Record<string, string> {
   const lines = textOf(path.join(userHome, '.npmrc')).matchAll(
     /^\s*((?:@[\w.-]+:)?registry)\s*=\s*"?(https?:\/\/[^\s"@$]+)"?\s*$/gm,
   )

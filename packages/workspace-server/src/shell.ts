@@ -31,13 +31,20 @@ export const shell = defineTool(
       timeout: count(`In milliseconds; ${DEFAULT_TIMEOUT_MS} by default.`, 1, MAX_TIMEOUT_MS),
     },
   },
-  async ({ command, cwd: given, timeout = DEFAULT_TIMEOUT_MS }, { access, env, clock, signal }) => {
+  async ({ command, cwd: given, timeout = DEFAULT_TIMEOUT_MS }, { access, env, launcher, clock, signal }) => {
     const cwd = await access.toRun(command, given)
     if (!(await stat(cwd)).isDirectory()) invalidArguments(`${cwd} is not a folder`)
+    const [program, ...words] = (await launcher?.()) ?? []
     signal.throwIfAborted()
     const passed = Object.entries(env).filter(([name]) => !OWN_SECRETS.includes(name.toUpperCase()))
     const options = treeOptions(Object.fromEntries(passed))
-    const child = spawn(command, { ...options, shell: true, cwd, stdio: ['ignore', 'pipe', 'pipe'] })
+    const args = program ? [...words, '/bin/sh', '-c', command] : []
+    const child = spawn(program ?? command, args, {
+      ...options,
+      shell: !program,
+      cwd,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    })
     const tree = watchTree(child, options)
     const output = boundedOutput()
     const pipes = [child.stdout, child.stderr]

@@ -18,6 +18,10 @@ export interface WorkspaceOptions {
   shell?: boolean
   /** Says where the home and the credential stores are. The shell's commands get it, less mcpmoor's own secrets. */
   env: Env
+  /** Is asked before each command of the shell. It gives a program, with arguments, that starts `sh`. */
+  launcher?: () => Promise<string[]>
+  /** The environment of the shell's commands, if that is not `env`. */
+  shellEnv?: Env
   clock?: Clock
 }
 
@@ -55,7 +59,7 @@ function shown(args: object): string {
 }
 
 export function workspaceServer(options: WorkspaceOptions): WorkspaceServer {
-  const { env, clock = systemClock, files = true } = options
+  const { env, shellEnv = env, launcher, clock = systemClock, files = true } = options
   const offered = [...(files ? [read, write, edit, list, glob, grep] : []), ...(options.shell ? [shell] : [])]
   const accessNow = (confirm?: Confirm) => new Access(options.roots(), env, options.restrictions?.() ?? {}, confirm)
   return {
@@ -70,7 +74,7 @@ export function workspaceServer(options: WorkspaceOptions): WorkspaceServer {
         const access = accessNow(
           confirm && ((why) => confirm(`Run the tool "${name}" of "workspace"? ${why}\n${shown(args)}`)),
         )
-        const result = await tool.run(args, { access, env, clock, signal })
+        const result = await tool.run(args, { access, env: shellEnv, launcher, clock, signal })
         return typeof result === 'string' ? { content: [{ type: 'text', text: result }] } : result
       } catch (cause) {
         if (signal.aborted) throw new McpmoorError('cancelled', `${name} was cancelled`, { server: 'workspace', cause })

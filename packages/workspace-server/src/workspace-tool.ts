@@ -8,6 +8,7 @@ import { type Access, invalidArguments } from './access.ts'
 export interface CallContext {
   access: Access
   env: Env
+  launcher?: () => Promise<string[]>
   clock: Clock
   signal: AbortSignal
 }

@@ -25,9 +25,15 @@ export function planFiles(plan: Plan): { secrets: string[]; configuration: strin
   const needs = servers.map((server) => needsOf(plan, server))
   const env = { CLAUDE_PROJECT_DIR: top }
   return {
-    secrets: [state, cache, ...needs.flatMap(({ secrets }) => secrets.flatMap((file) => file ?? []))],
+    secrets: [
+      state,
+      cache,
+      ...(plan.privateFiles ?? []),
+      ...needs.flatMap(({ secrets }) => secrets.flatMap((file) => file ?? [])),
+    ],
     configuration: [
       ...plan.inputs,
+      ...(plan.privateFiles ?? []),
       state,
       cache,
       ...servers.flatMap(({ plugin }) => (plugin ? [path.join(plugin.root, 'hooks'), plugin.data] : [])),
