@@ -1,4 +1,11 @@
-import { isPersonal, type Launch, type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
+import {
+  isPersonal,
+  type Launch,
+  type Plan,
+  type PlannedServer,
+  resolveLaunch,
+  type StdioLaunch,
+} from '@mcpmoor/scopes'
 import type { TokenSource } from '@mcpmoor/transports/remote'
 import { openStdio } from '@mcpmoor/transports/stdio'
 import type { HostStores } from '../api.ts'
@@ -38,9 +45,10 @@ export async function transportFactory(
   for (const secret of expanded.secrets) secrets.add(secret)
   const launch = lock ? await lock.pin(expanded) : expanded
   if (launch.type === 'stdio') {
-    const target = { ...launch, env: { ...launch.env, ...options.childEnv } }
-    if (target.sandbox) return (await import('./sandboxed.ts')).sandboxedFactory(server, target, runtime)
-    return { open: (events) => openStdio(target, events), retries: false }
+    const factory = await programFactory(server, { ...launch, env: { ...launch.env, ...options.childEnv } }, runtime)
+    return server.entry.shared && options.users
+      ? (await import('./shared-output.ts')).withoutLastOutput(factory)
+      : factory
   }
   const [{ openRemote }, http, credentials] = await Promise.all([
     import('@mcpmoor/transports/remote'),
@@ -58,6 +66,14 @@ export async function transportFactory(
     retries: launch.type !== 'ws',
     extensions: tokens && (await credentials.isMachine(launch)) ? { [CLIENT_CREDENTIALS]: {} } : undefined,
   }
+}
+
+async function programFactory(server: PlannedServer, launch: StdioLaunch, runtime: Runtime): Promise<TransportFactory> {
+  if (launch.sandbox) return (await import('./sandboxed.ts')).sandboxedFactory(server, launch, runtime)
+  const { entry } = server
+  const hides = isPersonal(runtime.plan, server) && entry.type === 'stdio' && entry.sandbox !== false
+  const target = hides ? await (await import('./hidden-files.ts')).withFilesHidden(server, launch, runtime) : launch
+  return { open: (events) => openStdio(target, events), retries: false }
 }
 
 function rememberIn(secrets: Set<string>): (secret: string) => void {
