@@ -35,7 +35,8 @@ test('when a replica is killed, its calls fail once and are not run again, and i
   const { box, serve } = await withValkey()
   const far = await remoteServer()
   box.configure({ far: far.entry })
-  const [doomed, other] = await Promise.all([serve(), serve('--replica-address', 'localhost')])
+  const audit = box.at('audit.jsonl')
+  const [doomed, other] = await Promise.all([serve(), serve('--replica-address', 'localhost', '--audit', audit)])
   expect(other.token).toBe(doomed.token)
 
   const [direct, forwarded] = [{ replica: doomed }, { replica: other }]
@@ -54,6 +55,16 @@ test('when a replica is killed, its calls fail once and are not run again, and i
   for (const message of await Promise.all(calls)) expect(message).toMatch(LOST)
   for (const client of clients) expect(textOf(await client.call('far__echo', { text: 'on' }))).toBe('on')
   expect(sleeps(far)).toBe(5)
+  const lines = () => box.read(audit).trim().split('\n').map(JSON.parse)
+  const lost = () => lines().filter(({ code }) => code === 'connection-failed')
+  // Of a call that was not forwarded, the other replica hears only when its client resumes the stream.
+  await expect
+    .poll(() =>
+      lost()
+        .map(({ tool, client }) => tool ?? client)
+        .sort(),
+    )
+    .toEqual(['far__sleep', 'far__sleep', 'far__sleep', 'test', 'test'])
 })
 
 test('a frozen replica loses its users when its lease ends, and once it thaws it runs nothing of theirs', async () => {

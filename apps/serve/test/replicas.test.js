@@ -1,4 +1,6 @@
 import { once } from 'node:events'
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { connect as connectTls } from 'node:tls'
 import { loadPlan } from '@mcpmoor/host/plan'
 import { openValkeyStore } from '@mcpmoor/store-valkey'
@@ -21,13 +23,14 @@ async function cluster(count, servers, { settings, ...options } = {}) {
   box.configure(servers)
   if (settings) box.write('~/.claude/settings.json', settings)
   const plan = await loadPlan({ cwd: box.project, env: { ...box.env, ...NO_SEARCH } })
+  const warnings = []
   const start = async () => {
-    const store = closeAfterTest(await openValkeyStore(valkey))
+    const store = closeAfterTest(await openValkeyStore({ ...valkey, warn: (message) => warnings.push(message) }))
     return { store, ...closeAfterTest(await serveHttp(plan, { port: 0, store, authenticate, ...options })) }
   }
   const replicas = await Promise.all(Array.from({ length: count }, start))
   let turn = 0
-  const kit = { valkey, replicas, pick: () => replicas[turn++ % replicas.length] }
+  const kit = { valkey, warnings, replicas, pick: () => replicas[turn++ % replicas.length] }
   kit.connect = (kind, token, answers) => {
     const viaProxy = (_, init) => fetch(kit.pick().url, init)
     return closeAfterTest(sdkClient(kind, { url: replicas[0].url, token, fetch: viaProxy }, answers))
@@ -186,6 +189,19 @@ test('while Valkey is away no limited call runs and no session opens, and afterw
   await valkey.start()
   await expect.poll(readiness).toEqual([200, 200])
   expect([await count(), await count()]).toEqual(['3', expect.stringMatching(/rate limit/)])
+})
+
+test('when Valkey comes back empty the operator is told, and a session still outlasts its replica', async () => {
+  const { valkey, warnings, replicas, connectVia } = await cluster(2, {})
+  const [leaving, staying] = replicas
+  const client = await connectVia(leaving, staying, 'v1', 'ann')
+  await valkey.kill()
+  rmSync(join(valkey.folder, 'appendonlydir'), { recursive: true })
+  await valkey.start()
+  await until(() => staying.store.sessions.get(client.transport.sessionId).catch(() => false))
+  expect(warnings.filter((message) => message.includes('has lost its data'))).toHaveLength(1)
+  await leaving.close()
+  expect(await client.ping()).toEqual({})
 })
 
 test('a replica that is cut off from Valkey keeps its lock until it has ended', async () => {

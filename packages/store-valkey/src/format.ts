@@ -23,10 +23,11 @@ export const digest = (...parts: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('base64url')
 
 const READ_META = `
-if redis.call('EXISTS', KEYS[1]) == 0 then
+local found = redis.call('EXISTS', KEYS[1])
+if found == 0 then
   redis.call('HSET', KEYS[1], 'format', ARGV[1], 'key', ARGV[2], 'uses:' .. ARGV[2], 1)
 end
-return redis.call('HGETALL', KEYS[1])`
+return { found, redis.call('HGETALL', KEYS[1]) }`
 
 /** The pairs of a flat list, as HGETALL gives it in a script. */
 export const pairsOf = (flat: string[]): [string, string][] =>
@@ -36,10 +37,12 @@ export const pairsOf = (flat: string[]): [string, string][] =>
  * Gives a function that marks an empty store as ours, refuses one that we cannot read, and follows a change of the key.
  * It resolves to the ids of the keys in use.
  */
-export function formatCheck({ connection, keyring }: Database): () => Promise<string[]> {
-  const read = connection.script<string[]>(READ_META)
+export function formatCheck({ connection, keyring }: Database, onEmpty?: () => void): () => Promise<string[]> {
+  const read = connection.script<[found: number, meta: string[]]>(READ_META)
   return async () => {
-    const meta = new Map(pairsOf(await read([META], FORMAT, keyring.active)))
+    const [found, flat] = await read([META], FORMAT, keyring.active)
+    if (!found) onEmpty?.()
+    const meta = new Map(pairsOf(flat))
     const refuse = (problem: string, hint: string) =>
       new McpmoorError('damaged-state', `the store (Valkey at ${connection.name}) ${problem}`, { hint })
     const [format, active] = [Number(meta.get('format')), meta.get('key')]

@@ -54,10 +54,11 @@ export async function listReplicas({ connection }: Database): Promise<ReplicaNot
   return notesIn(await connection.script<string[]>(`${LIST}\nreturn replicas`)([REPLICAS]))
 }
 
-export function leaseStore(database: Database): LeaseStore {
+/** `onEmpty` is called if a renewal is the first to find that Valkey has lost its data. */
+export function leaseStore(database: Database, onEmpty: () => void): LeaseStore {
   const { connection, keyring } = database
   const { id } = connection
-  const checkFormat = formatCheck(database)
+  const checkFormat = formatCheck(database, onEmpty)
   const renew = connection.script<[continued: number, replicas: string[]]>(RENEW)
   const claim = connection.script<string | null>(CLAIM)
   const confirm = connection.script<number[]>(CONFIRM)

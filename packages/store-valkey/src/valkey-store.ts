@@ -15,13 +15,14 @@ import { rotateKey, type Rotation } from './rotate-key.ts'
 import { sessionStore } from './sessions.ts'
 
 const LISTS = { keepMs: 30 * 24 * 60 * 60_000 }
+const EMPTIED = 'has lost its data, with all sign-ins and personal keys; restore a backup, or have users connect again'
 
 export interface ValkeyOptions extends AddressOptions {
   /** 32 bytes in base64. While one replaces another, both, as `NEW,OLD`. */
   key: string | undefined
   /** For all saved results together; 256 MB by default. */
   maxResultBytes?: number
-  /** Hears of settings of Valkey that can lose data, and of each outage and its end. */
+  /** Hears of settings of Valkey that can lose data, of each outage and its end, and of a loss of all data. */
   warn?: (message: string) => void
 }
 
@@ -80,7 +81,7 @@ export async function openValkeyStore(options: ValkeyOptions): Promise<ValkeySto
       counters: counterStore(database),
     },
     sessions: sessionStore(database),
-    leases: leaseStore(database),
+    leases: leaseStore(database, () => warn(`the store (Valkey at ${connection.name}) ${EMPTIED}`)),
     localAddress: connection.localAddress,
     get connected() {
       return connection.up

@@ -3,7 +3,7 @@ import { Transform } from 'node:stream'
 import { errorText, type Message } from '@mcpmoor/protocol'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { isRequest, parseMessages } from '../http/body.ts'
-import { HttpError, sendJson } from '../http/http-error.ts'
+import { sendJson } from '../http/http-error.ts'
 import { failRequests, lostCall } from './lost-calls.ts'
 import { type Miss, NOT_OWNER, type Peer } from './peer.ts'
 
@@ -19,6 +19,8 @@ export interface Forwarded {
   body: string | undefined
   /** More headers, for the peer. */
   headers: IncomingHttpHeaders
+  /** Hears of each request that we fail because the peer is gone. */
+  onLost: (message: RawJson<Message>) => void
 }
 
 function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
@@ -58,7 +60,7 @@ function wholeEvents(answered: Set<string> | undefined): Transform {
   })
 }
 
-function relay({ request, response, body }: Forwarded, answer: IncomingMessage): void {
+function relay({ request, response, body, onLost }: Forwarded, answer: IncomingMessage): void {
   response.writeHead(answer.statusCode ?? 502, endToEnd(answer.headers))
   if (answer.headers['content-type'] !== 'text/event-stream') {
     answer.on('error', () => response.destroy()).pipe(response)
@@ -70,18 +72,16 @@ function relay({ request, response, body }: Forwarded, answer: IncomingMessage):
   answer.on('error', () => ((broken = true), events.end())).pipe(events)
   events.pipe(response, { end: false })
   events.on('end', () => {
-    const open = broken
-      ? requestsIn(body)
-          .map(idOf)
-          .filter((id) => !answered.has(id))
-      : []
-    failRequests(response, open, 'mcp-session-id' in request.headers)
+    // If the client has hung up, it was we who broke the stream.
+    const open = broken && !response.destroyed ? requestsIn(body).filter((sent) => !answered.has(idOf(sent))) : []
+    open.forEach(onLost)
+    failRequests(response, open.map(idOf), 'mcp-session-id' in request.headers)
   })
 }
 
 /** Sends a client's request to a peer, and its answer back. Resolves once that has begun, or to why nothing was done. */
 export function forward(peer: Peer, forwarded: Forwarded): Promise<Miss | void> {
-  const { request, response, body } = forwarded
+  const { request, response, body, onLost } = forwarded
   if (response.destroyed) return Promise.resolve()
   const length = String(Buffer.byteLength(body ?? ''))
   const headers = { ...endToEnd(request.headers), ...forwarded.headers, 'content-length': length }
@@ -90,7 +90,7 @@ export function forward(peer: Peer, forwarded: Forwarded): Promise<Miss | void> 
   const hangUp = () => response.writableFinished || outgoing.destroy()
   response.on('close', hangUp)
 
-  return new Promise((resolve, reject) => {
+  return new Promise((resolve) => {
     let answered = false
     const miss = (why: Miss) => (response.off('close', hangUp), resolve(why))
     outgoing.on('response', (answer) => {
@@ -105,11 +105,12 @@ export function forward(peer: Peer, forwarded: Forwarded): Promise<Miss | void> 
       const repeatable = requests.every(({ value }) => REPEATABLE.test(scalarText(value.method)))
       const why = missed(error) ?? (repeatable ? 'unreachable' : undefined)
       if (why) return miss(why)
+      requests.forEach(onLost)
       const [id = 'null', ...more] = requests.map(idOf)
       // In the old SSE transport, a client reads no answer from this response.
-      if (/\/messages\/?(\?|$)/.test(request.url ?? '')) return reject(new HttpError(502, lostCall().message, { id }))
+      if (/\/messages\/?(\?|$)/.test(request.url ?? '')) sendJson(response, 502, errorText(id, lostCall()))
       // With a status of 500 or above, a proxy might send the call again.
-      if (more.length === 0) sendJson(response, 200, errorText(id, lostCall()))
+      else if (more.length === 0) sendJson(response, 200, errorText(id, lostCall()))
       else failRequests(response, [id, ...more], true)
       resolve()
     })

@@ -8,7 +8,7 @@ import { type HttpCallers, type HttpSession, IDLE_MS, NO_REPLY, type SessionKeep
 import { HttpError } from '../http/http-error.ts'
 import { receive } from '../methods/methods.ts'
 import { holderOf } from '../session/client-state.ts'
-import { answerLostStream, streamKey } from './lost-calls.ts'
+import { answerLostStream, type LossReport, streamKey } from './lost-calls.ts'
 import { notRun } from './not-run.ts'
 
 const MAX_HELLO_LENGTH = 64 * 1024
@@ -31,8 +31,8 @@ interface Kept {
   hello: string
   /** The `lastSeen` of the session when it was saved. */
   savedAt: number
-  /** Whether it began on another replica, or before this one lost it. */
-  restored: boolean
+  /** If it began on another replica, or before this one lost it: whose it is. */
+  restored?: { principal: Principal | undefined }
 }
 
 /** Keeps sessions in the store, and takes up those of other replicas. */
@@ -40,11 +40,13 @@ export class KeptSessions implements SessionKeeper {
   readonly streamKey = streamKey
   readonly #store: SessionStore
   readonly #clients: HttpCallers
+  readonly #reportLoss: LossReport
   readonly #kept = new WeakMap<HttpSession, Kept>()
 
-  constructor(store: SessionStore, clients: HttpCallers) {
+  constructor(store: SessionStore, clients: HttpCallers, reportLoss: LossReport) {
     this.#store = store
     this.#clients = clients
+    this.#reportLoss = reportLoss
   }
 
   async opened(session: HttpSession, initialize: RawJson<Message>): Promise<void> {
@@ -52,7 +54,7 @@ export class KeptSessions implements SessionKeeper {
     try {
       if (hello.length > MAX_HELLO_LENGTH)
         throw new HttpError(413, `initialize is larger than ${MAX_HELLO_LENGTH / 1024} KB`)
-      this.#kept.set(session, { hello, savedAt: -Infinity, restored: false })
+      this.#kept.set(session, { hello, savedAt: -Infinity })
       await this.#save(session)
     } catch (error) {
       this.#clients.end(session)
@@ -79,6 +81,11 @@ export class KeptSessions implements SessionKeeper {
     }
   }
 
+  /** Saves the sessions of these users again, as the store may have lost them. */
+  saveAgain(isOurs: (user: string | undefined) => boolean): void {
+    for (const session of this.#clients.sessions.values()) if (isOurs(session.user)) this.#save(session).catch(ignore)
+  }
+
   /** Fetches a session's record. Gives a function that makes the session here, unless it is unknown or another's. */
   async fetch(id: string, principal: Principal | undefined): Promise<(() => void) | undefined> {
     const text = await this.#store.get(id)
@@ -87,15 +94,20 @@ export class KeptSessions implements SessionKeeper {
   }
 
   resumeLost(session: HttpSession, eventId: string, response: ServerResponse): boolean {
-    if (!this.#kept.get(session)?.restored) return false
-    if (!answerLostStream(eventId, response)) this.#clients.listen(session, response)
+    const restored = this.#kept.get(session)?.restored
+    if (!restored) return false
+    const failed = answerLostStream(eventId, response)
+    if (!failed) this.#clients.listen(session, response)
+    // The client could name any number of requests, so a stream is reported once.
+    const [id] = failed ?? []
+    if (id) this.#reportLoss(RawJson.parse(`{"id":${id.text}}`), restored.principal, session.mcp.details)
     return true
   }
 
   #restore(id: string, principal: Principal | undefined, { hello, primed, logLevel, uris }: SessionRecord): void {
     if (this.#clients.sessions.has(id)) return
     const session = this.#clients.openSession(principal, { resumable: true, primed }, id)
-    this.#kept.set(session, { hello, savedAt: -Infinity, restored: true })
+    this.#kept.set(session, { hello, savedAt: -Infinity, restored: { principal } })
     // No client counts from here.
     let requestId = Number.MIN_SAFE_INTEGER
     const request = (method: string, params: unknown) => requestText(++requestId, method, params)

@@ -13,6 +13,8 @@ const CONFIRM_MS = 60_000
 export interface LeaseEvents {
   /** Another replica has owned this while we were frozen or cut off. */
   lost(name: string): void
+  /** The store did not have our lease, so it may have lost more. What is `owned` now is still ours. */
+  lapsed(): void
   /** These are all the replicas that have a lease. */
   living(ids: string[]): void
   warn(message: string): void
@@ -36,6 +38,7 @@ export class Lease {
   #confirmAt = 0
   #renewing: Promise<void> | undefined
   #problem = ''
+  #lapsed = false
   #ended = false
 
   constructor(store: ReplicaStore, events: LeaseEvents) {
@@ -111,13 +114,18 @@ export class Lease {
     if (this.#ended || contact === undefined) throw new McpmoorError('cancelled', 'the gateway is closed')
     const [steady, date] = [performance.now(), Date.now()]
     const { continued, replicas } = await leases.renew({ contact, ms: LEASE_MS, leaving: this.leaving })
-    if (!continued && this.#validUntil.steady > 0) this.#doubt()
+    if (!continued && this.#validUntil.steady > 0) {
+      this.#lapsed = true
+      this.#doubt()
+    }
     if (steady >= this.#confirmAt) {
       for (const name of await leases.confirm([...this.owned])) if (this.owned.delete(name)) this.#events.lost(name)
       this.#confirmAt = steady + CONFIRM_MS
     }
     this.#validUntil = { steady: steady + LEASE_MS - MARGIN_MS, date: date + LEASE_MS - MARGIN_MS }
     this.#problem = ''
+    if (this.#lapsed) this.#events.lapsed()
+    this.#lapsed = false
     for (const name of this.#unreleased) if (!this.owned.has(name)) void this.release(name)
     this.successors = replicas.filter(({ id, leaving }) => id !== leases.id && !leaving).map(({ id }) => id)
     if (steady > this.#graceUntil) this.#events.living(replicas.map(({ id }) => id))

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
-import { errorText, RPC, RpcError } from '@mcpmoor/protocol'
-import { RawJson } from '@mcpmoor/raw-json'
+import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type ClientDetails, observe, type Observer, type Principal } from '@mcpmoor/host'
+import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
+import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { STREAM_HEADERS } from '../http/stream.ts'
+import { clientIn } from '../protocol-versions.ts'
 
 /** The id of the last event of a stream whose replica is gone. */
 const LAST_EVENT = 'lost_0'
@@ -13,6 +16,38 @@ export const lostCall = (): RpcError =>
     RPC.internalError,
     'the replica of the gateway that had this request is gone; the request may have run, so it was not sent again',
   )
+
+/** Is told of a request that has died with its replica. Of one that was not forwarded, only the `id` is known. */
+export type LossReport = (request: RawJson<Message>, principal: Principal | undefined, client?: ClientDetails) => void
+
+/** Tells the observers, in place of the replica that no longer can. A tool has the name that the client used. */
+export const reportTo =
+  (observers: Observer[] = []): LossReport =>
+  (request, principal, client = clientIn(request.value)) => {
+    const { id, method } = request.value
+    const given = request.get('params')
+    const outer = given && isObject(given.value) ? given : RawJson.from({})
+    const wrapped = method === 'tools/call' && /^call_(readonly_)?tool$/.test(scalarText(outer.get('name')?.value))
+    const inner = wrapped ? outer.get('arguments') : undefined
+    const params = (inner && isObject(inner.value) ? inner : outer) as RawJson<Record<string, unknown>>
+    const { name, uri, taskId } = params.value
+    try {
+      observe(observers, {
+        direction: 'inbound',
+        id: scalarText(id),
+        method: scalarText(method),
+        server: '',
+        name: scalarText(name ?? uri ?? taskId) || undefined,
+        params,
+        principal,
+        client,
+        trace: undefined,
+        peer: { transport: 'http' },
+      }).end({ error: new McpmoorError('connection-failed', lostCall().message) })
+    } catch {
+      // It has failed already.
+    }
+  }
 
 /** Ends an event stream with an error for each of these requests. `ids` are as the client wrote them. */
 export function failRequests(response: ServerResponse, ids: string[], resumable: boolean): void {
@@ -30,11 +65,11 @@ export function streamKey(requests: string[] | undefined): string {
 
 /**
  * Answers a client that resumes a stream which no replica has any more, and which would otherwise wait for ever.
- * Says false for a stream that had no requests.
+ * Gives the ids of the requests that it has failed, or `undefined` for a stream that had none.
  */
-export function answerLostStream(eventId: string, response: ServerResponse): boolean {
+export function answerLostStream(eventId: string, response: ServerResponse): RawJson[] | undefined {
   const encoded = /\.([\w-]*)_\d+$/.exec(eventId)?.[1]
-  if (encoded === undefined && eventId !== LAST_EVENT) return false
+  if (encoded === undefined && eventId !== LAST_EVENT) return undefined
   let ids: RawJson[] = []
   try {
     ids = RawJson.parse(Buffer.from(encoded ?? '', 'base64url').toString()).items()
@@ -50,5 +85,5 @@ export function answerLostStream(eventId: string, response: ServerResponse): boo
       ids.map(({ text }) => text),
       true,
     )
-  return true
+  return ids
 }

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { HostStores, Principal } from '@mcpmoor/host'
+import type { Host, HostStores, Principal } from '@mcpmoor/host'
 import type { Transport, TransportEvents } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { ReplicaStore } from '@mcpmoor/store'
@@ -13,7 +13,7 @@ import { ENDLESS } from '../session/client-session.ts'
 import { forward } from './forward.ts'
 import { KeptSessions } from './kept-sessions.ts'
 import { Lease } from './lease.ts'
-import { lostCall } from './lost-calls.ts'
+import { type LossReport, lostCall, reportTo } from './lost-calls.ts'
 import { notRun } from './not-run.ts'
 import { type Contact, listenForPeers, type Miss, NOT_OWNER, parseReplicaAddress, peerAnswers } from './peer.ts'
 import { Router } from './router.ts'
@@ -24,7 +24,7 @@ const ROUTED_HEADER = 'mcpmoor-routed'
 const DRAIN_POLL_MS = 25
 const [USER, OPERATOR] = ['user/', 'operator']
 
-const nameOf = (principal: Principal | undefined) => (principal ? USER + principal.id : OPERATOR)
+const nameOf = (user: string | undefined) => (user === undefined ? OPERATOR : USER + user)
 const isUser = (name: string) => name === OPERATOR || name.startsWith(USER)
 const userOf = (name: string) => (name === OPERATOR ? undefined : name.slice(USER.length))
 
@@ -46,7 +46,7 @@ export interface ReplicaOptions {
 /** The gateway in this process. */
 export interface LocalGateway {
   gateway: {
-    host: { busy: boolean }
+    host: Pick<Host, 'busy' | 'options'>
     hasTenant(user: string | undefined): boolean
     endTenant(user: string): void
   }
@@ -68,6 +68,7 @@ export class Replica {
   #listener!: ReturnType<typeof listenForPeers>
   #local!: LocalGateway
   #sessions!: KeptSessions
+  #reportLoss!: LossReport
 
   /** It does nothing before `join`. */
   constructor({ store, replicaAddress }: ReplicaOptions, warn: (message: string) => void = ignore) {
@@ -76,6 +77,7 @@ export class Replica {
       replicaAddress === undefined ? { host: store.localAddress, port: 0 } : parseReplicaAddress(replicaAddress)
     this.#lease = new Lease(store, {
       lost: (name) => (isUser(name) ? this.#letGo(name) : void this.#programs.stop(name)),
+      lapsed: () => this.#sessions.saveAgain((user) => this.#lease.owned.has(nameOf(user))),
       living: (ids) => this.#router.keepOnly(ids),
       warn,
     })
@@ -97,7 +99,8 @@ export class Replica {
   /** Listens for the other replicas, and resolves when it has its lease. */
   join(local: LocalGateway): Promise<void> {
     this.#local = local
-    local.clients.keeper = this.#sessions = new KeptSessions(this.#store.sessions, local.clients)
+    this.#reportLoss = reportTo(local.gateway.host.options.observers)
+    local.clients.keeper = this.#sessions = new KeptSessions(this.#store.sessions, local.clients, this.#reportLoss)
     this.#listener = listenForPeers(this.#address)
     this.#listener.server
       .on('request', (request, response) => void this.#fromPeer(request, response))
@@ -112,14 +115,21 @@ export class Replica {
     // A proxy should not have a request under way on a connection that we are about to close.
     if (this.#lease.leaving) response.setHeader('connection', 'close')
     await this.#router
-      .run(nameOf(routed.principal), {
+      .run(nameOf(routed.principal?.id), {
         movable: true,
         here: () => this.#serve(request, response, routed),
         there: (peer) => {
           const ends = body !== undefined && !ENDLESS.includes(String(request.headers['mcp-method']))
           if (ends && !response.destroyed && !this.#relayed.has(response))
             this.#relayed.add(response.on('close', () => this.#relayed.delete(response)))
-          return forward(peer, { request, response, body, headers: { [ROUTED_HEADER]: encode(routed) } })
+          const headers = { [ROUTED_HEADER]: encode(routed) }
+          return forward(peer, {
+            request,
+            response,
+            body,
+            headers,
+            onLost: (lost) => this.#reportLoss(lost, routed.principal),
+          })
         },
       })
       .catch((error: unknown) => {
@@ -186,7 +196,7 @@ export class Replica {
     let routed: Routed | undefined
     try {
       routed = decode(request)
-      const name = nameOf(routed.principal)
+      const name = nameOf(routed.principal?.id)
       await this.#read(request)
       if (!this.#lease.owns(name)) await this.#lease.ownerOf(name, !this.#lease.leaving)
       if (!this.#lease.owns(name) || (await this.#serve(request, response, routed))) response.writeHead(NOT_OWNER).end()
@@ -199,7 +209,7 @@ export class Replica {
     const id = request.headers['mcp-session-id']
     if (typeof id === 'string' && !this.#local.clients.sessions.has(id)) {
       const restore = await this.#sessions.fetch(id, routed.principal)
-      if (!this.#lease.owns(nameOf(routed.principal))) return 'not-owner'
+      if (!this.#lease.owns(nameOf(routed.principal?.id))) return 'not-owner'
       restore?.()
     }
     if (!request.socket.destroyed) await this.#local.serve(request, response, routed)
