@@ -56,7 +56,7 @@ test('when a replica is killed, its calls fail once and are not run again, and i
   for (const client of clients) expect(textOf(await client.call('far__echo', { text: 'on' }))).toBe('on')
   expect(sleeps(far)).toBe(5)
   const lines = () => box.read(audit).trim().split('\n').map(JSON.parse)
-  const lost = () => lines().filter(({ code }) => code === 'connection-failed')
+  const lost = () => lines().filter(({ code }) => code === 'connection-lost')
   // Of a call that was not forwarded, the other replica hears only when its client resumes the stream.
   await expect
     .poll(() =>
@@ -88,6 +88,16 @@ test('a frozen replica loses its users when its lease ends, and once it thaws it
   expect(textOf(await client.call('s__counter'))).toBe('2')
   await until(() => !isAlive(pid))
   expect(box.read('ledger')).toBe('')
+})
+
+test("a replica's advice names the store", async () => {
+  const { box, serve } = await withValkey()
+  const far = await remoteServer()
+  box.configure({ far: far.entry })
+  const client = await connect('v1', { replica: await serve() })
+  await client.call('far__echo', { text: 'on' })
+  far.intercept = (_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end()
+  expect(textOf(await client.call('far__echo', { text: 'on' }))).toMatch(/run: mcpmoor login far --store URL$/)
 })
 
 test('secrets are copied in from files and changed in the store, and outlast a rotation of its key', async () => {

@@ -162,7 +162,7 @@ test('a shared program runs once for all replicas, asks nobody in doubt, and sta
         .call('s__crash', { code: 3, stderr: 'ouch' })
         .catch(({ message }) => ({ content: [{ text: message }] })),
     ),
-  ).toMatch(/ouch/)
+  ).toMatch(/exited with code 3/)
 
   await ann.call('s__counter')
   const pid = textOf(await bob.call('s__pid'))

@@ -43,7 +43,7 @@ export const reportTo =
         client,
         trace: undefined,
         peer: { transport: 'http' },
-      }).end({ error: new McpmoorError('connection-failed', lostCall().message) })
+      }).end({ error: new McpmoorError('connection-lost', lostCall().message) })
     } catch {
       // It has failed already.
     }
