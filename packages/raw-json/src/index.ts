@@ -1,2 +1,2 @@
 export { pretty, singleLine } from './layout.ts'
-export { isObject, isTrue, RawJson, scalarText, stringify, wellFormed } from './raw-json.ts'
+export { isObject, isTrue, RawJson, scalarText, sortKeys, stringify, wellFormed } from './raw-json.ts'

@@ -107,9 +107,10 @@ function rollBack(target: string, undo: string): void {
   fs.rmSync(undo, { force: true })
 }
 
-function isRunning(pid: number): boolean {
+/** Whether a process has that id, be it of another user. */
+export function isRunning(pid: number): boolean {
   try {
-    return pid !== process.pid && process.kill(pid, 0)
+    return pid > 0 && process.kill(pid, 0)
   } catch (error) {
     return systemCode(error) === 'EPERM'
   }
@@ -128,7 +129,8 @@ export function restoreTornFile(file: string): Buffer | undefined {
     // Only one that this user made counts, and never one that others may write.
     if (!stats?.isFile() || (process.getuid && (stats.uid !== process.getuid() || stats.mode & 0o077))) return undefined
     found = inspect(target, undo)
-    const atWork = Math.abs(Date.now() - stats.mtimeMs) < MAX_WRITE_MS && (!found.pid || isRunning(found.pid))
+    const mayBeWriting = !found.pid || (found.pid !== process.pid && isRunning(found.pid))
+    const atWork = Math.abs(Date.now() - stats.mtimeMs) < MAX_WRITE_MS && mayBeWriting
     const isSame = () => fs.lstatSync(undo).mtimeMs === stats.mtimeMs
     if (!atWork) withFreeLock(undo, () => isSame() && rollBack(target, undo))
   } catch {

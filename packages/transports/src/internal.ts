@@ -1,5 +1,5 @@
 export { basicAuthorization, proxyFor } from './http/proxy.ts'
 export { failedTransport } from './failed-transport.ts'
 export { deferredTransport } from './stdio/deferred-transport.ts'
-export { runShell, type ShellJob, type ShellOutcome } from './stdio/run-shell.ts'
+export { runShell } from './stdio/run-shell.ts'
 export { hurryTrees, treeOptions, watchTree } from './stdio/process-tree.ts'

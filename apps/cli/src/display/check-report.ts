@@ -1,13 +1,12 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Finding, ServerCheck } from '@mcpmoor/host/doctor'
-import { clipped, counted, styled, type Text } from '../framework/text.ts'
+import { amount, clipped, counted, styled, type Text } from '../framework/text.ts'
 import { field } from './entry.ts'
 
 const MAX_PLACES = { error: 20, warning: 3 }
 const MAX_MESSAGE_LENGTH = 400
 
 const count = (findings: Finding[], kind: string) => findings.filter(({ severity }) => severity === kind).length
-const amount = (tokens: number) => tokens.toLocaleString('en-US')
 
 export function checkJson(server: string, { details, startMs, counts, costs, findings }: ServerCheck) {
   const [errors, warnings] = [count(findings, 'error'), count(findings, 'warning')]

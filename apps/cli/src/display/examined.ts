@@ -2,7 +2,7 @@ import { type Diagnostic, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { ToolCosts } from '@mcpmoor/host/doctor'
 import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
-import { counted, styled, type Text } from '../framework/text.ts'
+import { amount, counted, styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'
 import { definitionJson, field, placeOf } from './entry.ts'
 import { diagnosticJson, diagnosticLine, withHint } from './remedy.ts'
@@ -48,7 +48,6 @@ export function examinedJson(examined: Examined) {
 
 const origin = (definition: Definition) =>
   oneLine([`${definition.scope} scope`, placeOf(definition)].filter(Boolean).join(', '))
-const amount = (tokens: number) => tokens.toLocaleString('en-US')
 const findingLine = (note: Diagnostic): Text => [
   styled(note.severity === 'error' ? 'red' : 'yellow', `${note.severity}: `),
   oneLine(diagnosticLine(note)),

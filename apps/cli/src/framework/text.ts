@@ -19,6 +19,9 @@ export function renderText(text: Text, colour: boolean): string {
 /** `1 tool`, `2 tools`. */
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
 
+/** Such as `12,200`. */
+export const amount = (count: number): string => count.toLocaleString('en-US')
+
 /** At most `length` characters, ending in `…` when some were cut. */
 export function clipped(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`

@@ -40,7 +40,7 @@ export function askForLogs(cli: Invocation, host: Host): void {
 }
 
 /** The person at the terminal, if there is one. */
-export function commandAudience(cli: Invocation): Audience {
+function commandAudience(cli: Invocation): Audience {
   return canAsk(cli) ? terminalAudience(cli) : {}
 }
 

@@ -6,7 +6,7 @@ import { treeOptions, watchTree } from './process-tree.ts'
 /** How long output is awaited after the exit, when something that the command left running holds its pipes. */
 const LAST_OUTPUT_MS = 250
 
-export interface ShellJob {
+interface ShellJob {
   command: string
   cwd: string
   env: Readonly<Record<string, string | undefined>>
@@ -18,7 +18,7 @@ export interface ShellJob {
   signal: AbortSignal
 }
 
-export interface ShellOutcome {
+interface ShellOutcome {
   /** Why it was cut short, if it was. */
   stopped?: 'timeout' | 'too-much-output' | 'cancelled'
   code: number | null
