@@ -60,3 +60,10 @@ test('Claude Code cannot start a sandboxed entry itself, or else the user is tol
   for (const name of ['shared', 'edited']) expect(stderr).toContain(told(name))
   expect(commands()).toEqual([entry.command, undefined])
 })
+
+test('whoever uses an entry that Claude Code would start unconfined is told, before Claude Code has ever run', async () => {
+  const box = sandbox()
+  box.write('.mcp.json', { mcpServers: { shared: { ...stdioServer(), sandbox: true } } })
+  for (const words of [['approve', 'shared'], ['tools'], ['tools', 'shared']])
+    expect((await box.run(words)).stderr).toContain('"shared" would be started by Claude Code without its sandbox')
+})

@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import fs from 'node:fs'
 import http from 'node:http'
@@ -33,10 +33,19 @@ const greeter = (...where) =>
     ...where,
   )
 
-describe.skipIf(isSkipped)('a sandboxed server', () => {
+/** A server gets its files through FUSE where that can be had, and else by plain mounts. */
+const WAYS = [
+  ['as this machine allows', {}],
+  ['without FUSE', { MCPMOOR_SANDBOX_FUSE: '0' }],
+]
+
+describe.skipIf(isSkipped).each(WAYS)('a sandboxed server, %s,', (_, way) => {
   let box, host, plan, web, other, sockets
   const events = []
   const run = (code, more) => evaluate(host, code, more)
+  /** Without FUSE, a hidden folder is an empty and read-only one. */
+  const refused = expect.stringMatching(/^(EACCES|ENOENT|EROFS)$/)
+  const shell = (script) => run(`require('child_process').execSync(${text(script)}, { encoding: 'utf8' })`)
   const read = (file) => run(`fs.readFileSync(${text(box.at(file))}, 'utf8')`)
   const write = (file) =>
     run(
@@ -87,6 +96,7 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
     })
     const env = {
       ...box.env,
+      ...way,
       NAMED_TOKEN: 'named',
       OTHER_TOKEN: 'fake',
       SSH_AUTH_SOCK: box.at('agent.sock'),
@@ -120,7 +130,7 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
       '.npmrc',
       'kept/secret/a',
     ],
-  ])('cannot read %s', async (file) => expect(await read(file)).toBe('EACCES'))
+  ])('cannot read %s', async (file) => expect(await read(file)).toEqual(refused))
 
   test('reads ordinary files, and a store that its entry opens, also through its own HOME', async () => {
     for (const file of ['~/notes/a', '~/.kube/config', '~/private/open/a']) expect(await read(file)).toBe('fake')
@@ -130,7 +140,7 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
   test('cannot read a key that is made or replaced while it runs', async () => {
     fs.renameSync(box.write('~/next', box.read('~/.claude.json')), box.at('~/.claude.json'))
     box.write('~/.netrc', 'fake')
-    expect([await read('~/.claude.json'), await read('~/.netrc')]).toEqual(['EACCES', 'EACCES'])
+    expect([await read('~/.claude.json'), await read('~/.netrc')]).toEqual([refused, refused])
   })
 
   test.each(['a.txt', 'deep/er/b.txt', 'nested/c.txt', '.claude/notes.md', '../extra/d.txt'])(
@@ -171,7 +181,7 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
   ])('cannot write %s', async (file) => {
     const content = () => fs.existsSync(box.at(file)) && box.read(file)
     const before = content()
-    expect(await write(file)).toBe('EACCES')
+    expect(await write(file)).toEqual(refused)
     expect(content()).toBe(before)
   })
 
@@ -194,14 +204,55 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
       printf 1 > n; printf 2 >> n; ln n hard; ln -s n soft; cat soft hard; touch -d @86400 n; chmod 4750 n; stat -c ' %a %Y' n
       exec 3< n; rm n hard; cat <&3; printf x > "$(printf '\\377')"; seq 500 | xargs touch; ls | wc -l
       cp /bin/true .; ./true; truncate -s 5 copy; wc -c < copy; cd ..; rm -r w`
-    expect(await run(`require('child_process').execSync(${text(script)}, { encoding: 'utf8' })`)).toBe(
-      '1212 750 86400\n12504\n5\n',
-    )
+    expect(await shell(script)).toBe('1212 750 86400\n12504\n5\n')
     expect(fs.existsSync(box.at('w'))).toBe(false)
     for (const content of ['long text', 'short']) {
       box.write('changing', content)
       expect(await read('changing')).toBe(content)
     }
+  })
+
+  test('copies a tree whole, keeps a time before 1970, and takes a final slash for a folder', async () => {
+    const script = `set -e; mkdir -p t/a; touch -d @-86400 t/a/f; ln -s a t/l; chmod 750 t/a; cp -a t u; stat -c %a u/a
+      stat -c %Y u/l/f; rm t/a/f/ || mv t/a/f t/new/ || ls t/a`
+    expect(await shell(script)).toBe('750\n-86400\nf\n')
+  })
+
+  test('makes a folder named Head, and leaves no set-user-ID program', async () => {
+    expect(await shell('mkdir -p parts/Head; mv parts/Head parts/head; ls parts')).toBe('head\n')
+    await shell('exec 3> program; chmod 4755 /proc/self/fd/3 || :')
+    expect(fs.statSync(box.at('program')).mode & 0o6000).toBe(0)
+  })
+
+  test('shares its file locks with programs outside', async () => {
+    box.write('locked', '')
+    const holder = spawn('flock', [box.at('locked'), '-c', 'echo; read line'])
+    await once(holder.stdout, 'data')
+    expect(await shell('flock -n locked true || echo taken; flock -w 0.1 locked true || echo still')).toBe(
+      'taken\nstill\n',
+    )
+    const waiting = shell('flock locked echo mine')
+    holder.stdin.end('\n')
+    expect(await waiting).toBe('mine\n')
+    await run(
+      `new Promise((resolve) => (globalThis.holder = require('child_process').spawn('flock', ['locked', '-c', 'echo; read line'])).stdout.once('data', () => resolve()))`,
+    )
+    const isFree = () => spawnSync('flock', ['-n', box.at('locked'), 'true']).status === 0
+    expect(isFree()).toBe(false)
+    await run(`void holder.stdin.end()`)
+    await expect.poll(isFree).toBe(true)
+    expect(await shell('echo "echo ran" > job; chmod +x job; flock job ./job')).toBe('ran\n')
+  })
+
+  test.each(['delete', 'wal'])('loses no change to a database in %s mode that both sides write', async (mode) => {
+    const sqlite = needsProgram('sqlite3')
+    const query = (sql) => String(execFileSync(sqlite, [box.at(`${mode}.db`), sql]))
+    query(`pragma journal_mode = ${mode}; create table t (n); insert into t values (0)`)
+    const adding = `for run in 1 2 3 4; do (echo .timeout 20000; echo 'pragma synchronous = off;'
+      yes 'update t set n = n + 1;' | head -25) | ${sqlite} -bail ${mode}.db || exit; sleep 0.02; done`
+    const outside = once(spawn('sh', ['-c', `sleep 0.01; ${adding}`], { cwd: box.project }), 'exit')
+    expect(await shell(`(${adding}) & ${adding}; wait`)).toBe('')
+    expect([(await outside)[0], query('select n from t; pragma integrity_check')]).toEqual([0, '300\nok\n'])
   })
 
   test('commits where its entry names the .git folder', async () => {
@@ -219,7 +270,8 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
     expect(fs.readFileSync(`${dataFolder(plan, server)}/mcpmoor-own`, 'utf8')).toBe('HOME')
     expect(fs.existsSync(`${await run('process.env.TMPDIR')}/mcpmoor-own`)).toBe(false)
     expect(dataFolder(plan, server, 'alice')).not.toBe(dataFolder(plan, server, 'bob'))
-    expect(await run(`fs.readdirSync(process.env.HOME + '/..')`)).toBe('EACCES')
+    fs.mkdirSync(dataFolder(plan, server, 'bob'))
+    expect(await run(`fs.readdirSync(${text(dataFolder(plan, server, 'bob'))})`)).toEqual(refused)
   })
 
   test('gets the credentials that its entry names, and sees no other process', async () => {
@@ -241,7 +293,8 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
     expect(await run(`fetch('http://localhost:${web.port}').then((answer) => answer.text())`)).toBe('page')
     expect([await proxied(web.port), await proxied(other.port)]).toEqual([200, 403])
     expect(await run(`connect(${other.port}, '127.0.0.1')`)).toBe('ECONNREFUSED')
-    for (const socket of sockets) expect(await run(`connect(${text(socket.address())})`)).toBe('ECONNREFUSED')
+    for (const socket of sockets)
+      expect(await run(`connect(${text(socket.address())})`)).toMatch(/^(ECONNREFUSED|ENOENT)$/)
   })
 
   test.runIf(process.arch === 'x64')("has no kernel keyring, and no socket to a virtual machine's host", async () => {
@@ -261,7 +314,7 @@ describe.skipIf(isSkipped)('a sandboxed server', () => {
     const late = box.at('../late')
     fs.mkdirSync(late)
     host.setRoots([{ uri: pathToFileURL(late).href }, { uri: pathToFileURL(box.at('~/.ssh')).href }])
-    expect([await write('../late/a'), await read('~/.ssh/id_ed25519')]).toEqual(['done', 'EACCES'])
+    expect([await write('../late/a'), await read('~/.ssh/id_ed25519')]).toEqual(['done', refused])
     host.setRoots([])
     expect(await write('../late/b')).toBe('EACCES')
   })
@@ -298,8 +351,8 @@ describe.skipIf(isSkipped)('the sandbox', () => {
     expect([await reach(early), await reach(closeAfterTest(await greeter(0, '127.0.0.1')))]).toEqual(['hello', 'hello'])
   })
 
-  test('lets a server save at SIGTERM, and leaves nothing running', async () => {
-    const { box, host } = await hosting({ s: { ...SERVER, sandbox: true } })
+  test.each(WAYS)('lets a server save at SIGTERM, and leaves nothing running, %s', async (_, env) => {
+    const { box, host } = await hosting({ s: { ...SERVER, sandbox: true } }, { env })
     const mark = `${process.pid}${Date.now()}`
     const isRunning = () =>
       execFileSync('sh', ['-c', 'cat /proc/[0-9]*/cmdline 2>/dev/null || :'], { encoding: 'utf8' }).includes(mark)
@@ -317,8 +370,18 @@ describe.skipIf(isSkipped)('the sandbox', () => {
     expect([box.read('saved'), isRunning()]).toEqual(['yes', false])
   })
 
-  test('ends with a server that crashes, whatever that has left running', async () => {
-    const { host } = await hosting({ s: { ...SERVER, sandbox: true } })
+  test('without FUSE ends when a hidden file is replaced, and hides it at the next start', async () => {
+    const { box, host } = await hosting({ s: { ...SERVER, sandbox: { denyRead: ['.env'] } } }, { env: WAYS[1][1] })
+    box.write('.env', 'fake')
+    await evaluate(host, '1')
+    const ended = expect(evaluate(host, 'new Promise(() => {})')).rejects.toThrow('exited')
+    fs.renameSync(box.write('next', 'fake'), box.at('.env'))
+    await ended
+    expect(await evaluate(host, `fs.readFileSync('.env')`)).toBe('EACCES')
+  })
+
+  test.each(WAYS)('ends with a server that crashes, whatever that has left running, %s', async (_, env) => {
+    const { host } = await hosting({ s: { ...SERVER, sandbox: true } }, { env })
     const crash = `(require('child_process').spawn('/bin/sleep', ['600'], { detached: true, stdio: 'inherit' }), process.exit(7))`
     await expect(evaluate(host, crash)).rejects.toThrow('exited with code 7')
   })

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { SandboxSettings } from '@mcpmoor/config'
 import { spelledOut } from '@mcpmoor/diagnostics'
@@ -17,6 +18,8 @@ export interface Denial {
 
 const MAX_SHOWN = 300
 const FAILED_PATH = /\b(?:EROFS|EPERM|Read-only file system|Operation not permitted)\b[^'\n]{0,80}'(\/[^'\n]+)'/g
+/** Without FUSE, a hidden file cannot be opened or is not there at all. */
+const UNREAD_PATH = /\b(?:EACCES|ENOENT|Permission denied|No such file or directory)\b[^'\n]{0,80}'(\/[^'\n]+)'/g
 const FAILED_ADDRESS =
   /(?:ECONNREFUSED|ENETUNREACH|EPERM|ERR_CONNECTION_REFUSED at|[Cc]onnect(?:ion)? to) (?:\w+:\/\/)?([\w.-]+|\[?::1\]?):(\d{1,5})\b/g
 
@@ -34,6 +37,10 @@ export function denialsIn(
     const why = read(target) ?? write(target)
     return why ? [{ use: read(target) ? 'read' : 'write', target, why }] : []
   })
+  const hidden = [...text.matchAll(UNREAD_PATH)].slice(0, 1).flatMap(([, target = '']): Denial[] => {
+    const why = existsSync(target) && fileAccess(rules(), textOf).read(target)
+    return why ? [{ use: 'read', target, why }] : []
+  })
   const hosts = [...text.matchAll(FAILED_ADDRESS)].slice(0, 2).flatMap(([, given = '', port]): Denial[] => {
     const host = canonicalHost(given)
     const why = host && new HostRules(settings).refusal(host, Number(port))
@@ -41,7 +48,12 @@ export function denialsIn(
   })
   const words = new Set(text.split(/\W+/))
   const variables = withheld.filter((name) => words.has(name))
-  return [...files, ...hosts, ...variables.map((target): Denial => ({ use: 'variable', target, why: 'credentials' }))]
+  return [
+    ...files,
+    ...hidden,
+    ...hosts,
+    ...variables.map((target): Denial => ({ use: 'variable', target, why: 'credentials' })),
+  ]
 }
 
 function lineFor({ use, target, why }: Denial, settings: SandboxSettings): string {

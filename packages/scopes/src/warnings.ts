@@ -111,8 +111,9 @@ function* claudeCodeNotes({ folders }: Plan, { entry, lock, scope, standIn }: Pl
     ? { hint: 'have Claude Code reach it through mcpmoor', remedy: { action: 'install', client: 'claude-code' } }
     : { hint: 'switch it off in Claude Code' }
   const message = `would be started by Claude Code without its ${ignored.join(' and its ')}`
-  // Until Claude Code has been run on this machine, only `doctor` says so.
-  yield { code: 'claude-code-direct', message, ...advice, ...(!folders.config && { severity: 'debug' }) }
+  // Its first run would start the entry at once. Of a lock alone, `lock` and `approve` have told by then.
+  const isQuiet = !folders.config && !ignored.includes('sandbox')
+  yield { code: 'claude-code-direct', message, ...advice, ...(isQuiet && { severity: 'debug' }) }
 }
 
 /** What a person should know about one server of a plan. */

@@ -3,6 +3,7 @@ import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/loader'
 import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
+import { withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
@@ -30,6 +31,10 @@ export async function run(cli: Invocation): Promise<void> {
     cli,
     servers.map(({ name }) => name),
   )
+  // Claude Code reads this approval too.
+  for (const note of (await loadPlan(options)).diagnostics)
+    if (note.code === 'claude-code-direct' && servers.some(({ name }) => name === note.server))
+      cli.out.warn(withHint(note.message, note))
   cli.out.result({ approved, file }, [
     ...(isNamed ? servers.flatMap(whatWillRun) : []),
     file ? oneLine(`Approved ${servers.map(({ name }) => `"${name}"`).join(', ')}`) : 'Nothing was approved',

@@ -16,7 +16,7 @@
  * @property {string[]} excepted A `denyRead` of a folder above does not count here.
  * @property {string} home What programs keep here is hidden, unless `shown` or `opened`.
  * @property {string[]} shown
- * @property {Record<'secret' | 'protected' | 'holder' | 'programsOwn' | 'mayHoldToken' | 'token' | 'denyRead' | 'denyWrite', string>} patterns
+ * @property {Record<'secret' | 'protected' | 'protectedFile' | 'holder' | 'programsOwn' | 'mayHoldToken' | 'token' | 'denyRead' | 'denyWrite', string>} patterns
  *   Regular expressions, of which an empty one matches nothing.
  *   A `holder` is a folder such as `.claude`, with a protected or secret name in it.
  */
@@ -70,6 +70,9 @@ export function fileAccess(rules, textOf) {
   const [programsOwn, mayHoldToken, token] = [named('programsOwn'), named('mayHoldToken'), named('token')]
   const [readGlob, writeGlob] = [named('denyRead'), named('denyWrite')]
   const gitData = new RegExp(`^${GIT_DATA}`)
+  const guardedFile = named('protectedFile')
+  const isHistory = (/** @type {string} */ file) =>
+    rules.gitData.some((git) => file.startsWith(`${git}/`) && gitData.test(file.slice(git.length + 1)))
   const holders = new Set(fixedPlaces(rules).map(fold))
   const inHome = fold(rules.home.replace(/\/?$/, '/'))
 
@@ -85,24 +88,29 @@ export function fileAccess(rules, textOf) {
   }
 
   /** @returns {Refusal | undefined} */
-  function write(/** @type {string} */ file) {
+  function folder(/** @type {string} */ file) {
     if (isOwn(file)) return undefined
     if (deniesWrite(file) || writeGlob.test(file)) return 'denyWrite'
-    const isHistory = rules.gitData.some(
-      (git) => file.startsWith(`${git}/`) && gitData.test(file.slice(git.length + 1)),
-    )
-    if (!isHistory && (isProtected(file) || guarded.test(file))) return 'protected'
+    if (!isHistory(file) && (isProtected(file) || guarded.test(file))) return 'protected'
     return read(file) ?? (isWritable(file) ? undefined : 'outside')
   }
 
+  /** For anything but a folder. @returns {Refusal | undefined} */
+  function write(/** @type {string} */ file) {
+    return folder(file) ?? (!isOwn(file) && !isHistory(file) && guardedFile.test(file) ? 'protected' : undefined)
+  }
+
   /**
-   * For a folder or a link that is moved to or from here. All that it leads to gets a new path with it.
+   * For a folder that is moved to or from here. All that it leads to gets a new path with it.
    *
    * @returns {Refusal | undefined}
    */
-  function replace(/** @type {string} */ file) {
-    return write(file) ?? (!isOwn(file) && (holders.has(fold(file)) || holder.test(file)) ? 'protected' : undefined)
+  function move(/** @type {string} */ file) {
+    return folder(file) ?? (!isOwn(file) && (holders.has(fold(file)) || holder.test(file)) ? 'protected' : undefined)
   }
 
-  return { read, write, replace }
+  /** A link may stand for a file or for a folder. */
+  const link = (/** @type {string} */ file) => write(file) ?? move(file)
+
+  return { read, write, folder, move, link }
 }

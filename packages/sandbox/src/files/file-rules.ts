@@ -132,7 +132,8 @@ export function fileRules(needs: FileNeeds): { rules: FileRules; code: string[] 
     shown: [...new Set(shown.filter((file) => isBelow(home, file)))],
     patterns: {
       secret: namePattern(SECRET_NAMES),
-      protected: `${namePattern(PROTECTED_NAMES)}|${GIT_HEAD}`,
+      protected: namePattern(PROTECTED_NAMES),
+      protectedFile: GIT_HEAD,
       holder: holderPattern([...SECRET_NAMES, ...PROTECTED_NAMES]),
       programsOwn: PROGRAMS_OWN.source,
       mayHoldToken: SOMETIMES.source,

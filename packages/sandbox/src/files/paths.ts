@@ -10,7 +10,7 @@ const MAX_LINKS = 40
 /** A larger script is a bundle, which has what it loads inside it. */
 const MAX_SCANNED_BYTES = 2 * 1024 * 1024
 
-function attempt<T>(look: () => T): T | undefined {
+export function attempt<T>(look: () => T): T | undefined {
   try {
     return look()
   } catch {
@@ -40,6 +40,9 @@ export const pathsIn = (folder: string): string[] =>
 
 /** The text of a script or a configuration file; none if it is anything else. */
 export const textOf = (file: string): string => readText(file, { maxBytes: MAX_SCANNED_BYTES }).text ?? ''
+
+/** The folder in which all that a path with `*` stands for lies. */
+export const globBase = (file: string): string => file.replace(/\/[^/]*\*.*/s, '') || '/'
 
 /** For gitignore patterns. On Windows, `C:\a` becomes `C/a`. */
 export const fromTop = (file: string): string =>

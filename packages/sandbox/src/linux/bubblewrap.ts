@@ -1,22 +1,26 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Socket as UdpSocket } from 'node:dgram'
-import { accessSync, constants, readFileSync } from 'node:fs'
+import { closeSync, openSync, readFileSync } from 'node:fs'
 import type { Server } from 'node:net'
+import { release } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { writeAtomic } from '@mcpmoor/store'
 import { realPath } from '@mcpmoor/store/internal'
 import { findProgram } from '../environment.ts'
-import { type Env, textOf } from '../files/paths.ts'
+import { attempt, type Env, textOf } from '../files/paths.ts'
 import { answerDns } from '../network/dns.ts'
 import { Relay } from '../network/relay.ts'
 import { type Confined, type Job, unavailable } from '../platform.ts'
 import { MOUNT_POINT, mountOptions, temporaryFolder } from './mounts.ts'
-import { seccompFilter } from './seccomp.ts'
+import { plainMounts } from './plain-mounts.ts'
+import { brokerFilter, seccompFilter } from './seccomp.ts'
 import type { Order, Report } from './supervisor.js'
 
 /** Above the ports that the kernel hands out. */
 const PROXY_PORT = 61_080
+/** The first that can answer a call with a descriptor. */
+const BROKER_KERNEL = '5.14'
 const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin'
 const CAPABILITIES = ['CAP_SYS_ADMIN', 'CAP_NET_ADMIN', 'CAP_NET_BIND_SERVICE', 'CAP_SETFCAP']
 /** Every name is asked of the host, which knows the allowed ones. */
@@ -37,17 +41,17 @@ function toolsIn(env: Env) {
       'install the package "bubblewrap", as with: sudo apt install bubblewrap',
     )
   const [unshare, mount, ip] = ['unshare', 'mount', 'ip'].map((name) => findProgram(name, SYSTEM_PATH))
-  if (!unshare || !mount)
-    throw unavailable('unshare or mount was not found', 'install the packages "util-linux" and "mount"')
-  try {
-    accessSync('/dev/fuse', constants.R_OK | constants.W_OK)
-  } catch {
+  const perl = findProgram('perl', SYSTEM_PATH) ?? findProgram('perl', env.PATH)
+  if (!perl) throw unavailable('perl was not found', 'install the package "perl-base" or "perl"')
+  // A container may show the device, and still not let it be opened.
+  const hasFuse = env.MCPMOOR_SANDBOX_FUSE !== '0' && attempt(() => (closeSync(openSync('/dev/fuse', 'r+')), true))
+  const mountFuse = hasFuse && unshare && mount ? [unshare, '--mount', '/bin/sh', '-c', MOUNT, mount] : undefined
+  if (!mountFuse && release().localeCompare(BROKER_KERNEL, 'en', { numeric: true }) < 0)
     throw unavailable(
-      '/dev/fuse cannot be opened',
-      'install the package "fuse3", or start the container with --device /dev/fuse',
+      `/dev/fuse cannot be used, and Linux is older than ${BROKER_KERNEL}`,
+      'install the packages "fuse3" and "mount", or start the container with --device /dev/fuse',
     )
-  }
-  return { bwrap, unshare, mount, ip }
+  return { bwrap, perl, ip, mountFuse }
 }
 
 async function substitutesIn(folder: string): Promise<Record<string, string>> {
@@ -74,26 +78,29 @@ function listeningPorts(): number[] {
 
 /**
  * Two sandboxes, one in the other. The outer has no network, and runs the supervisor. The inner runs the program, with
- * its own processes and no privileges, on the files that the supervisor serves.
+ * its own processes and no privileges, on the files that the supervisor serves. Without FUSE it has them read-only, and
+ * the supervisor makes its changes.
  */
 export async function bubblewrap(job: Job): Promise<Confined> {
-  const { bwrap, unshare, mount, ip } = toolsIn(job.userEnv)
+  const { bwrap, perl, ip, mountFuse } = toolsIn(job.userEnv)
   const filter = seccompFilter()?.toString('base64')
   if (!filter) throw unavailable(`the processor is ${process.arch}`, 'the sandbox needs x64 or arm64')
   const substitutes = await substitutesIn(path.join(job.cache, 'sandbox'))
   const temporary = temporaryFolder(job.needed)
   const env = job.environment({ temporary, proxyPort: PROXY_PORT })
+  const plain = mountFuse ? undefined : plainMounts(job.rules, job.needed, temporary, substitutes)
   // Given through a pipe, since every user can read a command line.
   const options = [
     ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-cgroup-try', '--cap-drop', 'ALL'],
     ...['--uid', String(process.getuid?.()), '--gid', String(process.getgid?.()), '--chdir', job.cwd],
-    ...mountOptions(job.rules, job.code, temporary),
+    ...(plain?.options ?? mountOptions(job.rules, job.code, temporary)),
     ...Object.entries(env).flatMap(([name, value]) => ['--setenv', name, value]),
   ]
   if (options.some((option) => option.includes('\0')))
     throw unavailable('a path or a variable holds a NUL', 'remove it')
   const inner = [bwrap, '--args', '5', '--info-fd', '6', '--seccomp', '7', '--', job.command, ...job.args]
-  const command = [unshare, '--mount', '/bin/sh', '-c', MOUNT, mount, ...inner]
+  const command = [...(mountFuse ?? []), ...inner]
+  const broker = plain && { filter: brokerFilter().toString('hex'), own: job.rules.own, mounted: plain.mounted }
 
   const relay = new Relay(job.hosts, job.userEnv, job.onDenial)
   const listened = new Set<number>()
@@ -145,7 +152,11 @@ export async function bubblewrap(job: Job): Promise<Confined> {
       cwd: '/',
       ipc(child) {
         supervisor = child.on('message', receive).once('exit', () => waiting.splice(0).forEach((resolve) => resolve()))
-        void order({ rules: job.rules, ports: newPorts(), start: { command, options, filter, ip, substitutes } })
+        void order({
+          rules: job.rules,
+          ports: newPorts(),
+          start: { command, options, filter, broker, perl, ip, substitutes },
+        })
       },
     },
     update(rules) {

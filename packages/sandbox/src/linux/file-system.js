@@ -2,27 +2,21 @@
 // The machine's files as a confined program sees them: each request is checked by its path, and then carried out.
 import fs from 'node:fs'
 import { attrOut, dirent, entryOut, failure, openOut, pack, SET } from './fuse.js'
+import { bytes, hold, PERMISSIONS, RENAME_NOREPLACE, useFor, useInPlace } from './held-paths.js'
 import { Nodes } from './nodes.js'
 
 const { O_APPEND, O_CREAT, O_DIRECTORY, O_EXCL, O_NOFOLLOW, O_NONBLOCK, O_RDWR, O_TRUNC, O_WRONLY, W_OK } = fs.constants
-const O_PATH = 0o10000000
 const CHANGING = O_WRONLY | O_RDWR | O_TRUNC
-/** No set-user-ID or set-group-ID program can be left behind. */
-const PERMISSIONS = 0o1777
-const RENAME_NOREPLACE = 1
+const RELEASE_FLOCK = 2
 const DT = { unknown: 0, folder: 4, file: 8, link: 10 }
 const NO_ENTRY = Buffer.alloc(128)
 
-/** @typedef {'read' | 'write' | 'replace'} Use */
-
-const bytes = (/** @type {string} */ path) => Buffer.from(path || '/', 'latin1')
 const numberAt = (/** @type {Buffer} */ body, /** @type {number} */ at) => Number(body.readBigUInt64LE(at))
 const namesIn = (/** @type {Buffer} */ body, at = 0) => body.toString('latin1', at).split('\0')
 const statsOf = (/** @type {Buffer} */ file) => fs.lstatSync(file, { bigint: true })
 
 /**
- * Runs `work` on the very file that has this path, with no link on the way. Otherwise a folder could be swapped for a
- * link between the check of a path and its use.
+ * Runs `work` on the very file that has this path.
  *
  * @template T
  * @param {string} path
@@ -30,11 +24,9 @@ const statsOf = (/** @type {Buffer} */ file) => fs.lstatSync(file, { bigint: tru
  * @param {(held: string) => T} work
  */
 function holding(path, flags, work) {
-  const descriptor = fs.openSync(bytes(path), O_PATH | O_NOFOLLOW | flags)
+  const descriptor = hold(path, flags)
   try {
-    const held = `/proc/self/fd/${descriptor}`
-    if (fs.readlinkSync(held, 'latin1') !== (path || '/')) throw failure('ESTALE')
-    return work(held)
+    return work(`/proc/self/fd/${descriptor}`)
   } finally {
     fs.closeSync(descriptor)
   }
@@ -59,11 +51,13 @@ function entriesOf(/** @type {string} */ path) {
 }
 
 /**
- * @param {(use: Use, file: string, quietly: boolean) => boolean} allows
+ * @param {import('./held-paths.js').Allows} allows
  * @param {Record<string, string>} substitutes Files that are read in place of others.
+ * @param {import('./locks.js').Locks} locks
+ * @param {(node: number) => Promise<void>} dropCache
  * @returns {import('./fuse.js').Operations}
  */
-export function fileSystem(allows, substitutes) {
+export function fileSystem(allows, substitutes, locks, dropCache) {
   const nodes = new Nodes()
   /** @type {Map<number, Buffer[]>} */
   const listings = new Map()
@@ -72,7 +66,7 @@ export function fileSystem(allows, substitutes) {
   const source = (/** @type {string} */ path) => substitutes[path] ?? path
   const child = (/** @type {number} */ id, name = '') => `${nodes.get(id).path}/${name}`
 
-  function checked(/** @type {Use} */ use, /** @type {string} */ path, quietly = false) {
+  function checked(/** @type {import('./held-paths.js').Use} */ use, /** @type {string} */ path, quietly = false) {
     if (!allows(use, bytes(path).toString(), quietly) || (use !== 'read' && path in substitutes))
       throw failure('EACCES')
     return path
@@ -109,13 +103,18 @@ export function fileSystem(allows, substitutes) {
       else if (stats.isFile()) fs.truncateSync(file, numberAt(body, 16))
     }
     if (!(fields & (SET.atime | SET.mtime))) return
-    const atime = fields & SET.atime ? numberAt(body, 32) + body.readUInt32LE(56) / 1e9 : stats.atimeMs / 1000
-    const mtime = fields & SET.mtime ? numberAt(body, 40) + body.readUInt32LE(60) / 1e9 : stats.mtimeMs / 1000
-    fs.utimesSync(file, atime, mtime)
+    const given = (/** @type {number} */ at, /** @type {number} */ fractionAt) =>
+      Number(body.readBigInt64LE(at)) + body.readUInt32LE(fractionAt) / 1e9
+    const atime = fields & SET.atime ? given(32, 56) : stats.atimeMs / 1000
+    const mtime = fields & SET.mtime ? given(40, 60) : stats.mtimeMs / 1000
+    // Node takes a negative number for the present, and a negative text as it is.
+    fs.utimesSync(file, String(atime), String(mtime))
   }
 
-  /** A folder or a link gives a new path to all that it leads to. */
-  const useFor = (/** @type {Buffer} */ file) => (statsOf(file).isFile() ? 'write' : 'replace')
+  /** What was read before a lock may have changed since, within one tick of the file's time. @param {number} id @param {Buffer} body @param {AbortSignal} [waiting] */
+  async function lock(id, body, waiting) {
+    if (await locks.set(nodes.get(id), Buffer.from(body), waiting)) await dropCache(id)
+  }
 
   /** @param {number} id @param {Buffer} body @param {number} namesAt */
   function rename(id, body, namesAt, flags = 0) {
@@ -147,14 +146,14 @@ export function fileSystem(allows, substitutes) {
     setattr(id, body) {
       const { path, open } = nodes.get(id)
       const [descriptor] = open
-      checked('write', path)
+      checked(useInPlace(path), path)
       if (descriptor === undefined) holding(path, 0, (file) => change(file, body))
       else change(`/proc/self/fd/${descriptor}`, body)
       return getattr(id)
     },
     access(id, body) {
       const [{ path }, mode] = [nodes.get(id), body.readUInt32LE(0)]
-      if (mode & W_OK) checked('write', path, true)
+      if (mode & W_OK) checked(useInPlace(path), path, true)
       fs.accessSync(bytes(source(path)), mode)
     },
     statfs(id) {
@@ -165,14 +164,14 @@ export function fileSystem(allows, substitutes) {
     readlink: (id) => inFolder(nodes.get(id).path, (file) => fs.readlinkSync(file, 'buffer')),
     symlink(id, body) {
       const [name, target = ''] = namesIn(body)
-      return created(checked('replace', child(id, name)), (file) => fs.symlinkSync(bytes(target), file))
+      return created(checked('link', child(id, name)), (file) => fs.symlinkSync(bytes(target), file))
     },
     link: (id, body) =>
       inFolder(checked('write', nodes.get(numberAt(body, 0)).path), (old) =>
         created(checked(useFor(old), child(id, namesIn(body, 8)[0])), (file) => fs.linkSync(old, file)),
       ),
     mkdir: (id, body) =>
-      created(checked('write', child(id, namesIn(body, 8)[0])), (file) =>
+      created(checked('folder', child(id, namesIn(body, 8)[0])), (file) =>
         fs.mkdirSync(file, body.readUInt32LE(0) & PERMISSIONS),
       ),
     unlink(id, body) {
@@ -181,7 +180,7 @@ export function fileSystem(allows, substitutes) {
       nodes.remove(path)
     },
     rmdir(id, body) {
-      const path = checked('write', child(id, namesIn(body)[0]))
+      const path = checked('folder', child(id, namesIn(body)[0]))
       inFolder(path, fs.rmdirSync)
       nodes.remove(path)
     },
@@ -207,10 +206,17 @@ export function fileSystem(allows, substitutes) {
     },
     write: (_, body) => pack(fs.writeSync(numberAt(body, 0), body, 40, body.readUInt32LE(16), numberAt(body, 8)), 0),
     fsync: (_, body) => fs.fsyncSync(numberAt(body, 0)),
+    flush: (id, body) => locks.release(nodes.get(id), body.readBigUInt64LE(16)),
     release(id, body) {
+      const node = nodes.get(id)
       fs.closeSync(numberAt(body, 0))
-      nodes.get(id).open.delete(numberAt(body, 0))
+      node.open.delete(numberAt(body, 0))
+      if (node.open.size === 0) return locks.release(node)
+      return body.readUInt32LE(12) & RELEASE_FLOCK ? locks.release(node, body.readBigUInt64LE(16)) : undefined
     },
+    getlk: (id, body) => locks.test(nodes.get(id), body),
+    setlk: (id, body) => lock(id, body),
+    setlkw: (id, body, interrupted) => lock(id, body, interrupted()),
 
     // A hidden folder can be opened, since bubblewrap mounts below some of them. It cannot be listed.
     opendir: () => openOut(++lastListing),

@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { isInside } from '@mcpmoor/store/internal'
 import type { FileRules } from '../files/file-access.js'
+import { globBase } from '../files/paths.ts'
 
 /** Where the supervisor's file system is mounted, in a namespace that only bubblewrap sees. */
 export const MOUNT_POINT = '/dev/shm'
@@ -13,7 +14,7 @@ export const temporaryFolder = (needed: string[]): string =>
 
 /** Bubblewrap's options for the files. `code` is mounted as it is, for speed, where no rule applies inside it. */
 export function mountOptions(rules: FileRules, code: string[], temporary: string): string[] {
-  const hidden = rules.denyRead.map((file) => file.replace(/\/[^/]*\*.*/s, '') || '/')
+  const hidden = rules.denyRead.map(globBase)
   const ruled = [...rules.write, ...hidden]
   const isPlain = (place: string) =>
     lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink() === false &&

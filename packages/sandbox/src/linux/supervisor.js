@@ -4,18 +4,23 @@
 import { spawn, spawnSync } from 'node:child_process'
 import { createSocket } from 'node:dgram'
 import { once } from 'node:events'
-import { openSync, readFileSync, statSync } from 'node:fs'
+import { openSync, readFileSync, statSync, watchFile, writeSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { constants } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileAccess } from '../files/file-access.js'
+import { BROKER_HELPER, serveCalls } from './broker.js'
 import { fileSystem } from './file-system.js'
-import { serveFuse } from './fuse.js'
+import { dropCache, serveFuse } from './fuse.js'
+import { Locks } from './locks.js'
 
 /**
  * @typedef {object} Start
- * @property {string[]} command Mounts descriptor 3, and says so on 4. Bubblewrap then reads 5 and 7, and reports on 6.
+ * @property {string[]} command With FUSE, it mounts descriptor 3 and says so on 4. Bubblewrap reads 5 and 7, and reports on 6.
  * @property {string[]} options
  * @property {string} filter A seccomp program, in base64.
+ * @property {{ filter: string, own: string[], mounted: string[] }} [broker] In place of FUSE. Its filter is in hex.
+ * @property {string} perl
  * @property {string} [ip] The path of `ip`.
  * @property {Record<string, string>} substitutes
  */
@@ -29,6 +34,8 @@ const MAX_TOKEN_FILE_BYTES = 1024 * 1024
 /** A program may try the same thing without end. */
 const REPEAT_MS = 100
 const LEFT_RUNNING_MS = 100
+const POLL_MS = 5
+const WATCH_MS = 200
 
 /** @type {ReturnType<typeof fileAccess>} */
 let access
@@ -64,6 +71,24 @@ async function handOver(socket, message) {
   socket.close()
 }
 
+function isRunning(/** @type {number} */ pid) {
+  try {
+    return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'latin1'))
+  } catch {
+    return false
+  }
+}
+
+/** @param {string[]} files @param {(file: string) => void} listener */
+function onReplaced(files, listener) {
+  for (const file of files) {
+    const before = statSync(file, { throwIfNoEntry: false })
+    watchFile(file, { interval: WATCH_MS, persistent: false }, ({ ino, birthtimeMs }) => {
+      if (ino !== 0 && (ino !== before?.ino || birthtimeMs !== before.birthtimeMs)) listener(file)
+    })
+  }
+}
+
 function kill(/** @type {number} */ pid) {
   try {
     process.kill(pid, 'SIGKILL')
@@ -72,38 +97,54 @@ function kill(/** @type {number} */ pid) {
   }
 }
 
-async function run(/** @type {Start} */ { command: [program = '', ...args], options, filter, ip, substitutes }) {
+async function run(/** @type {Start} */ { command, options, filter, broker, perl, ip, substitutes }) {
   // With this route, a connection to any address arrives at our listeners.
   const everyAddress = !!ip && spawnSync(ip, ['route', 'add', 'local', 'default', 'dev', 'lo']).status === 0
   await handOver(createSocket('udp4').bind(53, '127.0.0.1'), { type: 'dns', everyAddress })
 
-  const device = openSync('/dev/fuse', 'r+')
+  const device = broker ? undefined : openSync('/dev/fuse', 'r+')
+  const [program = '', ...args] = broker ? [perl, '-e', BROKER_HELPER, broker.filter, ...command] : command
   const child = spawn(program, args, {
-    stdio: ['inherit', 'inherit', 'inherit', device, 'pipe', 'pipe', 'pipe', 'pipe'],
+    stdio: ['inherit', 'inherit', 'inherit', device ?? 'pipe', broker ? 'ignore' : 'pipe', 'pipe', 'pipe', 'pipe'],
   })
-  const [mounted, optionsPipe, infoPipe, filterPipe] = /** @type {import('node:stream').Duplex[]} */ (
-    child.stdio.slice(4)
+  const [calls, mounted, optionsPipe, infoPipe, filterPipe] = /** @type {import('node:stream').Duplex[]} */ (
+    child.stdio.slice(3)
   )
   optionsPipe?.on('error', () => {}).end(options.map((option) => `${option}\0`).join(''))
   filterPipe?.on('error', () => {}).end(Buffer.from(filter, 'base64'))
   let info = ''
   infoPipe?.on('data', (chunk) => (info += chunk))
+  const firstProcess = () => Number(/"child-pid": *(\d+)/.exec(info)?.[1])
   let serving = Promise.resolve()
-  mounted?.once('data', () => {
-    // The kernel has already applied the mask of whoever makes a file.
-    process.umask(0)
-    serving = serveFuse(device, fileSystem(allows, substitutes))
-    void report({ type: 'running' })
-  })
+  if (device !== undefined) {
+    mounted?.once('data', () => {
+      // The kernel has already applied the mask of whoever makes a file.
+      process.umask(0)
+      const locks = new Locks(perl)
+      const files = fileSystem(allows, substitutes, locks, (node) => dropCache(device, node))
+      serving = serveFuse(device, files).then(() => locks.close())
+      void report({ type: 'running' })
+    })
+  } else if (calls && broker) {
+    void serveCalls(calls, allows, broker.own)
+    infoPipe?.once('data', () => void report({ type: 'running' }))
+    onReplaced(broker.mounted, (file) => {
+      writeSync(2, `mcpmoor: the sandbox has ended, since ${JSON.stringify(file)} was replaced\n`)
+      kill(firstProcess())
+    })
+  }
 
   // The host signals the whole tree at once, and a server still needs its files while it shuts down.
   process.on('SIGTERM', () => {})
   const [code, signal] = /** @type {[number | null, NodeJS.Signals]} */ (await once(child, 'exit'))
   process.exitCode = code ?? 128 + constants.signals[signal]
   // What an ended server has left running ends with the first process of its namespace.
-  const first = Number(/"child-pid": *(\d+)/.exec(info)?.[1])
+  const first = firstProcess()
   const ending = signal || !first ? undefined : setTimeout(() => kill(first), LEFT_RUNNING_MS)
+  // That process has not always ended before bubblewrap does.
+  if (broker && first) while (isRunning(first)) await sleep(POLL_MS)
   await serving
+  calls?.destroy()
   clearTimeout(ending)
   if (process.connected) process.disconnect()
 }

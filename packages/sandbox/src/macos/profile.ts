@@ -61,7 +61,10 @@ export function seatbeltProfile(rules: FileRules, ports: (number | '*')[]): stri
     ),
     ...rule('allow file-write-data file-ioctl', [matching('^/dev/(null|zero|u?random|dtracehelper|fd/[0-9]+)$')]),
     ...rule('allow file-write*', below(rules.write)),
-    ...rule('deny file-write*', [...below(relevant(rules.protect)), matching(anyCase(patterns.protected))]),
+    ...rule('deny file-write*', [
+      ...below(relevant(rules.protect)),
+      ...[patterns.protected, patterns.protectedFile].map((one) => matching(anyCase(one))),
+    ]),
     ...rule(
       'allow file-write*',
       rules.gitData.map((git) => matching(`^${escaped(git)}/${GIT_DATA}`)),
