@@ -1,10 +1,7 @@
-import { isObject } from '@mcpmoor/raw-json'
+import { sortKeys } from '@mcpmoor/raw-json'
 import type { Layers } from './layers.ts'
 import type { Definition, Verdict } from './plan.ts'
 import type { VariableGrant, Snapshot } from './snapshot.ts'
-
-const sortKeys = (_key: string, value: unknown) =>
-  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
 /** What an approval is pinned to: the entry's content, however it is laid out, and the real path of its file. */
 export function approvalDigest({ entry }: Pick<Definition, 'entry'>, realFile: string): string {

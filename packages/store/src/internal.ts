@@ -1,4 +1,5 @@
 export { canonicalFolder, foldersUpward, isFolder, isInside, projectKeys, realPath } from './checkout.ts'
+export { isRunning } from './in-place.ts'
 export { pathOfKey } from './key-value.ts'
 export { choosePolicyFolder, POLICY_FILES, systemPolicyFolder } from './locate.ts'
 export { MAX_FILE_BYTES, stampOf } from './read-text.ts'
