@@ -8,7 +8,7 @@ import { withLock, writeAtomic } from '@mcpmoor/store'
 import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 import { teamOptions } from './team-options.ts'
-import { replicaOptions, replicaToken } from './replica.ts'
+import { keepTokenStored, replicaOptions, replicaToken } from './replica.ts'
 
 const MAX_PORT = 65_535
 /** Kubernetes kills a process 30 s after SIGTERM, and the servers need a few of those to end. */
@@ -75,6 +75,7 @@ export async function overHttp(
     ownFile && replica
       ? await replicaToken(replica.store.stores.credentials, plan.folders.state, readToken(ownFile))
       : { token: ownFile ? await keptToken(ownFile) : given, tokenFile: ownFile }
+  if (replica && tokenFile && token) keepTokenStored(replica.store, token)
   const gateway = await serveHttp(plan, {
     ...options,
     host,

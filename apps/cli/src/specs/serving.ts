@@ -78,7 +78,11 @@ export const SERVE: Command = {
       summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
     },
     { name: 'max-user-processes', value: 'N', summary: 'How many server processes each user may have (default: 8)' },
-    { name: 'max-processes', value: 'N', summary: 'How many all users may have together (default: 100)' },
+    {
+      name: 'max-processes',
+      value: 'N',
+      summary: 'How many all users may have together, on each replica (default: 100)',
+    },
   ],
   examples: [
     'mcpmoor serve',
