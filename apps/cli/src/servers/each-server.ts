@@ -61,7 +61,7 @@ export async function gather<T>(
   const plan = await loadPlan(planOptions(cli))
   reportDiagnostics(
     cli,
-    plan.diagnostics.filter(({ severity }) => severity !== 'warning'),
+    plan.diagnostics.filter(({ severity, code }) => severity !== 'warning' || code === 'claude-code-direct'),
   )
   const unavailable: Unavailable[] = []
   const visit = (host: Host, { name, verdict }: PlannedServer) =>
