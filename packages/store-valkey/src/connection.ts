@@ -45,7 +45,7 @@ function watchdog(client: Valkey): () => void {
 }
 
 /** One process's link to Valkey: a connection for commands, and one that hears of changes. Both come back by themselves. */
-export class Connection extends EventEmitter<{ up: []; down: [McpmoorError]; change: [key: string] }> {
+export class ValkeyConnection extends EventEmitter<{ up: []; down: [McpmoorError]; change: [key: string] }> {
   readonly id = randomUUID()
   /** The host and port. */
   readonly name: string

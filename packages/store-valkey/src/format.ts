@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import type { Connection } from './connection.ts'
+import type { ValkeyConnection } from './connection.ts'
 import type { Keyring } from './keyring.ts'
 
 const FORMAT = 1
@@ -12,7 +12,7 @@ export const ENCRYPTED = 'mcpmoor:data:'
 
 /** What each of the stores is built on. */
 export interface Database {
-  connection: Connection
+  connection: ValkeyConnection
   keyring: Keyring
   /** Whether the replica with this id answers when it is asked directly. */
   answers?: (replica: string) => Promise<boolean>

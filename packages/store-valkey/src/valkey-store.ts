@@ -2,7 +2,7 @@ import type { ResultStore } from '@mcpmoor/output-limits'
 import type { CounterStore, KeyValueStore, ReplicaStore } from '@mcpmoor/store'
 import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { AddressOptions } from './address.ts'
-import { Connection } from './connection.ts'
+import { ValkeyConnection } from './connection.ts'
 import { type Copied, copyFiles, type CopySource } from './copy-files.ts'
 import { counterStore } from './counters.ts'
 import { credentialStore } from './credentials.ts'
@@ -56,7 +56,7 @@ async function settingsWarnings({ connection }: Database): Promise<string[]> {
 /** Connects, and checks that the store is of our format and that we have its key. */
 export async function openValkeyStore(options: ValkeyOptions): Promise<ValkeyStore> {
   const { warn = () => {} } = options
-  const connection = new Connection(options)
+  const connection = new ValkeyConnection(options)
   const database = { connection, keyring: new Keyring(options.key) }
   const checkFormat = formatCheck(database)
   try {
