@@ -22,7 +22,7 @@ export function canonicalHost(host: string): string | undefined {
 let notPublic: BlockList | undefined
 
 /** Whether an address is neither this machine's, nor one of a private network or of a cloud's metadata service. */
-export function isPublic(address: string): boolean {
+function isPublic(address: string): boolean {
   if (!notPublic) {
     notPublic = new BlockList()
     for (const [network = '', bits] of NOT_PUBLIC.trim()
