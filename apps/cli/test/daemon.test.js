@@ -175,7 +175,7 @@ test('a remote session is kept, one server can go down alone, and one that fails
   const far = await remoteServer()
   box.configure({ srv: box.entry, far: far.entry, broken: stdioServer('--fail', 'no anchor') })
   expect(await box.run(['up'])).toMatchObject({ code: 3, stdout: expect.stringContaining('no anchor') })
-  await box.run(['call', 'far', 'counter'])
+  expect(await box.run(['call', 'far', 'counter'])).toMatchObject({ code: 0, stderr: '' })
   expect(far.messages.filter(({ method }) => method === 'initialize')).toHaveLength(1)
   await box.run(['down', 'srv'])
   expect(box.pids().map(isAlive)).toEqual([false])

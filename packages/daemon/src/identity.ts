@@ -29,6 +29,6 @@ export function identityOf(plan: Plan, server: PlannedServer, startedWith = plan
  */
 export function differences(ours: Identity, theirs: Identity, handedOver: boolean): string[] {
   const mayLack = (part: string) => part.startsWith('$') && (handedOver || isToolchainVariable(part.slice(1)))
-  const differs = (part: string) => (part in theirs ? ours[part] !== theirs[part] : !mayLack(part))
+  const differs = (part: string) => ours[part] !== theirs[part] && (part in theirs || !mayLack(part))
   return Object.keys({ ...ours, ...theirs }).filter(differs)
 }

@@ -90,8 +90,11 @@ export function mendToolResult(given: RawJson, report?: Report): RawJson {
   if (Array.isArray(content) && content.length > 0 && content.every(isPlainBlock)) return result
   if (!isAbsent(content) && (!Array.isArray(content) || content.includes(null)))
     report?.(fault('error', 'content', 'it is no array of blocks', `write [${TEXT_BLOCK}]`))
-  const isMissing = isAbsent(content) || strayFields(json.value).length > 0
-  const written = isMissing ? standIn(result, report) : listOf(result.get('content'))
+  const strays = strayFields(json.value)
+  const said = isAbsent(content) || strays.length > 0 ? standIn(result, report) : undefined
+  // Beside an empty list, a field that does not look like content may be an extension's, and is not for a model.
+  const isMeant = isAbsent(content) || strays.some((key) => key === 'text' || didYouMean(key, ['content']))
+  const written = said && isMeant ? said : listOf(result.get('content'))
   const blocks = written.flatMap((block, index) => mendBlock(block, under(`content[${index}]`, report)) ?? [])
   // Claude's API refuses a failure that says nothing.
   if (blocks.length === 0 && (written.length > 0 || isTrue(isError))) {
