@@ -148,7 +148,7 @@ describe('limits', () => {
     ['return "x".repeat(1000)', 'returned over 1000 characters'],
     ['await tools.s.echo({ a: "x".repeat(1000) })', 'over 1000 characters'],
   ])('stop %j, and the next script runs', async (code, cause) => {
-    const sandbox = open(small)
+    const sandbox = open({ ...small, ...(cause.startsWith('computed') || { computeMs: 30_000 }) })
     expect((await sandbox.run(code, tools)).error).toMatchObject({
       code: 'limit-exceeded',
       message: expect.stringContaining(cause),

@@ -2,7 +2,7 @@ import { RawJson } from '@mcpmoor/raw-json'
 import { afterAll, expect, test } from 'vitest'
 import { createSandbox, failureReport, type ScriptTools } from './index.ts'
 
-const sandbox = createSandbox({ computeMs: 1000, memoryBytes: 32 * 2 ** 20 })
+const sandbox = createSandbox({ memoryBytes: 32 * 2 ** 20 })
 afterAll(() => sandbox.close())
 
 const tools: ScriptTools = {
@@ -55,13 +55,19 @@ test.each([
   ['try {\n  if (true)\n    throw { status: 5 }\n} finally {\n  console.log(1)\n}', 3, '{"status":5}'],
   ['\nawait Promise.reject("no")', 2, 'no'],
   ['const a = {}\na.a = a\nreturn a', 3, 'circular'],
-  ['for (let n = 0; n < 9; n++) {}\nawait tools.s.t()\nwhile (true) {}', 3, 'computed for more'],
   ['const all = []\nfor (;;)\n  all.push({ n: all.length })', 3, 'memory'],
   ['\nreturn Object.keys(tools)', 2, 'search(query)'],
 ])('%j fails at line %i', async (code, line, cause) => {
   const { error } = await run(code)
   expect(error?.message).toContain(cause)
   expect(error?.line).toBe(line)
+})
+
+test('a script that runs out of time fails at the line of its loop', async () => {
+  const limited = createSandbox({ computeMs: 2000 })
+  const { error } = await limited.run('for (let n = 0; n < 9; n++) {}\nawait tools.s.t()\nwhile (true) {}', tools)
+  await limited.close()
+  expect(error).toMatchObject({ line: 3, message: expect.stringContaining('computed for more') })
 })
 
 test.each([
