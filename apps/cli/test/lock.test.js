@@ -96,6 +96,10 @@ test('uvx and docker start what was locked, and an entry that names another pack
     `run -i --rm mcp/x@sha256:${'a'.repeat(64)} stdio\n`,
   ])
 
+  const file = '~/.local/state/mcpmoor/locks/user/py.json'
+  box.write(file, box.read(file).replace(/,\s*"version": "1.0"/, ''))
+  expect(output(await box.run(['lock', '--check', 'py']))).toMatch(/^1 [^]*- Py_Srv: not pinned/)
+
   box.configure({ py: { command: 'uvx', args: ['other'] }, image })
   expect(output(await box.run(['tools', 'py']))).toMatch(/^4 .*its entry asks for other, and its lock is for Py_Srv/)
   const { json } = await box.run(['lock', '--update', 'image', '--json'])

@@ -150,35 +150,32 @@ describe.runIf(process.platform === 'linux')('a bundle', () => {
   })
 })
 
-test.runIf(process.platform !== 'win32')('an image is pinned by its digest, and gets its variables', async () => {
-  const { box, registry, call } = await setUp()
-  const digest = `ghcr.io/a/notes@sha256:${sha256('image')}`
-  const docker = `#!/bin/sh\ncase $1 in run) exec node ${box.write('s.cjs', smallServer())} "$@";; image) echo '["${digest}"]';; esac`
-  box.write('~/bin/docker', docker, { mode: 0o755 })
-  box.env.PATH = `${box.at('~/bin')}:${box.env.PATH}`
-  const environmentVariables = [{ name: 'KEY', isSecret: true }]
-  registry.publish({
-    name: ID,
-    packages: [{ registryType: 'oci', identifier: 'ghcr.io/a/notes:1', environmentVariables }],
-  })
-  const added = await box.run([
-    'add',
-    'notes',
-    '--registry',
-    ID,
-    '-e',
-    `KEY=${SECRET}`,
-    '-e',
-    'MODE=fast',
-    '--',
-    '--quiet',
-  ])
-  expect(added.stdout).toContain('It runs in a container')
-  const { args, env } = await call('facts')
-  expect([args.toSpliced(-2, 1).join(' '), env.KEY, env.MODE]).toEqual([
-    'run -e MODE -i --rm -e KEY --quiet',
-    SECRET,
-    'fast',
-  ])
-  expect(args.at(-2)).toContain(sha256('image'))
-})
+test.runIf(process.platform !== 'win32')(
+  'an image is pinned by its digest, and gets its variables and mounts',
+  async () => {
+    const { box, registry, call } = await setUp()
+    const digest = `ghcr.io/a/notes@sha256:${sha256('image')}`
+    const docker = `#!/bin/sh\ncase $1 in run) exec node ${box.write('s.cjs', smallServer())} "$@";; image) echo '["${digest}"]';; esac`
+    box.write('~/bin/docker', docker, { mode: 0o755 })
+    box.env.PATH = `${box.at('~/bin')}:${box.env.PATH}`
+    const environmentVariables = [{ name: 'KEY', isSecret: true }]
+    const variables = { folder: { format: 'filepath' } }
+    const runtimeArguments = [{ type: 'named', name: '-v', value: '{folder}:/data', isRepeated: true, variables }]
+    registry.publish({
+      name: ID,
+      packages: [{ registryType: 'oci', identifier: 'ghcr.io/a/notes:1', environmentVariables, runtimeArguments }],
+    })
+    const inputs = ['-e', `KEY=${SECRET}`, '-e', 'MODE=fast', '--input', 'folder=docs', '--input', 'folder=~/a']
+    const added = await box.run(['add', '-s', 'project', 'notes', '--registry', ID, ...inputs, '--', '--quiet'])
+    expect(added.stdout).toContain('It runs in a container')
+    // Those who clone the project have other folders.
+    expect(box.read('.mcp.json')).not.toContain(box.root)
+    const { args, env } = await call('facts')
+    expect([args.toSpliced(-2, 1).join(' '), env.KEY, env.MODE]).toEqual([
+      `run -e MODE -i --rm -v ./docs:/data -v ${box.at('~/a')}:/data -e KEY --quiet`,
+      SECRET,
+      'fast',
+    ])
+    expect(args.at(-2)).toContain(sha256('image'))
+  },
+)

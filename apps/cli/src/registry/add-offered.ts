@@ -1,3 +1,4 @@
+import { dirname } from 'node:path'
 import { checkName } from '@mcpmoor/config'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { type AddRequest, addServer, loadPlan, variablesOf, type WritableScope } from '@mcpmoor/loader'
@@ -17,6 +18,7 @@ import { bundleFolder, deleteLeftovers, whileInstalling } from './installed-bund
 import { bundleOffer, type Offer, registryOffer } from './offer.ts'
 import { installEnvironment, withOwnEnvironment } from './python-environment.ts'
 import { saveLocked } from './save-locked.ts'
+import { withSharedPaths } from './shared-paths.ts'
 
 /** An option or a path. Any other first word is more likely meant as a command. */
 const FURTHER_ARGUMENT = /^([-/.~]|[a-z]:[\\/])/i
@@ -71,6 +73,10 @@ async function prepare(cli: Invocation, asked: Asked, offer: Offer, args: string
     entry.type === 'stdio'
       ? await confine(cli, plan, { ...planned, entry }, { paths, isContainer })
       : { entry, lines: ['It runs elsewhere, and gets only what is sent to it.'] }
+  if (planned.scope === 'project' && confinement.entry.type === 'stdio') {
+    const own = paths.map(({ path }) => path)
+    confinement.entry = withSharedPaths(confinement.entry, own, { project: dirname(planned.file), home })
+  }
   return { plan, folder, extracted, confinement, risks: draft.risks, unset: unsetLines(recipe.inputs, given) }
 }
 

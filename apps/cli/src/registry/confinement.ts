@@ -107,11 +107,8 @@ export async function confine(
     ...(allowedDomains && { allowedDomains }),
   }
   const sandbox = Object.keys(settings).length > 0 ? settings : true
-  // Others who share the entry have the project in another folder.
-  const base = server.scope === 'project' && dirname(server.file ?? '')
-  const written = roots.map((root) => (base && isInside(base, root) ? relative(base, root) || '.' : root))
   return {
-    entry: { ...entry, sandbox, ...(!namesNone && { roots: written }) },
+    entry: { ...entry, sandbox, ...(!namesNone && { roots }) },
     lines: describeSandbox(
       sandbox,
       namesNone && server.scope === 'user'

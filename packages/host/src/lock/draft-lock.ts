@@ -9,7 +9,7 @@ import { readSightings } from './sightings.ts'
 import { type SurveyOptions, surveyServer } from './survey.ts'
 
 export interface DraftOptions extends SurveyOptions {
-  /** Keeps the package of the server's lock, where it has one, and asks no registry for a newer. */
+  /** Keeps the package of the server's lock, where it has pinned one, and asks no registry for a newer. */
   keepPackage?: boolean
   /** If the package is pinned and the server then fails to start, gives a lock that holds all its tools. */
   mayFail?: boolean
@@ -40,8 +40,9 @@ export async function draftLock(plan: Plan, server: PlannedServer, options: Draf
   const pinning = pinOptions(plan, launch, signal)
   const resolve = () =>
     resolvePackage(plan, server, launch, { ...pinning, sha256, mayLackRunner: mayFail }).catch(withName(name))
-  const { package: locked, unpinned } =
-    old && keepPackage ? { package: before.package, unpinned: undefined } : await resolve()
+  // A package that is not pinned is looked at again, or a lock would pass its check with the pin taken out.
+  const keeps = keepPackage && old && (old.pin !== '' || !before.package)
+  const { package: locked, unpinned } = keeps ? { package: before.package, unpinned: undefined } : await resolve()
 
   const candidate = { ...server, lock: lockOf(file, { ...before, package: locked }) }
   // An install is not held to the time that a server has to start.
