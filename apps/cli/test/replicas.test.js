@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { closeAfterTest, isAlive, needsProgram, remoteServer, sandbox, stdioServer, until } from '@mcpmoor/testkit'
 import { sdkClient } from '@mcpmoor/testkit/sdk-clients'
@@ -20,7 +22,7 @@ async function withValkey() {
     const { url, tokenFile } = JSON.parse((await once(createInterface(child.stdout), 'line'))[0])
     return { child, url, token: box.read(tokenFile) }
   }
-  return { box, env, run, serve }
+  return { valkey, box, env, run, serve }
 }
 
 /** A client whose requests all go to `via.replica`. */
@@ -98,6 +100,19 @@ test("a replica's advice names the store", async () => {
   await client.call('far__echo', { text: 'on' })
   far.intercept = (_, response) => response.writeHead(401, { 'www-authenticate': 'Bearer' }).end()
   expect(textOf(await client.call('far__echo', { text: 'on' }))).toMatch(/run: mcpmoor login far --store URL$/)
+})
+
+test('the generated token outlasts a Valkey that comes back empty', async () => {
+  const { valkey, serve } = await withValkey()
+  const { token } = await serve()
+  await valkey.kill()
+  const folder = join(valkey.folder, 'appendonlydir')
+  rmSync(folder, { recursive: true })
+  await valkey.start()
+  await until(() =>
+    readdirSync(folder).some((name) => readFileSync(join(folder, name)).includes('credentials:gateway')),
+  )
+  expect((await serve()).token).toBe(token)
 })
 
 test('secrets are copied in from files and changed in the store, and outlast a rotation of its key', async () => {
