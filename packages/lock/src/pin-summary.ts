@@ -1,11 +1,8 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { isObject } from '@mcpmoor/raw-json'
+import { sortKeys } from '@mcpmoor/raw-json'
 import type { LockedPackage } from './record.ts'
 
-const sortKeys = (_key: string, value: unknown) =>
-  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
-
-export const isPinned = (locked: LockedPackage | undefined): locked is LockedPackage =>
+const isPinned = (locked: LockedPackage | undefined): locked is LockedPackage =>
   Boolean(locked?.tree ?? locked?.version ?? locked?.digest)
 
 /** The package of `name@range`. */

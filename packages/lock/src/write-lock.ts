@@ -30,7 +30,7 @@ export function lockOf(file: string, record: LockRecord): ServerLock {
 }
 
 /** Changes a lock file atomically. One that cannot be understood is left alone, and one that is emptied is deleted. */
-export async function editLockFile({ file, shared }: LockPlace, change: (locks: LockFile) => void): Promise<void> {
+async function editLockFile({ file, shared }: LockPlace, change: (locks: LockFile) => void): Promise<void> {
   if (shared && lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink())
     throw new McpmoorError('not-saved', `${file} is a symbolic link, and is not written`, { hint: 'delete the link' })
   const rewrite = (text: string | undefined) => {

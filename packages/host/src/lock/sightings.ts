@@ -2,11 +2,11 @@
 // leaves what it holds in a file. That is how such a tool can be accepted.
 import { createHash } from 'node:crypto'
 import path from 'node:path'
-import { systemCode } from '@mcpmoor/diagnostics'
 import type { Sighting } from '@mcpmoor/lock/edit'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { Plan, ServerLock } from '@mcpmoor/scopes'
 import { fileStore, type KeyValueStore } from '@mcpmoor/store'
+import { isRunning } from '@mcpmoor/store/internal'
 
 const FORMAT = 1
 /** What was seen in mid-session can be accepted for this long after its host has ended. */
@@ -61,14 +61,6 @@ export class SightingsFile {
     const key = [...this.#folder, name]
     const saved: Saved = { version: FORMAT, lock, at: Date.now(), sightings }
     return sightings.length > 0 ? this.#store.set(key, JSON.stringify(saved)) : this.#store.delete(key)
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0)
-  } catch (error) {
-    return systemCode(error) === 'EPERM'
   }
 }
 
