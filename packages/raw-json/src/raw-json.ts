@@ -12,13 +12,10 @@ export class RawJson<T = unknown> {
   readonly text: string
   #value: T | undefined
   #members: Map<string, string> | undefined
-  /** Whether `JSON.stringify` of the value gives this very text, as it does for most messages. Then so it does of each part. */
-  #canonical: boolean | undefined
 
-  private constructor(text: string, value?: T, canonical?: boolean) {
+  private constructor(text: string, value?: T) {
     this.text = text
     this.#value = value
-    this.#canonical = canonical
   }
 
   /** Throws a `SyntaxError` when `text` is not JSON. `T` is the caller's claim, and is not checked. */
@@ -38,15 +35,6 @@ export class RawJson<T = unknown> {
 
   /** A member of an object; `undefined` when it is absent or this is no object. */
   get<V = unknown>(key: string): RawJson<V> | undefined {
-    const value: unknown = this.#value
-    if (
-      typeof value === 'object' &&
-      this.text.length <= SHORT &&
-      (this.#canonical ??= JSON.stringify(value) === this.text)
-    ) {
-      if (!isObject(value) || !Object.hasOwn(value, key)) return undefined
-      return new RawJson(JSON.stringify(value[key]), value[key] as V, true)
-    }
     const text =
       this.text.length <= SHORT ? memberText(this.text, key) : (this.#members ??= memberTexts(this.text)).get(key)
     return text === undefined ? undefined : new RawJson(text, (this.#value as Record<string, V> | undefined)?.[key])
