@@ -118,10 +118,20 @@ const confirmation: Step = (operation, dispatch, next) => {
   })
 }
 
-const builtIn = [logging, credentials, expiry, rules, rateLimits, confirmation].reduceRight<Next>(
-  (next, step) => (operation, dispatch) => step(operation, dispatch, next),
-  (operation, dispatch) => dispatch.perform(operation, dispatch),
-)
+const chainOf = (...steps: Step[]) =>
+  steps.reduceRight<Next>(
+    (next, step) => (operation, dispatch) => step(operation, dispatch, next),
+    (operation, dispatch) => dispatch.perform(operation, dispatch),
+  )
+
+const allSteps = chainOf(logging, credentials, expiry, rules, rateLimits, confirmation)
+/** For one user with no rate limits, the other steps would only pass the operation on. */
+const usualSteps = chainOf(logging, expiry, rules, confirmation)
+
+const builtIn: Next = (operation, dispatch) => {
+  const { principal, plan } = dispatch.pool.runtime
+  return (principal || plan.rateLimits ? allSteps : usualSteps)(operation, dispatch)
+}
 
 function traceOf({ options, members }: Dispatch): Trace {
   const given = ['traceparent', 'tracestate', 'baggage'].flatMap((key) => {

@@ -1,4 +1,4 @@
-import { itemTexts, memberText, memberTexts } from './scan.ts'
+import { itemTexts, knownMemberText, memberText, memberTexts } from './scan.ts'
 
 /** A text this short is searched anew for each member, which is quicker than keeping a table of them. */
 const SHORT = 512
@@ -35,6 +35,11 @@ export class RawJson<T = unknown> {
 
   /** A member of an object; `undefined` when it is absent or this is no object. */
   get<V = unknown>(key: string): RawJson<V> | undefined {
+    const value: unknown = this.#value
+    if (this.text.length <= SHORT && isObject(value)) {
+      if (!Object.hasOwn(value, key)) return undefined
+      return new RawJson(knownMemberText(this.text, key) as string, value[key] as V)
+    }
     const text =
       this.text.length <= SHORT ? memberText(this.text, key) : (this.#members ??= memberTexts(this.text)).get(key)
     return text === undefined ? undefined : new RawJson(text, (this.#value as Record<string, V> | undefined)?.[key])
