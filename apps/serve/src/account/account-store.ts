@@ -46,7 +46,7 @@ export interface ServerLogin {
 }
 
 /** The store cannot be reached. That says nothing about the user, who is neither let in nor signed out. */
-export class StoreUnavailable extends HttpError {
+class StoreUnavailable extends HttpError {
   constructor() {
     super(503, "the gateway's store is not available; try again shortly", { headers: { 'retry-after': '5' } })
   }

@@ -1,7 +1,7 @@
 import { contextOf, type Listed } from '@mcpmoor/host'
 import { RpcError } from '@mcpmoor/protocol'
 import { BoundedMap, dateOf, META } from '@mcpmoor/protocol/internal'
-import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
+import { RawJson, scalarText, sortKeys } from '@mcpmoor/raw-json'
 import { isPersonal } from '@mcpmoor/scopes'
 import { holderOf } from '../session/client-state.ts'
 import type { InboundRequest } from '../session/inbound-request.ts'
@@ -70,9 +70,6 @@ const aboutType =
 /** Who made each webhook subscription of a gateway, or of a user's own servers, and until when. A server takes all our clients for one. */
 const webhooks = new WeakMap<object, BoundedMap<{ holder: string; until: number }>>()
 
-const sortedKeys = (_key: string, value: unknown) =>
-  isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
-
 /** Subscribes or unsubscribes, unless the same subscription is another client's. */
 async function relayWebhook(request: InboundRequest, type: EventType, name: string): Promise<RawJson> {
   const { host } = request.session.tenant
@@ -84,7 +81,7 @@ async function relayWebhook(request: InboundRequest, type: EventType, name: stri
   webhooks.set(scope, made)
   const given = scalarText(asked.get('delivery')?.get('url')?.value)
   const url = URL.canParse(given) ? new URL(given).href : given
-  const key = JSON.stringify([type.server, nameOf(type), url, argumentsOf(request)?.value ?? {}], sortedKeys)
+  const key = JSON.stringify([type.server, nameOf(type), url, argumentsOf(request)?.value ?? {}], sortKeys)
   const holder = holderOf(principal)
   const earlier = made.get(key)
   if (earlier && earlier.holder !== holder && earlier.until > dateOf(host.clock))
