@@ -456,7 +456,7 @@ describe.skipIf(isSkipped)('the sandbox', () => {
   test('runs a command that may change one install, and nothing else of ours', async () => {
     const box = sandbox()
     for (const file of ['~/.netrc', '~/.other']) box.write(file, 'fake')
-    const cwd = box.at(`${box.write('~/.cache/mcpmoor/packages/one/package.json', {})}/..`)
+    const cwd = box.at(`${box.write('~/.local/state/mcpmoor/packages/one/package.json', {})}/..`)
     const command = {
       command: 'sh',
       args: [

@@ -13,18 +13,18 @@ import { digestOf } from '../src/pin-summary.ts'
 
 const daysAgo = (file, days) => utimesSync(file, ...Array(2).fill(Date.now() / 1000 - days * 86_400))
 
-/** A cache with installs as npm would leave them, each for a lock file of its own. */
-function cache() {
+/** A state folder with installs as npm would leave them, each for a lock file of its own. */
+function installs() {
   const box = sandbox()
-  const plan = { folders: { cache: box.at('cache'), home: box.home } }
+  const plan = { folders: { state: box.at('state'), home: box.home } }
   function install(name, { days = 0, locked = true } = {}) {
-    const folder = box.at(`cache/packages/npm-${name}`)
+    const folder = box.at(`state/packages/npm-${name}`)
     const record = { package: { type: 'npm', requested: [name], tree: {} } }
     const lockFile = box.write(`${name}.json`, { version: 1, servers: { s: record } })
     const { pin } = parseLockFile(box.read(lockFile), lockFile).value.servers.get('s')
     box.write(`${folder}/node_modules/a/lib/index.js`, 'code')
     writeInventory(folder)
-    const marker = box.write(`cache/packages/${name}.json`, { version: 1, pin, folder: `npm-${name}` })
+    const marker = box.write(`state/packages/${name}.json`, { version: 1, pin, folder: `npm-${name}` })
     noteUse(folder, lockFile)
     for (const file of [folder, marker, path.join(usersFolder(folder), digestOf(lockFile))]) daysAgo(file, days)
     if (!locked) box.write(lockFile, { version: 1, servers: {} })
@@ -34,7 +34,7 @@ function cache() {
 }
 
 test('a start finds a file that is gone, a full check also one that has changed, and neither minds a new one', () => {
-  const { box, install } = cache()
+  const { box, install } = installs()
   const { folder } = install('a')
   const file = path.join(folder, 'node_modules/a/lib/index.js')
   const found = () => ['names', 'contents'].map((check) => damagedFile(folder, check))
@@ -49,14 +49,14 @@ test('a start finds a file that is gone, a full check also one that has changed,
 })
 
 test('an install goes once no lock has it and it is long unused, and what its server saved stays', () => {
-  const { box, plan, install } = cache()
+  const { box, plan, install } = installs()
   const all = {
     locked: install('locked', { days: 400 }),
     conflict: install('conflict', { days: 400 }),
     recent: install('recent', { days: 13, locked: false }),
     old: install('old', { days: 15, locked: false }),
-    killed: { folder: path.dirname(box.write('cache/packages/npm-killed/package.json', {})) },
-    running: { folder: path.dirname(box.write('cache/packages/npm-running/package.json', {})) },
+    killed: { folder: path.dirname(box.write('state/packages/npm-killed/package.json', {})) },
+    running: { folder: path.dirname(box.write('state/packages/npm-running/package.json', {})) },
   }
   daysAgo(all.killed.folder, 2)
   box.write(all.conflict.lockFile, '<<<<<<< HEAD')
@@ -71,7 +71,7 @@ test('an install goes once no lock has it and it is long unused, and what its se
 })
 
 test('a new install gets the latest data that its package saved under npx or in another install, and no code', async () => {
-  const { box, install } = cache()
+  const { box, install } = installs()
   const [old, { folder }] = [install('old'), install('new')]
   const npx = box.at('~/.npm/_npx/0123/node_modules/a')
   daysAgo(box.write(`${npx}/lib/memory.jsonl`, 'earlier'), 1)

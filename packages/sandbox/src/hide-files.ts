@@ -64,7 +64,7 @@ export async function hidingFiles(plan: Plan, server?: PlannedServer): Promise<s
   const { state, cache } = plan.folders
   const { home: usualHome, userFile, userSettings } = locate({ env })
   const own = userHome(plan)
-  const installs = [path.join(cache, 'packages'), path.join(state, 'bundles')]
+  const installs = [path.join(state, 'packages'), path.join(state, 'bundles')]
   for (const folder of [state, cache, own]) mkdirSync(folder, { recursive: true, mode: 0o700 })
 
   const { named, home } = namedBy(plan, server)

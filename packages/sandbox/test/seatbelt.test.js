@@ -45,7 +45,7 @@ test('the profile for macOS decides as the rules do on Linux, and no path can ad
   const folders = { state: box.at('~/.state'), cache: box.at('~/.cache/mcpmoor') }
   const command = {
     command: 'node',
-    args: [box.at('~/.cache/mcpmoor/packages/a/index.js')],
+    args: [box.at('~/.state/packages/a/index.js')],
     env: box.env,
     cwd: box.project,
   }
@@ -60,7 +60,7 @@ test('the profile for macOS decides as the rules do on Linux, and no path can ad
   const { read, write } = fileAccess(rules, () => '')
   const files = `a fixed/a a/b.pem .git/config .git/index .git/objects/a a/.git/index .MCP.json a/.claude/settings.json a/HEAD a/id_rsa ../a
     ~/closed/a ~/closed/open/a
-    ~/a ~/.ssh/a ~/.kube/config ~/.nvm/a ~/.other/a ~/Library/Keychains/a ~/.state/own/a ~/.state/a ~/.cache/mcpmoor/packages/a/b`
+    ~/a ~/.ssh/a ~/.kube/config ~/.nvm/a ~/.other/a ~/Library/Keychains/a ~/.state/own/a ~/.state/a ~/.state/packages/a/b`
   for (const file of [...files.split(/\s+/).map(box.at), `${odd}/a`]) {
     const decided = ['file-read-data', 'file-write-data'].map((operation) => allows(profile, operation, file))
     expect([file, ...decided]).toEqual([file, !read(file), !write(file)])

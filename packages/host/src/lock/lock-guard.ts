@@ -34,10 +34,10 @@ interface Review {
 export const guards = new WeakMap<ServerLock, LockGuard>()
 
 function maskerFor(plan: Plan, server: PlannedServer, secrets: Iterable<string> = []) {
-  const { home, top, cache } = plan.folders
+  const { home, top, state } = plan.folders
   const all = [...resolveLaunch(plan, server).secrets, ...secrets]
   // A project in the home folder itself is still the home.
-  return masker({ secrets: all, folders: { project: top, home, package: path.join(cache, 'packages') } })
+  return masker({ secrets: all, folders: { project: top, home, package: path.join(state, 'packages') } })
 }
 
 /** The tools that a server's lock has. */

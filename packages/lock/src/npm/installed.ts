@@ -8,7 +8,7 @@ import type { Target } from '../target.ts'
 
 export const MARKER_FORMAT = 1
 
-export const packagesFolder = ({ folders }: Plan): string => path.join(folders.cache, 'packages')
+export const packagesFolder = ({ folders }: Plan): string => path.join(folders.state, 'packages')
 
 /** What install scripts have built is good only for this version of Node, and for a server that is confined alike. */
 export function markerOf({ plan, confined }: Target, pin: string, hasScripts: boolean): string {
@@ -40,6 +40,6 @@ export function noteUse(folder: string, lockFile: string): void {
     mkdirSync(usersFolder(folder), { recursive: true })
     writeFileSync(path.join(usersFolder(folder), digestOf(lockFile)), lockFile)
   } catch {
-    // A cache that cannot be written, as in an image, is not cleared either.
+    // A folder that cannot be written, as in an image, is not cleared either.
   }
 }

@@ -109,7 +109,7 @@ export function fileRules(needs: FileNeeds): { rules: FileRules; code: string[] 
   const named = bothSpellings(needs.named.filter(isDirect))
   const isBelow = (folder: string, file: string) => folder !== file && isInside(folder, file)
   const packages = named.flatMap((file) => packageFolder(file) ?? [])
-  const installs = [path.join(cache, 'packages'), path.join(state, 'bundles')].map(real)
+  const installs = [path.join(state, 'packages'), path.join(state, 'bundles')].map(real)
   const code = named.flatMap(foldersUpward).filter((folder) => installs.includes(path.dirname(folder)))
   const onPath = env.PATH?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)) ?? []
   const libraries = named.filter((file) => /\/bin\/[^/]+$/.test(file)).map((file) => path.join(file, '../../lib'))

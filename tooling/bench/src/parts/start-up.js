@@ -25,7 +25,7 @@ function prepare(stage, cli) {
   stage.run([cli, 'approve', ...Object.keys(servers)])
   for (const name of ['locked', 'sandboxed']) stage.run([cli, 'lock', name])
 
-  const packages = stage.at('~/mcpmoor/cache/packages')
+  const packages = stage.at('~/mcpmoor/packages')
   const installed = readdirSync(packages).find((name) => /^npm-\w+$/.test(name))
   const node = { command: 'node', args: [`${packages}/${installed}/node_modules/${PACKAGE}/dist/index.js`] }
   configure({ ...servers, node })
