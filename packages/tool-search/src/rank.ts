@@ -95,7 +95,20 @@ export function ranker<T extends SearchableTool>(corpus: Corpus<T>) {
 /** Past this many results the order no longer matters enough to spread them over servers. */
 const MAX_SPREAD_RESULTS = 50
 
-function takeBest(candidates: number[], scores: Float64Array, { serverOf, order }: Corpus, limit: number): number[] {
+/** A server's best tool is never lowered before it is taken, so no tool below `limit` such tools can be a result. */
+function contenders(candidates: number[], scores: Float64Array, { serverOf, serverSizes }: Corpus, limit: number) {
+  const bests = new Float64Array(serverSizes.length)
+  for (const tool of candidates) {
+    const server = serverOf[tool] ?? 0
+    bests[server] = Math.max(bests[server] ?? 0, scores[tool] ?? 0)
+  }
+  const least = bests.sort()[bests.length - limit] ?? 0
+  return candidates.filter((tool) => (scores[tool] ?? 0) >= least)
+}
+
+function takeBest(all: number[], scores: Float64Array, corpus: Corpus, limit: number): number[] {
+  const { serverOf, order } = corpus
+  const candidates = contenders(all, scores, corpus, limit)
   const taken: number[] = []
   let lastServer = -1
   while (taken.length < Math.min(limit, candidates.length, MAX_SPREAD_RESULTS)) {

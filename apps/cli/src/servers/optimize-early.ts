@@ -1,5 +1,5 @@
-/** Optimize about four times sooner, and inline less, so that the compiler's own work does not hold up a burst. */
-const FLAGS = '--interrupt-budget=16000 --max-inlined-bytecode-size-cumulative=200'
+/** Optimize about six times sooner, and inline less, so that the compiler's own work does not hold up a burst. */
+const FLAGS = '--interrupt-budget=10000 --max-inlined-bytecode-size-cumulative=200'
 
 /**
  * Node 20 has no middle tier in its compiler, so a call's path runs at half speed for its first 2,000 calls. Later

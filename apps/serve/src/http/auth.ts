@@ -23,6 +23,8 @@ export class UserRefused extends HttpError {
 export interface AuthOptions {
   /** Host names other than loopback by which the gateway is reached. */
   hosts: string[]
+  /** The latest `Host` that passed, which nearly every request repeats. */
+  allowedHost?: string
   /** Web origins other than the gateway's own that may call it. */
   origins: string[]
   token: Buffer | undefined
@@ -45,9 +47,12 @@ export function asBrowsersSend(origin: string): string {
 
 /** A web page can reach loopback, under its own name by DNS rebinding or under ours by a plain request. */
 export function checkAddressing({ headers: { host = '', origin } }: IncomingMessage, auth: AuthOptions): void {
-  const hostname = host.replace(/:\d+$/, '').toLowerCase()
-  const isAllowed = isLoopback(hostname) || auth.hosts.includes(hostname)
-  if (!isAllowed || !URL.canParse(`http://${host}`)) throw new HttpError(403, 'this Host is not allowed')
+  if (host !== auth.allowedHost) {
+    const hostname = host.replace(/:\d+$/, '').toLowerCase()
+    const isAllowed = isLoopback(hostname) || auth.hosts.includes(hostname)
+    if (!isAllowed || !URL.canParse(`http://${host}`)) throw new HttpError(403, 'this Host is not allowed')
+    auth.allowedHost = host
+  }
   if (origin === undefined || auth.origins.includes(origin)) return
   if (!URL.canParse(origin) || new URL(origin).host !== host.toLowerCase())
     throw new HttpError(403, 'this Origin is not allowed')

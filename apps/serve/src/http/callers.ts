@@ -96,7 +96,7 @@ export class HttpCallers {
       newKey: this.keeper?.streamKey,
       onMissed: (text: string) => failQuestion(mcp, text),
     }
-    const session: HttpSession = { ...client, id, mcp, listener: undefined, streamOptions }
+    const session: HttpSession = Object.assign(client, { id, mcp, listener: undefined, streamOptions })
     this.#sessions.set(id, session)
     return session
   }

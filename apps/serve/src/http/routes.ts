@@ -79,8 +79,8 @@ async function post(context: HttpContext): Promise<void> {
   const requests = messages.filter(isRequest).map(idText)
   if (requests.length > 0) session.streams.checkKeepingUp()
   const onMissedAnswer = (text: string) => keepResult(session, messages, text)
-  // A client whose `initialize` breaks simply begins again.
-  const options = opens ? { requests } : { ...session.streamOptions, requests, onMissedAnswer }
+  // A client whose `initialize` breaks simply begins again. Adding members after a spread would be many times slower.
+  const options = opens ? { requests } : Object.assign({ requests, onMissedAnswer }, session.streamOptions)
   const stream = requests.length > 0 ? session.streams.add(response, options) : undefined
   if (!stream) response.writeHead(202).end()
   else if (batch) stream.keepAlive()

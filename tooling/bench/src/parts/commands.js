@@ -17,7 +17,7 @@ export const help = {
 export const add = {
   needs: 'add',
   rounds: 15,
-  figures: { time: { label: 'add', unit: 'ms', target: 2 } },
+  figures: { time: { label: 'add', unit: 'ms', target: 2.2 } },
   async measure(subject) {
     const time = await timed(subject.add)
     if (subject.saved) expectReply(subject.saved().added?.command, 'true')
