@@ -21,7 +21,7 @@ export interface RelayOptions {
   /** Whether the caller runs on. One that does not is first given the tools that are at hand. */
   live: boolean
   /** Looks at the files again, and says whether the host still has the server that the caller described. */
-  isCurrent(): Promise<boolean>
+  isCurrent: () => Promise<boolean>
 }
 
 /**
