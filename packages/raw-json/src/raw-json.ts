@@ -1,4 +1,4 @@
-import { itemTexts, knownMemberText, memberText, memberTexts } from './scan.ts'
+import { itemTexts, memberText, memberTexts, skipSpace, valueEnd } from './scan.ts'
 
 /** A text this short is searched anew for each member, which is quicker than keeping a table of them. */
 const SHORT = 512
@@ -6,6 +6,15 @@ const SHORT = 512
 const PLAIN = /^[ !#-[\]-~]{0,64}$/
 
 const quote = (text: string) => (PLAIN.test(text) ? `"${text}"` : JSON.stringify(text))
+
+/** `memberText` for a key that the object is known to have. If it is spelt out only once, the others need not be read. */
+function knownMemberText(text: string, key: string): string | undefined {
+  const quoted = `"${key}"`
+  const at = text.indexOf(quoted)
+  if (text.includes('\\') || text.includes(quoted, at + 1)) return memberText(text, key)
+  const start = skipSpace(text, skipSpace(text, at + quoted.length) + 1)
+  return text.slice(start, valueEnd(text, start))
+}
 
 /** A JSON value with its source text. Parts are taken and replaced as text, so the rest stays as it was written. */
 export class RawJson<T = unknown> {

@@ -67,15 +67,6 @@ export function memberText(text: string, key: string): string | undefined {
   return found
 }
 
-/** `memberText` for a key that the object is known to have. If it is spelt out only once, the others need not be read. */
-export function knownMemberText(text: string, key: string): string | undefined {
-  const quoted = `"${key}"`
-  const at = text.indexOf(quoted)
-  if (text.includes('\\') || text.includes(quoted, at + 1)) return memberText(text, key)
-  const start = skipSpace(text, skipSpace(text, at + quoted.length) + 1)
-  return text.slice(start, valueEnd(text, start))
-}
-
 /** The text of each item of an array. */
 export function itemTexts(text: string): string[] {
   const items: string[] = []

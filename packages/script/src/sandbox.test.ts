@@ -73,9 +73,7 @@ test('however a script ends, it leaves nothing to the next on its thread', async
   const sandbox = open({ computeMs: 2000, memoryBytes: 32 * 2 ** 20 })
   const probe = `let depth = 0
     try { (function down() { depth++; down() })() } catch {}
-    return [depth, new Uint8Array(5e6).some(Boolean), await tools.s.echo({ a: [1].map(String) })]`
-  // On a busy machine, the first run can spend its time on compiling the interpreter.
-  await sandbox.run(probe, tools)
+    return [depth, new Uint8Array(5e6).includes(7), await tools.s.echo({ a: [1].map(String) })]`
   const { value } = await sandbox.run(probe, tools)
   for (const code of [
     'Array.prototype.map = JSON.parse = null; globalThis.kept = new Uint8Array(8e6).fill(7)',
