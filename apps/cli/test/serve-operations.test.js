@@ -26,7 +26,12 @@ async function collector(create = createServer) {
     response.end()
   }).listen(0, '127.0.0.1')
   await once(server, 'listening')
-  closeAfterTest({ close: () => server.close().closeAllConnections?.() })
+  closeAfterTest({
+    close() {
+      server.close()
+      server.closeAllConnections?.()
+    },
+  })
   return { received, url: `http://127.0.0.1:${server.address().port}` }
 }
 
