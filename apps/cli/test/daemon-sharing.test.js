@@ -27,11 +27,23 @@ const call = async (client, tool, args = {}) =>
   (await client.callTool({ name: `s__${tool}`, arguments: args })).content[0].text
 const hostCall = async (host, tool, args, options) => toolResultText(await host.call('s', tool, args, options))
 
+/** What Claude Code sets for its servers, most of it anew in each session. */
+const SESSION = Object.fromEntries(
+  [
+    'SESSION_ID',
+    'CHILD_NOTES_DIR',
+    'LAUNCHED_BY_SESSION_IDS',
+    'MESSAGING_SOCKET',
+    'MESSAGING_TOKEN',
+    'PERSONS_COREDUMP_FILTER',
+  ].map((name) => [`CLAUDE_CODE_${name}`, 'of-one-session']),
+)
+
 test('a shell, two agents and a program share one process, each under its own rules', async () => {
   const { box, agent, host, pids } = await withUp()
   const denying = ['--settings', JSON.stringify({ permissions: { deny: ['mcp__s__echo'] } })]
   const [first, second] = await Promise.all([
-    agent({ env: { CLAUDECODE: '1' } }),
+    agent({ env: { CLAUDECODE: '1', ...SESSION } }),
     agent({ args: denying, kind: 'modern' }),
   ])
   const program = await host()
