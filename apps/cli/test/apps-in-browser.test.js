@@ -7,14 +7,8 @@ import { clockApp, HOST_PAGE_SCRIPT, monitorApp } from '@mcpmoor/testkit/apps'
 import { build } from 'esbuild'
 import { chromium } from 'playwright-core'
 import { expect, test } from 'vitest'
+import { CHROMIUM_ARGS } from './chromium.js'
 
-const ARGS = [
-  '--disable-gpu',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-]
 const PATIENTLY = { timeout: 30_000 }
 
 async function hostPage() {
@@ -44,7 +38,7 @@ test.for([
     const { url, token, host } = closeAfterTest(await serveHttp(plan, { port: 0, allowedOrigins: [origin] }))
     const calls = []
     host.on((event) => event.type === 'call' && calls.push(`${event.server} ${event.tool} ${event.outcome}`))
-    const browser = await closeAfterTest(chromium.launch({ executablePath, args: ARGS, env: box.env }))
+    const browser = await closeAfterTest(chromium.launch({ executablePath, args: CHROMIUM_ARGS, env: box.env }))
     const page = await browser.newPage()
     await page.goto(origin)
     await host.settled()

@@ -5,14 +5,8 @@ import { oidcServer, teamProvider } from '@mcpmoor/testkit/oauth'
 import { sdkClient } from '@mcpmoor/testkit/sdk-clients'
 import { chromium } from 'playwright-core'
 import { expect, test, vi } from 'vitest'
+import { CHROMIUM_ARGS } from './chromium.js'
 
-const ARGS = [
-  '--disable-gpu',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-]
 const MARKUP = "<img src=x onerror=alert(1)><script>document.title='run'</script>"
 const [PHONE, DESKTOP] = [
   { width: 360, height: 740 },
@@ -40,7 +34,7 @@ test('two users connect their own accounts in a real browser, and share nothing'
     handbook: { ...stdioServer('--no-builtins'), shared: true },
   })
   const url = await startGateway(box, team)
-  const browser = await closeAfterTest(chromium.launch({ executablePath, args: ARGS, env: box.env }))
+  const browser = await closeAfterTest(chromium.launch({ executablePath, args: CHROMIUM_ARGS, env: box.env }))
   const violations = []
   const newPage = async (viewport) => {
     const page = await browser.newPage({ viewport })

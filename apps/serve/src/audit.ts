@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync, writeSync } from 'node:fs'
 import path from 'node:path'
 import { McpmoorError, messageOf, redact, systemCode } from '@mcpmoor/diagnostics'
 import { type Observed, type Observer, type Outcome, RpcError, type Trace } from '@mcpmoor/host'
-import { type RawJson, scalarText } from '@mcpmoor/raw-json'
+import { type RawJson, scalarText, singleLine } from '@mcpmoor/raw-json'
 import { HttpError } from './http/http-error.ts'
 
 const VERSION = 1
@@ -63,7 +63,7 @@ function recordOf({ method, server, name, principal, client, trace }: Observed) 
 function member(name: string, json: RawJson | undefined): string {
   if (!json) return ''
   const { text } = json
-  if (text.length <= MAX_PAYLOAD) return `,"${name}":${text.replace(/[\r\n]/g, ' ')}`
+  if (text.length <= MAX_PAYLOAD) return `,"${name}":${singleLine(text)}`
   return `,"${name}Start":${JSON.stringify(text.slice(0, MAX_PAYLOAD))}`
 }
 

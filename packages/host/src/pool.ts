@@ -14,7 +14,7 @@ import {
 import type { HostEvent, ServerStatus } from './api.ts'
 import { UpstreamServer } from './connection/upstream-server.ts'
 import type { Subscriptions } from './connection/subscriptions.ts'
-import type { ToolTable } from './connection/tool-table.ts'
+import { confirmationFor, type ToolTable } from './connection/tool-table.ts'
 import type { Runtime } from './runtime.ts'
 import { ServerLifecycle } from './connection/lifecycle.ts'
 
@@ -58,8 +58,7 @@ function narrowed(table: ToolTable, plan: Plan, server: string): ToolTable {
   for (const [name, row] of table.rows) {
     const access = toolAccess(plan, { name: server }, name)
     if (access === 'allow') rows.set(name, row)
-    if (access === 'ask')
-      rows.set(name, { ...row, confirmation: row.confirmation ?? 'a permission rule says to ask first' })
+    if (access === 'ask') rows.set(name, { ...row, confirmation: confirmationFor(row.listed.definition.value, access) })
   }
   const own = { ...table, rows, listed: table.listed.filter(({ definition }) => rows.has(definition.value.name)) }
   byPlan.set(plan, own)

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setTimeout } from 'node:timers/promises'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { createHost, type Host, observe, type Plan, type Principal, RawJson } from '@mcpmoor/host'
+import { createHost, type Host, type Plan, type Principal } from '@mcpmoor/host'
 import { createModelView } from '@mcpmoor/host/model'
 import { variablesOf } from '@mcpmoor/loader'
 import { lacksGroups } from '@mcpmoor/scopes'
@@ -10,6 +10,7 @@ import { type Accounts, openAccounts } from '../account/accounts.ts'
 import type { LoginOptions } from '../account/options.ts'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import type { ReplicaOptions } from '../replicas/replica.ts'
+import { reportRefusal } from '../methods/observe-request.ts'
 import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
 import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions, UserRefused } from './auth.ts'
@@ -76,23 +77,6 @@ function traceIn({ headers: { traceparent, tracestate, baggage } }: IncomingMess
 }
 
 const MANY_GROUPS = "the token leaves out the user's groups, so their rules cannot be applied"
-
-/** Tells the observers of a request that was turned away before any of its messages was taken. */
-function observeRefusal(
-  { observers }: HandlerOptions,
-  request: IncomingMessage,
-  error: unknown,
-  principal?: Principal,
-) {
-  if (!observers) return
-  const peer = { transport: 'http', address: request.socket.remoteAddress } as const
-  const unknown = { method: '', server: '', params: RawJson.from<Record<string, unknown>>({}), client: undefined }
-  try {
-    observe(observers, { ...unknown, direction: 'inbound', principal, trace: traceIn(request), peer }).end({ error })
-  } catch {
-    // It is refused already.
-  }
-}
 
 /**
  * Checks the options, and gives a function that makes the handler once it is known where it listens. One that does not
@@ -205,7 +189,13 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     }
 
     function turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal) {
-      observeRefusal(options, request, error, error instanceof UserRefused ? error.principal : principal)
+      const user = error instanceof UserRefused ? error.principal : principal
+      const peer = { transport: 'http', address: request.socket.remoteAddress } as const
+      reportRefusal(
+        options.observers,
+        { method: '', principal: user, client: undefined, trace: traceIn(request), peer },
+        error,
+      )
       refuse(response, error)
     }
 

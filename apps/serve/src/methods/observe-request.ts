@@ -1,4 +1,4 @@
-import { type Observation, observe, type Observer } from '@mcpmoor/host'
+import { type Observation, observe, type Observed, type Observer } from '@mcpmoor/host'
 import { META } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { clientIn } from '../protocol-versions.ts'
@@ -37,19 +37,20 @@ export function observeRefusal(
   sender: Sender,
   error: unknown,
 ): void {
-  const { observers } = tenant.host.options
+  const peer = { transport: tenant.sole ? 'stdio' : 'http' } as const
+  const known = { method: scalarText(method), principal: sender.principal, client: details, trace: undefined, peer }
+  reportRefusal(tenant.host.options.observers, known, error)
+}
+
+/** Tells the observers of an inbound request that has been refused, whatever they make of it. */
+export function reportRefusal(
+  observers: Observer[] | undefined,
+  known: Pick<Observed, 'method' | 'principal' | 'client' | 'trace' | 'peer'>,
+  error: unknown,
+): void {
   if (!observers) return
   try {
-    observe(observers, {
-      direction: 'inbound',
-      method: scalarText(method),
-      server: '',
-      params: RawJson.from({}),
-      principal: sender.principal,
-      client: details,
-      trace: undefined,
-      peer: { transport: tenant.sole ? 'stdio' : 'http' },
-    }).end({ error })
+    observe(observers, { ...known, direction: 'inbound', server: '', params: RawJson.from({}) }).end({ error })
   } catch {
     // It is refused already.
   }

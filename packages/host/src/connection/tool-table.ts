@@ -22,7 +22,7 @@ export interface ToolTable {
   invalid: [name: string, reason: string][]
 }
 
-function confirmationFor({ _meta }: Tool, access: ToolTreatment): string | undefined {
+export function confirmationFor({ _meta }: Tool, access: ToolTreatment): string | undefined {
   if (_meta?.['anthropic/requiresUserInteraction'] === true) return 'the server wants a person to approve each call'
   return access === 'ask' ? 'a permission rule says to ask first' : undefined
 }
