@@ -77,4 +77,7 @@ export function parseMessages(text: string): { messages: RawJson<Message>[]; bat
   return { messages, batch }
 }
 
+/** A message's id, as it was written. */
+export const idOf = (message: RawJson<Message>): string => message.get('id')?.text ?? 'null'
+
 export const isRequest = ({ value }: RawJson<Message>): boolean => value.method !== undefined && value.id !== undefined

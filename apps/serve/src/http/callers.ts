@@ -47,6 +47,8 @@ export interface SessionKeeper {
   /** If it rejects, the session is ended. */
   opened(session: HttpSession, initialize: RawJson<Message>): Promise<void>
   received(session: HttpSession, messages: RawJson<Message>[]): void
+  /** For the old SSE transport: tells a process that relays the session's stream which requests it has to answer. */
+  announce(session: HttpSession, messages: RawJson<Message>[]): void
   ended(session: HttpSession): Promise<void>
   /** Answers a client that resumes a stream of another process, and says whether it did. */
   resumeLost(session: HttpSession, eventId: string, response: ServerResponse): boolean

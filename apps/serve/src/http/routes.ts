@@ -7,7 +7,7 @@ import { receive } from '../methods/methods.ts'
 import type { Sender } from '../session/inbound-request.ts'
 import { ClientSession } from '../session/client-session.ts'
 import type { BodyQueue } from './body-queue.ts'
-import { isRequest, parseMessages, readText } from './body.ts'
+import { idOf, isRequest, parseMessages, readText } from './body.ts'
 import { type HttpCallers, NO_REPLY, type HttpSession } from './callers.ts'
 import { HttpError } from './http-error.ts'
 import { checkMirroredHeaders, checkRequiredFields } from './stateless-checks.ts'
@@ -31,8 +31,6 @@ export interface HttpContext extends Sender, Omit<Routed, 'route'> {
 /** Clients of earlier revisions fail on an event that holds no message. */
 const FIRST_PRIMED_REVISION = '2025-11-25'
 
-const idText = (request: RawJson<Message>): string => request.get('id')?.text ?? 'null'
-
 const isNewWork = (message: RawJson<Message>) => isRequest(message) && message.value.params?.requestState === undefined
 
 /** Revision 2026-07-28: each request stands alone, and hanging up cancels it. */
@@ -45,7 +43,7 @@ function postAlone(context: HttpContext, message: RawJson<Message>): void {
   streams.checkKeepingUp()
   const mcp = new ClientSession(tenant, state, NO_REPLY)
   response.on('close', () => mcp.close())
-  receive(mcp, message, streams.add(response, { requests: [idText(message)], modern: true }), context)
+  receive(mcp, message, streams.add(response, { requests: [idOf(message)], modern: true }), context)
 }
 
 /** A client that got no event id cannot resume, so the result of its tool call becomes a background task. */
@@ -76,7 +74,7 @@ async function post(context: HttpContext): Promise<void> {
     : clients.session(request.headers['mcp-session-id'], principal)
   if (opens && clients.keeper) await clients.keeper.opened(session, first)
   if (opens) response.setHeader('mcp-session-id', session.id)
-  const requests = messages.filter(isRequest).map(idText)
+  const requests = messages.filter(isRequest).map(idOf)
   if (requests.length > 0) session.streams.checkKeepingUp()
   const onMissedAnswer = (text: string) => keepResult(session, messages, text)
   // A client whose `initialize` breaks simply begins again. Adding members after a spread would be many times slower.
@@ -123,6 +121,7 @@ export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
     const { messages } = parseMessages(await readText(request, bodies))
     if (messages.some(isNewWork)) clients.checkAccepting()
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
+    clients.keeper?.announce(session, messages)
     response.writeHead(202).end()
     for (const message of messages) receive(session.mcp, message, session.listener ?? NO_REPLY, context)
   },

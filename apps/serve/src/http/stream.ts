@@ -111,6 +111,11 @@ export class Stream implements Reply {
     this.write(':\n\n')
   }
 
+  /** A comment that keeps its place among the messages, however far behind the stream is. */
+  comment(text: string): void {
+    if (this.#begin()) this.#add(Buffer.from(`: ${singleLine(text)}\n\n`))
+  }
+
   send(text: string): boolean {
     const part = this.#addEvent(text)
     if (part && !this.#response) setTimeout(() => this.#giveUp(part, text), QUESTION_WAIT_MS).unref()

@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:
 import { Transform } from 'node:stream'
 import { errorText, type Message } from '@mcpmoor/protocol'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
-import { isRequest, parseMessages } from '../http/body.ts'
+import { idOf, isRequest, parseMessages } from '../http/body.ts'
 import { sendJson } from '../http/http-error.ts'
-import { failRequests, lostCall } from './lost-calls.ts'
+import { answerIn, failRequests, followRequests, lostCall } from './lost-calls.ts'
 import { type Miss, NOT_OWNER, type Peer } from './peer.ts'
 
 /** These concern one connection only. */
@@ -38,10 +38,8 @@ function requestsIn(body: string | undefined): RawJson<Message>[] {
   }
 }
 
-const idOf = (message: RawJson<Message>) => message.get('id')?.text ?? 'null'
-
-/** Passes on only whole events, so that an error can follow when the stream breaks, and notes the answers among them. */
-function wholeEvents(answered: Set<string> | undefined): Transform {
+/** Passes on only whole events, so that an error can follow when the stream breaks. */
+function wholeEvents(onLine: ((line: string) => void) | undefined): Transform {
   let partial: Buffer[] = []
   return new Transform({
     transform(chunk: Buffer, _, done) {
@@ -51,13 +49,26 @@ function wholeEvents(answered: Set<string> | undefined): Transform {
       if (end === 0) return (partial.push(chunk), done())
       const events = Buffer.concat([...partial, chunk.subarray(0, end)])
       partial = end < chunk.length ? [chunk.subarray(end)] : []
-      for (const line of answered ? events.toString().split('\n') : []) {
-        const message = line.startsWith('data: {') && RawJson.parse<Message>(line.slice('data: '.length))
-        if (message && message.value.method === undefined) answered?.add(idOf(message))
-      }
+      if (onLine) events.toString().split('\n').forEach(onLine)
       done(null, events)
     },
   })
+}
+
+/** Works out from the lines of an event stream which requests it has yet to answer. */
+function requestsOnStream({ url = '' }: IncomingMessage, body: string | undefined) {
+  if (/\/sse\/?(\?|$)/.test(url)) {
+    const open = new Set<string>()
+    return {
+      onLine: (line: string) => followRequests(open, line),
+      unanswered: () => [...open].map((id) => RawJson.parse<Message>(`{"id":${id}}`)),
+    }
+  }
+  const answered = new Set<string | undefined>()
+  return {
+    onLine: body === undefined ? undefined : (line: string) => answered.add(answerIn(line)),
+    unanswered: () => requestsIn(body).filter((sent) => !answered.has(idOf(sent))),
+  }
 }
 
 function relay({ request, response, body, onLost }: Forwarded, answer: IncomingMessage): void {
@@ -66,14 +77,14 @@ function relay({ request, response, body, onLost }: Forwarded, answer: IncomingM
     answer.on('error', () => response.destroy()).pipe(response)
     return
   }
-  const answered = new Set<string>()
-  const events = wholeEvents(body === undefined ? undefined : answered)
+  const { onLine, unanswered } = requestsOnStream(request, body)
+  const events = wholeEvents(onLine)
   let broken = false
   answer.on('error', () => ((broken = true), events.end())).pipe(events)
   events.pipe(response, { end: false })
   events.on('end', () => {
     // If the client has hung up, it was we who broke the stream.
-    const open = broken && !response.destroyed ? requestsIn(body).filter((sent) => !answered.has(idOf(sent))) : []
+    const open = broken && !response.destroyed ? unanswered() : []
     open.forEach(onLost)
     failRequests(response, open.map(idOf), 'mcp-session-id' in request.headers)
   })

@@ -8,7 +8,7 @@ import { type HttpCallers, type HttpSession, IDLE_MS, NO_REPLY, type SessionKeep
 import { HttpError } from '../http/http-error.ts'
 import { receive } from '../methods/methods.ts'
 import { holderOf } from '../session/client-state.ts'
-import { answerLostStream, type LossReport, streamKey } from './lost-calls.ts'
+import { answerLostStream, commentOn, type LossReport, streamKey } from './lost-calls.ts'
 import { notRun } from './not-run.ts'
 
 const MAX_HELLO_LENGTH = 64 * 1024
@@ -65,6 +65,10 @@ export class KeptSessions implements SessionKeeper {
   received(session: HttpSession, messages: RawJson<Message>[]): void {
     if (messages.some(({ value }) => CHANGES_SESSION.includes(scalarText(value.method))))
       this.#save(session).catch(ignore)
+  }
+
+  announce({ listener }: HttpSession, messages: RawJson<Message>[]): void {
+    for (const comment of messages.map(commentOn)) if (comment) listener?.comment(comment)
   }
 
   async ended(session: HttpSession): Promise<void> {

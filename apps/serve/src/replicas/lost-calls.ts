@@ -4,6 +4,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type ClientDetails, observe, type Observer, type Principal } from '@mcpmoor/host'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
+import { idOf, isRequest } from '../http/body.ts'
 import { STREAM_HEADERS } from '../http/stream.ts'
 import { clientIn } from '../protocol-versions.ts'
 
@@ -54,6 +55,29 @@ export function failRequests(response: ServerResponse, ids: string[], resumable:
   if (!response.headersSent) response.writeHead(200, STREAM_HEADERS)
   const head = `event: message\n${resumable ? `id: ${LAST_EVENT}\n` : ''}`
   response.end(ids.map((id) => `${head}data: ${errorText(id, lostCall())}\n\n`).join(''))
+}
+
+/**
+ * In the old SSE transport all answers come on one stream, and the replica that relays it may see none of the requests.
+ * So the owner says in a comment on that stream when a request begins, and when one is cancelled and gets no answer.
+ */
+export function commentOn(message: RawJson<Message>): string | undefined {
+  if (isRequest(message)) return `began ${idOf(message)}`
+  const cancelled = message.value.method === 'notifications/cancelled' && message.get('params')?.get('requestId')
+  return cancelled ? `cancelled ${cancelled.text}` : undefined
+}
+
+/** Takes one line of such a stream, and keeps in `open` the ids of the requests that await their answer. */
+export function followRequests(open: Set<string>, line: string): void {
+  const [, event, id = ''] = /^: (began|cancelled) (.+)$/s.exec(line) ?? []
+  if (event === 'began') open.add(id)
+  else open.delete(answerIn(line) ?? id)
+}
+
+/** The id of the request that this line of an event stream answers, if any. */
+export function answerIn(line: string): string | undefined {
+  const message = line.startsWith('data: {') && RawJson.parse<Message>(line.slice('data: '.length))
+  return message && message.value.method === undefined ? idOf(message) : undefined
 }
 
 /** The first part of a stream's event ids. It names the stream's requests, so that any replica can fail them. */
