@@ -12,16 +12,12 @@ export function lazily<T>(build: () => T): () => T {
   return () => (built ??= build())
 }
 
-function optional<T extends z.ZodMiniType>(schema: T, description: string) {
-  const field = z.optional(schema)
-  descriptions.add(field, { description })
-  return field
-}
-
-function required<T extends z.ZodMiniType>(schema: T, description: string) {
+function described<T extends z.ZodMiniType>(schema: T, description: string) {
   descriptions.add(schema, { description })
   return schema
 }
+
+const optional = <T extends z.ZodMiniType>(schema: T, description: string) => described(z.optional(schema), description)
 
 /** Keeps unknown fields, but leaves them out of the type, so that a misspelt field is a compile error. */
 const openObject = <Shape extends z.core.$ZodShape>(shape: Shape) =>
@@ -121,7 +117,7 @@ function sandboxSchema() {
 export const stdioSchema = lazily(() =>
   openObject({
     type: optional(z.literal('stdio'), TRANSPORT),
-    command: required(
+    command: described(
       matching(/\S/, 'the name of one program, in double quotes'),
       'The program to run. No shell splits it.',
     ),
@@ -137,8 +133,8 @@ export const stdioSchema = lazily(() =>
 
 export const remoteSchema = lazily(() =>
   openObject({
-    type: required(z.enum(['http', 'streamable-http', 'sse', 'ws']), TRANSPORT),
-    url: required(z.string(TEXT), "The server's address. An empty one means that it is not configured yet."),
+    type: described(z.enum(['http', 'streamable-http', 'sse', 'ws']), TRANSPORT),
+    url: described(z.string(TEXT), "The server's address. An empty one means that it is not configured yet."),
     headers: optional(table, 'HTTP headers to send. Write a secret as ${VAR}.'),
     headersHelper: optional(text, 'A shell command that prints more headers as a JSON object.'),
     oauth: optional(oauthSchema(), 'How to sign in, where discovery is not enough.'),

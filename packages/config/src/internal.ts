@@ -1,6 +1,6 @@
 export { entryStrings, entryWarnings } from './entry-warnings.ts'
 export { DOLLAR, runsGateway } from './entry.ts'
-export { parseJsoncObject, valueAt } from './jsonc/document.ts'
+export { parseJsoncObject, tableAt, valueAt } from './jsonc/document.ts'
 export { applyChanges, valueRange } from './jsonc/edit.ts'
 export { fieldName, QUOTED_NUMBER } from './parse-entry.ts'
 export { documentOfValue, fileNotes, MAX_SERVERS_IN_A_FILE, parseMcpDocument } from './parse-servers.ts'

@@ -1,4 +1,4 @@
-import { type Advice, didYouMean, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type Entry, remoteSchema, stdioSchema, TEXT, TOLERANT_FIELDS } from './entry.ts'
 import { parseJsonc, valueAt } from './jsonc/document.ts'
@@ -31,6 +31,8 @@ export function fieldName(path: readonly PropertyKey[]): string {
 
 const fault = (code: string, path: PropertyKey[], message: string, hint?: string) => ({ code, path, message, hint })
 
+export const looksLikeEntry = (value: unknown): boolean => isObject(value) && ('command' in value || 'url' in value)
+
 function kindFault(fields: Record<string, unknown>): EntryFault | undefined {
   const { type, url, command } = fields
   if (type === 'sdk') {
@@ -55,9 +57,7 @@ function kindFault(fields: Record<string, unknown>): EntryFault | undefined {
     const hint = command === undefined ? "add the server's address" : 'for a "command", use "type": "stdio"'
     return fault('missing-url', ['url'], 'has no "url"', hint)
   }
-  const wrapper = Object.keys(fields).find(
-    (key) => isObject(fields[key]) && ('command' in fields[key] || 'url' in fields[key]),
-  )
+  const wrapper = Object.keys(fields).find((key) => looksLikeEntry(fields[key]))
   if (url === undefined && wrapper !== undefined) {
     const message = `holds its "command" or "url" one level too deep, in ${JSON.stringify(wrapper)}`
     return fault('missing-command', [wrapper], message, 'remove the extra wrapper')
@@ -180,16 +180,15 @@ export function checkEntry(value: unknown, name?: string): Entry {
 export function parseEntryJson(text: string, name?: string): Entry {
   const { document, problem } = parseJsonc(text)
   if (problem) {
-    const message = `line ${problem.line}, column ${problem.column}: ${formatDiagnostic({ ...problem, hint: undefined })}`
+    const message = `line ${problem.line}, column ${problem.column}: ${problem.message}`
     const hint = text.includes('"') ? problem.hint : 'the shell may have taken the quotes; pass "-" to read from stdin'
     throw new McpmoorError('invalid-config', message, { hint })
   }
   const { value } = document
-  if (isObject(value) && !('command' in value || 'url' in value || 'type' in value)) {
-    const wrapper = Object.keys(value).find((key) => {
-      const inner = value[key]
-      return isObject(inner) && (/^(mcp)?servers$/i.test(key) || 'command' in inner || 'url' in inner)
-    })
+  if (isObject(value) && !looksLikeEntry(value) && !('type' in value)) {
+    const isWrapper = (key: string) =>
+      /^(mcp)?servers$/i.test(key) ? isObject(value[key]) : looksLikeEntry(value[key])
+    const wrapper = Object.keys(value).find(isWrapper)
     if (wrapper !== undefined) {
       throw new McpmoorError('invalid-config', `the entry is wrapped in ${JSON.stringify(wrapper)}`, {
         hint: 'give only the object that holds "command" or "url", or import the whole block',

@@ -4,7 +4,7 @@ import { entryWarnings } from './entry-warnings.ts'
 import type { Entry } from './entry.ts'
 import { type JsonDocument, parseJsoncObject, valueAt } from './jsonc/document.ts'
 import { MAX_NAME_LENGTH, RESERVED_NAMES } from './names.ts'
-import { type EntryFault, fieldName, parseEntry } from './parse-entry.ts'
+import { type EntryFault, fieldName, looksLikeEntry, parseEntry } from './parse-entry.ts'
 import { definitionIn, readStandIn } from './stand-in.ts'
 
 export interface NamedEntry {
@@ -26,7 +26,6 @@ export const MAX_SERVERS_IN_A_FILE = 10_000
 /** Controls, and marks that take no room or reorder text. A `\p{…}` class would cost a millisecond at start-up. */
 const INVISIBLE = /[^ -~\u00a0-\uffff]|[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]/
 const WRAPPERS_ELSEWHERE = /^(servers|mcp[-_ ]?servers?|context_servers|mcp)$/i
-const looksLikeEntry = (value: unknown) => isObject(value) && ('command' in value || 'url' in value)
 
 function nameFault(name: string): EntryFault | undefined {
   const fault = { path: [], hint: 'rename it' }

@@ -1,12 +1,12 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
-import { type JsonDocument, valueAt } from './jsonc/document.ts'
+import { type JsonDocument, tableAt, valueAt } from './jsonc/document.ts'
 import { withoutNulls } from './parse-entry.ts'
 import { fileNotes, type NamedEntry, parseServers } from './parse-servers.ts'
-import { type SettingsFields, settingsSchema } from './settings-schema.ts'
+import { type CheckedSettings, settingsSchema } from './settings-schema.ts'
 
 /** The part of a settings file that concerns MCP. */
-export interface Settings extends Partial<SettingsFields> {
+export interface Settings extends Partial<ReturnType<typeof settingsOf>> {
   managedMcpServers?: NamedEntry[]
 }
 
@@ -21,7 +21,7 @@ const RESTRICTION = /^(permissions(\.ask|\.deny)?$|deniedMcpServers|disable|allo
 const LOST_IF_REPEATED = /^(permissions|deny|ask|deniedMcpServers|disabledMcpjsonServers|groups|rateLimits)$/
 
 /** Reads the fields, without those parts that are wrong. `wrong` hears of each such setting once. */
-function readFields(written: unknown, wrong: (path: string[], expected: string) => void): SettingsFields {
+function readFields(written: unknown, wrong: (path: string[], expected: string) => void): CheckedSettings {
   const value = withoutNulls(isObject(written) ? written : {})
   if (isObject(value.permissions)) value.permissions = withoutNulls(value.permissions)
   const { data, error } = settingsSchema().safeParse(value)
@@ -51,6 +51,45 @@ function readFields(written: unknown, wrong: (path: string[], expected: string) 
   return settingsSchema().parse(value)
 }
 
+const mapTable = <T>(table: Record<string, unknown>, change: (value: unknown) => T): Record<string, T> =>
+  Object.fromEntries(Object.entries(table).map(([name, value]) => [name, change(value)]))
+
+function scalars(table: Record<string, unknown>): Record<string, string> {
+  const texts = Object.entries(table).filter(([, value]) => value !== null && !isObject(value))
+  return Object.fromEntries(texts.map(([name, value]) => [name, String(value)]))
+}
+
+const objectsIn = (list: unknown) => (Array.isArray(list) ? list.filter(isObject) : [])
+
+function commandHooks({ matcher, hooks }: Record<string, unknown>) {
+  return objectsIn(hooks).flatMap(({ type, command, timeout }) => {
+    if (type !== 'command' || typeof command !== 'string') return []
+    return {
+      command,
+      ...(typeof matcher === 'string' && matcher !== '' && matcher !== '*' && { matcher }),
+      ...(Number.isFinite(timeout) && { timeoutMs: Number(timeout) * 1000 }),
+    }
+  })
+}
+
+/** Hooks and plugins are mostly another program's, so what we cannot use in them is passed over in silence. */
+function settingsOf(checked: CheckedSettings, written: unknown) {
+  const { additionalDirectories = [], ...permissions } = checked.permissions ?? {}
+  const pluginConfigs = tableAt(written, ['pluginConfigs'])
+  return {
+    ...checked,
+    env: scalars(tableAt(checked, ['env'])),
+    permissions,
+    additionalDirectories: [...additionalDirectories, ...(checked.additionalDirectories ?? [])],
+    elicitationHooks: objectsIn(valueAt(written, ['hooks', 'Elicitation'])).flatMap(commandHooks),
+    enabledPlugins: mapTable(tableAt(written, ['enabledPlugins']), (on) => !!on && on !== 'false'),
+    /** `pluginConfigs[id].options`, by plugin. */
+    pluginOptions: mapTable(pluginConfigs, (config) => scalars(tableAt(config, ['options']))),
+    /** `pluginConfigs[id].mcpServers`, by plugin: the options of each of its bundles. */
+    bundleOptions: mapTable(pluginConfigs, (config) => valueAt(config, ['mcpServers'])),
+  }
+}
+
 /** Reads a settings file. Only a managed one can bring servers. */
 export function parseSettings(document: JsonDocument, { managed = false } = {}): ParsedSettings {
   const { file } = document
@@ -63,13 +102,12 @@ export function parseSettings(document: JsonDocument, { managed = false } = {}):
   }
 
   // The first of two equal keys is lost, and it may be the one with the denial.
-  const groups = valueAt(document.value, ['groups'])
-  const inGroups = Object.keys(isObject(groups) ? groups : {}).map((name) => ['groups', name])
+  const inGroups = Object.keys(tableAt(document.value, ['groups'])).map((name) => ['groups', name])
   for (const above of [['groups'], ...[...inGroups, []].flatMap((at) => [at, [...at, 'permissions']])]) {
     const key = document.repeatedKeys(above).find((name) => above[0] === 'groups' || LOST_IF_REPEATED.test(name))
     if (key) wrong([...above, key], 'given only once', true)
   }
-  const settings: Settings = readFields(document.value, wrong)
+  const settings: Settings = settingsOf(readFields(document.value, wrong), document.value)
 
   if (managed) {
     const parsed = parseServers(document, ['managedMcpServers'])
@@ -77,8 +115,7 @@ export function parseSettings(document: JsonDocument, { managed = false } = {}):
     diagnostics.push(...parsed.diagnostics)
   }
   for (const key of managed ? ['mcpServers'] : ['mcpServers', 'managedMcpServers']) {
-    const servers = valueAt(document.value, [key])
-    if (!isObject(servers) || Object.keys(servers).length === 0) continue
+    if (Object.keys(tableAt(document.value, [key])).length === 0) continue
     diagnostics.push({
       severity: 'warning',
       code: 'misplaced-servers',

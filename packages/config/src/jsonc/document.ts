@@ -119,3 +119,9 @@ export function parseJsoncObject(text: string, file?: string): ParsedJsonc {
 export function valueAt(value: unknown, path: readonly string[]): unknown {
   return path.reduce((at, key) => (isObject(at) && Object.hasOwn(at, key) ? at[key] : undefined), value)
 }
+
+/** The object at `path`, or an empty one if there is anything else. */
+export function tableAt(value: unknown, path: readonly string[]): Record<string, unknown> {
+  const table = valueAt(value, path)
+  return isObject(table) ? table : {}
+}

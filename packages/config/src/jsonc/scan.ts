@@ -37,29 +37,18 @@ function commentEnd(text: string, start: number): number {
 
 /** Turns JSON with comments into text for `JSON.parse`, which is many times faster than a parser that knows them. */
 export function blankExtras(text: string): Blanked | { tooDeepAt: number } {
-  const pieces: string[] = []
+  const hasMark = text.startsWith('\ufeff')
+  const blanks: [start: number, end: number][] = hasMark ? [[0, 1]] : []
   const trailingCommas = new Set<number>()
-  let [copied, depth, previous, comments] = [0, 0, 0, false]
+  let [depth, previous, comments] = [0, 0, false]
   let comma: number | undefined
-  let commaPiece: number | undefined
-  const blank = (start: number, end: number) => {
-    pieces.push(text.slice(copied, start), ' '.repeat(end - start))
-    copied = end
-  }
-  if (text.startsWith('\ufeff')) blank(0, 1)
-  for (let at = copied; at < text.length; at++) {
+  for (let at = hasMark ? 1 : 0; at < text.length; at++) {
     const code = text.charCodeAt(at)
     if (code <= SPACE) continue
     if (code === SLASH) {
       const end = commentEnd(text, at)
       if (end === at) break
-      if (comma !== undefined && commaPiece === undefined) {
-        // Only the token after this comment tells whether the comma before it is a trailing one.
-        blank(comma, comma + 1)
-        commaPiece = pieces.length - 1
-        pieces[commaPiece] = ','
-      }
-      blank(at, end)
+      blanks.push([at, end])
       comments = true
       at = end - 1
       continue
@@ -71,16 +60,19 @@ export function blankExtras(text: string): Blanked | { tooDeepAt: number } {
       depth--
       if (comma !== undefined) {
         trailingCommas.add(comma)
-        if (commaPiece === undefined) blank(comma, comma + 1)
-        else pieces[commaPiece] = ' '
+        blanks.push([comma, comma + 1])
       }
     }
     const afterValue = previous !== OPEN_BRACE && previous !== OPEN_BRACKET && previous !== COMMA && previous !== COLON
     comma = code === COMMA && afterValue ? at : undefined
-    commaPiece = undefined
     previous = code
   }
-  return { plain: copied === 0 ? text : pieces.join('') + text.slice(copied), comments, trailingCommas }
+  let plain = ''
+  // A trailing comma is found only after the comments that follow it.
+  for (const [start, end] of blanks.sort((a, b) => a[0] - b[0])) {
+    plain += text.slice(plain.length, start) + ' '.repeat(end - start)
+  }
+  return { plain: plain + text.slice(plain.length), comments, trailingCommas }
 }
 
 /** The members of the object that opens at `open` in valid JSON, and the offset of its closing brace. */

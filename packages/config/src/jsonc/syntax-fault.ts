@@ -8,13 +8,11 @@ export interface SyntaxFault {
 }
 
 /** What may come next. */
-type Expecting = 'value' | 'first item' | 'key' | 'first key' | 'colon' | 'comma' | 'end'
+type Expecting = 'value' | 'key' | 'colon' | 'comma' | 'end'
 
 const MISSING: Record<Expecting, [message: string, hint?: string]> = {
   value: ['a value is missing', 'put text in double quotes'],
-  'first item': ['a value is missing', 'put text in double quotes'],
   key: ['a key in double quotes is missing'],
-  'first key': ['a key in double quotes is missing'],
   colon: ['a colon is missing after the key'],
   comma: ['a comma or a closing bracket is missing before this'],
   end: ['there is more text after the end of the JSON', 'check that one pair of braces holds it all'],
@@ -61,20 +59,20 @@ export function findSyntaxFault(text: string): SyntaxFault {
   for (;;) {
     const token = tokens.exec(text)?.[1] ?? ''
     const start = tokens.lastIndex - token.length
-    const wantsValue: boolean = expecting === 'value' || expecting === 'first item'
-    const wantsKey: boolean = expecting === 'key' || expecting === 'first key'
-    if (token === '"' && (wantsValue || wantsKey)) {
+    // Trailing commas have been blanked out, so a bracket may close wherever an item or a key may start.
+    const mayClose: boolean = expecting === 'comma' || expecting === (closers.at(-1) === '}' ? 'key' : 'value')
+    if (token === '"' && (expecting === 'value' || expecting === 'key')) {
       tokens.lastIndex = stringEnd(text, start)
       const fault = stringFault(text, start, tokens.lastIndex)
       if (fault) return fault
-      expecting = wantsKey ? 'colon' : 'comma'
-    } else if (wantsValue && (token === '{' || token === '[')) {
+      expecting = expecting === 'key' ? 'colon' : 'comma'
+    } else if (expecting === 'value' && (token === '{' || token === '[')) {
       closers.push(token === '{' ? '}' : ']')
-      expecting = token === '{' ? 'first key' : 'first item'
-    } else if (token === closers.at(-1) && ['comma', 'first key', 'first item'].includes(expecting)) {
+      expecting = token === '{' ? 'key' : 'value'
+    } else if (token === closers.at(-1) && mayClose) {
       closers.pop()
       expecting = 'comma'
-    } else if (wantsValue && /^[\w-]/.test(token)) expecting = 'comma'
+    } else if (expecting === 'value' && /^[\w-]/.test(token)) expecting = 'comma'
     else if (expecting === 'colon' && token === ':') expecting = 'value'
     else if (expecting === 'comma' && token === ',') expecting = closers.at(-1) === '}' ? 'key' : 'value'
     else return unexpected(text, start, expecting)
