@@ -1,2 +1,2 @@
 export { FORWARDED, withoutUnset } from './foreign-syntax.ts'
-export { isToolchainVariable } from './kinds.ts'
+export { anyOf, isToolchainVariable } from './kinds.ts'

@@ -1,5 +1,5 @@
 /** One pattern for whole names, from patterns divided by white space. */
-const anyOf = (patterns: string) => new RegExp(`^(${patterns.trim().split(/\s+/).join('|')})$`, 'i')
+export const anyOf = (patterns: string): RegExp => new RegExp(`^(${patterns.trim().split(/\s+/).join('|')})$`, 'i')
 
 const BASIC = anyOf(`
   PATH HOME USER LOGNAME SHELL TERM LANG LC_.+ TZ TMPDIR TEMP TMP PATHEXT COMSPEC SYSTEM(ROOT|DRIVE) WINDIR

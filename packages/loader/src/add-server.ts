@@ -101,8 +101,8 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
   const secrets = scope === 'project' && !allowSecrets ? literalSecrets(entry) : []
   if (secrets.length > 0) throw new SharedSecretError(name, secrets)
 
-  const { snapshot, locations, privately, shared } = await startEditing(options)
-  const file = scope === 'project' ? sharedFile(snapshot.folders) : locations.userFile
+  const { snapshot, userFile, waitMs } = await startEditing(options)
+  const file = scope === 'project' ? sharedFile(snapshot.folders) : userFile
   const hidden = request.hidden || (entry.type === 'stdio' && Boolean(entry.sandbox))
   const added = { name, scope, file, entry, ...(hidden && ({ standIn: true } as const)) }
   // A policy that cannot be read refuses too. A user's own broken file only keeps the server from starting.
@@ -132,7 +132,7 @@ export async function addServer(options: PlanOptions, request: AddRequest): Prom
       server: name,
     })
   }
-  await editJson(file, changes, { ...(scope === 'project' ? shared : privately), dryRun })
+  await editJson(file, changes, { waitMs, dryRun, mode: scope === 'project' ? 0o666 : undefined })
   if (scope === 'project' && !dryRun && !request.unapproved)
     await saveChoices(snapshot, [{ file, name, approved: approvalDigest(added, realPath(file)) }])
 

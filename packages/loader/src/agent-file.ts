@@ -99,15 +99,7 @@ export async function readAgentServers(reading: Reading, file: string, search: A
     return servers.map((server) => ({ ...server, scope: 'agent', agentIn }))
   }
   const message = `its servers are not loaded, because ${folder} is not trusted`
-  reading.note([
-    {
-      severity: 'warning',
-      code: 'untrusted-agent-file',
-      message,
-      hint: 'trust that folder',
-      remedy: { action: 'trust', folder },
-      file,
-    },
-  ])
+  const remedy = { action: 'trust', folder } as const
+  reading.warn({ code: 'untrusted-agent-file', message, hint: 'trust that folder', remedy, file })
   return []
 }

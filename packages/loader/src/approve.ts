@@ -85,12 +85,7 @@ function grantee(subject: Subject, snapshot: Snapshot): Definition {
   const named =
     typeof subject === 'string' ? [...servers, ...waiting].filter((other) => other.name === name) : [subject]
   const server = named.find(isForeign) ?? named[0]
-  if (!server)
-    throw unknownServer(
-      name,
-      servers.map((other) => other.name),
-      snapshot,
-    )
+  if (!server) throw unknownServer(name, servers, snapshot)
   if (server.entry.type !== 'stdio')
     throw new McpmoorError('usage', `"${name}" is a remote server, which inherits no variable`, { server: name })
   if (isForeign(server)) return server
@@ -118,13 +113,7 @@ function projectDefinition(subject: Subject, snapshot: Snapshot): Definition & {
       ...(found.lock && { lock: found.lock }),
     }
   const other = definitions.find((definition) => definition.name === name)
-  if (!other)
-    throw unknownServer(
-      name,
-      inProject.map((definition) => definition.name),
-      snapshot,
-      'project server',
-    )
+  if (!other) throw unknownServer(name, inProject, snapshot, 'project server')
   throw new McpmoorError(
     'usage',
     `"${name}" is in the ${other.scope} scope, and only project servers are approved or rejected`,
@@ -174,12 +163,7 @@ export async function reject(
 ): Promise<Decided> {
   env.forEach(checkVariable)
   const { snapshot } = await startEditing(options)
-  if (env.length > 0)
-    return revoke(
-      subjects.map((subject) => grantee(subject, snapshot)),
-      env,
-      snapshot,
-    )
+  if (env.length > 0) return revoke(subjects, env, snapshot)
   const { choices = [], definitions, folders } = snapshot
   const isSeen = ({ file, name }: ApprovalChoice) =>
     definitions.some((other) => other.file === file && other.name === name)
@@ -198,7 +182,8 @@ export async function reject(
   return { file: await saveChoices(snapshot, rejected), servers }
 }
 
-async function revoke(servers: Definition[], env: readonly string[], snapshot: Snapshot): Promise<Decided> {
+async function revoke(subjects: readonly Subject[], env: readonly string[], snapshot: Snapshot): Promise<Decided> {
+  const servers = subjects.map((subject) => grantee(subject, snapshot))
   const changes = servers.map((server) => {
     const { variables } = grantOf(server, snapshot)
     const unknown = env.find((name) => !variables.includes(name))

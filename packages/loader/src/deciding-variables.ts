@@ -1,22 +1,11 @@
-import { accessSync, constants, statSync } from 'node:fs'
 import path from 'node:path'
 import { isNetworkSetting, isSessionVariable, lookupIn } from '@mcpmoor/env'
 import { type Launch, type Plan, type StdioLaunch, variablesOf } from '@mcpmoor/scopes'
-import { realPath } from '@mcpmoor/store/internal'
+import { isProgram, realPath } from '@mcpmoor/store/internal'
 
 const WINDOWS = process.platform === 'win32'
 /** Each is looked for in every folder of `PATH`. */
 const MAX_WORDS = 8
-
-function isProgram(file: string): boolean {
-  try {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false
-    accessSync(file, constants.X_OK)
-    return true
-  } catch {
-    return false
-  }
-}
 
 /** The file that a command runs. A version manager gives each shell a link of its own to one folder. */
 function programOf(command: string, { cwd, env }: StdioLaunch): string {

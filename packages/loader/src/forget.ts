@@ -1,8 +1,7 @@
 import path from 'node:path'
 import { parseEntry, parseJsonc } from '@mcpmoor/config'
-import { definitionIn, valueAt } from '@mcpmoor/config/internal'
+import { definitionIn, tableAt, valueAt } from '@mcpmoor/config/internal'
 import type { LogoutOptions, LogoutResult } from '@mcpmoor/credentials'
-import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Plan } from '@mcpmoor/scopes'
 import { locate, readText } from '@mcpmoor/store'
 import { choicesFile } from './choices-file.ts'
@@ -34,8 +33,7 @@ function sharedElsewhere(
   const valueOf = (file: string, text = '') => parseJsonc(text, file).document?.value
 
   const { userFile } = locate({ env: options.env, cwd: plan.folders.launch })
-  const projects = valueAt(valueOf(userFile, readText(userFile).text), ['projects'])
-  const records = isObject(projects) ? projects : {}
+  const records = tableAt(valueOf(userFile, readText(userFile).text), ['projects'])
   if (Object.values(records).some(shares)) return userFile
   const approved = choicesFile(plan.folders.state)
     .read()

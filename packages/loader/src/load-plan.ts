@@ -1,7 +1,6 @@
 import path from 'node:path'
 import { existsSync, mkdirSync } from 'node:fs'
 import { envFilePath, makePlan, type Plan, type Snapshot } from '@mcpmoor/scopes'
-import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { PlanOptions } from './options.ts'
 import { unpackBundles } from './plugin-bundles.ts'
 import { Reading } from './reading.ts'
@@ -73,14 +72,14 @@ async function readEnvFiles(reading: Reading, plan: Plan): Promise<Snapshot['env
 }
 
 /** Takes out the warnings about missing variables that a stored secret fills. It reads no secret. */
-async function dropFilledWarnings(plan: Plan, store?: CredentialStore): Promise<void> {
+async function dropFilledWarnings(plan: Plan): Promise<void> {
   const warnings = plan.diagnostics.filter(({ code }) => code === 'missing-variable')
-  if (warnings.length === 0 || !(store ?? existsSync(path.join(plan.folders.state, 'credentials')))) return
+  if (warnings.length === 0 || !existsSync(path.join(plan.folders.state, 'credentials'))) return
   const { listSecrets } = await import('@mcpmoor/credentials')
   for (const server of plan.servers) {
     const own = warnings.filter((warning) => warning.server === server.name)
     // Damage is reported on connecting.
-    const stored = own.length === 0 ? [] : await listSecrets(plan, server, store).catch(() => [])
+    const stored = own.length === 0 ? [] : await listSecrets(plan, server).catch(() => [])
     const filled = own.filter(({ message }) => stored.some(({ name }) => message.includes(` variable ${name},`)))
     plan.diagnostics = plan.diagnostics.filter((diagnostic) => !filled.includes(diagnostic))
   }

@@ -52,7 +52,7 @@ export async function readBundles(
       return [{ name: `plugin:${pluginName}:${name}`, scope: 'plugin', file, entry, plugin }]
     } catch (error) {
       const hint = error instanceof McpmoorError ? error.hint : undefined
-      reading.note([{ severity: 'warning', code: 'invalid-plugin', message: oneLine(messageOf(error)), hint, file }])
+      reading.warn({ code: 'invalid-plugin', message: oneLine(messageOf(error)), hint, file })
       return []
     }
   })

@@ -1,12 +1,11 @@
-import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { type NamedEntry, parseServers } from '@mcpmoor/config'
-import { documentOfValue, valueAt } from '@mcpmoor/config/internal'
+import { documentOfValue, tableAt, valueAt } from '@mcpmoor/config/internal'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Definition, Folders } from '@mcpmoor/scopes'
 import type { Locations } from '@mcpmoor/store'
-import { canonicalFolder, isInside } from '@mcpmoor/store/internal'
+import { canonicalFolder, isInside, namesIn } from '@mcpmoor/store/internal'
 import { isBundle, type NamedBundle } from './plugin-bundles.ts'
 import { fromJson, type Reading } from './reading.ts'
 import { serversParser } from './server-files.ts'
@@ -32,7 +31,6 @@ export interface PluginSearch {
 }
 
 const MANIFEST = path.join('.claude-plugin', 'plugin.json')
-const entriesOf = (value: unknown) => (isObject(value) ? Object.entries(value) : [])
 
 const parseManifest = fromJson<Manifest>((document) => {
   const at = (key: string) => valueAt(document.value, [key])
@@ -43,10 +41,12 @@ const parseManifest = fromJson<Manifest>((document) => {
       'mcpServers',
     ])
   })
-  const defaults = entriesOf(at('userConfig')).flatMap(([key, option]): [string, string][] => {
-    const value = valueAt(option, ['default']) as string | number | boolean | string[] | null | undefined
-    return value === undefined || value === null ? [] : [[key, String(value)]]
-  })
+  const defaults = Object.entries(tableAt(document.value, ['userConfig'])).flatMap(
+    ([key, option]): [string, string][] => {
+      const value = valueAt(option, ['default']) as string | number | boolean | string[] | null | undefined
+      return value === undefined || value === null ? [] : [[key, String(value)]]
+    },
+  )
   return {
     value: {
       name: typeof name === 'string' && /^[\w.-]+$/.test(name) ? name : undefined,
@@ -61,7 +61,7 @@ const parseManifest = fromJson<Manifest>((document) => {
 function installed(reading: Reading, { folders, locations }: PluginSearch): Found[] {
   const here = [folders.root, folders.top, folders.launch].map((folder) => canonicalFolder(folder))
   const parse = fromJson<Found[]>(({ value }) => ({
-    value: entriesOf(valueAt(value, ['plugins'])).flatMap(([id, listed]) => {
+    value: Object.entries(tableAt(value, ['plugins'])).flatMap(([id, listed]) => {
       const installs = [listed].flat().filter(isObject)
       const forProject = installs.find(
         ({ projectPath }) => typeof projectPath === 'string' && here.includes(canonicalFolder(projectPath)),
@@ -76,15 +76,9 @@ function installed(reading: Reading, { folders, locations }: PluginSearch): Foun
 
 function amongSkills(reading: Reading, claudeFolder: string): Found[] {
   const folder = path.join(claudeFolder, 'skills')
-  try {
-    const roots = (reading.look(folder) ? readdirSync(folder).sort() : []).map((name) => path.join(folder, name))
-    return roots
-      .filter((root) => reading.look(path.join(root, MANIFEST)))
-      .map((root) => ({ root, source: 'skills-dir' }))
-  } catch {
-    // What cannot be listed brings no plugin, and can deny nothing.
-    return []
-  }
+  // What cannot be listed brings no plugin, and can deny nothing.
+  const roots = (reading.look(folder) ? namesIn(folder) : []).map((name) => path.join(folder, name))
+  return roots.filter((root) => reading.look(path.join(root, MANIFEST))).map((root) => ({ root, source: 'skills-dir' }))
 }
 
 /** `.mcp.json` first, then the manifest's own, so that the manifest wins a name. */
@@ -102,7 +96,7 @@ function serversOf(reading: Reading, root: string, parts: Manifest['parts']) {
     }
     if (isOwn) return reading.read(file, source) ?? []
     const message = `"mcpServers" names ${JSON.stringify(part)}, which is no file of the plugin`
-    reading.note([{ severity: 'warning', code: 'invalid-plugin', message, file: path.join(root, MANIFEST) }])
+    reading.warn({ code: 'invalid-plugin', message, file: path.join(root, MANIFEST) })
     return []
   })
   const all = [...(reading.read(path.join(root, '.mcp.json'), source) ?? []), ...named]

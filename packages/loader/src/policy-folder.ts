@@ -2,7 +2,6 @@ import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { systemCode } from '@mcpmoor/diagnostics'
 import type { Definition, SettingsLayer } from '@mcpmoor/scopes'
-import { choosePolicyFolder, POLICY_FILES, systemPolicyFolder } from '@mcpmoor/store/internal'
 import { inScope, serversParser } from './server-files.ts'
 import type { PlanOptions } from './options.ts'
 import type { Reading } from './reading.ts'
@@ -16,12 +15,19 @@ export interface ManagedPolicy {
 }
 
 const GUARDED = { blocks: 'all', managed: true } as const
+/** What a policy folder may hold. */
+const POLICY_FILES = { servers: 'managed-mcp.json', settings: 'managed-settings.json', more: 'managed-settings.d' }
 
-function policyFolder(reading: Reading, { cwd, env, policyDir }: PlanOptions): string {
-  if (policyDir) return path.resolve(cwd, policyDir)
-  const system = systemPolicyFolder()
-  for (const name of Object.values(POLICY_FILES)) reading.look(path.join(system, name))
-  return choosePolicyFolder(system, env.MCPMOOR_POLICY_DIR && path.resolve(cwd, env.MCPMOOR_POLICY_DIR))
+/** Where an administrator puts the policy. No variable moves it. */
+function systemPolicyFolder(): string {
+  if (process.platform === 'win32') return 'C:\\Program Files\\ClaudeCode'
+  return process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
+}
+
+/** The system's folder if it holds a policy, or may hold one that we cannot see; else `fallback`. */
+export function choosePolicyFolder(reading: Reading, system: string, fallback: string | undefined): string {
+  const present = Object.values(POLICY_FILES).filter((name) => reading.look(path.join(system, name)))
+  return fallback && present.length === 0 ? fallback : system
 }
 
 function dropIns(reading: Reading, folder: string): string[] {
@@ -37,8 +43,9 @@ function dropIns(reading: Reading, folder: string): string[] {
 }
 
 /** What the organisation has set. Any part of it that cannot be read blocks every server. */
-export function readPolicy(reading: Reading, options: PlanOptions): ManagedPolicy {
-  const folder = policyFolder(reading, options)
+export function readPolicy(reading: Reading, { cwd, env, policyDir }: PlanOptions): ManagedPolicy {
+  const fallback = env.MCPMOOR_POLICY_DIR && path.resolve(cwd, env.MCPMOOR_POLICY_DIR)
+  const folder = policyDir ? path.resolve(cwd, policyDir) : choosePolicyFolder(reading, systemPolicyFolder(), fallback)
   const files = [path.join(folder, POLICY_FILES.settings), ...dropIns(reading, path.join(folder, POLICY_FILES.more))]
   const layers = files.flatMap((file): SettingsLayer[] => {
     const settings = reading.read(file, { kind: 'managed settings', parse: settingsParser(true), ...GUARDED })

@@ -96,12 +96,16 @@ export class Reading {
     if (parsed.problem) {
       throw new McpmoorError('invalid-config', `${flag}: ${parsed.problem.message}`, { hint: parsed.problem.hint })
     }
-    this.note(parsed.diagnostics)
+    this.#note(parsed.diagnostics)
     return parsed.value
   }
 
-  note(diagnostics: readonly Diagnostic[] = []): void {
+  #note(diagnostics: readonly Diagnostic[] = []): void {
     for (const diagnostic of diagnostics) this.#diagnostics.push(diagnostic)
+  }
+
+  warn(warning: Omit<Diagnostic, 'severity'>): void {
+    this.#diagnostics.push({ severity: 'warning', ...warning })
   }
 
   /** Records a file or folder that cannot be read, and what it blocks for that reason. */
@@ -147,7 +151,7 @@ export class Reading {
     else if (now.problem && good)
       this.fail(file, { ...now.problem, hint: [now.problem.hint, hint].filter(Boolean).join('; ') })
     else if (now.problem) this.fail(file, now.problem, source)
-    else this.note(now.diagnostics)
+    else this.#note(now.diagnostics)
     return now.problem
   }
 }

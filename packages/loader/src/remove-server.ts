@@ -48,12 +48,7 @@ async function placesOf(name: string, scopes: WritableScope[], snapshot: Snapsho
 
 function notRemovable(name: string, scope: WritableScope | undefined, snapshot: Snapshot): McpmoorError {
   const other = snapshot.definitions.find((definition) => definition.name === name)
-  if (!other)
-    return unknownServer(
-      name,
-      snapshot.definitions.map((definition) => definition.name),
-      snapshot,
-    )
+  if (!other) return unknownServer(name, snapshot.definitions, snapshot)
   if (scope && isWritable(other.scope)) {
     return new McpmoorError('unknown-server', `there is no server named "${name}" in the ${scope} scope`, {
       hint: `it is in the ${other.scope} scope`,
@@ -74,8 +69,8 @@ export async function removeServer(
 ): Promise<Removed> {
   const { name } = request
   const scopes: WritableScope[] = request.scope ? [checkScope(request.scope)] : ['local', 'project', 'user']
-  const { snapshot, locations, privately } = await startEditing(options)
-  const places = await placesOf(name, scopes, snapshot, locations.userFile)
+  const { snapshot, userFile, waitMs } = await startEditing(options)
+  const places = await placesOf(name, scopes, snapshot, userFile)
   const [place] = places
   if (!place) throw notRemovable(name, request.scope, snapshot)
   if (places.length > 1) {
@@ -94,7 +89,7 @@ export async function removeServer(
     entry = parseEntry(definitionIn(valueAt(value, paths[0]))).entry
     return paths.map((path) => ({ path, value: undefined }))
   }
-  await editJson(place.file, changes, privately)
+  await editJson(place.file, changes, { waitMs })
   const isOwn = (choice: { file: string; name: string }) => choice.file === place.file && choice.name === name
   if (place.scope === 'project' && snapshot.choices?.some(isOwn)) {
     await choicesFile(snapshot.folders.state).update((state) => ({

@@ -14,7 +14,7 @@ const KEYS = ['enabledMcpjsonServers', 'disabledMcpjsonServers', 'enableAllProje
 
 /** Forgets every approval, grant and rejection for this project, ours and Claude Code's. Trust stays. Lists the files changed. */
 export async function resetProjectChoices(options: PlanOptions): Promise<{ files: string[] }> {
-  const { snapshot, locations, privately } = await startEditing(options)
+  const { snapshot, userFile, waitMs } = await startEditing(options)
   const { folders } = snapshot
   const files: string[] = []
 
@@ -40,9 +40,9 @@ export async function resetProjectChoices(options: PlanOptions): Promise<{ files
         .flatMap((above) => KEYS.map((key) => [...above, key]))
         .filter((place) => [valueAt(value, place) ?? []].flat().length > 0)
         .map((place) => ({ path: place, value: undefined }))
-    if ((await editJson(file, changes, privately)).changed) files.push(file)
+    if ((await editJson(file, changes, { waitMs })).changed) files.push(file)
   }
-  await clear(locations.userFile, (value) => recordKeys(value, folders.root).map((key) => ['projects', key]))
+  await clear(userFile, (value) => recordKeys(value, folders.root).map((key) => ['projects', key]))
   for (const folder of settingsFolders(folders))
     await clear(path.join(folder, '.claude', 'settings.local.json'), () => [[]])
   return { files: [...new Set(files)] }

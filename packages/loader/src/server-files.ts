@@ -58,8 +58,7 @@ export function noteMisplacedFiles(reading: Reading, { top }: Folders, { configD
   for (const [folder, advice] of hints) {
     for (const file of ['.mcp.json', 'mcp.json'].map((name) => path.join(folder, name))) {
       const message = 'servers are not loaded from this file'
-      if (reading.look(file))
-        reading.note([{ severity: 'warning', code: 'misplaced-servers', message, ...advice, file }])
+      if (reading.look(file)) reading.warn({ code: 'misplaced-servers', message, ...advice, file })
     }
   }
 }

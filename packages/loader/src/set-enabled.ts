@@ -28,17 +28,12 @@ function listChanges(value: unknown, keys: string[], list: string, name: string,
 
 /** Switches a server on or off for this project. Enabling also clears `"disabled": true` in the user's own entry. */
 export async function setEnabled(options: PlanOptions, name: string, enabled: boolean): Promise<Switched> {
-  const { snapshot, locations, privately } = await startEditing(options)
+  const { snapshot, userFile, waitMs } = await startEditing(options)
   const { servers } = makePlan(snapshot)
   const server = servers.find((candidate) => candidate.name === name)
   const builtIn = OFF_BY_DEFAULT.includes(name)
   const leftOver = enabled && snapshot.record?.disabledMcpServers?.includes(name)
-  if (!server && !builtIn && !leftOver)
-    throw unknownServer(
-      name,
-      servers.map((other) => other.name),
-      snapshot,
-    )
+  if (!server && !builtIn && !leftOver) throw unknownServer(name, servers, snapshot)
   const offInEntry = enabled && server?.entry.disabled ? server : undefined
   if (offInEntry && offInEntry.scope !== 'local' && offInEntry.scope !== 'user') {
     const hint = `remove "disabled" from it${offInEntry.file ? ` in ${offInEntry.file}` : ''}`
@@ -60,6 +55,6 @@ export async function setEnabled(options: PlanOptions, name: string, enabled: bo
       ...fields.map((path) => ({ path, value: undefined })),
     ]
   }
-  const { file, changed } = await editJson(locations.userFile, changes, privately)
+  const { file, changed } = await editJson(userFile, changes, { waitMs })
   return { name, enabled, file, changed }
 }

@@ -1,6 +1,5 @@
 import { type NamedEntry, parseServers } from '@mcpmoor/config'
-import { fileNotes, readStandIn, valueAt } from '@mcpmoor/config/internal'
-import { isObject } from '@mcpmoor/raw-json'
+import { fileNotes, readStandIn, tableAt, valueAt } from '@mcpmoor/config/internal'
 import type { ProjectRecord } from '@mcpmoor/scopes'
 import { canonicalFolder, projectKeys } from '@mcpmoor/store/internal'
 import { fromJson, type Reading } from './reading.ts'
@@ -16,8 +15,7 @@ export interface UserFile {
 
 /** The keys under `projects` that mean `root`, the one to write to first. */
 export function recordKeys(value: unknown, root: string): [string, ...string[]] {
-  const projects = valueAt(value, ['projects'])
-  return projectKeys(isObject(projects) ? Object.keys(projects) : [], root)
+  return projectKeys(Object.keys(tableAt(value, ['projects'])), root)
 }
 
 /** The strings of a list in the project's record. A lone string counts as a list of one. */
@@ -33,11 +31,8 @@ export function readUserFile(reading: Reading, file: string, root: string): User
     const isSet = (key: string, flag: string) => valueAt(value, ['projects', key, flag]) === true
     const user = parseServers(document, ['mcpServers'])
     const locals = keys.map((key) => parseServers(document, ['projects', key, 'mcpServers']))
-    const tables = keys.map((key) => valueAt(value, ['projects', key, 'mcpServers'])).filter(isObject)
-    const projects = valueAt(value, ['projects'])
-    const trusted = Object.keys(isObject(projects) ? projects : {}).filter((key) =>
-      isSet(key, 'hasTrustDialogAccepted'),
-    )
+    const tables = keys.map((key) => tableAt(value, ['projects', key, 'mcpServers']))
+    const trusted = Object.keys(tableAt(value, ['projects'])).filter((key) => isSet(key, 'hasTrustDialogAccepted'))
     return {
       value: {
         user: user.servers,

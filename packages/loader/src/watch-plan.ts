@@ -39,7 +39,7 @@ function fingerprint(plan: Plan): string {
 export function watchPlan(
   options: PlanOptions,
   onPlan: (plan: Plan) => unknown,
-  { intervalMs = POLL_MS, onError }: WatchOptions = {},
+  { intervalMs = POLL_MS, onError = () => {} }: WatchOptions = {},
 ): PlanWatcher {
   let current: Loaded | undefined = lastLoaded.get(options)
   let told: string | undefined
@@ -60,7 +60,7 @@ export function watchPlan(
     if (print !== told && !closed) {
       told = print
       // A host may take seconds to end a server, and the next change must not wait for that.
-      void (async () => await onPlan(plan))().catch(onError ?? (() => {}))
+      void (async () => await onPlan(plan))().catch(onError)
     }
     return plan
   }
@@ -72,7 +72,7 @@ export function watchPlan(
   }
   const tick = () => {
     void refresh()
-      .catch(onError ?? (() => {}))
+      .catch(onError)
       .finally(() => closed || timer.refresh())
   }
   const timer = setTimeout(tick, intervalMs).unref()

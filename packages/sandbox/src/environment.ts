@@ -1,6 +1,6 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import path from 'node:path'
-import { isInside } from '@mcpmoor/store/internal'
+import { isInside, isProgram } from '@mcpmoor/store/internal'
 import { type Env, realLocation, textOf } from './files/paths.ts'
 
 /** These name the user's own folders and desktop, which the program cannot use. Without them it turns to HOME. */
@@ -12,16 +12,7 @@ const LOCAL = 'localhost,127.0.0.1,::1'
 /** The path of a program, as a shell would find it, but never through a relative folder of the PATH. */
 export function findProgram(name: string, searchPath = ''): string | undefined {
   const folders = searchPath.split(path.delimiter).filter((folder) => path.isAbsolute(folder))
-  return folders
-    .map((folder) => path.join(folder, name))
-    .find((file) => {
-      try {
-        accessSync(file, constants.X_OK)
-        return statSync(file).isFile()
-      } catch {
-        return false
-      }
-    })
+  return folders.map((folder) => path.join(folder, name)).find(isProgram)
 }
 
 /** `~/.npmrc` is hidden for its tokens, and `npx` must still ask the registries that it names. */

@@ -5,11 +5,11 @@ import path from 'node:path'
 import { oneLine } from '@mcpmoor/diagnostics'
 import { envFilePath, type Plan, type PlannedServer, resolveLaunch, userHome, variablesOf } from '@mcpmoor/scopes'
 import { locate } from '@mcpmoor/store'
-import { isInside } from '@mcpmoor/store/internal'
+import { installFolders, isInside } from '@mcpmoor/store/internal'
 import { namedPaths } from './confine.ts'
 import { findProgram, npmRegistries } from './environment.ts'
 import { knownStores, TOKEN } from './files/credential-stores.ts'
-import { textOf } from './files/paths.ts'
+import { isBelow, textOf } from './files/paths.ts'
 import { planFiles } from './files/plan-files.ts'
 import { unavailable } from './platform.ts'
 
@@ -64,7 +64,7 @@ export async function hidingFiles(plan: Plan, server?: PlannedServer): Promise<s
   const { state, cache } = plan.folders
   const { home: usualHome, userFile, userSettings } = locate({ env })
   const own = userHome(plan)
-  const installs = [path.join(state, 'packages'), path.join(state, 'bundles')]
+  const installs = Object.values(installFolders(state))
   for (const folder of [state, cache, own]) mkdirSync(folder, { recursive: true, mode: 0o700 })
 
   const { named, home } = namedBy(plan, server)
@@ -92,5 +92,3 @@ export async function hidingFiles(plan: Plan, server?: PlannedServer): Promise<s
     '--',
   ]
 }
-
-const isBelow = (folder: string, file: string) => folder !== file && isInside(folder, file)

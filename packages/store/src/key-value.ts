@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { readdir, rm, stat } from 'node:fs/promises'
 import path from 'node:path'
-import { systemCode } from '@mcpmoor/diagnostics'
+import { isAbsent } from './system-error.ts'
 import { writeAtomic } from './write-atomic.ts'
 
 /** Texts by key. A key is a list of names, from the most general to the most particular. */
@@ -49,7 +49,7 @@ function ifPresent<T>(read: () => T): Promise<T | undefined> {
     try {
       resolve(read())
     } catch (error) {
-      if (!['ENOENT', 'ENOTDIR'].includes(systemCode(error) ?? '')) throw error
+      if (!isAbsent(error)) throw error
       resolve(undefined)
     }
   })

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process'
 import { sandbox } from '@mcpmoor/testkit'
 import { expect, test } from 'vitest'
 import { findCheckout, locate } from './index.ts'
-import { choosePolicyFolder, projectKeys } from './internal.ts'
+import { projectKeys } from './internal.ts'
 
 test.each([
   ['linux', {}, { userFile: '/h/.claude.json', state: '/h/.local/state/mcpmoor', cache: '/h/.cache/mcpmoor' }],
@@ -21,14 +21,6 @@ test.each([
   ],
 ])('finds the folders on %s with %j', (platform, env, expected) => {
   expect(locate({ env: { HOME: '/h', ...env }, platform })).toMatchObject(expected)
-})
-
-test('another policy folder counts only where the system has no policy', () => {
-  const box = sandbox()
-  box.write('system/CLAUDE.md', '')
-  expect(choosePolicyFolder(box.at('system'), box.policy)).toBe(box.policy)
-  box.write('system/managed-settings.d/a.json', {})
-  expect(choosePolicyFolder(box.at('system'), box.policy)).toBe(box.at('system'))
 })
 
 test('on Windows, every spelling of a project is one, and a write goes to the record that exists', () => {

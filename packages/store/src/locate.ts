@@ -1,7 +1,5 @@
-import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import path from 'node:path'
-import { systemCode } from '@mcpmoor/diagnostics'
 
 export interface LocateOptions {
   env: Readonly<Record<string, string | undefined>>
@@ -23,13 +21,6 @@ export interface Locations {
   state: string
   /** mcpmoor's own files that can be rebuilt or that expire. */
   cache: string
-}
-
-/** What a policy folder may hold. */
-export const POLICY_FILES = {
-  servers: 'managed-mcp.json',
-  settings: 'managed-settings.json',
-  more: 'managed-settings.d',
 }
 
 /** Works out the user's folders from an environment. It touches no file. */
@@ -73,20 +64,8 @@ export function locate({ env, cwd, platform = process.platform }: LocateOptions)
   }
 }
 
-/** Where an administrator puts the policy. No variable moves it. */
-export function systemPolicyFolder(platform: NodeJS.Platform = process.platform): string {
-  if (platform === 'win32') return 'C:\\Program Files\\ClaudeCode'
-  return platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
-}
-
-/** The system's folder if it holds a policy, or may hold one that we cannot see; else `fallback`. */
-export function choosePolicyFolder(system: string, fallback: string | undefined): string {
-  const mayExist = (name: string) => {
-    try {
-      return statSync(path.join(system, name), { throwIfNoEntry: false }) !== undefined
-    } catch (error) {
-      return systemCode(error) !== 'ENOTDIR'
-    }
-  }
-  return fallback && !Object.values(POLICY_FILES).some(mayExist) ? fallback : system
-}
+/** The folders in `state` that hold the code of servers: locked npm packages, and unpacked bundles. */
+export const installFolders = (state: string): { packages: string; bundles: string } => ({
+  packages: path.join(state, 'packages'),
+  bundles: path.join(state, 'bundles'),
+})

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs'
 import { type Diagnostic, systemCode } from '@mcpmoor/diagnostics'
 import { restoreTornFile } from './in-place.ts'
-import { reasonOf } from './system-error.ts'
+import { isAbsent, reasonOf } from './system-error.ts'
 
 /** The largest configuration or state file. `~/.claude.json` reaches tens of megabytes in daily use. */
 export const MAX_FILE_BYTES = 128 * 1024 * 1024
@@ -13,8 +13,6 @@ export interface FileText {
   text?: string
   problem?: Diagnostic
 }
-
-export const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(systemCode(error) ?? '')
 
 /**
  * Reads a regular UTF-8 file. A pipe, a device, a folder or a huge file is a problem, found without waiting. A mounted

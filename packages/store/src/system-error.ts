@@ -14,6 +14,8 @@ const REASONS: Record<string, string> = {
 /** A system error in plain words. */
 export const reasonOf = (error: unknown): string => REASONS[systemCode(error) ?? ''] ?? messageOf(error)
 
+export const isAbsent = (error: unknown): boolean => ['ENOENT', 'ENOTDIR'].includes(systemCode(error) ?? '')
+
 export const isDiskFull = (error: unknown): boolean => ['ENOSPC', 'EDQUOT'].includes(systemCode(error) ?? '')
 
 /** The error for a write to `file` that the system refused. */

@@ -3,12 +3,13 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Plan } from '@mcpmoor/scopes'
+import { installFolders } from '@mcpmoor/store/internal'
 import { digestOf } from '../pin-summary.ts'
 import type { Target } from '../target.ts'
 
 export const MARKER_FORMAT = 1
 
-export const packagesFolder = ({ folders }: Plan): string => path.join(folders.state, 'packages')
+export const packagesFolder = ({ folders }: Plan): string => installFolders(folders.state).packages
 
 /** What install scripts have built is good only for this version of Node, and for a server that is confined alike. */
 export function markerOf({ plan, confined }: Target, pin: string, hasScripts: boolean): string {

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { SandboxSettings } from '@mcpmoor/config'
 import { locate } from '@mcpmoor/store'
-import { foldersUpward, isInside } from '@mcpmoor/store/internal'
+import { foldersUpward, installFolders, isInside } from '@mcpmoor/store/internal'
 import { knownStores, PROGRAMS_OWN, SECRET_NAMES, SOMETIMES, TOKEN } from './credential-stores.ts'
 import { fileAccess, type FileRules } from './file-access.js'
-import { type Env, isLink, namePattern, pathsIn, realLocation, textOf } from './paths.ts'
+import { type Env, isBelow, isLink, namePattern, pathsIn, realLocation, textOf } from './paths.ts'
 import type { Program } from './program-files.ts'
 import { GIT_HEAD, PROTECTED_NAMES, protectedPlaces } from './protected-files.ts'
 
@@ -107,9 +107,8 @@ export function fileRules(needs: FileNeeds): { rules: FileRules; code: string[] 
   const session = [env.XDG_RUNTIME_DIR || '/run/user', env.XAUTHORITY].flatMap((file) => file || [])
 
   const named = bothSpellings(needs.named.filter(isDirect))
-  const isBelow = (folder: string, file: string) => folder !== file && isInside(folder, file)
   const packages = named.flatMap((file) => packageFolder(file) ?? [])
-  const installs = [path.join(state, 'packages'), path.join(state, 'bundles')].map(real)
+  const installs = Object.values(installFolders(state)).map(real)
   const code = named.flatMap(foldersUpward).filter((folder) => installs.includes(path.dirname(folder)))
   const onPath = env.PATH?.split(path.delimiter).filter((folder) => path.isAbsolute(folder)) ?? []
   const libraries = named.filter((file) => /\/bin\/[^/]+$/.test(file)).map((file) => path.join(file, '../../lib'))

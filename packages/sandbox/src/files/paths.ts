@@ -31,6 +31,8 @@ export function realLocation(file: string, links = { left: MAX_LINKS }): string 
   return links.left-- > 0 ? realLocation(path.resolve(parent, target), links) : undefined
 }
 
+export const isBelow = (folder: string, file: string): boolean => folder !== file && isInside(folder, file)
+
 export const isLink = (file: string): boolean =>
   attempt(() => lstatSync(file, { throwIfNoEntry: false }))?.isSymbolicLink() ?? false
 
