@@ -5,8 +5,7 @@ import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import type { Plan, PlannedServer } from '@mcpmoor/scopes'
 import { placeStandIns, refusedStandIns } from './claude-code-entries.ts'
 import { editClient, type Target } from './edit-client.ts'
-import { canForward } from './formats/forwarding.ts'
-import { GATEWAY_NAME, gatewayEntry, type GatewayLaunch } from './formats/gateway-entry.ts'
+import { canForward, GATEWAY_NAME, gatewayEntry, type GatewayLaunch } from './formats/gateway-entry.ts'
 import { ownSettings, placeVariables, usedVariables } from './forwarded.ts'
 import type { Setup } from './install-records.ts'
 import { lastingPath } from './lasting-command.ts'
@@ -32,10 +31,9 @@ export interface Choices {
 
 export interface Arranged {
   changed: boolean
-  plan: Plan
   /** Whether there is an entry `mcpmoor`. A client that has an entry for each server needs it only for what has none. */
   hasGateway: boolean
-  /** What every entry starts with. */
+  /** How the gateway is started. A server's own entry adds `--servers NAME --no-prefix`. */
   launch: GatewayLaunch
   servers: Placement[]
 }
@@ -75,7 +73,7 @@ async function guardFinder(target: Target, { options, plan, servers }: Arrangeme
   }
 }
 
-export async function arrange(given: PlanOptions, target: Target, setup: Setup, choices: Choices): Promise<Arranged> {
+export async function arrange(given: PlanOptions, target: Target, setup: Setup, choices: Choices) {
   const { client } = target
   const { project, serveArgs } = setup
   const isClaudeCode = client === 'claude-code'
@@ -126,5 +124,6 @@ export async function arrange(given: PlanOptions, target: Target, setup: Setup, 
     return { setup, entries: placed.entries, hasGateway }
   })
   const shown = hasGateway ? launch : launchWith(shared, servers)
-  return { changed, plan, launch: shown, hasGateway, servers: placements }
+  const arranged: Arranged = { changed, launch: shown, hasGateway, servers: placements }
+  return { plan, arranged }
 }

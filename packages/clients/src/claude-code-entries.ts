@@ -1,5 +1,13 @@
 // Claude Code's entries are mcpmoor's configuration too, so each is replaced by a stand-in that still holds it.
-import { definitionIn, needsGateway, readStandIn, type StandIn, valueAt, writeStandIn } from '@mcpmoor/config/internal'
+import {
+  definitionIn,
+  needsGateway,
+  readStandIn,
+  type StandIn,
+  tableAt,
+  valueAt,
+  writeStandIn,
+} from '@mcpmoor/config/internal'
 import { loadPlan } from '@mcpmoor/loader'
 import { isObject } from '@mcpmoor/raw-json'
 import type { PlannedServer } from '@mcpmoor/scopes'
@@ -13,10 +21,7 @@ import { type Arrangement, mayNeedSignIn, type Placement } from './placement.ts'
 
 type Fields = Record<string, unknown>
 
-const keysAt = (file: ClientFile, path: string[]) => {
-  const table = valueAt(file.value, path)
-  return Object.keys(isObject(table) ? table : {})
-}
+const keysAt = (file: ClientFile, path: string[]) => Object.keys(tableAt(file.value, path))
 const localTable = (project: string) => ['projects', project, 'mcpServers']
 
 /** The user's entries, and the local ones of every project. */

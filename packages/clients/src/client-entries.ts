@@ -10,7 +10,7 @@ import { launchFields } from './formats/own-fields.ts'
 import { withoutEmpty } from './formats/fields.ts'
 import { servedBy } from './serve-words.ts'
 import { serversOf } from './source-servers.ts'
-import { clientSources, type Source } from './sources.ts'
+import { clientSources, type ClientSource } from './sources.ts'
 
 export interface ClientEntry {
   name: string
@@ -47,7 +47,7 @@ export function withoutCopies(servers: PlannedServer[], held: ReadonlySet<string
 }
 
 /** The entries of one file that start or reach a server. */
-export function entriesOf(source: Source & { client: ImportClient }, plan: Plan, { env }: PlanOptions): ClientEntry[] {
+export function entriesOf(source: ClientSource, plan: Plan, { env }: PlanOptions): ClientEntry[] {
   const file = tryClientFile(source.client, source.text)
   const scopes = source.kind === 'user' ? (['user'] as const) : (['local', 'project', 'user'] as const)
   const readings = scopes.map((scope) => serversOf(source, scope, { folders: plan.folders, env }).servers)
@@ -73,11 +73,10 @@ export function entriesOf(source: Source & { client: ImportClient }, plan: Plan,
 }
 
 /** The files that a client reads together here. Other profiles and older locations are not among them. */
-export function sourcesInUse(client: ImportClient, options: PlanOptions): (Source & { client: ImportClient })[] {
+export function sourcesInUse(client: ImportClient, options: PlanOptions): ClientSource[] {
   const installed = fileToInstallIn(client, options)
-  return clientSources(client, options)
-    .sources.filter(({ kind, file }) => kind === 'repository' || file === installed || client === 'opencode')
-    .map((source) => ({ ...source, client }))
+  const { sources } = clientSources(client, options)
+  return sources.filter(({ kind, file }) => kind === 'repository' || file === installed || client === 'opencode')
 }
 
 /** The server of ours whose tools the client has through this entry. A shared name counts as the same server. */

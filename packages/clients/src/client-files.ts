@@ -1,7 +1,8 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import path from 'node:path'
 import type { ClientName, ImportClient } from './formats/clients.ts'
 import { locate, type LocateOptions } from '@mcpmoor/store'
+import { namesIn } from '@mcpmoor/store/internal'
 
 const IN_PROJECT: Record<ImportClient, string[]> = {
   'claude-desktop': [],
@@ -12,14 +13,6 @@ const IN_PROJECT: Record<ImportClient, string[]> = {
   codex: ['.codex/config.toml'],
   zed: ['.zed/settings.json'],
   opencode: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc'],
-}
-
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort()
-  } catch {
-    return []
-  }
 }
 
 /** The files in which a client keeps the user's own servers, the one that it prefers first. None need exist. */

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { canForward } from './formats/forwarding.ts'
 import { type ClientName, CLIENT_TITLES, IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
 import { tryClientFile } from './formats/client-file.ts'
-import { GATEWAY_NAME, isGatewayEntry, launchIn } from './formats/gateway-entry.ts'
+import { canForward, GATEWAY_NAME, isGatewayEntry, launchIn } from './formats/gateway-entry.ts'
 import { readClientServers } from './formats/read-servers.ts'
 import { runsGateway } from '@mcpmoor/config/internal'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
@@ -70,23 +69,15 @@ export function clientFindings(plan: Plan, options: PlanOptions): Diagnostic[] {
   const known = new Set([GATEWAY_NAME, ...plan.servers.map(({ name }) => name)])
   const holdsOthers = (text = '', client?: ImportClient) =>
     readClientServers(text, { client }).servers.some(({ name, entry }) => entry && !known.has(name))
-  const notImported = IMPORT_CLIENTS.flatMap((client) =>
-    clientSources(client, options).sources.flatMap(({ kind, file, text }): Diagnostic[] => {
-      if (kind !== 'repository' && plan.servers.length > 0) return []
-      if (!holdsOthers(text, client)) return []
+  const notImported = IMPORT_CLIENTS.flatMap((client) => clientSources(client, options).sources)
+    .filter(
+      ({ kind, text, client }) => (kind === 'repository' || plan.servers.length === 0) && holdsOthers(text, client),
+    )
+    .map(({ client, file }): Diagnostic => {
       const message = `servers are not loaded from this file of ${CLIENT_TITLES[client]}`
-      return [
-        {
-          severity: 'warning',
-          code: 'not-imported',
-          message,
-          hint: 'import them',
-          remedy: { action: 'import', client },
-          file,
-        },
-      ]
-    }),
-  )
+      const remedy = { action: 'import', client } as const
+      return { severity: 'warning', code: 'not-imported', message, hint: 'import them', remedy, file }
+    })
   // Other commands say nothing of this file, since it may be kept for --mcp-config.
   const undotted = path.join(plan.folders.top, 'mcp.json')
   if (holdsOthers(readText(undotted).text)) {

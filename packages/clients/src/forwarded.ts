@@ -28,11 +28,7 @@ export const isUsable = ({ verdict }: Pick<PlannedServer, 'verdict'>): boolean =
 export function usedVariables({ servers }: Pick<Plan, 'servers'>): UsedVariable[] {
   const wanted = servers.filter(({ verdict, entry }) => !runsGateway(entry) && verdict.kind === 'ready')
   return wanted.flatMap(({ name: server, entry }) => {
-    const texts = [
-      ...entryStrings(entry).map(([, text]) => text),
-      entry.type === 'stdio' ? '' : JSON.stringify(entry.oauth ?? ''),
-    ]
-    const names = texts.flatMap((text) => text.match(/(?<=\$\{)[A-Za-z_]\w*(?=\}|:-)/g) ?? [])
+    const names = entryStrings(entry).flatMap(([, text]) => text.match(/(?<=\$\{)[A-Za-z_]\w*(?=\}|:-)/g) ?? [])
     return [...new Set(names)].filter((name) => !ALWAYS_THERE.test(name)).map((name) => ({ server, name }))
   })
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { checkName, type Entry, legalNames } from '@mcpmoor/config'
 import { needsGateway, runsGateway } from '@mcpmoor/config/internal'
+import { withoutEmpty } from './formats/fields.ts'
 import { type ClientServer } from './formats/read-servers.ts'
 import { type Diagnostic, McpmoorError, type Remedy } from '@mcpmoor/diagnostics'
 import { type Definition, makePlan } from '@mcpmoor/scopes'
@@ -54,12 +55,7 @@ type Known = Pick<Definition, 'name' | 'scope' | 'entry'>
 
 /** `add` writes `"args": []` where an import leaves it out, and a server that was switched on since is still the same. */
 function isSame(one: Entry, other: Entry): boolean {
-  const essence = (entry: Entry) =>
-    Object.fromEntries(
-      Object.entries(entry).filter(
-        ([key, value]) => key !== 'disabled' && !/^(\[\]|\{\})$/.test(JSON.stringify(value)),
-      ),
-    )
+  const essence = (entry: Entry) => withoutEmpty({ ...entry, disabled: undefined })
   return isDeepStrictEqual(essence(one), essence(other))
 }
 

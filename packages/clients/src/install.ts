@@ -5,13 +5,13 @@ import { loadPlan, type PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
 import type { Plan } from '@mcpmoor/scopes'
 import { editText, readText } from '@mcpmoor/store'
-import { arrange, type Choices, unfilledByServer } from './arrange.ts'
+import { arrange, type Arranged, type Choices, unfilledByServer } from './arrange.ts'
 import { revealEntries } from './claude-code-entries.ts'
 import { fileToInstallIn, userFilesOf } from './client-files.ts'
 import { restoreClient } from './edit-client.ts'
 import { ClientFile, tryClientFile } from './formats/client-file.ts'
 import type { ClientName } from './formats/clients.ts'
-import { GATEWAY_NAME, type GatewayLaunch, isGatewayEntry } from './formats/gateway-entry.ts'
+import { GATEWAY_NAME, isGatewayEntry } from './formats/gateway-entry.ts'
 import { placeVariables, type UsedVariable, usedVariables } from './forwarded.ts'
 import { installRecords, type Setup } from './install-records.ts'
 import { lastingCommand, type Program } from './lasting-command.ts'
@@ -31,15 +31,9 @@ export interface InstallRequest extends Omit<Choices, 'changed'> {
   dryRun?: boolean
 }
 
-export interface Installed {
+export interface Installed extends Arranged {
   client: ClientName
   file: string
-  changed: boolean
-  /** How the gateway is started. A server's own entry adds `--servers NAME --no-prefix`. */
-  launch: GatewayLaunch
-  /** Whether the client has the entry `mcpmoor`, beside those of single servers. */
-  hasGateway: boolean
-  servers: Placement[]
   /** The folder that the gateway is tied to. */
   project?: string
   /** Where the program was copied, because it ran from a cache. */
@@ -100,15 +94,12 @@ export async function install(options: PlanOptions, request: InstallRequest): Pr
   if (!dryRun) keep()
   const target = { client, file, state, dryRun }
   const setup = { command, script, project, serveArgs }
-  const { changed, plan, launch, hasGateway, servers } = await arrange(options, target, setup, {
-    ownEntries,
-    knownTools,
-  })
+  const { plan, arranged } = await arrange(options, target, setup, { ownEntries, knownTools })
   const unreachable = client === 'claude-desktop' ? await unreachableIn(options, plan) : []
   const old = retiredFileIn(state)
   const retired =
     client === 'claude-code' && records[old] && (await restoreClient({ ...target, file: old })) ? old : undefined
-  return { client, file, changed, launch, hasGateway, servers, project, copy, unreachable, retired }
+  return { client, file, ...arranged, project, copy, unreachable, retired }
 }
 
 /** Brings every installed client in step after the servers `changed` were added, removed or switched. */
@@ -129,8 +120,8 @@ export async function keepInStep(
     if (text === undefined ? !record.created : record.hasGateway && !text.includes(GATEWAY_NAME)) continue
     try {
       const setup = { ...record.setup, ...earlierChoices(client, file, record.setup) }
-      const { changed, servers } = await arrange(options, { client, file, state }, setup, choices)
-      if (changed) followed.push({ client, file, servers })
+      const { arranged } = await arrange(options, { client, file, state }, setup, choices)
+      if (arranged.changed) followed.push({ client, file, servers: arranged.servers })
     } catch (error) {
       if (!(error instanceof McpmoorError)) throw error
       followed.push({ client, file, error })

@@ -15,20 +15,11 @@ function withheldNotes(entry: Entry | undefined): string[] {
 
 /** The servers of a source, with paths that mean in `scope` what they meant there. */
 export function serversOf(source: Source, scope: WritableScope, { folders, env }: Pick<Snapshot, 'folders' | 'env'>) {
-  const { client, file, folder, settings, switches, policies, text = '' } = source
+  const { folder, text = '' } = source
   // A shared file's servers run beside it, so it need not hold this machine's paths.
   const workspace = scope === 'project' && folder === folders.top ? undefined : folder
   const isSet = (name: string) => env[name] !== undefined
-  const read = readClientServers(text, {
-    client,
-    file,
-    settings,
-    switches,
-    policies,
-    workspace,
-    isSet,
-    windows: process.platform === 'win32',
-  })
+  const read = readClientServers(text, { ...source, workspace, isSet, windows: process.platform === 'win32' })
   // Relative paths must go on meaning the repository, wherever the server is started from.
   const cwd = workspace !== undefined && (scope === 'user' || workspace !== folders.top) ? workspace : undefined
   const anchor = (given?: string) =>

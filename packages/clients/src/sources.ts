@@ -3,8 +3,8 @@ import { IMPORT_CLIENTS, type ImportClient } from './formats/clients.ts'
 import type { OuterFiles } from './formats/outer-rules.ts'
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { readText } from '@mcpmoor/store'
-import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
-import { clientOfPath, namesIn, projectFilesOf, userFilesOf } from './client-files.ts'
+import { foldersUpward, isInside, namesIn, realPath } from '@mcpmoor/store/internal'
+import { clientOfPath, projectFilesOf, userFilesOf } from './client-files.ts'
 import type { PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
 
@@ -22,10 +22,11 @@ export interface Source extends OuterFiles {
   problem?: Diagnostic
 }
 
-const ownFiles = (client: ImportClient, { cwd, env }: PlanOptions) => userFilesOf(client, { cwd, env })
+/** A file of a known client. */
+export type ClientSource = Source & { client: ImportClient }
 
 function geminiFiles(client: ImportClient | undefined, options: PlanOptions): OuterFiles {
-  const [settings] = client === 'gemini' ? ownFiles(client, options) : []
+  const [settings] = client === 'gemini' ? userFilesOf(client, options) : []
   if (!settings) return {}
   const textOf = (...names: string[]) => readText(path.join(path.dirname(settings), ...names)).text
   const policies = namesIn(path.join(path.dirname(settings), 'policies')).filter((name) => name.endsWith('.toml'))
@@ -36,9 +37,12 @@ function geminiFiles(client: ImportClient | undefined, options: PlanOptions): Ou
 }
 
 /** The files that a client reads here, the user's own first, and every place that was looked at. */
-export function clientSources(client: ImportClient, options: PlanOptions): { sources: Source[]; looked: string[] } {
+export function clientSources(
+  client: ImportClient,
+  options: PlanOptions,
+): { sources: ClientSource[]; looked: string[] } {
   const { launch, top } = findPlaces(options).folders
-  const own = ownFiles(client, options).map((file) => ({ kind: 'user' as const, file }))
+  const own = userFilesOf(client, options).map((file) => ({ kind: 'user' as const, file }))
   const shared = foldersUpward(launch)
     .filter((folder) => isInside(top, folder))
     .flatMap((folder) => projectFilesOf(client, folder).map((file) => ({ kind: 'repository' as const, file, folder })))
@@ -63,7 +67,7 @@ export function clientSources(client: ImportClient, options: PlanOptions): { sou
 /** A file that the user names. Where it lies tells whose it is, and in which client's syntax. */
 export function fileSource(file: string, text: string, options: PlanOptions): Source {
   const owner = IMPORT_CLIENTS.find((client) =>
-    ownFiles(client, options).some((own) => realPath(own) === realPath(file)),
+    userFilesOf(client, options).some((own) => realPath(own) === realPath(file)),
   )
   if (owner) return { kind: 'user', client: owner, file, text, ...geminiFiles(owner, options) }
   const inProject = path.basename(file) === '.mcp.json' ? { folder: path.dirname(file) } : clientOfPath(file)

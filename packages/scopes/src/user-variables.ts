@@ -60,7 +60,12 @@ const isWhole = ({ field, text }: Place) =>
 
 const isKeyPlace = (place: Place) => isWhole(place) && isKeyName(place.key)
 
-function findVariables(plan: Plan, server: Definition): UserVariable[] {
+/**
+ * The variables that the plan's user fills in a server of their own: those that `userVariables` names, and any key that
+ * the operator has left unset.
+ */
+export function userVariables(plan: Plan, server: Definition): UserVariable[] {
+  if (!isPersonal(plan, server)) return []
   const { entry } = server
   const lookup = lookupFor(plan, server)
   const missing = new Set(entryStrings(entry).flatMap(([, text]) => expand(text, lookup).missing))
@@ -84,21 +89,13 @@ function findVariables(plan: Plan, server: Definition): UserVariable[] {
   })
 }
 
-/**
- * The variables that the plan's user fills in a server of their own: those that `userVariables` names, and any key that
- * the operator has left unset.
- */
-export function userVariables(plan: Plan, server: Definition): UserVariable[] {
-  return isPersonal(plan, server) ? findVariables(plan, server) : []
-}
-
 /** The key that a user may give to a remote server whose entry has no credential. It is sent as a bearer token. */
 export function bearerKey(plan: Plan, server: Definition): UserVariable | undefined {
   const { entry } = server
   if (!isPersonal(plan, server) || entry.type === 'stdio' || entry.headersHelper) return undefined
   const { grant = 'authorization_code' } = entry.oauth ?? {}
   const hasHeader = Object.keys(entry.headers ?? {}).some((name) => /^authorization$/i.test(name) || isKeyName(name))
-  const hasOwn = hasHeader || grant !== 'authorization_code' || findVariables(plan, server).length > 0
+  const hasOwn = hasHeader || grant !== 'authorization_code' || userVariables(plan, server).length > 0
   return hasOwn ? undefined : { name: 'API_KEY', required: false, takes: 'key' }
 }
 

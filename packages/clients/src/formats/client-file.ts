@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type JsonChange } from '@mcpmoor/config'
-import { applyChanges, parseJsoncObject, valueAt, valueRange } from '@mcpmoor/config/internal'
+import { applyChanges, parseJsoncObject, tableAt, valueAt, valueRange } from '@mcpmoor/config/internal'
 import { formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import type { ClientName } from './clients.ts'
@@ -45,10 +45,7 @@ export class ClientFile {
   }
 
   get names(): string[] {
-    const namesAt = (path: string[]) => {
-      const table = valueAt(this.#value, path)
-      return Object.keys(isObject(table) ? table : {})
-    }
+    const namesAt = (path: string[]) => Object.keys(tableAt(this.#value, path))
     const wrapper = this.#wrapper
     const older = wrapper.length > 1 ? namesAt(['mcp']).filter((name) => name !== 'servers') : []
     return [...new Set([...older, ...namesAt(wrapper)])]

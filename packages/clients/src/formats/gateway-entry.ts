@@ -1,12 +1,23 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { runsGateway } from '@mcpmoor/config/internal'
+import { runsGateway, tableAt } from '@mcpmoor/config/internal'
 import type { ClientName } from './clients.ts'
 import { isEmpty } from './fields.ts'
 import { FORWARDED } from '@mcpmoor/env/internal'
-import { REFERENCES } from './forwarding.ts'
 import { translateEntry } from './translate-entry.ts'
 
 export const GATEWAY_NAME = 'mcpmoor'
+
+const editorStyle = (name: string) => `\${env:${name}}`
+const REFERENCES: Partial<Record<ClientName, (name: string) => string>> = {
+  cursor: editorStyle,
+  vscode: editorStyle,
+  windsurf: editorStyle,
+  gemini: (name) => `\${${name}}`,
+  opencode: (name) => `{env:${name}}`,
+}
+
+/** Whether a client's file can name a variable without holding its value. */
+export const canForward = (client: ClientName): boolean => client === 'codex' || client in REFERENCES
 
 /** How a client is to start the gateway. */
 export interface GatewayLaunch {
@@ -23,7 +34,7 @@ export function gatewayEntry(client: ClientName, launch: GatewayLaunch, earlier?
   const { command, args, forward } = launch
   const old = isObject(earlier) ? earlier : {}
   const envKey = client === 'opencode' ? 'environment' : 'env'
-  const { [FORWARDED]: oldNames, ...oldEnv } = isObject(old[envKey]) ? old[envKey] : {}
+  const { [FORWARDED]: oldNames, ...oldEnv } = tableAt(old, [envKey])
   const spell = REFERENCES[client]
   const wasOurs = (name: string) => String(oldNames).split(' ').includes(name) && oldEnv[name] === spell?.(name)
   const kept = Object.fromEntries(Object.entries(oldEnv).filter(([name]) => !wasOurs(name)))

@@ -1,5 +1,5 @@
 import { isObject } from '@mcpmoor/raw-json'
-import { valueAt } from '@mcpmoor/config/internal'
+import { tableAt, valueAt } from '@mcpmoor/config/internal'
 import type { ClientName, ImportClient } from './clients.ts'
 
 export const looksLikeEntry = (value: unknown): boolean =>
@@ -29,8 +29,8 @@ export interface FoundEntry {
 /** Every entry in a file of any client. A block with no wrapper counts only if `bare` is set. */
 export function findEntries(value: unknown, bare: boolean): FoundEntry[] {
   const under = ({ path, client }: (typeof TABLES)[number]) => {
-    const table = valueAt(value, path)
-    return Object.entries(isObject(table) && !looksLikeEntry(table) ? table : {})
+    const table = tableAt(value, path)
+    return Object.entries(looksLikeEntry(table) ? {} : table)
       .filter(([, entry]) => (path.length > 0 && path.at(-1) !== 'mcp') || looksLikeEntry(entry))
       .map(([name, entry]) => {
         const isOpencode = path[0] === 'mcp' && /^(local|remote)$/.test(String(valueAt(entry, ['type'])))

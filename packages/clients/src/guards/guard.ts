@@ -1,4 +1,5 @@
 // A guard is a rule in a client's files about a server's tools: a hook, a policy, a permission or a list of tools.
+import { glob } from '@mcpmoor/scopes/internal'
 import { GATEWAY_NAME } from '../formats/gateway-entry.ts'
 import { isGeminiBuiltIn, prefixesOf, toolNamesOf } from '../formats/tool-names.ts'
 import type { ClientName } from '../traits.ts'
@@ -21,13 +22,7 @@ const overlap = (head: string, prefix: string) => head.startsWith(prefix) || pre
 
 export const everything: Covers = () => true
 
-export function wildcard(pattern: string): (text: string) => boolean {
-  const source = escaped(pattern)
-    .replace(/(\\\*)+/g, '.*')
-    .replaceAll('\\?', '.')
-  const expression = new RegExp(`^${source}$`, 's')
-  return (text) => expression.test(text)
-}
+export const wildcard = (pattern: string): ((text: string) => boolean) => glob(pattern, { anyCharacter: true })
 
 /** Whether a pattern takes the gateway's own tools in with all others. */
 export const isBlanket = (client: ClientName, pattern: string): boolean =>

@@ -1,13 +1,12 @@
-import { readdirSync } from 'node:fs'
 import path from 'node:path'
 import { unescape } from 'node:querystring'
-import { parseJsoncObject, valueAt } from '@mcpmoor/config/internal'
+import { parseJsoncObject, tableAt, valueAt } from '@mcpmoor/config/internal'
 import { type PlanOptions } from '@mcpmoor/loader'
 import { findPlaces } from '@mcpmoor/loader/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import { resolvePath } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'
-import { foldersUpward, isInside, stampOf } from '@mcpmoor/store/internal'
+import { foldersUpward, isInside, namesIn, stampOf } from '@mcpmoor/store/internal'
 import { parseDocument } from 'yaml'
 import { fileToInstallIn, userFilesOf } from '../client-files.ts'
 import type { ClientName } from '../formats/clients.ts'
@@ -184,11 +183,7 @@ export class Guards {
 
   #list(folder: string): string[] {
     this.#stamps.set(folder, stampOf(folder).id)
-    try {
-      return readdirSync(folder).map((name) => path.join(folder, name))
-    } catch {
-      return []
-    }
+    return namesIn(folder).map((name) => path.join(folder, name))
   }
 
   #text(place: string, text: string, kinds: rules.Rules[]): unknown {
@@ -216,13 +211,11 @@ export class Guards {
 }
 
 /** An entry with no command or URL changes the one of that name in another file, as `{"enabled": false}` does. */
-const overrides: rules.Rules = (value, client) => {
-  const table = valueAt(value, tableOf(client, value))
-  return Object.entries(isObject(table) ? table : {})
+const overrides: rules.Rules = (value, client) =>
+  Object.entries(tableAt(value, tableOf(client, value)))
     .filter(([, entry]) => !looksLikeEntry(entry))
     .map(([name, entry]) => ({
       covers: (server) => server === name,
       restricts: true,
       switchesOff: valueAt(entry, ['enabled']) === false,
     }))
-}

@@ -16,11 +16,11 @@ const at = (value: unknown, ...paths: string[]) => paths.map((path) => valueAt(v
 const mentions = (value: unknown): Guard[] =>
   value === undefined ? [] : [{ covers: mentioning(stringify(value)), restricts: true }]
 
-/** Any word in these parts of the file. With no key, in all of it. */
+/** Any word in these parts of the file. */
 export const mentionsIn =
-  (keys?: RegExp): Rules =>
+  (keys: RegExp): Rules =>
   (value) =>
-    pairsOf(value).flatMap(([key, part]) => (keys ? (keys.test(key) ? mentions(part) : []) : mentions([key, part])))
+    pairsOf(value).flatMap(([key, part]) => (keys.test(key) ? mentions(part) : []))
 
 /** A hook for all tools restricts too, since its script can tell tools apart only by their names. */
 export const hooks: Rules = (value, client) =>
