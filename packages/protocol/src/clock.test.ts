@@ -1,22 +1,30 @@
-import { afterEach, expect, test, vi } from 'vitest'
-import { systemClock } from './clock.ts'
+import { expect, test } from 'vitest'
+import { SharedTimer } from './clock.ts'
 
-afterEach(() => vi.restoreAllMocks())
+test('a shared timer is set again only for an earlier time, and anew once it has run or was stopped', () => {
+  let now = 0
+  const timers = []
+  const checks = []
+  const after = (ms, run) => {
+    const timer = { ms, run, isSet: true }
+    timers.push(timer)
+    return () => (timer.isSet = false)
+  }
+  const timer = new SharedTimer({ now: () => now, after }, (time) => checks.push(time))
+  for (const due of [Infinity, 500, 900, 500, 200]) timer.wakeBy(due)
+  expect(timers).toMatchObject([
+    { ms: 500, isSet: false },
+    { ms: 200, isSet: true },
+  ])
 
-test('long background timers run when they are due, unless they are called off before or after they are set', () => {
-  vi.useFakeTimers()
-  vi.spyOn(process, 'uptime').mockImplementation(() => Date.now() / 1000)
-  const ran = []
-  const after = (name, ms) => systemClock.after(ms, () => ran.push(name), { background: true })
-  const [early, , late] = [after('early', 5000), after('kept', 5000), after('late', 5000), after('later', 9000)]
-  early()
-  early()
-  vi.advanceTimersByTime(4990)
-  late()
-  expect(ran).toEqual([])
-  vi.advanceTimersByTime(20)
-  expect(ran).toEqual(['kept'])
-  vi.advanceTimersByTime(4000)
-  expect(ran).toEqual(['kept', 'later'])
-  vi.useRealTimers()
+  now = 200
+  timers[1].run()
+  expect(checks).toEqual([200])
+  timer.wakeBy(900)
+  timer.stop()
+  timer.wakeBy(1000)
+  expect(timers.slice(2)).toMatchObject([
+    { ms: 700, isSet: false },
+    { ms: 800, isSet: true },
+  ])
 })

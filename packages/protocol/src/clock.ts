@@ -14,50 +14,10 @@ export interface Clock {
 /** Node fires a longer timer at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1
 
-const PROMOTE_MS = 1000
-
-/** A long timer that has not been set yet, in a ring with the others. */
-interface Deferred {
-  previous: Deferred
-  next: Deferred
-  set(): void
-}
-
-const deferred = {} as Deferred
-deferred.previous = deferred.next = deferred
-let promotion: NodeJS.Timeout | undefined
-
-function promote(): void {
-  promotion = undefined
-  for (let timer = deferred.next; timer !== deferred; timer = timer.next) timer.set()
-  deferred.previous = deferred.next = deferred
-}
-
-/** Each call has long time limits, and nearly all end within a second. Only the others are worth one of Node's timers. */
-function afterLong(ms: number, task: () => void): () => void {
-  const due = process.uptime() * 1000 + ms
-  let real: NodeJS.Timeout | undefined | null
-  const set = () => (real = setTimeout(task, Math.min(due - process.uptime() * 1000, MAX_TIMER_MS)).unref())
-  const timer: Deferred = { previous: deferred.previous, next: deferred, set }
-  deferred.previous.next = timer
-  deferred.previous = timer
-  promotion ??= setTimeout(promote, PROMOTE_MS).unref()
-  return () => {
-    if (real === undefined) {
-      timer.previous.next = timer.next
-      timer.next.previous = timer.previous
-    } else if (real) clearTimeout(real)
-    real = null
-    // Once in the old heap, it would keep every later one alive through its neighbours.
-    timer.previous = timer.next = timer
-  }
-}
-
 export const systemClock: Clock = {
   now: () => Math.round(process.uptime() * 1000),
   date: () => Date.now(),
   after(ms, task, options) {
-    if (options?.background && ms > 2 * PROMOTE_MS) return afterLong(ms, task)
     const timer = setTimeout(task, Math.min(ms, MAX_TIMER_MS))
     if (options?.background) timer.unref()
     return () => clearTimeout(timer)
@@ -65,6 +25,38 @@ export const systemClock: Clock = {
 }
 
 export const dateOf = (clock: Clock): number => clock.date?.() ?? clock.now()
+
+/** One background timer for many time limits. Nearly every call ends long before its limits, and so sets no timer. */
+export class SharedTimer {
+  readonly #clock: Clock
+  readonly #check: (now: number) => void
+  #due = Infinity
+  #cancel: (() => void) | undefined
+
+  /** `check` acts on the limits that have passed, and calls `wakeBy` for each of the others. */
+  constructor(clock: Clock, check: (now: number) => void) {
+    this.#clock = clock
+    this.#check = check
+  }
+
+  /** Has `check` run at the time `due`, or sooner. */
+  wakeBy(due: number): void {
+    if (due >= this.#due) return
+    this.stop()
+    this.#due = due
+    this.#cancel = this.#clock.after(Math.max(due - this.#clock.now(), 0), this.#wake, { background: true })
+  }
+
+  stop(): void {
+    this.#cancel?.()
+    this.#due = Infinity
+  }
+
+  readonly #wake = (): void => {
+    this.#due = Infinity
+    this.#check(this.#clock.now())
+  }
+}
 
 /** Resolves after `ms`, or as soon as `signal` aborts. */
 export function sleep(clock: Clock, ms: number, signal?: Signal): Promise<void> {

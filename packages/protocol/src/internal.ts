@@ -1,5 +1,5 @@
 export { BoundedMap } from './bounded-map.ts'
-export { dateOf, ignore, sleep, systemClock, within } from './clock.ts'
+export { dateOf, ignore, SharedTimer, sleep, systemClock, within } from './clock.ts'
 export { isTooDense, MAX_CONTAINERS } from './density.ts'
 export { extensionOf, EXTENSIONS } from './extensions.ts'
 export { fault, FAULTS } from './faults.ts'

@@ -1,8 +1,7 @@
 import { type Diagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { BoundedMap } from './bounded-map.ts'
-import type { Clock } from './clock.ts'
-import { Deadline, type TimeLimits } from './deadline.ts'
+import { type Clock, SharedTimer } from './clock.ts'
 import { FAULTS } from './faults.ts'
 import { InFlight } from './in-flight.ts'
 import type { ClientCapabilities, Message, Progress, RequestId } from './messages.ts'
@@ -18,6 +17,13 @@ const MAX_OPEN_QUESTIONS = 256
 const MAX_UNSENT_REPLIES = 256
 /** A server may repeat a fault in every message. */
 const MAX_FAULTS_OF_A_KIND = 50
+
+export interface TimeLimits {
+  /** The most that a request may take. Progress does not extend it. */
+  wallMs?: number
+  /** The longest that it may go with no sign of life. */
+  idleMs?: number
+}
 
 export interface SessionRequestOptions<Caller> extends TimeLimits {
   signal?: Signal
@@ -64,8 +70,14 @@ export interface SessionHandlers<Caller> {
 
 interface Pending<Caller> {
   id: number
+  method: string
   options: SessionRequestOptions<Caller>
-  deadline: Deadline
+  http: AbortController | undefined
+  began: number
+  /** The time of its latest sign of life. */
+  alive: number
+  /** How many of our answers the server waits for. Until it has them, it is not idle. */
+  holds: number
   resolve(result: RawJson): void
   reject(error: unknown): void
   giveUp: () => void
@@ -81,6 +93,7 @@ export class Session<Caller = unknown> {
   readonly #pending = new InFlight<number, Pending<Caller>>()
   readonly #questions = new Map<string, AbortController>()
   readonly #lateProgress = new BoundedMap<(progress: RawJson<Progress>) => void>()
+  readonly #timer: SharedTimer
   readonly #unaddressed: UnaddressedErrors<number>
   readonly #faults = new Map<string, number>()
   #nextId = 1
@@ -95,21 +108,14 @@ export class Session<Caller = unknown> {
   constructor(open: (events: TransportEvents) => Transport, handlers: SessionHandlers<Caller>, clock: Clock) {
     this.handlers = handlers
     this.clock = clock
+    this.#timer = new SharedTimer(clock, (now) => this.#expire(now))
     this.#unaddressed = new UnaddressedErrors(
       clock,
       () => this.#pending.values().map(({ id }) => id),
       (id, error) => this.#take(id)?.reject(error),
     )
     this.transport = open({
-      message: (message, during) => {
-        try {
-          handlers.trace?.('received', message.text)
-          this.#receive(message, during)
-        } catch (error) {
-          // This runs in a stream's event, where a throw would end the process, and every other server with it.
-          handlers.log?.(`a message was skipped: ${messageOf(error)}`)
-        }
-      },
+      message: this.#receive,
       log: (line, stream) => handlers.log?.(line, stream),
       fault: this.report,
       closed: (error) => {
@@ -132,30 +138,16 @@ export class Session<Caller = unknown> {
 
   request<T>(method: string, params: Params, options: SessionRequestOptions<Caller> = {}): Promise<RawJson<T>> {
     return new Promise<RawJson>((resolve, reject) => {
-      const { signal, headers } = options
+      const { signal, headers, wallMs, idleMs } = options
       if (signal?.aborted) return reject(cancelled())
       if (this.#ended) return reject(new TransportError('dropped', this.#ended.message, { unsent: true }))
       const id = this.#nextId++
       const text = requestText(id, method, options.onProgress ? askingForProgress(params, id) : params)
       const http = this.transport.exchanges ? new AbortController() : undefined
-      const abandon = (error: McpmoorError) => {
-        if (!this.#take(id)) return
-        if (method !== 'initialize' && !(http && this.cancelByHangingUp)) {
-          void this.notify('notifications/cancelled', { requestId: id, reason: error.message })
-        }
-        http?.abort()
-        options.onAbandon?.()
-        reject(error)
-      }
-      const giveUp = () => abandon(cancelled())
-      this.#pending.set(id, {
-        id,
-        options,
-        deadline: new Deadline(this.clock, options, abandon),
-        resolve,
-        reject,
-        giveUp,
-      })
+      const began = this.clock.now()
+      const giveUp = () => this.#abandon(id, cancelled())
+      this.#pending.set(id, { id, method, options, http, began, alive: began, holds: 0, resolve, reject, giveUp })
+      this.#timer.wakeBy(began + Math.min(wallMs || Infinity, idleMs || Infinity))
       signal?.addEventListener('abort', giveUp)
       if (options.onLateProgress) this.#lateProgress.set(String(id), options.onLateProgress)
       this.#send(text, { id, headers, signal: http?.signal })?.catch((error) => this.#take(id)?.reject(error))
@@ -170,10 +162,10 @@ export class Session<Caller = unknown> {
 
   /** Counts a task's sign of life for the requests that wait for it. */
   taskIsAlive(taskId: string, progress?: RawJson<Progress>): void {
-    for (const { options, deadline } of this.#pending.values()) {
-      if (options.taskId !== taskId) continue
-      deadline.touch()
-      if (progress) options.onProgress?.(progress)
+    for (const pending of this.#pending.values()) {
+      if (pending.options.taskId !== taskId) continue
+      pending.alive = this.clock.now()
+      if (progress) pending.options.onProgress?.(progress)
     }
   }
 
@@ -205,8 +197,31 @@ export class Session<Caller = unknown> {
   #end(error: McpmoorError): void {
     this.#ended ??= error
     this.life.abort()
+    this.#timer.stop()
     for (const { id } of this.#pending.values()) this.#take(id)?.reject(error)
     for (const question of this.#questions.values()) question.abort()
+  }
+
+  #expire(now: number): void {
+    for (const { id, options, began, alive, holds } of this.#pending.values()) {
+      const [wallMs, idleMs] = [options.wallMs || Infinity, options.idleMs || Infinity]
+      const due = Math.min(began + wallMs, (holds > 0 ? now : alive) + idleMs)
+      const after = began + wallMs <= now ? `${wallMs / 1000} s` : `${idleMs / 1000} s with no answer or progress`
+      if (due > now) this.#timer.wakeBy(due)
+      else this.#abandon(id, new McpmoorError('timeout', `timed out after ${after}`))
+    }
+  }
+
+  /** Stops waiting for a request, and tells the server so. */
+  #abandon(id: number, error: McpmoorError): void {
+    const pending = this.#take(id)
+    if (!pending) return
+    if (pending.method !== 'initialize' && !(pending.http && this.cancelByHangingUp)) {
+      void this.notify('notifications/cancelled', { requestId: id, reason: error.message })
+    }
+    pending.http?.abort()
+    pending.options.onAbandon?.()
+    pending.reject(error)
   }
 
   /** The one place where a request stops being in flight, so that it ends exactly once. */
@@ -215,23 +230,33 @@ export class Session<Caller = unknown> {
     if (!pending) return undefined
     this.#pending.delete(id)
     if (!answered) this.#gaveUp = true
-    pending.deadline.clear()
     pending.options.signal?.removeEventListener('abort', pending.giveUp)
-    if (this.#pending.size === 0) while (this.#onIdle.length > 0) this.#onIdle.pop()?.()
-    this.#unaddressed.requestEnded(answered)
+    while (this.#onIdle.length > 0 && this.#pending.size === 0) this.#onIdle.pop()?.()
+    if (this.#unaddressed.isWatching) this.#unaddressed.requestEnded(answered)
     return pending
   }
 
-  #receive(message: RawJson<Message>, during: RequestId | undefined): void {
-    if (this.#ended) return
-    const { jsonrpc, id, method, params } = message.value
-    if (jsonrpc !== '2.0') this.report(FAULTS.noVersion)
-    if (typeof method !== 'string') return this.#settle(message, during)
-    if (id !== undefined && id !== null) return void this.#answer(method, message, during)
+  readonly #receive = (message: RawJson<Message>, during?: RequestId): void => {
+    try {
+      this.handlers.trace?.('received', message.text)
+      if (this.#ended) return
+      const { jsonrpc, id, method } = message.value
+      if (jsonrpc !== '2.0') this.report(FAULTS.noVersion)
+      if (typeof method !== 'string') this.#settle(message, during)
+      else if (id === undefined || id === null) this.#hear(method, message, during)
+      else void this.#answer(method, message, during)
+    } catch (error) {
+      // This runs in a stream's event, where a throw would end the process, and every other server with it.
+      this.handlers.log?.(`a message was skipped: ${messageOf(error)}`)
+    }
+  }
+
+  #hear(method: string, message: RawJson<Message>, during: RequestId | undefined): void {
+    const { params } = message.value
     if (method === 'notifications/progress') {
       const pending = this.#pending.get(ownId(params?.progressToken))
       const progress = message.get<Progress>('params')
-      pending?.deadline.touch()
+      if (pending) pending.alive = this.clock.now()
       if (progress && pending) pending.options.onProgress?.(progress)
       else if (progress) this.#lateProgress.get(String(ownId(params?.progressToken)))?.(progress)
     } else if (method === 'notifications/cancelled') {
@@ -288,7 +313,7 @@ export class Session<Caller = unknown> {
     const question = new AbortController()
     const concerned = this.#concerned(during)
     this.#questions.set(id, question)
-    for (const { deadline } of concerned) deadline.holds++
+    for (const pending of concerned) pending.holds++
     const reply = await this.handlers
       .question(method, message.get('params'), callersOf(concerned), during !== undefined, question.signal)
       .then(
@@ -296,9 +321,9 @@ export class Session<Caller = unknown> {
         (error) => errorText(id, error),
       )
     this.#questions.delete(id)
-    for (const { deadline } of concerned) {
-      deadline.holds--
-      deadline.touch()
+    for (const pending of concerned) {
+      pending.holds--
+      pending.alive = this.clock.now()
     }
     if (!question.signal.aborted) this.#reply(reply)
   }

@@ -15,6 +15,8 @@ export class UnaddressedErrors<Id> {
   readonly #fail: (id: Id, error: RpcError) => void
   #waiting: { error: RpcError; suspects: Id[]; due: boolean }[] = []
   #notifications = 0
+  /** Whether it has to be told of requests that end. */
+  isWatching = false
 
   constructor(clock: Clock, inFlight: () => Id[], fail: (id: Id, error: RpcError) => void) {
     this.#clock = clock
@@ -25,6 +27,7 @@ export class UnaddressedErrors<Id> {
   /** Something was sent that should get no answer. */
   notified(): void {
     this.#notifications++
+    this.isWatching = true
   }
 
   received(error: RpcError): void {
@@ -36,6 +39,7 @@ export class UnaddressedErrors<Id> {
     const waiting = { error, suspects: this.#inFlight(), due: false }
     if (waiting.suspects.length === 0 || this.#waiting.length >= MAX_WAITING) return
     this.#waiting.push(waiting)
+    this.isWatching = true
     const due = () => {
       waiting.due = true
       this.#settle()
@@ -47,6 +51,7 @@ export class UnaddressedErrors<Id> {
   requestEnded(answered: boolean): void {
     if (answered) this.#notifications = 0
     if (this.#waiting.length > 0) this.#settle()
+    this.isWatching = this.#notifications > 0 || this.#waiting.length > 0
   }
 
   #settle(): void {
