@@ -60,13 +60,18 @@ export function clientIn({ params }: Message, state = { id: '', anonymous: false
   return { id, info, capabilities: isObject(capabilities) ? capabilities : {} }
 }
 
+function hasOtherKeys(object: object, known: string[]): boolean {
+  for (const key in object) if (!known.includes(key)) return true
+  return false
+}
+
 /** What else a request holds, to be passed on as written; `undefined` when there is nothing, as is usual. */
 export function passedOn(params: RawJson<Message['params']>, modern: boolean): RawJson | undefined {
   const own = modern ? OWN_MODERN_MEMBERS : OWN_MEMBERS
   const members = params.value ?? {}
   const { _meta } = members
-  const moreMeta = isObject(_meta) && Object.keys(_meta).some((key) => !OWN_META.includes(key))
-  if (!moreMeta && Object.keys(members).every((key) => own.includes(key))) return undefined
+  const moreMeta = isObject(_meta) && hasOtherKeys(_meta, OWN_META)
+  if (!moreMeta && !hasOtherKeys(members, own)) return undefined
   const without = (keys: string[]) => Object.fromEntries(keys.map((key) => [key, undefined]))
   return params.with({
     ...without(own),

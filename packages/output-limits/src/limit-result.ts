@@ -1,9 +1,10 @@
 import { messageOf } from '@mcpmoor/diagnostics'
-import type { RawJson } from '@mcpmoor/raw-json'
+import { type RawJson, wellFormed } from '@mcpmoor/raw-json'
 import { estimateTokens, excerpt, MAX_CHARACTERS_PER_TOKEN, MAX_TOKENS_PER_CHARACTER } from './estimate-tokens.ts'
 import { limitMedia, type MediaOptions } from './limit-media.ts'
 import { type Limits, shareOfLimit, type Measure, measure, repeatsBlocks, WARNING_TOKENS } from './measure-result.ts'
 import { mendPrompt, mendToolResult } from './mend-result.ts'
+import { isPlainResult } from './plain-result.ts'
 import { mayHoldImage, mustChange, type Part, partOf, partsOf, sumTokens } from './result-parts.ts'
 import type { SavedResult } from './result-store.ts'
 import { shareOfTextLimit, type TextLimit, textWithin } from './text-limit.ts'
@@ -41,9 +42,10 @@ export function limitResult<T>(given: RawJson<T>, options: LimitOptions): RawJso
   const { maxTokens = DEFAULT_MAX_OUTPUT_TOKENS, maxChars: declared, maxText } = options
   const maxChars = typeof declared === 'number' && declared >= 1 ? Math.min(declared, MAX_RESULT_SIZE_CHARS) : undefined
   const surelyFits = Math.min(Math.min(maxTokens, WARNING_TOKENS) / MAX_TOKENS_PER_CHARACTER, maxChars ?? Infinity)
+  const isSmall = given.text.length <= surelyFits && !(maxText && given.text.length > surelyShown(maxText))
+  if (isSmall && isPlainResult(given.value) && wellFormed(given) === given) return given
   const result = mendToolResult(given) as RawJson<T>
   // A few bytes can hold an image of any size.
-  const isSmall = given.text.length <= surelyFits && !(maxText && given.text.length > surelyShown(maxText))
   if (result === given && isSmall && !mayHoldImage(given)) return given
 
   const limits = { maxTokens, maxChars, maxText }

@@ -1,17 +1,20 @@
-import { itemTexts, memberText, memberTexts, skipSpace, valueEnd } from './scan.ts'
+import { itemTexts, memberTexts, skipSpace, valueEnd } from './scan.ts'
 
-/** A text this short is searched anew for each member, which is quicker than keeping a table of them. */
+/** In a text this short, searching for a member is quicker than making a table of them all. */
 const SHORT = 512
 /** A short string that JSON writes as it is. */
 const PLAIN = /^[ !#-[\]-~]{0,64}$/
 
 const quote = (text: string) => (PLAIN.test(text) ? `"${text}"` : JSON.stringify(text))
 
-/** `memberText` for a key that the object is known to have. If it is spelt out only once, the others need not be read. */
-function knownMemberText(text: string, key: string): string | undefined {
+/**
+ * The text of a member that the object is known to have, if that can be told without reading the others: the key stands
+ * only once, and there is no escape that could spell it.
+ */
+function soleMemberText(text: string, key: string): string | undefined {
   const quoted = `"${key}"`
   const at = text.indexOf(quoted)
-  if (text.includes('\\') || text.includes(quoted, at + 1)) return memberText(text, key)
+  if (text.includes('\\') || text.includes(quoted, at + 1)) return undefined
   const start = skipSpace(text, skipSpace(text, at + quoted.length) + 1)
   return text.slice(start, valueEnd(text, start))
 }
@@ -45,13 +48,11 @@ export class RawJson<T = unknown> {
   /** A member of an object; `undefined` when it is absent or this is no object. */
   get<V = unknown>(key: string): RawJson<V> | undefined {
     const value: unknown = this.#value
-    if (this.text.length <= SHORT && isObject(value)) {
-      if (!Object.hasOwn(value, key)) return undefined
-      return new RawJson(knownMemberText(this.text, key) as string, value[key] as V)
-    }
-    const text =
-      this.text.length <= SHORT ? memberText(this.text, key) : (this.#members ??= memberTexts(this.text)).get(key)
-    return text === undefined ? undefined : new RawJson(text, (this.#value as Record<string, V> | undefined)?.[key])
+    const isParsed = isObject(value)
+    if (isParsed && !Object.hasOwn(value, key)) return undefined
+    const found = isParsed && this.text.length <= SHORT ? soleMemberText(this.text, key) : undefined
+    const text = found ?? (this.#members ??= memberTexts(this.text)).get(key)
+    return text === undefined ? undefined : new RawJson(text, isParsed ? (value[key] as V) : undefined)
   }
 
   /** The members of an object; none when this is no object. */

@@ -32,40 +32,23 @@ export function valueEnd(text: string, start: number): number {
   return text.length
 }
 
-function keyAt(text: string, start: number, end: number): string {
-  const key = text.slice(start + 1, end - 1)
-  return key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key
-}
-
-/** Tells where each member of an object has its key, with the quotes, and its value. */
-function eachMember(text: string, visit: (keyStart: number, keyEnd: number, start: number, end: number) => void): void {
+/** The text of each member of an object, by key. Of two equal keys the last wins, as in `JSON.parse`. */
+export function memberTexts(text: string): Map<string, string> {
+  const members = new Map<string, string>()
   let at = skipSpace(text, 0)
-  if (text.charCodeAt(at) !== OPEN_BRACE) return
+  if (text.charCodeAt(at) !== OPEN_BRACE) return members
   for (at = skipSpace(text, at + 1); text.charCodeAt(at) === QUOTE;) {
     const keyEnd = stringEnd(text, at)
     const start = skipSpace(text, skipSpace(text, keyEnd) + 1)
     const end = valueEnd(text, start)
-    visit(at, keyEnd, start, end)
+    const key = text.slice(at + 1, keyEnd - 1)
+    members.set(key.includes('\\') ? (JSON.parse(`"${key}"`) as string) : key, text.slice(start, end))
     at = skipSpace(text, skipSpace(text, end) + 1)
   }
-}
-
-/** The text of each member of an object, by key. Of two equal keys the last wins, as in `JSON.parse`. */
-export function memberTexts(text: string): Map<string, string> {
-  const members = new Map<string, string>()
-  eachMember(text, (keyStart, keyEnd, start, end) => members.set(keyAt(text, keyStart, keyEnd), text.slice(start, end)))
   return members
 }
 
-/** The text of one member, as `memberTexts` would give it, with no table made of the others. */
-export function memberText(text: string, key: string): string | undefined {
-  let found: string | undefined
-  eachMember(text, (keyStart, keyEnd, start, end) => {
-    // A key with escapes is longer than what it spells.
-    if (keyEnd - keyStart - 2 >= key.length && keyAt(text, keyStart, keyEnd) === key) found = text.slice(start, end)
-  })
-  return found
-}
+export const memberText = (text: string, key: string): string | undefined => memberTexts(text).get(key)
 
 /** The text of each item of an array. */
 export function itemTexts(text: string): string[] {

@@ -31,7 +31,8 @@ export class ResultShapes {
   readonly #held = new Set<string>()
 
   note(key: string, args: RawJson, result: RawJson): void {
-    if (isTrue((result.value as { isError?: unknown }).isError)) return
+    const { isError } = result.value as { isError?: unknown }
+    if (isError && isTrue(isError)) return
     const shapes = this.#shapes
     shapes.delete(key)
     shapes.set(key, shapeOf.bind(undefined, args, result))

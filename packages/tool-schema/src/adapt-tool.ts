@@ -80,15 +80,14 @@ function adapt<T>(definition: RawJson<T>, tool: Record<string, unknown>, options
   const realNames = new Map([...renames].map(([real, listed]) => [listed, real]))
   let place: Place | undefined = subset?.place
   const signs = SIGNS[profile]
-  const mayNeedWork = (text: string) => EMBEDDED_JSON.test(text) || signs.some((sign) => text.includes(sign))
   return {
     ok: true,
     definition: wellFormed(Object.keys(changes).length > 0 ? definition.with(changes) : definition),
     restoreArguments<A>(args: RawJson<A>) {
-      const restored = mayNeedWork(args.text)
-        ? restore(args, (place ??= placeUnder([schema], formReader(schema))))
-        : args
-      return renameBack(restored, realNames) as RawJson<A>
+      let restored: RawJson = args
+      if (EMBEDDED_JSON.test(args.text) || signs.some((sign) => args.text.includes(sign)))
+        restored = restore(args, (place ??= placeUnder([schema], formReader(schema))))
+      return (realNames.size > 0 ? renameBack(restored, realNames) : restored) as RawJson<A>
     },
   }
 }

@@ -17,11 +17,11 @@ export function parse(text: string): RawJson<Message> | undefined {
   }
 }
 
-/** Hands each JSON-RPC message in `text` (one, or a batch) to `message`, and anything else to `other`. */
+/** Hands each JSON-RPC message in `text` (one, or a batch) to `message`, and anything else to `other`, beside `text`. */
 export function deliver(
   text: string,
   message: (message: RawJson<Message>) => void,
-  other?: (text: string) => void,
+  other?: (part: string, text: string) => void,
 ): void {
   const trimmed = text.trim()
   if (!trimmed) return
@@ -30,7 +30,7 @@ export function deliver(
   else if (json && Array.isArray(json.value) && json.value.some(isMessage)) {
     for (const item of json.items<Message>()) {
       if (isMessage(item.value)) message(item)
-      else other?.(item.text)
+      else other?.(item.text, text)
     }
-  } else other?.(trimmed)
+  } else other?.(trimmed, text)
 }

@@ -32,11 +32,11 @@ const findPrompt = (request: InboundRequest, name: string) =>
   request.session.tenant.prompts.find(name, contextOf(request))
 
 function callTool(request: InboundRequest): Promise<RawJson> {
-  const { session, asked } = request
+  const { session, asked, client } = request
   const name = text(asked, 'name')
   // Some clients render apps without declaring it.
   const calling =
-    session.state.apps.size > 0 || extensionOf(request.capabilities, 'apps')
+    session.state.apps.size > 0 || (client.capabilities.extensions && extensionOf(client.capabilities, 'apps'))
       ? callWithApps(request, name)
       : session.state.conversation.call(name, argumentsOf(request), request)
   if (asked.value?.task === undefined) return calling
@@ -159,7 +159,7 @@ async function carryOut(request: InboundRequest): Promise<void> {
   try {
     if (observers) request.observation ??= observeRequest(observers, request)
     if (!Object.hasOwn(methods, method)) throw new RpcError(RPC.methodNotFound, 'Method not found')
-    if (request.mayAskRoots) await askRootsFirst(request)
+    if (modern && request.mayAskRoots) await askRootsFirst(request)
     request.finish({ result: await methods[method]?.(request) })
   } catch (error) {
     const link = TAKING_INPUT.includes(method) && request.session.tenant.signIns.linkToAsk(error, request)

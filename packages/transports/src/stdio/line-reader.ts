@@ -1,4 +1,4 @@
-const LINE_FEED = 0x0a
+export const LINE_FEED = 0x0a
 
 export interface LineReader {
   /** Says how many lines the chunk ended. */

@@ -65,7 +65,7 @@ function attach(
   let cause: TransportError | undefined
 
   const stream = streamTransport(child.stdout, child.stdin, {
-    message: (message) => events.message(message),
+    message: events.message.bind(events),
     log(line) {
       stdout.add(line)
       logStray(line)
@@ -112,9 +112,9 @@ function attach(
 
   return {
     ...stream,
-    send(text) {
+    send(text, options) {
       if (closed) return Promise.reject(alreadyClosed())
-      return ending ? ending.then((error) => Promise.reject(asUnsent(error))) : stream.send(text)
+      return ending ? ending.then((error) => Promise.reject(asUnsent(error))) : stream.send(text, options)
     },
     close() {
       closed = true

@@ -35,6 +35,8 @@ interface Sink {
  * header, run together, spread over lines, or written as invalid JSON.
  */
 export class StrayOutput {
+  /** Whether the server has written a broken or misplaced object. From then on, `line` has to see every line. */
+  hasStrayed = false
   readonly #sink: Sink
   readonly #replies: string[] = []
   #held: RawJson<Message>[] = []
@@ -62,7 +64,7 @@ export class StrayOutput {
   }
 
   line(line: string): void {
-    if (!this.#open) return deliver(line, this.#plain, (text) => this.#other(text, line))
+    if (!this.#open) return deliver(line, this.#plain, (text) => this.other(text, line))
     const [first, second] = this.#open.lines
     const noObject = second === undefined && first?.trim() === '{' && !/^\s*["']/.test(line)
     if (!noObject && !(line[0] === '{' && line.includes('"jsonrpc"'))) return this.#scan(line)
@@ -96,7 +98,8 @@ export class StrayOutput {
     this.#sink.message(message)
   }
 
-  #other(text: string, line: string): void {
+  /** Takes the part of a line that is no message as it stands. */
+  other(text: string, line: string): void {
     if (text.includes('{') && !parse(text)) this.#scan(line)
     else this.#log(text)
   }
@@ -107,6 +110,7 @@ export class StrayOutput {
   }
 
   #scan(line: string): void {
+    this.hasStrayed = true
     let [at, junk] = [0, '']
     while (at < line.length || this.#open) {
       const start = this.#open ? at : objectStart(line, at)

@@ -1,14 +1,14 @@
 import type { Readable, Writable } from 'node:stream'
 import { type Diagnostic, systemCode } from '@mcpmoor/diagnostics'
 import { type Message, type Transport, TransportError, type TransportEvents } from '@mcpmoor/protocol'
-import { isTooDense, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
+import { isTooDense, MAX_CONTAINERS, MAX_MESSAGE_BYTES } from '@mcpmoor/protocol/internal'
 import { type RawJson, singleLine } from '@mcpmoor/raw-json'
 import { deliver, parse } from '../deliver.ts'
 import { FAULTS } from '../faults.ts'
 import { MAX_QUEUED_BYTES, MESSAGES_PER_TURN, notReading, tooDense, tooLarge } from '../limits.ts'
 import { quietTimer } from '../quiet-timer.ts'
 import { alreadyClosed } from '../sending.ts'
-import { lineReader } from './line-reader.ts'
+import { LINE_FEED, lineReader } from './line-reader.ts'
 import { StrayOutput } from './stray-output.ts'
 
 /** Messages of one tick share a write, up to this many characters. */
@@ -39,17 +39,21 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
   let stray: StrayOutput | undefined
   let waiting = false
 
+  function onLine(line: string) {
+    if (line.length > MAX_CONTAINERS && isTooDense(line)) fail(tooDense())
+    else if (stray?.hasStrayed) stray.line(line)
+    else deliver(line, onMessage, onOther)
+  }
+
   function onMessage(message: RawJson<Message>) {
     opening = false
     if (reading) events.message(message)
   }
-  const onOther = (line: string) => reading && events.log?.(line)
+
+  const log = (line: string) => reading && events.log?.(line)
+  const onOther = (text: string, line: string) => (stray ? stray.other(text, line) : log(text))
   const report = (fault: Diagnostic) => events.fault?.(fault)
-  const lines = lineReader(
-    MAX_MESSAGE_BYTES,
-    (line) => (isTooDense(line) ? fail(tooDense()) : stray ? stray.line(line) : deliver(line, onMessage, onOther)),
-    () => fail(tooLarge()),
-  )
+  const lines = lineReader(MAX_MESSAGE_BYTES, onLine, () => fail(tooLarge()))
   const readOn = () => void (reading && !paused && input.resume())
 
   const unended = quietTimer(() => {
@@ -70,7 +74,7 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
 
   function onData(chunk: Buffer) {
     const count = lines.push(chunk)
-    watchRest()
+    if (waiting || stray?.hasStrayed || chunk.at(-1) !== LINE_FEED) watchRest()
     if (count <= MESSAGES_PER_TURN || !reading) return
     input.pause()
     setImmediate(readOn)
@@ -119,15 +123,15 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
 
   return {
     exchanges: false,
-    send(text) {
+    send(text, options) {
       if (!writing) return Promise.reject(alreadyClosed())
       if (output.writableLength > MAX_QUEUED_BYTES && !events.congested) return Promise.reject(notReading())
       if (opening) {
         opening = false
         const { id, method } = parse(text)?.value ?? {}
-        if (method && id !== undefined) stray = new StrayOutput({ message: onMessage, log: onOther, fail, report })
+        if (method && id !== undefined) stray = new StrayOutput({ message: onMessage, log, fail, report })
       }
-      stray?.sent(text)
+      if (options?.id === undefined) stray?.sent(text)
       if (!batch) process.nextTick(flush)
       batch += `${singleLine(text)}\n`
       if (batch.length >= BATCH_LENGTH) flush()
