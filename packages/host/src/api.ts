@@ -139,8 +139,8 @@ export interface RequestOptions extends ContextOptions {
   onQuestion?(answered: Promise<unknown>): void
   /** When the client was last within reach, on the host's clock. Absent while it is. */
   awaySince?: number
-  /** Sees the tool as its server lists it just before each attempt at a call, and throws to refuse. */
-  checkTool?(this: void, tool: Listed<Tool>): void
+  /** Sees the tool as its server lists it, and its `schemaChangedAt`, just before each attempt at a call. It throws to refuse. */
+  checkTool?(this: void, tool: Listed<Tool>, schemaChangedAt: number | undefined): void
   /**
    * More members for the request's `params`, such as `_meta`. The host's own members win. With
    * `acceptsTask: true`, a call gives a task of the tasks extension as it is, and does not wait for its result.

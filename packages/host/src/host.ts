@@ -1,14 +1,15 @@
-import { type ClientCapabilities, type ListName, type Params, systemClock } from '@mcpmoor/protocol'
+import { type ClientCapabilities, type ListName, systemClock } from '@mcpmoor/protocol'
 import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { changePlan, type Plan, planFor, variablesOf } from '@mcpmoor/scopes'
 import { memoryCounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
-import { type Dispatch, dispatchOf, membersOf, runChain, runObserved } from './chain.ts'
+import { runChain, runObserved } from './chain.ts'
 import { ProcessLimits } from './connection/process-limits.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import { listStore } from './discovery-cache.ts'
+import { type HostOperation, membersOf, nameKey, type Next } from './dispatch.ts'
 import { PRODUCT } from './identity.ts'
 import { listOf } from './listing.ts'
 import { followLocks } from './lock/follow-locks.ts'
@@ -16,8 +17,8 @@ import type { Principal } from './operation.ts'
 import { loadPlan, type PlanOptions } from '@mcpmoor/loader/internal'
 import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
-import { nameKey, send } from './send.ts'
-import { ShownSchemas } from './shown-schemas.ts'
+import { send } from './send.ts'
+import { moments, ShownSchemas } from './shown-schemas.ts'
 import { openLog } from './server-log.ts'
 import { resolveTimeouts } from './timeouts.ts'
 import { userOptions, userPlan } from './users.ts'
@@ -51,6 +52,10 @@ interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'proce
   /** Releases what outlasts the connections. */
   release(): Promise<void>
 }
+
+/** The process that keeps a server's connection logs it, and every call that gets that far. */
+const wasDenied = (event: HostEvent) =>
+  event.type === 'call' && typeof event.outcome === 'object' && event.outcome.code === 'denied'
 
 function capabilitiesOf({ capabilities, audience }: HostOptions, plan: Plan): ClientCapabilities {
   return {
@@ -132,14 +137,15 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     roots: [],
     logLevel: undefined,
     paused: false,
-    get tracers() {
-      return messageListeners.size + (first?.messageListeners.size ?? 0)
+    get traces() {
+      return messageListeners.size + (first?.messageListeners.size ?? 0) > 0
     },
     log: (event) => log?.write(event),
     emit(event) {
       if (event.type === 'message')
         return [...messageListeners, ...(first?.messageListeners ?? [])].forEach((listener) => listener(event))
-      if (log && !(options.attach && isLoggedElsewhere(event))) log.write(event)
+      const isAttached = event.type !== 'plan' && pool.entries.get(event.server ?? '')?.server.attached
+      if (!isAttached || wasDenied(event)) log?.write(event)
       if (event.type === 'call') return callListeners.forEach((listener) => listener(event))
       pool.observe(event)
       notify(event)
@@ -148,14 +154,13 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     },
   }
   const pool = new ServerPool(runtime, first?.pool)
-  /** The process that keeps a server's connection logs it, and every call that gets that far. */
-  function isLoggedElsewhere(event: HostEvent): boolean {
-    if (event.type === 'state' && event.state.status === 'connecting') return true
-    const wasDenied = event.type === 'call' && typeof event.outcome === 'object' && event.outcome.code === 'denied'
-    return event.type !== 'plan' && !wasDenied && pool.entries.get(event.server ?? '')?.server.attached === true
-  }
   const eachServer = (act: (server: UpstreamServer) => void) =>
     pool.entries.forEach(({ server }, name) => pool.borrows(name) || act(server))
+
+  function updateTracing(): void {
+    for (const { pool } of [owner, ...users()])
+      for (const { server } of pool.entries.values()) server.connection.updateTracing()
+  }
 
   function ownerOf(user: Principal | undefined, ownAudience?: Audience): Owner {
     if (!user || closed) return owner
@@ -180,18 +185,14 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     if (started) host.start()
   }
 
-  const { observers } = options
-  const begin: typeof runChain = observers?.length ? (dispatch) => runObserved(observers, dispatch) : runChain
-
-  function run<T>(
-    method: string,
-    server: string,
-    name: string | undefined,
-    params: Params,
-    request: RequestOptions = {},
-    perform: Dispatch['perform'] = send,
-  ): Promise<RawJson<T>> {
-    return begin(dispatchOf(ownerOf(request.principal).pool, method, server, name, params, request, perform))
+  /** Sends an operation down the chain. Its own `params` win over those of the request. */
+  function run<T>(operation: HostOperation, request: RequestOptions = {}, perform: Next = send): Promise<RawJson<T>> {
+    if (request.params) operation.params = { ...membersOf(request.params), ...operation.params }
+    const { pool } = request.principal ? ownerOf(request.principal) : owner
+    const dispatch = { pool, options: request, perform, began: moments.now }
+    return options.observers?.length
+      ? runObserved(options.observers, operation, dispatch)
+      : runChain(operation, dispatch)
   }
 
   const lister =
@@ -298,60 +299,51 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     knownTools: (name) => (pool.entries.has(name) ? pool.toolsOf(pool.get(name).server).listed : []),
 
     call: (server: string, name: string, args: object = {}, request?: RequestOptions) =>
-      run('tools/call', server, name, { name, arguments: RawJson.from(args) }, request),
-    task: (server, method, taskId, request) => run(method, server, taskId, { taskId }, request),
+      run({ method: 'tools/call', server, name, params: { name, arguments: RawJson.from(args) } }, request),
+    task: (server, method, taskId, request) => run({ method, server, name: taskId, params: { taskId } }, request),
     request(server, method, params, request) {
       const given = RawJson.from(params)
       const { _meta, ...members } = membersOf(given)
       const key = nameKey(method)
       const name = key === undefined ? undefined : scalarText(given.get(key)?.value) || undefined
-      return run(method, server, name, _meta ? { ...members, _meta } : members, request)
+      return run({ method, server, name, params: _meta ? { ...members, _meta } : members }, request)
     },
-    readResource: (server, uri, request) => run('resources/read', server, uri, { uri }, request),
+    readResource: (server, uri, request) =>
+      run({ method: 'resources/read', server, name: uri, params: { uri } }, request),
     getPrompt: (server, name, args = {}, request) =>
-      run('prompts/get', server, name, { name, arguments: args }, request),
+      run({ method: 'prompts/get', server, name, params: { name, arguments: args } }, request),
     complete: (server, params, request) =>
-      run('completion/complete', server, undefined, membersOf(RawJson.from(params)), request),
-
-    refuse({ method, server, name }, params, refusal, request = {}) {
-      const { pool } = ownerOf(request.principal)
-      const members = membersOf(RawJson.from(params))
-      return begin({ ...dispatchOf(pool, method, server, name, members, request, send), refusal })
-    },
+      run({ method: 'completion/complete', server, params: membersOf(RawJson.from(params)) }, request),
+    refuse: ({ method, server, name }, params, refusal, request) =>
+      run({ method, server, name, params: membersOf(RawJson.from(params)), refusal }, request),
 
     async subscribe(name, uri, listener, { principal, client, trace } = {}) {
+      const ask = (method: string, perform: Next) =>
+        run({ method, server: name, name: uri, params: { uri } }, { principal, client, trace }, perform)
       let end = () => Promise.resolve(RawJson.from({}))
-      await run(
-        'resources/subscribe',
-        name,
-        uri,
-        { uri },
-        { principal, client, trace },
-        async (operation, { pool }) => {
-          const { server } = pool.get(operation.server)
-          const { subscriptions } = server
-          const { name: wanted = uri } = operation
-          server.uses++
-          await server.connection.ready()
-          try {
-            if (subscriptions.add(wanted, listener)) await announce(server, operation.method, wanted)
-          } catch (error) {
-            subscriptions.remove(wanted, listener)
-            throw error
-          }
-          end = async () => {
-            // A later plan may have replaced the server, or taken it away.
-            const now = pool.entries.get(server.name)?.server
-            if (subscriptions.remove(wanted, listener) && now?.connection.client)
-              await announce(now, 'resources/unsubscribe', wanted).catch(ignore)
-            return RawJson.from({})
-          }
+      await ask('resources/subscribe', async (operation, { pool }) => {
+        const { server } = pool.get(operation.server)
+        const { subscriptions } = server
+        const { name: wanted = uri } = operation
+        server.uses++
+        await server.connection.ready()
+        try {
+          if (subscriptions.add(wanted, listener)) await announce(server, operation.method, wanted)
+        } catch (error) {
+          subscriptions.remove(wanted, listener)
+          throw error
+        }
+        end = async () => {
+          // A later plan may have replaced the server, or taken it away.
+          const now = pool.entries.get(server.name)?.server
+          if (subscriptions.remove(wanted, listener) && now?.connection.client)
+            await announce(now, 'resources/unsubscribe', wanted).catch(ignore)
           return RawJson.from({})
-        },
-      )
+        }
+        return RawJson.from({})
+      })
       // Middleware sees the end, but cannot keep a listener subscribed.
-      return async () =>
-        void (await run('resources/unsubscribe', name, uri, { uri }, { principal, client, trace }, end).catch(end))
+      return async () => void (await ask('resources/unsubscribe', end).catch(end))
     },
 
     setRoots(roots) {
@@ -380,7 +372,11 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
       listeners.add(listener)
       if (calls) callListeners.add(listener)
       if (messages) messageListeners.add(listener)
-      return () => [listeners, callListeners, messageListeners].forEach((all) => all.delete(listener))
+      if (messages) updateTracing()
+      return () => {
+        for (const all of [listeners, callListeners, messageListeners]) all.delete(listener)
+        if (messages) updateTracing()
+      }
     },
 
     close: () => (closed ??= close()),

@@ -3,10 +3,11 @@ import type { ListItems, ListName, Resource, ResourceTemplate } from '@mcpmoor/p
 import { dateOf, ignore, LISTS, within } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Listed, ListOptions } from './api.ts'
-import { dispatchOf, runChain } from './chain.ts'
+import { runChain } from './chain.ts'
 import { offers } from './connection/catalog.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 import type { ServerPool } from './pool.ts'
+import type { Next } from './dispatch.ts'
 
 /** A cached list of prompts or templates that is empty, though the server offers its kind, is believed for this long. */
 const EMPTY_LIST_MS = 60 * 60_000
@@ -125,11 +126,10 @@ export async function listOf<Name extends ListName>(
   if (!middleware?.length) return fetch(server)
 
   let given: Listed<unknown>[] = []
-  const dispatch = dispatchOf(pool, LISTS[list].method, server, undefined, {}, options, async (operation) => {
-    return formOf(list, (given = await fetch(operation.server))).result
-  })
+  const perform: Next = async (operation) => formOf(list, (given = await fetch(operation.server))).result
   try {
-    return itemsIn(await runChain(dispatch), server, list, given) as Items<Name>
+    const operation = { method: LISTS[list].method, server, params: {} }
+    return itemsIn(await runChain(operation, { pool, options, perform, began: 0 }), server, list, given) as Items<Name>
   } catch (error) {
     if (!share || options.signal?.aborted) throw error
     if (!(error instanceof McpmoorError))

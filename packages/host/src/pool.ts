@@ -46,13 +46,13 @@ function startedAs(plan: Plan, server: PlannedServer) {
   }
 }
 
-/** By the table of a shared server, what is left of it under each plan of a user's. */
-const narrowedTables = new WeakMap<ToolTable, WeakMap<Plan, ToolTable>>()
+/** By the table of a shared server, what is left of it under each set of rules. Users of the same groups have the same. */
+const narrowedTables = new WeakMap<ToolTable, WeakMap<Plan['permissions'], ToolTable>>()
 
 function narrowed(table: ToolTable, plan: Plan, server: string): ToolTable {
-  let byPlan = narrowedTables.get(table)
-  if (!byPlan) narrowedTables.set(table, (byPlan = new WeakMap()))
-  const known = byPlan.get(plan)
+  let byRules = narrowedTables.get(table)
+  if (!byRules) narrowedTables.set(table, (byRules = new WeakMap()))
+  const known = byRules.get(plan.permissions)
   if (known) return known
   const rows: ToolTable['rows'] = new Map()
   for (const [name, row] of table.rows) {
@@ -61,7 +61,7 @@ function narrowed(table: ToolTable, plan: Plan, server: string): ToolTable {
     if (access === 'ask') rows.set(name, { ...row, confirmation: confirmationFor(row.listed.definition.value, access) })
   }
   const own = { ...table, rows, listed: table.listed.filter(({ definition }) => rows.has(definition.value.name)) }
-  byPlan.set(plan, own)
+  byRules.set(plan.permissions, own)
   return own
 }
 

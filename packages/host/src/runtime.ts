@@ -25,8 +25,8 @@ export interface Runtime {
   logLevel: string | undefined
   /** Whether the consumer cannot keep up, so that nothing is read from the servers. */
   paused: boolean
-  /** How many listeners want each message. */
-  readonly tracers: number
+  /** Whether a listener wants each message. */
+  readonly traces: boolean
   http(): Promise<HttpClient>
   emit(event: HostEvent): void
   /** Writes to the log, and tells no listener. */

@@ -3,38 +3,18 @@ import { parameterHeaders, type Params, RPC, RpcError } from '@mcpmoor/protocol'
 import { ignore, mirroredParameters, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { ExtensionOptions } from './api.ts'
-import { type Dispatch, membersOf } from './chain.ts'
 import type { ToolRow } from './connection/tool-table.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
-import type { Operation } from './operation.ts'
+import { type Dispatch, type HostOperation, nameKey } from './dispatch.ts'
 import { awaitTask, callAsTask, getTask } from './tasks.ts'
 
-/** The member of `params` that holds an operation's name, by the first part of its method. */
-const NAMED_BY: Record<string, string | undefined> = {
-  tools: 'name',
-  prompts: 'name',
-  resources: 'uri',
-  tasks: 'taskId',
-  skills: 'uri',
-  events: 'name',
-}
-
-export const nameKey = (method: string): string | undefined => NAMED_BY[method.slice(0, method.indexOf('/'))]
-
 /** The end of the chain: sends an operation to its server. */
-export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson> {
-  const { method, name } = operation
+export function send(operation: HostOperation, dispatch: Dispatch): Promise<RawJson> {
+  const { method, name, tool: row } = operation
   const { server } = dispatch.pool.get(operation.server)
-  let params = dispatch.members
-  const { entered } = dispatch
-  if (operation !== entered && (operation.params !== entered.params || name !== entered.name)) {
-    // The rules have judged `name`, so that is what has to be sent.
-    const key = nameKey(method)
-    params = { ...membersOf(operation.params), ...(key && { [key]: name }) }
-  }
-  const row = method === 'tools/call' ? server.tools.rows.get(name ?? '') : undefined
-  if (!row) return sendOther(server, operation, params, dispatch)
+  if (!row) return sendOther(server, operation, dispatch)
 
+  let { params } = operation
   const args = RawJson.from(params.arguments ?? {})
   if (!args.text.trimStart().startsWith('{')) {
     throw new McpmoorError('invalid-arguments', `the arguments for "${name}" must be a JSON object`, {
@@ -48,7 +28,7 @@ export function send(operation: Operation, dispatch: Dispatch): Promise<RawJson>
   return server.request(method, params, dispatch)
 }
 
-function sendOther(server: UpstreamServer, { method, name }: Operation, params: Params, dispatch: Dispatch) {
+function sendOther(server: UpstreamServer, { method, name, params }: HostOperation, dispatch: Dispatch) {
   // A header repeats the name, which therefore has to be plain text.
   const key = nameKey(method)
   if (key && name !== undefined) params = { ...params, [key]: name }

@@ -7,10 +7,8 @@ import type { Listed } from './api.ts'
 // Arguments that were made for an old schema may mean something else to the new one. So the first call after a schema
 // has changed unannounced is refused. Changes, showings and calls are put in order by one counter.
 
-let counter = 0
-
-/** The present moment, for a call that begins now. */
-export const moment = (): number => counter
+/** `now` is the present moment, for a call that begins. */
+export const moments = { now: 0 }
 
 /** Which arguments are repeated in HTTP headers is the host's business, and changes nothing for a caller. */
 function isSameSchema(...tools: [RawJson<Tool>, RawJson<Tool>]): boolean {
@@ -31,7 +29,7 @@ export function noteSchemaChanges(changes: Map<string, number>, before: RawJson<
   for (const definition of now) {
     const { text, value } = definition
     const old = earlier.get(value.name)
-    if (old && old.text !== text && !isSameSchema(old, definition)) changes.set(value.name, ++counter)
+    if (old && old.text !== text && !isSameSchema(old, definition)) changes.set(value.name, ++moments.now)
   }
 }
 
@@ -41,7 +39,8 @@ export class ShownSchemas {
 
   /** Notes that the caller was given a tool, whose latest change was at `changedAt`. */
   note(server: string, tool: string, changedAt: number | undefined): void {
-    if (changedAt && !this.knew(server, tool, changedAt, counter)) this.#shown.set(`${server}\0${tool}`, ++counter)
+    if (changedAt && !this.knew(server, tool, changedAt, moments.now))
+      this.#shown.set(`${server}\0${tool}`, ++moments.now)
   }
 
   /** Whether the caller had been shown that change by the time that its call `began`. */

@@ -3,7 +3,7 @@ import { type Params, type Progress, RPC, RpcError } from '@mcpmoor/protocol'
 import { ignore, sleep, withAbortSignal, within } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { Audience, RequestOptions } from './api.ts'
-import type { Dispatch } from './chain.ts'
+import type { Dispatch } from './dispatch.ts'
 import { requestFailure } from './connection/failure.ts'
 import type { UpstreamServer } from './connection/upstream-server.ts'
 
@@ -26,7 +26,7 @@ async function owning(server: UpstreamServer, taskId: string, dispatch: Dispatch
     return await work()
   } catch (error) {
     const { pool, options } = dispatch
-    const attempt = { pool, options: { client: options.client, timeoutMs: server.timeouts.startMs }, unsent: false }
+    const attempt = { pool, options: { client: options.client, timeoutMs: server.timeouts.startMs } }
     if (server.connection.client)
       await within(
         server.request('tasks/cancel', { taskId }, attempt).catch(ignore),

@@ -44,13 +44,14 @@ interface Opening<Caller> {
 export class Connection<Caller> {
   /** What to mask in any text from this server. */
   readonly secrets = new Set<string>()
+  /** While it is connected. Only this class sets it. */
+  client: Client<Caller> | undefined
   readonly #name: string
   readonly #runtime: Runtime
   readonly #owner: ConnectionOwner<Caller>
   /** Every session that holds a process or socket, those on their way out included. */
   readonly #sessions = new Set<Session<Caller>>()
   #state: ServerState = { status: 'idle' }
-  #client: Client<Caller> | undefined
   #opening: Opening<Caller> | undefined
   #recovery: number[] = []
   #cancelRecovery = () => {}
@@ -67,17 +68,13 @@ export class Connection<Caller> {
     return this.#state
   }
 
-  get client(): Client<Caller> | undefined {
-    return this.#client
-  }
-
   get sinceFailure(): number {
     return this.#runtime.clock.now() - this.#failedAt
   }
 
   /** The open client, made now if need be. An `urgent` start does not wait for its turn. */
   async ready(signal?: Signal, urgent = true): Promise<Client<Caller>> {
-    if (this.#client) return this.#client
+    if (this.client) return this.client
     if (this.#closed) throw this.#closed
     // A refusal is not held over: the login may have followed it at once.
     if (this.#state.status === 'failed' && this.sinceFailure < COOL_DOWN_MS)
@@ -94,7 +91,7 @@ export class Connection<Caller> {
   }
 
   open(background: boolean): Promise<Client<Caller>> {
-    if (this.#client) return Promise.resolve(this.#client)
+    if (this.client) return Promise.resolve(this.client)
     if (this.#closed) return Promise.reject(this.#closed)
     if (!this.#opening) {
       const stop = new AbortController()
@@ -114,14 +111,20 @@ export class Connection<Caller> {
 
   /** Reads or not, as the host's consumer can take it. A session on its way up or out is never newly held back. */
   pace(): void {
-    if (this.#runtime.paused) this.#client?.session.transport.pause()
+    if (this.#runtime.paused) this.client?.session.transport.pause()
     else for (const { transport } of this.#sessions) transport.resume()
+  }
+
+  /** Starts or stops reporting each message, as the host's listeners want it. */
+  updateTracing(): void {
+    const { trace } = sessionEvents(this.#runtime, this.#name, this.secrets)
+    for (const { handlers } of this.#sessions) handlers.trace = trace
   }
 
   /** Stops giving out `client`. Requests in flight there end by themselves, and then it is closed. */
   lose(client: Client<Caller>, error: TransportError): void {
-    if (this.#client !== client) return
-    this.#client = undefined
+    if (this.client !== client) return
+    this.client = undefined
     void client.session.idle().then(() => this.#discard(client.session))
     const expired = error.failure === 'session-expired'
     if (this.#runtime.options.live && (expired || isTransient(error))) this.#recovery = [...RECOVERY_MS]
@@ -135,7 +138,7 @@ export class Connection<Caller> {
     this.#cancelRecovery()
     this.#recovery = []
     this.#opening?.stop.abort(reason)
-    this.#opening = this.#client = undefined
+    this.#opening = this.client = undefined
     this.#set(state)
     await Promise.all([...this.#sessions].map((session) => this.#discard(session, reason)))
   }
@@ -177,7 +180,7 @@ export class Connection<Caller> {
       if (stop.signal.aborted || client.session.ended) throw new Error('the server closed the connection at once')
       this.#opening = undefined
       this.#recovery = []
-      this.#client = client
+      this.client = client
       if (this.#runtime.paused) this.pace()
       this.#set({ status: 'connected', details: client.details })
       return client
@@ -242,7 +245,7 @@ export class Connection<Caller> {
       notification: (...told) => this.#owner.notification(...told),
       ...sessionEvents(this.#runtime, this.#name, this.secrets),
       closed: (error) => {
-        if (this.#client?.session === session()) this.lose(this.#client, error)
+        if (this.client?.session === session()) this.lose(this.client, error)
       },
     }
   }

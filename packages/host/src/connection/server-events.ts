@@ -18,11 +18,12 @@ export function sessionEvents(
     log: (line, stream) => runtime.emit({ type: stream ?? 'stderr', server, line: redact(line, secrets) }),
     fault: (fault) =>
       runtime.emit({ type: 'fault', server, fault: { ...fault, message: redact(fault.message, secrets) } }),
-    trace(direction, text) {
-      if (runtime.tracers === 0) return
-      const time = dateOf(runtime.clock)
-      runtime.emit({ type: 'message', server, direction, time, text: redact(singleLine(text), secrets) })
-    },
+    trace: runtime.traces
+      ? (direction, text) => {
+          const time = dateOf(runtime.clock)
+          runtime.emit({ type: 'message', server, direction, time, text: redact(singleLine(text), secrets) })
+        }
+      : undefined,
   }
 }
 

@@ -85,11 +85,12 @@ export class UpstreamServer {
   /** For a configured server that is not locked. */
   readonly changeLog: ChangeLog | undefined
   details: ServerDetails | undefined
-  /** Whether its latest connection was another process's. */
+  /** Whether its latest connection was another process's, or may yet turn out to be. */
   attached = false
   /** Whether its tools cannot be listed before its user has signed in. */
   awaitsUser = false
   inFlight = 0
+  /** When the last request in flight ended. */
   lastUsed = 0
   /** How many requests were made on somebody's behalf. A server that has had one may hold state. */
   uses = 0
@@ -256,7 +257,7 @@ export class UpstreamServer {
   async request(
     method: string,
     params: Params,
-    attempt: { options: RequestOptions; unsent: boolean; pool: CallerPool },
+    attempt: { options: RequestOptions; unsent?: boolean; pool: CallerPool },
     more?: SessionRequestOptions<RequestOptions>,
   ): Promise<RawJson> {
     if (this.inFlight >= MAX_IN_FLIGHT) {
@@ -300,8 +301,7 @@ export class UpstreamServer {
           : this.#noteFailure(error, client)
       throw this.#explained(requestFailure(this.name, error, this.connection.secrets), false)
     } finally {
-      this.inFlight--
-      this.lastUsed = clock.now()
+      if (--this.inFlight === 0) this.lastUsed = clock.now()
     }
   }
 
@@ -315,8 +315,7 @@ export class UpstreamServer {
       if (this.#noteFailure(error, client) && again) return await this.use(work, false)
       throw requestFailure(this.name, error, this.connection.secrets)
     } finally {
-      this.inFlight--
-      this.lastUsed = this.#runtime.clock.now()
+      if (--this.inFlight === 0) this.lastUsed = this.#runtime.clock.now()
     }
   }
 
@@ -351,6 +350,11 @@ export class UpstreamServer {
     this.#newest?.request('logging/setLevel', { level }, { wallMs: this.timeouts.startMs }).catch(ignore)
   }
 
+  /** How to reach it in another process, where that is allowed. A channel's messages are for one agent. */
+  get #attach() {
+    return this.planned && !this.#runtime.principal && !this.isChannel ? this.#runtime.options.attach : undefined
+  }
+
   async #transportFactory(timeouts: Timeouts, secrets: Set<string>, signal: AbortSignal): Promise<TransportFactory> {
     const { planned, name } = this
     const { plan, principal, options } = this.#runtime
@@ -361,9 +365,9 @@ export class UpstreamServer {
       throw new Error('it is not configured')
     }
     const lock = await this.#loadLock()
-    // A channel's messages are for one agent.
-    const attach = principal || this.isChannel ? undefined : options.attach
-    const attachment = attach && (await attach(plan, planned, { live: options.live ?? false, signal }))
+    const attachment = await this.#attach?.(plan, planned, { live: options.live ?? false, signal })
+    // The first attempt was announced before it was known whose log that belongs in.
+    if (this.attached && !attachment) this.#runtime.log({ type: 'state', server: name, state: this.connection.state })
     this.attached = attachment !== undefined
     if (attachment) {
       for (const secret of attachment.secrets) secrets.add(secret)
@@ -424,6 +428,7 @@ export class UpstreamServer {
   }
 
   #changed(state: ServerState): void {
+    if (state.status === 'connecting' && state.attempt === 1) this.attached = this.#attach !== undefined
     if (state.status !== 'connected') {
       this.#newest = undefined
       this.subscriptions.stop()

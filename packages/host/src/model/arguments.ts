@@ -6,7 +6,7 @@ import { isObject, RawJson } from '@mcpmoor/raw-json'
 const invalid = (key: string, kind: string) => new McpmoorError('invalid-arguments', `"${key}" must be ${kind}`)
 
 export function textArgument(args: RawJson, key: string): string {
-  const value = args.get(key)?.value
+  const value = isObject(args.value) && args.value[key]
   if (typeof value !== 'string') throw invalid(key, 'a string')
   return value
 }

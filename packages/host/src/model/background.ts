@@ -1,6 +1,6 @@
 import { type DescribeRemedy, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Clock, LogMessage } from '@mcpmoor/protocol'
-import { within } from '@mcpmoor/protocol/internal'
+import { type Clock, InFlight, type LogMessage } from '@mcpmoor/protocol'
+import { SharedTimer, within } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { ContextOptions, Host, RequestOptions } from '../api.ts'
 import { ModelCall } from './model-call.ts'
@@ -15,7 +15,6 @@ const MAX_FINISHED = 200
 const AFTER_QUESTION_MS = 3000
 /** How many ends are told with one result. The others come with the next. */
 const NEWS_AT_ONCE = 2
-const IN_BACKGROUND = { background: true }
 
 interface Task {
   tool: string
@@ -25,10 +24,22 @@ interface Task {
   result: Promise<Result>
 }
 
+/** A call whose request still waits for it. */
+interface Waiting extends Omit<Task, 'status'> {
+  key: number
+  registry: ToolRegistry
+  /** When it becomes a task. */
+  due: number
+  answer(this: void, result: Result): void
+}
+
 /** The calls of one conversation that took too long to wait for. */
 export class Background {
   readonly #clock: Clock
   readonly #describeRemedy: DescribeRemedy | undefined
+  readonly #waiting = new InFlight<number, Waiting>()
+  readonly #timer: SharedTimer
+  #calls = 0
   readonly #tasks = new Map<string, Task>()
   /** Whether several clients may share the tasks. An id is then told only to the request that made it. */
   readonly #anonymous: boolean
@@ -37,6 +48,7 @@ export class Background {
 
   constructor(host: Host, anonymous: boolean) {
     this.#clock = host.clock
+    this.#timer = new SharedTimer(host.clock, (now) => this.#moveOverdue(now))
     this.#describeRemedy = host.options.describeRemedy
     this.#anonymous = anonymous
   }
@@ -49,38 +61,17 @@ export class Background {
     result: Promise<Result>,
     began = this.#clock.now(),
   ): Promise<Result> {
-    const clock = this.#clock
     const { agent, settings } = registry
-    const { backgroundMs = 0 } = settings
-    return new Promise((resolve, reject) => {
-      let waiting = backgroundMs > 0
-      let cancel: (() => void) | undefined
-      const moveAfter = (ms: number) => {
-        cancel?.()
-        if (waiting) cancel = clock.after(Math.max(ms, 0), move, IN_BACKGROUND)
-      }
-      const end = () => {
-        waiting = false
-        cancel?.()
-        call.detach()
-      }
-      const move = () => {
-        // The server is not slow while it waits for an answer of ours.
-        const more = agent.callTimeoutMs ? Math.min(backgroundMs, AFTER_QUESTION_MS) : backgroundMs
-        if (call.question) return void call.question.then(() => moveAfter(more))
-        end()
-        const task: Task = { tool, began, call, status: 'running', result }
-        const id = this.#adopt(task)
-        const how = `${registry.metaPrefix}background_task {"action":"wait","id":"${id}"}`
-        void task.result.then(() => this.#announce(id, task, how))
-        resolve(textResult(`${tool} is still running, now in the background. Get its result with ${how}.`))
-      }
-      moveAfter(began + backgroundMs - clock.now())
+    const backgroundMs = settings.backgroundMs || Infinity
+    return new Promise((answer, reject) => {
+      const waiting = { key: this.#calls++, tool, began, call, result, registry, due: began + backgroundMs, answer }
+      this.#waiting.set(waiting.key, waiting)
+      this.#timer.wakeBy(waiting.due)
       // Such an agent would have waited on without us.
-      if (agent.ownEntry && agent.progressExtendsCall) call.onReport = () => moveAfter(backgroundMs)
+      if (agent.ownEntry && agent.progressExtendsCall) call.onReport = () => this.#postpone(waiting, backgroundMs)
       result.then(
-        (value) => (end(), resolve(value)),
-        (error: Error) => (end(), reject(error)),
+        (value) => (this.#endWait(waiting), answer(value)),
+        (error: Error) => (this.#endWait(waiting), reject(error)),
       )
     })
   }
@@ -129,8 +120,44 @@ export class Background {
   }
 
   close(): void {
+    this.#timer.stop()
     for (const { call } of this.#tasks.values()) call.stop()
     this.#tasks.clear()
+  }
+
+  #endWait({ key, call }: Waiting): void {
+    this.#waiting.delete(key)
+    call.detach()
+  }
+
+  #postpone(waiting: Waiting, ms: number): void {
+    this.#timer.wakeBy((waiting.due = this.#clock.now() + ms))
+  }
+
+  #moveOverdue(now: number): void {
+    for (const waiting of this.#waiting.values()) {
+      if (waiting.due > now) this.#timer.wakeBy(waiting.due)
+      else this.#move(waiting)
+    }
+  }
+
+  #move(waiting: Waiting): void {
+    const { tool, began, call, result, registry } = waiting
+    if (call.question) {
+      // The server is not slow while it waits for an answer of ours.
+      const more = Math.min(
+        registry.settings.backgroundMs || Infinity,
+        registry.agent.callTimeoutMs ? AFTER_QUESTION_MS : Infinity,
+      )
+      waiting.due = Infinity
+      return void call.question.then(() => this.#postpone(waiting, more))
+    }
+    this.#endWait(waiting)
+    const task: Task = { tool, began, call, status: 'running', result }
+    const id = this.#adopt(task)
+    const how = `${registry.metaPrefix}background_task {"action":"wait","id":"${id}"}`
+    void task.result.then(() => this.#announce(id, task, how))
+    waiting.answer(textResult(`${tool} is still running, now in the background. Get its result with ${how}.`))
   }
 
   /** Tells the client in a log message, if it takes one now, and keeps the news for the model's next result. */

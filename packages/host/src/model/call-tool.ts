@@ -5,13 +5,14 @@ import type { Listed, RequestOptions } from '../api.ts'
 import { CONNECT_TOOL, isConnectTool } from '../connection/connect-tool.ts'
 import { unavailableError } from '../connection/failure.ts'
 import { withheldHintFor } from '../connection/upstream-server.ts'
-import { moment } from '../shown-schemas.ts'
+import { moments } from '../shown-schemas.ts'
 import { innerArguments } from './arguments.ts'
 import type { ConversationState } from './conversation-state.ts'
 import { isAppOnly, type ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
 import { withInstructions } from './greeting.ts'
 import { ModelCall } from './model-call.ts'
+import { shapeKey } from './registry.ts'
 import { type Result, textResult, toldToModel } from './results.ts'
 import { limited } from './saved-results.ts'
 import type { ScriptContext } from './script-tools.ts'
@@ -35,7 +36,7 @@ export function callTool(
   via?: string,
 ): Promise<Result> {
   const { registry } = state
-  const asked = { args, request, via, began: registry.host.clock.now(), moment: moment() }
+  const asked = { args, request, via, began: registry.host.clock.now(), moment: moments.now }
   const known = !registry.hasMiddleware && registry.tool(name, undefined)
   if (known) return run(state, known, asked)
   const find = async () => {
@@ -70,7 +71,7 @@ async function connect(state: ConversationState, server: string, asked: Asked): 
 export function callScript(state: ConversationState, code: string, request: RequestOptions): Promise<Result> {
   const context: ScriptContext = {
     ...state,
-    checkSchema: (listed, name) => checkListed(state, listed, name, moment()),
+    checkSchema: (listed, changedAt, name) => checkListed(state, listed, changedAt, name, moments.now),
     finish: (tool, result) => finish(state, tool, result),
   }
   const name = 'run_script'
@@ -92,33 +93,36 @@ function run(state: ConversationState, tool: ModelTool, asked: Asked): Promise<R
   const { args, request, via } = asked
   const { server } = tool
   if (tool.tool === CONNECT_TOOL && isConnectTool(tool.definition)) return connect(state, server, asked)
-  const checkReadOnly = (readOnly: unknown) => {
-    if (via === 'call_readonly_tool' && readOnly !== true)
-      throw new McpmoorError('denied', `${tool.name} is not marked read-only`, { hint: 'use call_tool' })
-  }
+  const onlyReads = via === 'call_readonly_tool'
   let own: RawJson
   try {
-    checkReadOnly(tool.readOnly)
+    if (onlyReads && !tool.readOnly) throw notReadOnly(tool)
     own = tool.restoreArguments(via ? innerArguments(args) : args)
   } catch (error) {
     if (!(error instanceof McpmoorError)) throw error
     return refuse(state, { server, tool: tool.tool, error }, asked)
   }
-  const call = new ModelCall(request, (listed) => {
-    checkReadOnly(listed.definition.value.annotations?.readOnlyHint)
-    checkListed(state, listed, tool.name, asked.moment)
-    request.checkTool?.(listed)
+  const call = new ModelCall(request, (listed, changedAt) => {
+    if (changedAt || listed.definition.text !== tool.listedText) {
+      if (onlyReads && listed.definition.value.annotations?.readOnlyHint !== true) throw notReadOnly(tool)
+      checkListed(state, listed, changedAt, tool.name, asked.moment)
+    }
+    request.checkTool?.(listed, changedAt)
   })
   const result = registry.host.call(server, tool.tool, own, call).then((given) => {
     const result = finish(state, tool, given)
-    if (via) registry.scripts.noteResult(tool, request, own, result)
+    if (via) registry.scripts.shapes.note(shapeKey(tool, request), own, result)
     // An agent that reads a tool's own limit sees it only on a tool that it calls itself.
     const agentKnowsLimit = !via && tool.maxChars !== undefined && registry.agent.readsAnthropicMeta
     const maxText = agentKnowsLimit ? undefined : registry.settings.maxText
+    if (state.told.has(server)) return limited(state, result, tool, { maxText })
     return withInstructions(state, server, result, maxText, (room) => limited(state, result, tool, { maxText: room }))
   })
   return state.background.run(tool.name, registry, call, result, asked.began)
 }
+
+const notReadOnly = ({ name }: ModelTool) =>
+  new McpmoorError('denied', `${name} is not marked read-only`, { hint: 'use call_tool' })
 
 function finish(state: ConversationState, tool: ModelTool, result: Result): Result {
   if (result.value.isError) result = withHint(state, tool.server, result)
@@ -137,12 +141,11 @@ function withHint({ registry: { host } }: ConversationState, server: string, res
 function checkListed(
   { registry, shownSchemas }: ConversationState,
   listed: Listed<Tool>,
+  changedAt: number | undefined,
   name: string,
   began: number,
 ): void {
   if (isAppOnly(listed)) throw new McpmoorError('denied', `${name} can be called only by its server's app`)
-  const [{ server }, tool] = [listed, listed.definition.value.name]
-  const changedAt = registry.host.schemaChangedAt(server, tool)
-  if (!changedAt || registry.shownSchemas.knew(server, tool, changedAt, began)) return
+  if (!changedAt || registry.shownSchemas.knew(listed.server, listed.definition.value.name, changedAt, began)) return
   shownSchemas.check(listed, changedAt, began, registry.tool(name, undefined)?.definition.get('inputSchema'))
 }

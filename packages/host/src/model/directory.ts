@@ -16,6 +16,8 @@ export interface ModelTool {
   title: string | undefined
   description: string | undefined
   inputSchema: unknown
+  /** The definition as the server listed it. */
+  listedText: string
   /** Adapted, and still under the server's own name. */
   definition: RawJson<Tool>
   restoreArguments: (args: RawJson) => RawJson
@@ -91,6 +93,7 @@ export function directoryMaker(
       title,
       description,
       inputSchema,
+      listedText: text,
       definition: adapted.definition,
       restoreArguments: adapted.restoreArguments,
       readOnly: annotations?.readOnlyHint === true,

@@ -4,6 +4,8 @@ import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { createResultStore, estimateTokens, type ResultStore } from '@mcpmoor/output-limits'
 import type { Tool } from '@mcpmoor/protocol'
 import type { Plan } from '@mcpmoor/scopes'
+import type { Sandbox } from '@mcpmoor/script'
+import { ResultShapes } from '@mcpmoor/script/shapes'
 import type { SchemaProfile } from '@mcpmoor/tool-schema'
 import { createIndex, shouldDefer, type ToolIndex } from '@mcpmoor/tool-search'
 import { contextOf, type ContextOptions, type Host, type HostEvent, type Listed, type ServerStatus } from '../api.ts'
@@ -11,11 +13,14 @@ import { ShownSchemas } from '../shown-schemas.ts'
 import { type Directory, directoryMaker, type ModelTool } from './directory.ts'
 import { mayStart } from './instructions.ts'
 import { ENTRY_TOOL_NAMES, META_TOOL_NAMES } from './meta-tools.ts'
-import { ScriptState } from './script-state.ts'
 import { type Agent, isOwnEntry, type ModelSettings, modelSettings, type ViewOptions } from './settings.ts'
 import { sharedIndexOf } from './shared-indexes.ts'
 
 const NO_TOOLS: Listed<Tool>[] = []
+
+/** One user's results say nothing of another's. */
+export const shapeKey = ({ server, tool }: ModelTool, { principal }: ContextOptions): string =>
+  `${principal?.id ?? ''}\0${server}\0${tool}`
 
 interface ServerList {
   known: readonly Listed<Tool>[]
@@ -39,7 +44,8 @@ export class ToolRegistry {
   readonly results: ResultStore
   /** For the tools that the view lists, to no conversation in particular. */
   readonly shownSchemas = new ShownSchemas()
-  readonly scripts: ScriptState
+  /** What the scripts of one view share: the sandbox, and the shapes of its tools' last results. */
+  readonly scripts: { sandbox?: Sandbox; shapes: ResultShapes }
   readonly hasMiddleware: boolean
   settings: ModelSettings
   readonly #makeDirectory: ReturnType<typeof directoryMaker>
@@ -65,7 +71,7 @@ export class ToolRegistry {
     this.#validPlan = first ? first.#validPlan : host.plan
     this.settings = modelSettings(this.#validPlan, options, this.agent)
     this.hasMiddleware = Boolean(host.options.middleware?.length)
-    this.scripts = first?.scripts ?? new ScriptState()
+    this.scripts = first?.scripts ?? { shapes: new ResultShapes() }
     this.#warned = first ? first.#warned : new Set()
     this.results =
       first?.results ??

@@ -7,7 +7,7 @@ import type { ContextOptions, Listed, RequestOptions } from '../api.ts'
 import type { ShownSchemas } from '../shown-schemas.ts'
 import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
-import type { ToolLists, ToolRegistry } from './registry.ts'
+import { shapeKey, type ToolLists, type ToolRegistry } from './registry.ts'
 import type { Result } from './results.ts'
 import { ScriptPermissions } from './script-permissions.ts'
 import { found, type ToolSearch } from './search.ts'
@@ -23,7 +23,7 @@ export interface ScriptContext {
   owner: string
   lists: ToolLists
   shownSchemas: ShownSchemas
-  checkSchema(listed: Listed<Tool>, name: string): void
+  checkSchema(listed: Listed<Tool>, changedAt: number | undefined, name: string): void
   /** Does to a server's result all that the conversation does, short of cutting it. */
   finish(tool: ModelTool, result: Result): Result
 }
@@ -55,7 +55,7 @@ export class ConversationScriptTools implements ScriptTools {
     const own = tool.restoreArguments(args)
     try {
       const result = this.#context.finish(tool, await this.#send(tool, own, signal))
-      registry.scripts.noteResult(tool, this.#request, own, result)
+      registry.scripts.shapes.note(shapeKey(tool, this.#request), own, result)
       return result
     } catch (error) {
       if (!(error instanceof RpcError) || error.rpcCode !== RPC.urlElicitationRequired) throw error
@@ -86,7 +86,7 @@ export class ConversationScriptTools implements ScriptTools {
     return toolSignature(
       tool.server,
       { ...tool.definition.value, outputSchema },
-      registry.scripts.shapeOf(tool, this.#request),
+      registry.scripts.shapes.get(shapeKey(tool, this.#request)),
     )
   }
 
@@ -114,9 +114,9 @@ export class ConversationScriptTools implements ScriptTools {
     const permissions = this.#permissions
     const known = host.knownTools(tool.server).find(({ definition }) => definition.value.name === tool.tool)
     let unasked = known && permissions.isOpen(known) ? known : undefined
-    const checkTool = (listed: Listed<Tool>) => {
-      this.#checkSchema(listed, tool.name)
-      this.#request.checkTool?.(listed)
+    const checkTool: RequestOptions['checkTool'] = (listed, changedAt) => {
+      this.#checkSchema(listed, changedAt, tool.name)
+      this.#request.checkTool?.(listed, changedAt)
       if (permissions.isOpen(listed)) unasked = listed
       permissions.check(listed)
     }
@@ -131,11 +131,11 @@ export class ConversationScriptTools implements ScriptTools {
     }
   }
 
-  #checkSchema(listed: Listed<Tool>, name: string): void {
+  #checkSchema(listed: Listed<Tool>, changedAt: number | undefined, name: string): void {
     const earlier = this.#changedSchemas.get(name)
     if (earlier) throw earlier
     try {
-      this.#context.checkSchema(listed, name)
+      this.#context.checkSchema(listed, changedAt, name)
     } catch (error) {
       if (error instanceof McpmoorError) this.#changedSchemas.set(name, error)
       throw error
