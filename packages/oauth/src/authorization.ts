@@ -1,12 +1,24 @@
+// The steps of the authorization code flow, for a browser on this machine and for a web server alike.
 import { createHash, randomBytes } from 'node:crypto'
-import type { Account } from './account.ts'
+import { type Account, changeRecord } from './account.ts'
 import type { ProviderDiscovery } from './discovery.ts'
 import { failure, quoted, ProviderRefusal } from './failure.ts'
 import { checkPkce } from './pkce.ts'
 import type { Provider } from './provider-metadata.ts'
+import type { OAuthClient, Registration, SignIn, SignInRecord } from './record.ts'
+import { firstTokens, signedIn } from './token-request.ts'
 
-/** One visit to the provider. It lives in memory only. */
-export interface Authorization {
+interface AuthorizationRequest {
+  discovery: ProviderDiscovery
+  client: OAuthClient
+  /** Of a client that registered itself. */
+  registration?: Registration
+  redirectUri: string
+  scopes: string[]
+}
+
+/** One visit to the provider. */
+export interface Authorization extends AuthorizationRequest {
   url: string
   state: string
   verifier: string
@@ -22,24 +34,21 @@ export function authorizationEndpoint(account: Account, provider: Provider): str
   throw failure(account, `The provider of "${account.name}" has no page at which a person signs in`, hint)
 }
 
-export function startAuthorization(
-  account: Account,
-  { provider, resource }: ProviderDiscovery,
-  { clientId, redirectUri, scopes }: { clientId: string; redirectUri: string; scopes: string[] },
-): Authorization {
+export function startAuthorization(account: Account, request: AuthorizationRequest): Authorization {
+  const { discovery, client, redirectUri, scopes } = request
   const state = randomBytes(32).toString('base64url')
   const verifier = randomBytes(32).toString('base64url')
   const own = {
     response_type: 'code',
-    client_id: clientId,
+    client_id: client.id,
     redirect_uri: redirectUri,
     state,
     code_challenge: createHash('sha256').update(verifier).digest('base64url'),
     code_challenge_method: 'S256',
     scope: scopes.join(' '),
-    resource,
+    resource: discovery.resource,
   }
-  const url = new URL(authorizationEndpoint(account, provider))
+  const url = new URL(authorizationEndpoint(account, discovery.provider))
   for (const [name, value] of Object.entries(own)) if (value) url.searchParams.set(name, value)
   for (const [name, value] of Object.entries(account.settings?.authorizeParams ?? {})) {
     if (Object.hasOwn(own, name)) {
@@ -48,16 +57,12 @@ export function startAuthorization(
     }
     url.searchParams.set(name, value)
   }
-  return { url: url.href, state, verifier }
+  return { ...request, url: url.href, state, verifier }
 }
 
 /** The code in a redirect. `iss` comes first (RFC 9207): another provider's error is neither shown nor acted on. */
-export function codeIn(
-  account: Account,
-  provider: Provider,
-  { state }: Authorization,
-  params: URLSearchParams,
-): string {
+export function codeIn(account: Account, { discovery, state }: Authorization, params: URLSearchParams): string {
+  const { provider } = discovery
   if (params.get('state') !== state) {
     throw failure(account, 'The redirect has the wrong "state", so it does not belong to this sign-in', 'sign in again')
   }
@@ -74,4 +79,17 @@ export function codeIn(
   const code = params.get('code')
   if (!code) throw failure(account, 'The redirect holds no code', 'sign in again')
   return code
+}
+
+/** Trades a code for tokens, and stores them. */
+export async function redeemCode(
+  account: Account,
+  { discovery, client, registration, redirectUri, scopes, verifier }: Authorization,
+  { code, record, signal }: { code: string; record: SignInRecord; signal?: AbortSignal },
+): Promise<SignIn> {
+  const params = { grant_type: 'authorization_code', code, code_verifier: verifier, redirect_uri: redirectUri }
+  const tokens = await firstTokens(account, discovery, { client, record, params, signal }, scopes)
+  const session: SignIn = { ...tokens, loginId: crypto.randomUUID(), grant: 'authorization_code' }
+  await changeRecord(account, (current) => ({ ...signedIn(current, session), registration }))
+  return session
 }

@@ -1,4 +1,4 @@
-import { type Account, timeOf } from './account.ts'
+import { type Account, changeRecord, timeOf } from './account.ts'
 import type { ProviderDiscovery } from './discovery.ts'
 import { failure, signInAdvice, quoted } from './failure.ts'
 import type { Provider } from './provider-metadata.ts'
@@ -67,15 +67,19 @@ function secretMethod({ authMethods = [] }: Provider, credentials: string): Clie
 
 type Wanted = Pick<Registration, 'provider' | 'redirectUri' | 'scopes'>
 
-const isWeb = ({ redirectUri }: Wanted) => redirectUri.startsWith('https:')
-
-export function stillFits(account: Account, registration: Registration, wanted: Wanted): boolean {
-  return (
+/**
+ * Takes the registration out of storage, and gives it if it still fits. A provider that has deleted a client says so
+ * only in the browser. So it is kept only by a login that finishes.
+ */
+export async function takeRegistration(account: Account, { registration }: SignInRecord, wanted: Wanted) {
+  if (!registration) return undefined
+  await changeRecord(account, (current) => ({ ...current, registration: undefined }))
+  const fits =
     registration.provider === wanted.provider &&
     registration.redirectUri === wanted.redirectUri &&
     wanted.scopes.every((scope) => registration.scopes.includes(scope)) &&
     (registration.expiresAt ?? Infinity) > timeOf(account)
-  )
+  return fits ? registration : undefined
 }
 
 /** Dynamic registration (RFC 7591). */
@@ -95,7 +99,7 @@ export async function register(
       headers: { 'content-type': 'application/json' },
       body: JSON.stringify({
         client_name: 'mcpmoor',
-        application_type: isWeb(wanted) ? 'web' : 'native',
+        application_type: wanted.redirectUri.startsWith('https:') ? 'web' : 'native',
         redirect_uris: [wanted.redirectUri],
         response_types: ['code'],
         grant_types: [
@@ -156,6 +160,7 @@ export async function machineSession(
   account: Account,
   record: SignInRecord,
   discovery: ProviderDiscovery,
+  loginId: string | undefined,
   signal?: AbortSignal,
 ): Promise<SignIn> {
   const client = knownClient(account, discovery.provider, record)
@@ -172,5 +177,5 @@ export async function machineSession(
   const params = { grant_type: 'client_credentials', scope: scopes.join(' ') }
   const tokens = await firstTokens(account, discovery, { client, record, params, signal }, scopes)
   // A machine renews by its credentials, so a refresh token would only outlive them.
-  return { ...tokens, refreshToken: undefined, grant: 'client_credentials' }
+  return { ...tokens, refreshToken: undefined, grant: 'client_credentials', loginId }
 }

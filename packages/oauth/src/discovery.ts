@@ -21,6 +21,12 @@ export interface ProviderDiscovery {
   scopes: string[]
 }
 
+export const OFFLINE = 'offline_access'
+
+/** Asked for alone, `offline_access` would take the place of the provider's default scopes. */
+export const mayAskOffline = ({ provider, scopes }: ProviderDiscovery) =>
+  provider.scopes.includes(OFFLINE) && scopes.length > 0
+
 /** Finds where to sign in and what to ask for. The server need not have refused anything yet. */
 export async function discoverProvider(
   account: Account,

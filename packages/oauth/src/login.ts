@@ -64,14 +64,10 @@ async function newSession(account: Account, options: LoginOptions): Promise<Sign
     const hint = 'connect the service at https://claude.ai/customize/connectors, or use another server for it'
     throw failure(account, `"${account.name}" is hosted by Anthropic, and only claude.ai can sign in to it`, hint)
   }
-  if (account.settings?.grant === 'token_exchange')
-    throw failure(
-      account,
-      `"${account.name}" exchanges the tokens of a gateway's users, and has no sign-in`,
-      undefined,
-      'usage',
-    )
-  const loginId = crypto.randomUUID()
+  if (account.settings?.grant === 'token_exchange') {
+    const message = `"${account.name}" exchanges the tokens of a gateway's users, and has no sign-in`
+    throw failure(account, message, undefined, 'usage')
+  }
   const [{ discoverProvider }, { isForMachines, machineSession }] = await Promise.all([
     import('./discovery.ts'),
     import('./clients.ts'),
@@ -81,10 +77,10 @@ async function newSession(account: Account, options: LoginOptions): Promise<Sign
   if (!isForMachines(account, discovery.provider)) {
     if (!options.visit) throw failure(account, 'A person has to sign in', 'pass `visit` to login()', 'usage')
     const { browserLogin } = await import('./browser-login.ts')
-    return browserLogin({ account, options, loginId, record, discovery })
+    return browserLogin({ account, options, record, discovery })
   }
   const { signedIn } = await import('./token-request.ts')
-  const session = { ...(await machineSession(account, record, discovery, options.signal)), loginId }
+  const session = await machineSession(account, record, discovery, crypto.randomUUID(), options.signal)
   await changeRecord(account, (record) => signedIn(record, session))
   return session
 }

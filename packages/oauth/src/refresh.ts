@@ -85,7 +85,7 @@ async function nextSession(account: Account, record: SignInRecord, heard?: Chall
   if (isMachine(account, session)) {
     const discovery = await discoverProvider(account, record, { heard })
     const loginId = session && isAnothers(account, session) ? crypto.randomUUID() : session?.loginId
-    return { ...(await machineSession(account, record, discovery)), loginId }
+    return machineSession(account, record, discovery, loginId)
   }
   if (session?.refreshToken === undefined) return undefined
   const params = { grant_type: 'refresh_token', refresh_token: session.refreshToken }

@@ -1,6 +1,6 @@
 import { type Account, changeRecord } from './account.ts'
 import type { Challenge } from './challenge.ts'
-import type { ScopeChallenge } from './record.ts'
+import type { ScopeChallenge, SignInRecord } from './record.ts'
 
 /** Bounds what a server can make us store. */
 const MAX_SCOPES = 200
@@ -29,6 +29,11 @@ export async function noteChallenge(
 ): Promise<void> {
   if (JSON.stringify(merged(account, known, challenge)) === JSON.stringify(known ?? {})) return
   await changeRecord(account, (record) => ({ ...record, demand: merged(account, record.demand, challenge) }))
+}
+
+/** A scope that the server once asked for and the provider does not know would fail every later login too. */
+export async function forgetChallenge(account: Account, { demand }: SignInRecord): Promise<void> {
+  if (demand) await changeRecord(account, (record) => ({ ...record, demand: undefined }))
 }
 
 const WELL_KNOWN = '/.well-known/oauth-protected-resource'
