@@ -11,19 +11,10 @@ const FREE_PORT_TRIES = 5
 /** How long the last page may take to reach the browser. */
 const CLOSE_GRACE_MS = 250
 
-export interface CallbackListener {
-  redirectUri: string
-  close(): Promise<void>
-}
-
 type Handler = (params: URLSearchParams, response: ServerResponse) => void
 
 /** Listens on the entry's port, else on `lastPort` so that a registration stays good, else on any. */
-export async function listenForCallback(
-  account: Account,
-  lastPort: number | undefined,
-  handler: Handler,
-): Promise<CallbackListener> {
+export async function listenForCallback(account: Account, lastPort: number | undefined, handler: Handler) {
   const { callbackPort, callbackHost = 'localhost' } = account.settings ?? {}
   const host = callbackHost === '::1' ? '[::1]' : callbackHost
   if (!HOSTS.includes(host)) {
@@ -54,13 +45,9 @@ export async function listenForCallback(
     }
   }
   const port = callbackPort ? `Port ${callbackPort}` : 'A port'
-  throw code === 'EADDRINUSE'
-    ? failure(
-        account,
-        `${port} for the sign-in callback is in use`,
-        'end the program or login that holds it, or choose another --callback-port',
-      )
-    : failure(account, `${port} for the sign-in callback cannot be opened (${code})`)
+  if (code !== 'EADDRINUSE') throw failure(account, `${port} for the sign-in callback cannot be opened (${code})`)
+  const hint = 'end the program or login that holds it, or choose another --callback-port'
+  throw failure(account, `${port} for the sign-in callback is in use`, hint)
 }
 
 async function listen(port: number, address: string, handler: Handler): Promise<Server> {

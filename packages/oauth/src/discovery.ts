@@ -2,15 +2,8 @@ import { isFirewall } from '@mcpmoor/protocol/internal'
 import type { Account } from './account.ts'
 import { type Challenge, splitScopes } from './challenge.ts'
 import { failure, quoted } from './failure.ts'
-import {
-  checkIssuer,
-  findProvider,
-  metadataPlaces,
-  type Provider,
-  readProvider,
-  sameIssuer,
-} from './provider-metadata.ts'
-import { type ProviderResponse, secureUrl, providerOutage, wordsOf } from './provider-request.ts'
+import { namedProvider, ownProvider, type Provider, sameIssuer } from './provider-metadata.ts'
+import { type ProviderResponse, providerOutage, wordsOf } from './provider-request.ts'
 import type { SignInRecord } from './record.ts'
 import { askUnsigned, challengeIn, findResourceMetadata, resourceIndicator } from './resource-metadata.ts'
 
@@ -39,12 +32,12 @@ export async function discoverProvider(
   const metadata = await findResourceMetadata(account, challenge?.resourceMetadata ?? demand.resourceMetadata, signal)
   const resource = resourceIndicator(account, metadata?.resource)
   const issuers = metadata?.issuers ?? []
-  const issuer = issuers.find((one) => sameIssuer(one, settings.issuer ?? '')) ?? issuers[0]
-  const provider = settings.authServerMetadataUrl
-    ? await configuredProvider(account, settings.authServerMetadataUrl, signal)
-    : issuer
+  const issuer = issuers.find((one) => sameIssuer(one, settings.issuer ?? '')) ?? issuers[0] ?? ''
+  const provider =
+    settings.authServerMetadataUrl || issuer
       ? await namedProvider(account, issuer, signal)
-      : await ownProvider(account, challenge ? undefined : answer, signal)
+      : await ownProvider(account, challenge !== undefined, signal)
+  if (!provider) throw noProvider(account, issuer, answer)
 
   if (settings.scopes !== undefined) return { provider, resource, scopes: splitScopes(settings.scopes) }
   // A discovered provider's list is its whole catalogue, with scopes that only administrators get.
@@ -59,60 +52,17 @@ export async function discoverProvider(
   return { provider, resource, scopes: splitScopes(scopes.join(' ')) }
 }
 
-async function configuredProvider(account: Account, url: string, signal?: AbortSignal): Promise<Provider> {
-  const provider = await findProvider(account, [secureUrl(account, '"oauth.authServerMetadataUrl"', url)], {
-    named: true,
-    signal,
-  })
-  if (!provider) {
+/** `answer` is what the server said in place of asking for a sign-in. */
+function noProvider(account: Account, issuer: string, answer?: ProviderResponse) {
+  const url = account.settings?.authServerMetadataUrl
+  if (url) {
     const message = `There is no provider metadata at ${quoted(account, url)}`
-    throw failure(account, message, `check "oauth.authServerMetadataUrl" of "${account.name}"`)
+    return failure(account, message, `check "oauth.authServerMetadataUrl" of "${account.name}"`)
   }
-  checkIssuer(account, provider, provider.issuer)
-  return provider
-}
-
-async function namedProvider(account: Account, issuer: string, signal?: AbortSignal): Promise<Provider> {
-  const provider = await findProvider(account, metadataPlaces(secureUrl(account, 'provider', issuer)), {
-    named: true,
-    signal,
-  })
-  if (!provider) {
+  if (issuer) {
     const message = `The provider of "${account.name}", ${quoted(account, issuer)}, publishes no metadata`
-    throw failure(account, message, 'set "oauth.authServerMetadataUrl" in the entry')
+    return failure(account, message, 'set "oauth.authServerMetadataUrl" in the entry')
   }
-  checkIssuer(account, provider, issuer)
-  return provider
-}
-
-/**
- * In revision 2025-03-26 a server is its own provider, with fixed paths when it publishes no metadata.
- * `answer` is what it said in place of asking for a sign-in.
- */
-async function ownProvider(
-  account: Account,
-  answer: ProviderResponse | undefined,
-  signal?: AbortSignal,
-): Promise<Provider> {
-  const { origin } = new URL(account.url)
-  const fixedPaths = {
-    issuer: origin,
-    authorization_endpoint: `${origin}/authorize`,
-    token_endpoint: `${origin}/token`,
-    registration_endpoint: `${origin}/register`,
-    // That revision requires PKCE of every server, and one with no metadata has nowhere to say so.
-    code_challenge_methods_supported: ['S256'],
-  }
-  const provider =
-    (await findProvider(account, metadataPlaces(origin), { signal })) ??
-    (answer ? undefined : readProvider(account, fixedPaths))
-  if (!provider) throw noProvider(account, answer)
-  // The server named no issuer, so any on its own origin is the server's own.
-  checkIssuer(account, provider, provider.issuer.startsWith(`${origin}/`) ? provider.issuer : origin)
-  return provider
-}
-
-function noProvider(account: Account, answer?: ProviderResponse) {
   if (answer && isFirewall(answer)) return providerOutage(account, answer, `"${account.name}"`)
   const message = `"${account.name}" neither asks for a sign-in nor names a provider`
   const hint = 'if it needs one, set "oauth.authServerMetadataUrl" in the entry'

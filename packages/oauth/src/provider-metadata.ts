@@ -29,7 +29,7 @@ export interface Provider {
   takesMetadataDocuments: boolean
 }
 
-export function readProvider(account: Account, json: Record<string, unknown>): Provider | undefined {
+function readProvider(account: Account, json: Record<string, unknown>): Provider | undefined {
   const endpoint = (kind: string) => {
     const address = textIn(json[`${kind}_endpoint`])
     return address && secureUrl(account, `${kind} endpoint`, address)
@@ -54,7 +54,7 @@ export function readProvider(account: Account, json: Record<string, unknown>): P
 }
 
 /** Where an issuer's metadata may be, in the order that MCP prescribes. */
-export function metadataPlaces(issuer: string): string[] {
+function metadataPlaces(issuer: string): string[] {
   const { origin, pathname } = new URL(issuer)
   const path = pathname.replace(/\/$/, '')
   return [
@@ -67,11 +67,7 @@ export function metadataPlaces(issuer: string): string[] {
 }
 
 /** `named`: somebody said that the metadata is there, so a firewall at every place is what hides it. */
-export async function findProvider(
-  account: Account,
-  places: string[],
-  { named = false, signal }: { named?: boolean; signal?: AbortSignal },
-): Promise<Provider | undefined> {
+async function findProvider(account: Account, places: string[], named: boolean, signal?: AbortSignal) {
   const replies: ProviderResponse[] = []
   for (const place of places) {
     const reply = await request(account, place, { signal })
@@ -84,11 +80,43 @@ export async function findProvider(
   return undefined
 }
 
+/** The provider whose metadata the entry points at, or else that of `issuer`. */
+export async function namedProvider(account: Account, issuer: string, signal?: AbortSignal) {
+  const url = account.settings?.authServerMetadataUrl
+  const places = url
+    ? [secureUrl(account, '"oauth.authServerMetadataUrl"', url)]
+    : metadataPlaces(secureUrl(account, 'provider', issuer))
+  const provider = await findProvider(account, places, true, signal)
+  if (provider) checkIssuer(account, provider, url ? provider.issuer : issuer)
+  return provider
+}
+
+/**
+ * In revision 2025-03-26 a server is its own provider. One that asks for a sign-in and publishes no metadata has fixed
+ * paths.
+ */
+export async function ownProvider(account: Account, asksForSignIn: boolean, signal?: AbortSignal) {
+  const { origin } = new URL(account.url)
+  const fixedPaths = {
+    issuer: origin,
+    authorization_endpoint: `${origin}/authorize`,
+    token_endpoint: `${origin}/token`,
+    registration_endpoint: `${origin}/register`,
+    // That revision requires PKCE of every server, and one with no metadata has nowhere to say so.
+    code_challenge_methods_supported: ['S256'],
+  }
+  const published = await findProvider(account, metadataPlaces(origin), false, signal)
+  const provider = published ?? (asksForSignIn ? readProvider(account, fixedPaths) : undefined)
+  // The server named no issuer, so any on its own origin is the server's own.
+  if (provider) checkIssuer(account, provider, provider.issuer.startsWith(`${origin}/`) ? provider.issuer : origin)
+  return provider
+}
+
 /** Servers often write their provider's address through a URL type, which adds a final slash. */
 export const sameIssuer = (a: string, b: string) => a.replace(/\/$/, '') === b.replace(/\/$/, '')
 
 /** RFC 8414, section 3.3. Without it, one provider could pass for another and collect its codes. */
-export function checkIssuer(account: Account, { issuer }: Provider, discovered: string): void {
+function checkIssuer(account: Account, { issuer }: Provider, discovered: string): void {
   const expected = account.settings?.issuer ?? discovered
   if (sameIssuer(issuer, expected)) return
   throw failure(

@@ -78,13 +78,8 @@ export async function request(account: Account, address: string, options: Reques
     const cause = error instanceof Error && error.cause !== undefined ? error.cause : error
     const known = cause instanceof McpmoorError ? cause : undefined
     const why = known?.message ?? systemCode(cause) ?? (messageOf(cause) || messageOf(error))
-    const words = quoted(account, `${url.host}: ${why}`)
-    throw failure(
-      account,
-      `A sign-in request for "${account.name}" failed at ${words}`,
-      known?.hint,
-      'connection-failed',
-    )
+    const message = `A sign-in request for "${account.name}" failed at ${quoted(account, `${url.host}: ${why}`)}`
+    throw failure(account, message, known?.hint, 'connection-failed')
   } finally {
     clearTimeout(timer)
     signal?.removeEventListener('abort', cancel)

@@ -6,13 +6,6 @@ import { failure, quoted } from './failure.ts'
 import { isOutage, listIn, type ProviderResponse, request, secureUrl, textIn, wordsOf } from './provider-request.ts'
 import { wellKnownResource } from './scope-challenge.ts'
 
-/** RFC 9728. */
-export interface ResourceMetadata {
-  resource?: string
-  issuers: string[]
-  scopes: string[]
-}
-
 /** Asks with no token. `ping` opens no session and changes nothing. */
 export async function askUnsigned(account: Account, signal?: AbortSignal): Promise<ProviderResponse> {
   const accept = 'application/json, text/event-stream'
@@ -30,11 +23,8 @@ export function challengeIn({ status, headers }: ProviderResponse): Challenge | 
   return status === 401 || (status === 403 && header) ? parseChallenge(header) : undefined
 }
 
-export async function findResourceMetadata(
-  account: Account,
-  named: string | undefined,
-  signal?: AbortSignal,
-): Promise<ResourceMetadata | undefined> {
+/** RFC 9728. */
+export async function findResourceMetadata(account: Account, named: string | undefined, signal?: AbortSignal) {
   const { origin } = new URL(account.url)
   const first = named !== undefined && URL.canParse(named, origin) ? [new URL(named, origin).href] : []
   let trouble: McpmoorError | undefined

@@ -3,8 +3,7 @@ import { type Account, readRecord, timeOf } from './account.ts'
 import { splitScopes } from './challenge.ts'
 import { knownClient } from './clients.ts'
 import { failure, ProviderRefusal, quoted } from './failure.ts'
-import { checkIssuer, findProvider, metadataPlaces, type Provider, sameIssuer } from './provider-metadata.ts'
-import { secureUrl } from './provider-request.ts'
+import { namedProvider, type Provider, sameIssuer } from './provider-metadata.ts'
 import type { Tokens } from './record.ts'
 import { resourceIndicator } from './resource-metadata.ts'
 import { firstTokens } from './token-request.ts'
@@ -24,16 +23,10 @@ export interface SubjectToken {
 /** The subject's token goes only to its own issuer or to one that the entry names, never to one that the server names. */
 async function providerFor(account: Account, subject: SubjectToken): Promise<Provider> {
   const { authServerMetadataUrl: named, issuer = subject.issuer } = account.settings ?? {}
-  const places = named
-    ? [secureUrl(account, '"oauth.authServerMetadataUrl"', named)]
-    : metadataPlaces(secureUrl(account, 'provider', issuer))
-  const provider = await findProvider(account, places, { named: true })
-  if (!provider) {
-    const message = `There is no provider metadata for ${quoted(account, named ?? issuer)}`
-    throw failure(account, message, 'set "oauth.authServerMetadataUrl" in the entry', 'invalid-config')
-  }
-  checkIssuer(account, provider, named ? provider.issuer : issuer)
-  return provider
+  const provider = await namedProvider(account, issuer)
+  if (provider) return provider
+  const message = `There is no provider metadata for ${quoted(account, named ?? issuer)}`
+  throw failure(account, message, 'set "oauth.authServerMetadataUrl" in the entry', 'invalid-config')
 }
 
 export async function exchangeToken(given: Account, subject: SubjectToken): Promise<Tokens & { renewAt: number }> {

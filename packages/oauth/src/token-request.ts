@@ -126,15 +126,9 @@ export async function firstTokens(
   scopes: string[],
 ): Promise<TokenEndpoint & Tokens> {
   const { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms, authMethods } = provider
+  const endpoint = { issuer, tokenEndpoint, revocationEndpoint, signingAlgorithms, resource }
   async function ask(method: ClientAuthMethod) {
-    const route = {
-      issuer,
-      tokenEndpoint,
-      revocationEndpoint,
-      signingAlgorithms,
-      resource,
-      client: { ...client, method },
-    }
+    const route = { ...endpoint, client: { ...client, method } }
     return { ...route, ...(await requestTokens(account, { ...tokenRequest, route }, scopes)) }
   }
   try {
