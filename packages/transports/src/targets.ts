@@ -1,6 +1,8 @@
 import type { ChildProcess } from 'node:child_process'
 import type { Clock } from '@mcpmoor/protocol'
 
+export type Environment = Readonly<Record<string, string | undefined>>
+
 export interface StdioTarget {
   command: string
   args: readonly string[]

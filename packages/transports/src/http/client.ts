@@ -1,10 +1,9 @@
 import { systemCode } from '@mcpmoor/diagnostics'
 import { systemClock, TransportError } from '@mcpmoor/protocol'
 import { runHelper } from '../remote/headers-helper.ts'
-import type { RemoteTarget } from '../targets.ts'
+import type { Environment, RemoteTarget } from '../targets.ts'
 import { networkFailure } from './network-failure.ts'
-import type { Environment } from './proxy.ts'
-import type { Route, Router } from './router.ts'
+import type { Router } from './router.ts'
 
 /** Any other header may be a credential. */
 const PUBLIC_HEADERS = new Set(['accept', 'user-agent', 'mcp-protocol-version'])
@@ -19,7 +18,7 @@ export interface HttpClient {
   /** What a target's `headersHelper` prints, for requests made with `fetch`. Closing the client ends the helper. */
   helperHeaders(target: RemoteTarget): Promise<Record<string, string>>
   /** The low-level way in. It loads undici on first use. */
-  dispatcher(): Promise<Route>
+  dispatcher(): Promise<Router>
   /** Ends every connection, and every request still on one. */
   close(): Promise<void>
 }

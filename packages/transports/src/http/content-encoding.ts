@@ -21,16 +21,9 @@ const DECODERS = new Map<string, (first: Buffer) => Transform | undefined>([
 
 /** A response with its `Content-Encoding` undone. It is decoded as it is read, so the reader's limits hold. */
 export function decoded(reply: HttpResponse): HttpResponse {
-  const codings = reply
-    .header('content-encoding')
-    ?.toLowerCase()
-    .match(/[\w-]+/g)
-  return (
-    codings
-      ?.filter((coding) => DECODERS.has(coding))
-      .slice(-MAX_CODINGS)
-      .reduceRight(withDecoder, reply) ?? reply
-  )
+  const label = reply.header('content-encoding')?.toLowerCase()
+  const codings = label?.match(/[\w-]+/g)?.filter((coding) => DECODERS.has(coding)) ?? []
+  return codings.slice(-MAX_CODINGS).reduceRight(withDecoder, reply)
 }
 
 function withDecoder(reply: HttpResponse, coding: string): HttpResponse {

@@ -3,7 +3,7 @@ import { type Clock, TransportError } from '@mcpmoor/protocol'
 import type { Dispatcher } from 'undici'
 import type { ReadThrottle } from './read-throttle.ts'
 import { networkFailure } from './network-failure.ts'
-import type { Route } from './router.ts'
+import type { Router } from './router.ts'
 
 /** This much of a response is taken from the socket ahead of its reader. */
 const READ_AHEAD_BYTES = 1024 * 1024
@@ -34,7 +34,7 @@ export interface HttpResponse {
 
 /** One request, sent once. It rejects with a `TransportError` that says truthfully whether the request left. */
 export function exchange(
-  dispatcher: Route,
+  dispatcher: Router,
   url: URL,
   { method, headers, body, upgrade, signal, firstByteMs }: HttpRequest,
   clock: Clock,

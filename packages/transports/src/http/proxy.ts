@@ -2,8 +2,7 @@ import { BlockList, isIP } from 'node:net'
 import { unescape } from 'node:querystring'
 import { TransportError } from '@mcpmoor/protocol'
 import { mayBeLocal } from '@mcpmoor/protocol/internal'
-
-export type Environment = Readonly<Record<string, string | undefined>>
+import type { Environment } from '../targets.ts'
 
 function inSubnet(host: string, address: string, bits: string | undefined): boolean {
   const [family, width] = isIP(address) === 4 ? (['ipv4', 32] as const) : (['ipv6', 128] as const)

@@ -2,19 +2,17 @@ import { readFileSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { createSecureContext, type SecureContext } from 'node:tls'
 import { buildConnector, type Dispatcher, Pool, ProxyAgent } from 'undici'
-import { basicAuthorization, type Environment, proxyFor } from './proxy.ts'
+import type { Environment } from '../targets.ts'
+import { basicAuthorization, proxyFor } from './proxy.ts'
 
 /** undici would end a quiet call or stream after 300 s. Callers keep their own time limits. */
 const NO_TIMERS = { headersTimeout: 0, bodyTimeout: 0 }
 /** Node's 250 ms gives up on a far server's working address, only to try one that has no route. */
 const ADDRESS_ATTEMPT_MS = 1000
 
-export interface Route {
+export interface Router {
   dispatch: Dispatcher['dispatch']
   isProxied(url: URL): boolean
-}
-
-export interface Router extends Route {
   destroy(): Promise<void>
 }
 

@@ -52,15 +52,12 @@ export class Channel {
   /** Throws a `TransportError` for an entry that cannot work as written. */
   constructor(target: RemoteTarget, client: HttpClient, options: RemoteOptions) {
     const { tokens, firstByteMs, clock = systemClock, onSecret } = options
-    const url = (this.url = parseUrl(target))
-    const secrets = (this.secrets = new Secrets(
-      [...(target.secrets ?? []), target.url, ...Secrets.ofUrl(url)],
-      onSecret,
-    ))
+    this.url = parseUrl(target)
+    this.secrets = new Secrets([...(target.secrets ?? []), target.url, ...Secrets.ofUrl(this.url)], onSecret)
     this.clock = clock
     this.firstByteMs = firstByteMs
     this.#client = client
-    this.#credentials = credentials({ target, url, tokens, secrets, clock, life: this.life })
+    this.#credentials = credentials(target, tokens, this)
     setMaxListeners(0, this.life)
   }
 

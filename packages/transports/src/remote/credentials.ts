@@ -21,17 +21,16 @@ export interface RequestCredentials {
   helperRun?: Promise<unknown>
 }
 
-interface Sources {
-  target: RemoteTarget
+interface Connection {
   url: URL
-  tokens: TokenSource | undefined
   secrets: Secrets
   clock: Clock
   life: AbortSignal
 }
 
 /** The entry's headers, overridden by its helper's, with a token when neither sets `Authorization`. */
-export function credentials({ target, url, tokens, secrets, clock, life }: Sources) {
+export function credentials(target: RemoteTarget, tokens: TokenSource | undefined, connection: Connection) {
+  const { url, secrets, clock, life } = connection
   const basic = basicAuthorization(url)
   const fixed = { ...(basic && { authorization: basic }), ...checkedHeaders(target.headers, 'the entry') }
   let helperRun: Promise<Record<string, string>> | undefined
@@ -41,11 +40,8 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
       return await answer
     } catch (error) {
       const { code = '', hint, remedy } = error instanceof McpmoorError ? error : {}
-      throw new TransportError(TOKEN_FAILURES[code] ?? 'unusable', secrets.mask(messageOf(error)), {
-        hint,
-        remedy,
-        unsent: true,
-      })
+      const failure = TOKEN_FAILURES[code] ?? 'unusable'
+      throw new TransportError(failure, secrets.mask(messageOf(error)), { hint, remedy, unsent: true })
     }
   }
 
@@ -75,12 +71,7 @@ export function credentials({ target, url, tokens, secrets, clock, life }: Sourc
     current,
     forget,
     /** After a 401 or 403: whether another try is worth it. Requests refused together share one run of the helper. */
-    async renew(
-      refused: RequestCredentials,
-      status: number,
-      challenge: string | undefined,
-      signal: AbortSignal,
-    ): Promise<boolean> {
+    async renew(refused: RequestCredentials, status: number, challenge: string | undefined, signal: AbortSignal) {
       forget(refused)
       const { own, token } = refused
       const renewed = !own && (await fromTokens(tokens?.refused({ status, challenge, token }, signal)))

@@ -4,7 +4,7 @@ import { isObject, type RawJson, scalarText } from '@mcpmoor/raw-json'
 import { parse } from '../deliver.ts'
 import type { HttpResponse } from '../http/exchange.ts'
 import { deliverRepaired } from '../repair.ts'
-import { challengeOf, httpStatus, wordsIn } from './refusal.ts'
+import { challengeOf, httpStatus, refusalError, retryAfterMs, wordsIn } from './refusal.ts'
 import type { Secrets } from './secrets.ts'
 
 const WITHOUT_EFFECTS =
@@ -71,16 +71,28 @@ export interface Refused {
   body: string
 }
 
+/** Sends a message in the same session as the one that failed. */
+type Post = (text: string) => Promise<Refused>
+
+/** The answer that a failed response holds for the message that was sent. Without one, it throws the failure. */
+export async function answerInFailure(
+  { secrets, url }: { secrets: Secrets; url: URL },
+  refused: Refused,
+  { text, id, post }: { text: string; id: RequestId | undefined; post: Post | undefined },
+): Promise<RawJson<Message>> {
+  const { reply, body } = refused
+  const answer = answerIn(body, id)
+  const expiry = post && sessionExpiry(reply, body, secrets, answer !== undefined)
+  if (expiry && (await provesUnsent(text, refused, answer?.value, post))) throw expiry
+  if (!answer || retryAfterMs(reply) !== undefined) throw refusalError(reply, body, secrets, url)
+  return maskedAnswer(answer, id, secrets)
+}
+
 /**
  * Whether what looks like an expired session proves that `sent` did not run. Words that no SDK uses count only if a
  * ping draws the same, since then they are not the tool's.
  */
-export async function provesUnsent(
-  sent: string,
-  { reply, body }: Refused,
-  answer: Message | undefined,
-  post: (text: string) => Promise<Refused>,
-): Promise<boolean> {
+async function provesUnsent(sent: string, { reply, body }: Refused, answer: Message | undefined, post: Post) {
   if (!hasEffects(sent)) return true
   const words = wordsIn(body).trim()
   if (answer?.result) return false

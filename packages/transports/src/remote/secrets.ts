@@ -1,4 +1,5 @@
 import { oneLine, redact } from '@mcpmoor/diagnostics'
+import { BoundedMap } from '@mcpmoor/protocol/internal'
 
 /** Tokens rotate for as long as a gateway runs; a server echoes only recent ones. */
 const MAX_LEARNED = 256
@@ -19,31 +20,27 @@ const withParts = (value: string) => [
 /** What one connection has sent that a server's words must not bring back to the screen. */
 export class Secrets {
   readonly #given: readonly string[]
-  readonly #learned = new Set<string>()
+  readonly #learned = new BoundedMap<true>(MAX_LEARNED)
   readonly #onLearned: ((secret: string) => void) | undefined
   #all: string[] | undefined
 
   /** `onLearned` hears each secret that is added later, for whoever masks the server's answers further up. */
-  constructor(given: readonly string[] = [], onLearned?: (secret: string) => void) {
+  constructor(given: readonly string[], onLearned?: (secret: string) => void) {
     this.#given = given
     this.#onLearned = onLearned
   }
 
   /** The same list until a secret is added, so that it is compiled once. */
   get all(): readonly string[] {
-    return (this.#all ??= [...new Set([...this.#given, ...[...this.#learned].flatMap(withParts)])])
+    return (this.#all ??= [...new Set([...this.#given, ...[...this.#learned.keys()].flatMap(withParts)])])
   }
 
   add(value: string): void {
     const isNew = !this.#learned.delete(value)
-    this.#learned.add(value)
+    this.#learned.set(value, true)
     if (!isNew) return
     this.#all = undefined
     for (const part of withParts(value)) if (part.length >= MIN_PASSED_ON_LENGTH) this.#onLearned?.(part)
-    for (const oldest of this.#learned) {
-      if (this.#learned.size <= MAX_LEARNED) break
-      this.#learned.delete(oldest)
-    }
   }
 
   static ofUrl(url: URL): string[] {

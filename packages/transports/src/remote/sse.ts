@@ -5,16 +5,8 @@ import { deliverRepaired } from '../repair.ts'
 import { alreadyClosed, asUnsent } from '../sending.ts'
 import type { Channel } from './channel.ts'
 import { holdsMessages, isEventStream, readEvents, streamHeaders } from './event-stream.ts'
-import { bodyExcerpt, isSuccess, retryAfterMs } from './refusal.ts'
-import {
-  answerIn,
-  hasEffects,
-  maskedAnswer,
-  provesUnsent,
-  type Refused,
-  SESSION_CHECK,
-  sessionExpiry,
-} from './resending.ts'
+import { bodyExcerpt, isSuccess } from './refusal.ts'
+import { answerIn, answerInFailure, hasEffects, maskedAnswer, type Refused, SESSION_CHECK } from './resending.ts'
 import { Secrets } from './secrets.ts'
 
 function endpointOf(data: string, stream: URL): URL {
@@ -118,17 +110,13 @@ export function sse(channel: Channel, events: TransportEvents): Transport {
       await ready
       if (ended) throw asUnsent(ended)
       const response = await (alternatives && !hasEffects(text) ? findEndpoint(text, alternatives) : post(text))
-      const { reply, body } = response
+      if (!isSuccess(response.reply)) return emit(await answerInFailure(channel, response, { text, id, post }))
+      alternatives = undefined
       // Some servers answer in the response, and not on the stream.
-      const answer = answerIn(body, id)
-      if (isSuccess(reply)) alternatives = undefined
-      else {
-        const expiry = sessionExpiry(reply, body, secrets, answer !== undefined)
-        if (expiry && (await provesUnsent(text, response, answer?.value, post))) throw expiry
-        if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
-      }
-      if (answer && isSuccess(reply)) events.fault?.(FAULTS.answerInResponse)
-      if (answer) emit(maskedAnswer(answer, id, secrets))
+      const answer = answerIn(response.body, id)
+      if (!answer) return
+      events.fault?.(FAULTS.answerInResponse)
+      emit(maskedAnswer(answer, id, secrets))
     },
     negotiated: (revision) => void (versionHeader = { 'mcp-protocol-version': revision }),
     pause: () => channel.throttle.pause(),

@@ -11,8 +11,8 @@ import type { Channel, ChannelRequest } from './channel.ts'
 import { checkedHeaders } from './headers.ts'
 import { type Cursor, EVENT_STREAM, holdsMessages, streamHeaders } from './event-stream.ts'
 import { openNotificationStream } from './notification-stream.ts'
-import { bodyExcerpt, isSuccess, retryAfterMs, wordsIn } from './refusal.ts'
-import { answerIn, hasEffects, maskedAnswer, provesUnsent, type Refused, sessionExpiry } from './resending.ts'
+import { bodyExcerpt, isSuccess, wordsIn } from './refusal.ts'
+import { answerInFailure, hasEffects, type Refused } from './resending.ts'
 
 const POST_HEADERS = { 'content-type': 'application/json', accept: `application/json, ${EVENT_STREAM}` }
 /** How long closing waits for the server to hear that the session is over. */
@@ -51,7 +51,9 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     if (!isSuccess(reply)) {
       const refused = await withBody(reply)
       if (changesVersion(refused, version) && !hasEffects(text)) return post(text, options, signal)
-      return report(refused, request, id)
+      const check = (ping: string) =>
+        channel.request({ ...request, headers: { ...POST_HEADERS, ...versionHeader }, body: ping }).then(withBody)
+      return void emit(await answerInFailure(channel, refused, { text, id, post: request.session && check }), id)
     }
     const issued = starting && reply.header('mcp-session-id')
     if (issued) session = { id: issued, origin: reply.url.origin }
@@ -79,17 +81,6 @@ export function streamableHttp(channel: Channel, events: TransportEvents): Trans
     events.fault?.(FAULTS.versionHeader)
     if (versionHeader === sent) versionHeader = named ? { 'mcp-protocol-version': named } : {}
     return true
-  }
-
-  async function report(refused: Refused, request: ChannelRequest, id: RequestId | undefined): Promise<void> {
-    const { reply, body } = refused
-    const answer = answerIn(body, id)
-    const expiry = request.session && sessionExpiry(reply, body, secrets, answer !== undefined)
-    const check = (ping: string) =>
-      channel.request({ ...request, headers: { ...POST_HEADERS, ...versionHeader }, body: ping }).then(withBody)
-    if (expiry && (await provesUnsent(request.body ?? '', refused, answer?.value, check))) throw expiry
-    if (!answer || retryAfterMs(reply) !== undefined) throw await channel.refusal(reply, body)
-    emit(maskedAnswer(answer, id, secrets), id)
   }
 
   /** After a 202, some servers answer on the GET stream. */

@@ -12,9 +12,7 @@ import {
   OWN_SECRETS,
   towardRemote,
 } from '@mcpmoor/env'
-import type { RemoteTarget, StdioTarget, TokenSource } from '../targets.ts'
-
-type Variables = Readonly<Record<string, string | undefined>>
+import type { Environment, RemoteTarget, StdioTarget, TokenSource } from '../targets.ts'
 
 /** A server as `.mcp.json` has it. Fields that concern a host, such as `timeout`, are ignored. */
 export interface ServerEntry {
@@ -33,7 +31,7 @@ export interface ServerEntry {
 
 export interface SdkTransportOptions {
   /** Variables for `${VAR}`, proxies and the server, on top of those of this process. */
-  env?: Variables
+  env?: Environment
   /** The folder that relative paths start from. */
   cwd?: string
   tokens?: TokenSource
@@ -51,7 +49,7 @@ const TYPES = new Map<string, 'stdio' | RemoteTarget['type']>([
 
 const invalid = (message: string, hint?: string) => new McpmoorError('invalid-config', message, { hint })
 
-function pick(variables: Variables, wanted: (name: string) => boolean): Record<string, string> {
+function pick(variables: Environment, wanted: (name: string) => boolean): Record<string, string> {
   return Object.fromEntries(
     Object.entries(variables).filter((pair): pair is [string, string] => pair[1] !== undefined && wanted(pair[0])),
   )
@@ -68,7 +66,7 @@ function readEnvFile(path: string): Record<string, string> {
 /** The entry with its references expanded. `variables` are those of this process, with `options.env` on top. */
 export function sdkTarget(
   entry: ServerEntry,
-  variables: Variables,
+  variables: Environment,
   options: SdkTransportOptions,
 ): StdioTarget | RemoteTarget {
   const type = TYPES.get(entry.type ?? (entry.command === undefined && entry.url !== undefined ? 'http' : 'stdio'))

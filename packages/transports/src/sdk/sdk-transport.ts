@@ -221,12 +221,10 @@ class Adapter implements SdkTransport {
         this.#unaddressed.received(RpcError.from(failure))
       return
     }
-    const cause = failure
-      ? RpcError.from(failure)
-      : isObject(result)
-        ? undefined
-        : new RpcError(RPC.internalError, 'the result is not a JSON object')
-    this.onmessage?.({ jsonrpc: '2.0', id: request.id, ...(cause ? { error: errorBody(cause) } : { result }) })
+    const answer = (outcome: object) => this.onmessage?.({ jsonrpc: '2.0', id: request.id, ...outcome })
+    if (failure) answer({ error: errorBody(RpcError.from(failure)) })
+    else if (isObject(result)) answer({ result })
+    else answer({ error: errorBody(new RpcError(RPC.internalError, 'the result is not a JSON object')) })
   }
 }
 

@@ -2,6 +2,7 @@ import { type ChildProcess, spawnSync } from 'node:child_process'
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
 import { systemClock } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
+import type { Environment } from '../targets.ts'
 import { type ProcessRow, processTable, TAG_VARIABLE, withDescendants } from './process-table.ts'
 import { guard, HURRIED_TERM_GRACE_MS, releaseWatchdog, STDIN_GRACE_MS, stopWatchdog, TAG_PREFIX } from './watchdog.ts'
 
@@ -12,12 +13,10 @@ const MAX_POLL_MS = 100
 /** A descendant that has dropped its tag and left its session is known only if it is seen while its parent lives. */
 const SAMPLE_MS = 200
 
-type Variables = Readonly<Record<string, string | undefined>>
-
 let tagsGiven = 0
 
 /** Spawn options for one child that `watchTree` is to follow: a session of its own, and `env` with a new tag. */
-export function treeOptions(env: Variables): { detached: boolean; windowsHide: boolean; env: Variables } {
+export function treeOptions(env: Environment): { detached: boolean; windowsHide: boolean; env: Environment } {
   return { detached: !WINDOWS, windowsHide: true, env: { ...env, [TAG_VARIABLE]: TAG_PREFIX + ++tagsGiven } }
 }
 
@@ -135,7 +134,7 @@ function remove(tree: Watched): void {
  * Takes charge of a child that was spawned with these `treeOptions`, and of all that it starts. What is left when this
  * process exits, or is killed, is ended then.
  */
-export function watchTree(child: ChildProcess, options: { env: Variables }): ProcessTree {
+export function watchTree(child: ChildProcess, options: { env: Environment }): ProcessTree {
   const { pid } = child
   if (pid === undefined) return { stop: () => Promise.resolve(), kill: () => Promise.resolve() }
   const running = () => child.exitCode === null && child.signalCode === null

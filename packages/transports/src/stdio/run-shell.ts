@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { type Clock, systemClock } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
+import type { Environment } from '../targets.ts'
 import { treeOptions, watchTree } from './process-tree.ts'
 
 /** How long output is awaited after the exit, when something that the command left running holds its pipes. */
@@ -9,7 +10,7 @@ const LAST_OUTPUT_MS = 250
 interface ShellJob {
   command: string
   cwd: string
-  env: Readonly<Record<string, string | undefined>>
+  env: Environment
   input?: string
   timeoutMs: number
   /** For stdout. Past it the command is stopped. Of stderr, this much of the end is kept. */
@@ -28,16 +29,8 @@ interface ShellOutcome {
 }
 
 /** Runs a command in the system's shell, and leaves nothing of it running. It throws only if that cannot start. */
-export async function runShell({
-  command,
-  cwd,
-  env,
-  input,
-  timeoutMs,
-  maxBytes,
-  clock,
-  signal,
-}: ShellJob): Promise<ShellOutcome> {
+export async function runShell(job: ShellJob): Promise<ShellOutcome> {
+  const { command, cwd, env, input, timeoutMs, maxBytes, clock, signal } = job
   if (signal.aborted) return { stopped: 'cancelled', code: null, signal: null, stdout: '', stderr: '' }
   const options = treeOptions(env)
   const child = spawn(command, { ...options, shell: true, cwd })
@@ -48,21 +41,19 @@ export async function runShell({
   const stdout: Buffer[] = []
   let stderr = ''
   let size = 0
-  let release = () => {}
-  const stopped = await new Promise<ShellOutcome['stopped']>((resolve) => {
-    const cancel = () => resolve('cancelled')
-    const stopTimer = clock.after(timeoutMs, () => resolve('timeout'))
-    release = () => (stopTimer(), signal.removeEventListener('abort', cancel))
-    signal.addEventListener('abort', cancel)
-    child.once('exit', () => resolve(undefined))
+  const ended = new Promise<true>((resolve) => {
+    child.once('exit', () => resolve(true))
     child.stdin.on('error', () => {}).end(input)
     child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr = (stderr + text).slice(-maxBytes)))
     child.stdout.on('data', (chunk: Buffer) => {
       if (size < maxBytes) stdout.push(chunk.subarray(0, maxBytes - size))
-      if ((size += chunk.length) > maxBytes) resolve('too-much-output')
+      if ((size += chunk.length) > maxBytes) resolve(true)
     })
   })
-  release()
+  const stopped = await within(ended, clock, timeoutMs, signal).then(
+    (inTime) => (inTime ? undefined : ('timeout' as const)),
+    () => 'cancelled' as const,
+  )
   await tree.kill()
   await within(pipesClosed, systemClock, LAST_OUTPUT_MS)
   child.stdout.destroy()
