@@ -5,7 +5,7 @@ import { MAX_REFERENCE_CHAIN } from './limits.ts'
 import { resolverFor } from './references.ts'
 import { ANNOTATIONS, entriesOf, listOf, requiredOf, type Schema, without } from './schema.ts'
 
-export const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
+const ROOT_KEYWORDS = ['allOf', 'anyOf', 'oneOf', '$ref']
 
 /** The work of visiting each, as a number of characters compared. */
 const [BRANCH_WORK, PROPERTY_WORK] = [50, 10]
@@ -24,7 +24,7 @@ export interface Alternatives {
   branches: Shape[]
 }
 
-export interface FlattenOptions {
+interface FlattenOptions {
   textOf: TextOf
   /** Counts work, and throws when there has been too much. */
   spend: (amount: number) => void
@@ -35,12 +35,10 @@ export interface FlattenOptions {
   typed: boolean
 }
 
-export const needsFlattening = (root: Schema): boolean => ROOT_KEYWORDS.some((keyword) => keyword in root)
+/** The first keyword for which a root has to be flattened. */
+export const rootCombinator = (root: Schema) => ROOT_KEYWORDS.find((keyword) => keyword in root)
 
-export function flatten(
-  root: Schema,
-  { textOf, spend, typed }: FlattenOptions,
-): { schema: Schema; choices: Alternatives[] } {
+export function flatten(root: Schema, { textOf, spend, typed }: FlattenOptions) {
   const resolve = resolverFor(root)
   const choices: Alternatives[] = []
   const path = new Set<unknown>()

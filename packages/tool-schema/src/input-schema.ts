@@ -1,6 +1,6 @@
 // The steps that every profile shares: limits, repair, the meta-schema, one flat root, legal names.
 import { isObject, type RawJson, stringify } from '@mcpmoor/raw-json'
-import { type Alternatives, flatten, needsFlattening, ROOT_KEYWORDS, type Shape } from './flatten.ts'
+import { type Alternatives, flatten, rootCombinator, type Shape } from './flatten.ts'
 import { isTooDeep, MAX_SCHEMA_DEPTH, MAX_SCHEMA_LENGTH, maxMergeWork, refuseSchema } from './limits.ts'
 import { metaSchemaFault } from './meta-schema.ts'
 import { PROPERTY_NAMES, type SchemaProfile } from './profiles.ts'
@@ -14,7 +14,7 @@ import { truncate } from './truncate.ts'
 /** Of the path in a reason, which a server chose and a model will read. */
 const MAX_FAULT_LENGTH = 300
 
-export interface FlatSchema {
+interface FlatSchema {
   schema: Schema
   /** The schema is as the server wrote it. */
   untouched: boolean
@@ -61,9 +61,9 @@ export function flatSchema(json: RawJson | undefined, profile: SchemaProfile, re
   if (schema.type !== undefined && ![schema.type].flat().includes('object')) {
     refuseSchema('its input schema does not describe an object')
   }
-  const flat = needsFlattening(schema) ? flatten(schema, { textOf, spend, typed: profile !== 'claude' }) : undefined
+  const keyword = rootCombinator(schema)
+  const flat = keyword ? flatten(schema, { textOf, spend, typed: profile !== 'claude' }) : undefined
   if (flat) {
-    const keyword = ROOT_KEYWORDS.find((keyword) => keyword in schema)
     const message = `the APIs of Claude and OpenAI refuse a request in which a tool has "${keyword}" at its root`
     const hint = 'list all the properties at the root, and say in the description which go together'
     report?.(error('root-combinator', `inputSchema.${keyword}`, message, hint))
@@ -100,7 +100,7 @@ function hasPlainRoot(schema: Schema): boolean {
   const { type, properties = {}, required = [] } = schema
   return (
     type === 'object' &&
-    !needsFlattening(schema) &&
+    !rootCombinator(schema) &&
     isObject(properties) &&
     Object.values(properties).every(isObject) &&
     Array.isArray(required) &&

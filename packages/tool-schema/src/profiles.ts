@@ -94,11 +94,10 @@ const LONG_ENUM = { values: 250, characters: 15_000 }
 /** Lookaround and backreferences, which constrained decoding cannot follow. */
 const IRREGULAR_PATTERN = /\(\?<?[=!]|\\[1-9k]/
 
-const NUMBER_RULES = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'multipleOf']
 const RULES: Partial<Record<Form['type'], string[]>> = {
   string: ['format', 'pattern', 'minLength', 'maxLength'],
-  number: NUMBER_RULES,
-  integer: NUMBER_RULES,
+  number: ALL_BOUNDS,
+  integer: ALL_BOUNDS,
   array: ['minItems', 'maxItems', 'uniqueItems'],
 }
 
@@ -110,7 +109,7 @@ export function rulesOf(
   { type, values, keywords }: Form,
   subset: Subset,
   enumRoom: number,
-  refused?: (keyword: string) => void,
+  refused: (keyword: string) => void,
 ): Schema {
   const schema: Schema = { type }
   const notes: string[] = []
@@ -120,7 +119,7 @@ export function rulesOf(
     if (takes(subset, type, keyword, value)) schema[keyword] = value
     else {
       notes.push(note(keyword, value))
-      refused?.(keyword)
+      refused(keyword)
     }
   }
   if (values) {
@@ -130,7 +129,7 @@ export function rulesOf(
     if (fits && subset.enumTypes.includes(type)) schema.enum = values
     else {
       notes.push(note('one of', values))
-      refused?.('enum')
+      refused('enum')
     }
   }
   return notes.length > 0 ? { ...schema, description: notes.join(' ') } : schema

@@ -41,15 +41,10 @@ export function subsetSchema(root: Schema, subset: Subset, report?: Report): { s
     const room = { properties, enumValues, characters, length }
     const run: Run = { subset, formsOf, maxDepth, path: [root], names: [], room }
     if (report && maxDepth === subset.maxDepth) {
-      run.refused = (what, hint) =>
-        report(
-          warning(
-            'provider-schema',
-            `inputSchema${run.names.join('')}`,
-            `${subset.provider} does not take ${what}`,
-            hint,
-          ),
-        )
+      run.refused = (what, hint) => {
+        const field = `inputSchema${run.names.join('')}`
+        report(warning('provider-schema', field, `${subset.provider} does not take ${what}`, hint))
+      }
     }
     const changes: Changes = { parsed: new Set(['object']), variants: [] }
     const schema = writeObject(root, changes, run)

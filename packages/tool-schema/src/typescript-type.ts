@@ -1,7 +1,9 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { type Form, formReader, itemsOf } from './forms.ts'
+import { isTooDeep } from './limits.ts'
 import { resolverFor } from './references.ts'
+import { repair } from './repair.ts'
 import { ANNOTATIONS, entriesOf, listOf, own, requiredOf, type Schema } from './schema.ts'
 import { truncate } from './truncate.ts'
 
@@ -14,7 +16,7 @@ export function quote(text: string): string {
   })
 }
 
-const propertyKey = (name: string): string => (/^[A-Za-z_$][\w$]*$/.test(name) ? name : quote(name))
+export const isIdentifier = (name: string): boolean => /^[A-Za-z_$][\w$]*$/.test(name)
 
 export const indent = (text: string): string => text.replace(/^(?=.)/gm, '  ')
 
@@ -56,9 +58,10 @@ const ANY_OBJECT = '{ [key: string]: unknown }'
  * arguments, which are an object whatever the schema says.
  */
 export function declareTypes(
-  root: Schema,
+  written: unknown,
   { name, newName, objectOnly }: { name: string; newName: (hint: string) => string; objectOnly: boolean },
 ): string[] {
+  const root = isObject(written) && !isTooDeep(written) ? repair(written, { tuples: false }) : {}
   const formsOf = formReader(root)
   const resolve = resolverFor(root)
   const aliases = new Map<unknown, string>([[root, name]])
@@ -101,7 +104,7 @@ export function declareTypes(
     const others = keywords.patternProperties ? true : keywords.additionalProperties
     if (properties.size === 0) return `{ [key: string]: ${typeOf(others)} }`
     const members = [...properties].map(([key, schema]) => {
-      const declaration = `${propertyKey(key)}${required.has(key) ? '' : '?'}: ${typeOf(schema)}`
+      const declaration = `${isIdentifier(key) ? key : quote(key)}${required.has(key) ? '' : '?'}: ${typeOf(schema)}`
       return comment(own(schema, 'description')) + declaration
     })
     // An object that is open only by default gets no index signature, so that a misspelt name is caught.

@@ -1,7 +1,5 @@
-import { isObject } from '@mcpmoor/raw-json'
-import { isTooDeep } from './limits.ts'
-import { repair } from './repair.ts'
-import { comment, declareTypes, indent, nameSource, quote } from './typescript-type.ts'
+// Tools as TypeScript: a module of types for a program, and one signature for a script.
+import { comment, declareTypes, indent, isIdentifier, nameSource, quote } from './typescript-type.ts'
 
 export interface ServerTools {
   server: string
@@ -15,8 +13,7 @@ export function typeScriptFor(servers: readonly ServerTools[]): string {
 
   function declare(schema: unknown, words: string[], objectOnly: boolean, description?: unknown): string {
     const name = newName(...words)
-    const root = isObject(schema) && !isTooDeep(schema) ? repair(schema, { tuples: false }) : {}
-    const types = declareTypes(root, { name, objectOnly, newName: (hint) => newName(name, hint || 'Part') })
+    const types = declareTypes(schema, { name, objectOnly, newName: (hint) => newName(name, hint || 'Part') })
     declarations.push(comment(description) + types.join('\n\n'))
     return name
   }
@@ -40,3 +37,25 @@ export function typeScriptFor(servers: readonly ServerTools[]): string {
 
 const block = (head: string, lines: string[]) =>
   lines.length > 0 ? `${head} {\n${indent(lines.join('\n'))}\n}` : `${head} {}`
+
+const member = (name: string) => (isIdentifier(name) ? `.${name}` : `[${quote(name)}]`)
+
+/** How a script calls this tool, as TypeScript. `resultType` stands in where the tool declares no output schema. */
+export function toolSignature(server: string, tool: ServerTools['tools'][number], resultType?: string): string {
+  const newName = nameSource()
+  const declare = (schema: unknown, word: string) => {
+    const name = newName(word)
+    const types = declareTypes(schema, {
+      name,
+      objectOnly: word === 'Arguments',
+      newName: (hint) => newName(word, hint),
+    })
+    return types.map((declaration) => declaration.replace(/^export /, ''))
+  }
+  const undeclared = resultType ? `${resultType} // as its last result was` : 'unknown'
+  return [
+    `${comment(tool.description)}tools${member(server)}${member(tool.name)}(args: Arguments): Promise<Result>`,
+    ...declare(tool.inputSchema, 'Arguments'),
+    ...(tool.outputSchema ? declare(tool.outputSchema, 'Result') : [`type Result = ${undeclared}`]),
+  ].join('\n')
+}

@@ -24,24 +24,18 @@ export function checkOutput(structured: RawJson | undefined, schema: unknown): D
   if (!OTHER_RULES.test(text) || text.includes('"nullable"')) return undefined
   const validate = () => {
     const draft = /draft-0([47])/.exec(String(own(schema, '$schema')))?.[1] as '4' | '7' | undefined
-    return new Validator(JSON.parse(text) as Schema, draft ?? '2020-12').validate(structured.value).errors
+    return new Validator(JSON.parse(text) as Schema, draft ?? '2020-12').validate(structured.value).errors.at(-1)
   }
   try {
     const { runInNewContext } = process.getBuiltinModule('node:vm')
-    const cause = (runInNewContext('validate()', { validate }, { timeout: MAX_MS }) as ReturnType<typeof validate>).at(
-      -1,
-    )
+    const cause = runInNewContext('validate()', { validate }, { timeout: MAX_MS }) as ReturnType<typeof validate>
     if (!cause) return undefined
     const path = decodeURIComponent(cause.instanceLocation.slice(1))
       .replace(/\/(\d+)(?=\/|$)/g, '[$1]')
       .replaceAll('/', '.')
     // In 2020-12 a format only describes, though many clients check it.
-    return (cause.keyword === 'format' ? warning : error)(
-      'output-schema',
-      FIELD + path,
-      cause.error.replace(/\.$/, ''),
-      HINT,
-    )
+    const fault = cause.keyword === 'format' ? warning : error
+    return fault('output-schema', FIELD + path, cause.error.replace(/\.$/, ''), HINT)
   } catch {
     // The schema cannot be applied, which says nothing of the result.
     return undefined

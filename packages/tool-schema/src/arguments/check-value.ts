@@ -2,7 +2,8 @@ import { type OutputUnit, validate } from '@cfworker/json-schema'
 import { didYouMean } from '@mcpmoor/diagnostics'
 import { isObject, scalarText } from '@mcpmoor/raw-json'
 import { follow } from '../references.ts'
-import { entriesOf, listOf, own, requiredOf, type Schema } from '../schema.ts'
+import { pathTo } from '../report.ts'
+import { entriesOf, isString, listOf, own, requiredOf, type Schema } from '../schema.ts'
 import { truncate } from '../truncate.ts'
 import { referenced } from './parameters.ts'
 
@@ -116,18 +117,12 @@ function firstProblem(value: unknown, rules: Schema, name: string): Problem | un
   return cause && explain(cause, value, rules, name)
 }
 
-const placeIn = (path: string, key: string) => (path ? `${path}.${key}` : key)
-
-function explain(
-  { keyword, keywordLocation, instanceLocation }: OutputUnit,
-  value: unknown,
-  rules: Schema,
-  path: string,
-): Problem {
+function explain(cause: OutputUnit, value: unknown, rules: Schema, path: string): Problem {
+  const { keyword, keywordLocation, instanceLocation } = cause
   let key = ''
   for (const step of instanceLocation.split('/').slice(1)) {
     key = decodeURIComponent(step).replaceAll('~1', '/').replaceAll('~0', '~')
-    path = Array.isArray(value) ? `${path}[${key}]` : placeIn(path, key)
+    path = Array.isArray(value) ? `${path}[${key}]` : pathTo(path, key)
     value = own(value, key)
   }
   const location = keywordLocation.slice(0, -keyword.length - 1)
@@ -136,13 +131,12 @@ function explain(
   const [demand, unit] = BOUND_WORDS[keyword] ?? []
   const limit = schema[keyword] as number
   if (demand) return { message: `${path} must ${demand} ${limit}${unit ? ` ${unit}${limit === 1 ? '' : 's'}` : ''}` }
-  if (keyword === 'anyOf')
-    return noBranch(
-      listOf(schema.anyOf).flatMap((each) => firstProblem(value, each as Schema, path) ?? []),
-      path,
-    )
+  if (keyword === 'anyOf') {
+    const problems = listOf(schema.anyOf).flatMap((each) => firstProblem(value, each as Schema, path) ?? [])
+    return noBranch(problems, path)
+  }
   if (keyword === 'required') {
-    const missing = requiredOf(schema).flatMap((name) => (own(value, name) === undefined ? placeIn(path, name) : []))
+    const missing = requiredOf(schema).flatMap((name) => (own(value, name) === undefined ? pathTo(path, name) : []))
     return { message: `${missing.join(' and ')} ${missing.length > 1 ? 'are' : 'is'} required` }
   }
   if (keyword === 'not') {
@@ -152,24 +146,12 @@ function explain(
   }
   const choices = listOf(schema.enum)
   if (choices.length === 0 || (keyword === 'type' && choices.includes(value))) {
-    return mustBe(
-      path,
-      joined(
-        listOf(schema.type).map((type) => own(TYPE_WORDS, scalarText(type))),
-        ' or ',
-      ),
-    )
+    const kinds = listOf(schema.type).map((type) => own(TYPE_WORDS, scalarText(type)))
+    return mustBe(path, joined(kinds, ' or '))
   }
-  const listed = joined(
-    choices.map((choice) => JSON.stringify(choice)),
-    ', ',
-  )
-  const words = choices.filter((choice) => typeof choice === 'string')
-  return mustBe(
-    path,
-    choices.length > 1 ? `one of ${listed}` : listed,
-    typeof value === 'string' ? didYouMean(value, words) : undefined,
-  )
+  const texts = choices.map((choice) => JSON.stringify(choice))
+  const hint = typeof value === 'string' ? didYouMean(value, choices.filter(isString)) : undefined
+  return mustBe(path, `${choices.length > 1 ? 'one of ' : ''}${joined(texts, ', ')}`, hint)
 }
 
 const joined = (texts: unknown[], by: string) => truncate([...new Set(texts)].join(by), MAX_CHOICES_LENGTH)

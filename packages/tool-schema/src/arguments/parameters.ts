@@ -1,6 +1,6 @@
 import { isObject } from '@mcpmoor/raw-json'
 import { follow } from '../references.ts'
-import { listOf, type Schema } from '../schema.ts'
+import { entriesOf, listOf, type Schema } from '../schema.ts'
 
 /** A server's schema may be recursive or hostile, so every walk stops after this many nodes. */
 const MAX_NODES = 500
@@ -34,7 +34,7 @@ export function parametersOf(object: unknown, root = object): Parameter[] {
   const required = new Set(parts(object, root, ['allOf']).flatMap((part) => listOf(part.required)))
   const declared = new Map<string, unknown[]>()
   for (const part of parts(object, root)) {
-    for (const [name, schema] of Object.entries(isObject(part.properties) ? part.properties : {})) {
+    for (const [name, schema] of entriesOf(part.properties)) {
       declared.set(name, [...(declared.get(name) ?? []), schema])
     }
   }
