@@ -1,30 +1,4 @@
-import { type Counts, countFeatures } from './token-features.ts'
-
-/** Tokens for each, fitted to the o200k_base tokenizer on prose in a dozen languages, code, JSON and encoded data. */
-const COSTS: Counts = {
-  word: 0.95,
-  lateLetter: 0.14,
-  capital: 0.16,
-  oddPiece: 0.83,
-  oddLetter: 0.53,
-  // A letter written over and over costs 0.125 to 0.5, by the letter.
-  repeat: 0.25,
-  digits: 1,
-  signs: 1,
-  lateSign: 0.27,
-  gluedSign: 0.47,
-  space: 1,
-  filler: 0.06,
-  accent: 0.74,
-  alphabet: 0.26,
-  indic: 0.41,
-  han: 0.76,
-  kana: 0.7,
-  hangul: 0.76,
-  punctuation: 1,
-  symbol: 0.95,
-  rare: 2,
-}
+import { tokensIn } from './token-features.ts'
 
 /** No estimate exceeds this many tokens a character, so a length alone can show that a text is within a limit. */
 export const MAX_TOKENS_PER_CHARACTER = 2
@@ -41,19 +15,14 @@ const STAGGER = 0.618034
 
 /** About how many tokens a model will see in `text`: within 25% of o200k_base on prose, code, JSON, CJK and base64. */
 export function estimateTokens(text: string): number {
-  if (text.length <= WINDOWS * WINDOW_LENGTH) return Math.ceil(cost([text]))
+  if (text.length <= WINDOWS * WINDOW_LENGTH) return Math.ceil(tokensIn([text]))
   const [count, length] = text.length > HUGE.length ? [HUGE.windows, HUGE.windowLength] : [WINDOWS, WINDOW_LENGTH]
   const stride = text.length / count
   const windows = Array.from({ length: count }, (_, window) => {
     const start = Math.floor(window * stride + ((window * STAGGER) % 1) * (stride - length))
     return text.slice(start, start + length)
   })
-  return Math.ceil((cost(windows) * stride) / length)
-}
-
-function cost(texts: string[]): number {
-  const counts = Object.entries(countFeatures(texts)) as [keyof Counts, number][]
-  return counts.reduce((sum, [feature, count]) => sum + count * COSTS[feature], 0)
+  return Math.ceil((tokensIn(windows) * stride) / length)
 }
 
 /** More than ordinary text ever fits into a token, so white space cannot make an excerpt huge. */

@@ -46,8 +46,8 @@ function imageBlock({ block, embedded }: ImagePart, data: string, mimeType: stri
 }
 
 /** The largest cost that each of these may keep, so that together they stay within `room`. */
-function fairShare(costs: number[], room: number): number {
-  const ascending = costs.toSorted((a, b) => a - b)
+function fairShare(images: ImagePart[], room: number): number {
+  const ascending = images.map(({ tokens }) => tokens).sort((a, b) => a - b)
   for (const [index, cost] of ascending.entries()) {
     const share = room / (ascending.length - index)
     if (cost > share) return share
@@ -61,13 +61,7 @@ export async function limitMedia(parts: Part[], room: number, options: MediaOpti
   const { store, owner, saveImages = true } = options
   const problems = new Set<string>()
   const images = parts.filter((part) => part.kind === 'image')
-  const share = Math.max(
-    fairShare(
-      images.map(({ tokens }) => tokens),
-      room,
-    ),
-    MIN_IMAGE_TOKENS,
-  )
+  const share = Math.max(fairShare(images, room), MIN_IMAGE_TOKENS)
   let imageRoom = Math.max(room, MIN_IMAGE_TOKENS)
   let binaryRoom = room - Math.min(room, sumTokens(images))
   let files = 0

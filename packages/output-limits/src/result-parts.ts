@@ -61,13 +61,8 @@ export function partOf(value: unknown, block: () => RawJson, profile: SchemaProf
   const media = type !== 'resource_link' && mediaIn(holder, embedded ? resource.blob : data, holder.mimeType)
   if (!media) return textPart(block().text, block)
   if (type === 'audio' || (embedded && !(media.size && resource.mimeType === media.mimeType))) {
-    return {
-      kind: 'binary',
-      media,
-      uri: embedded ? resource.uri : undefined,
-      tokens: estimateTokens(media.data),
-      block,
-    }
+    const uri = embedded ? resource.uri : undefined
+    return { kind: 'binary', media, uri, tokens: estimateTokens(media.data), block }
   }
   // Gemini takes no GIF, and OpenAI none that moves.
   const taken = media.size && (profile === 'claude' || media.mimeType !== 'image/gif')

@@ -1,4 +1,4 @@
-import type { Media, Size } from './media.ts'
+import type { Media } from './media.ts'
 
 /** The strictest limits of the model APIs: Claude's, for a request with many images. */
 export const MAX_IMAGE_EDGE = 2000
@@ -16,15 +16,8 @@ const JPEG_QUALITIES = [80, 55, 30]
 
 export class NoDecoder extends Error {}
 
-export interface ScaledImage {
-  data: string
-  mimeType: string
-  from: Size
-  to: Size
-}
-
 /** A copy that every model takes, in about `maxTokens`. Throws when `sharp` is missing or cannot decode the image. */
-export async function scaleImage({ bytes, mimeType, size: known }: Media, maxTokens: number): Promise<ScaledImage> {
+export async function scaleImage({ bytes, mimeType, size: known }: Media, maxTokens: number) {
   const { default: sharp } = await import('sharp').catch((cause: unknown) => {
     throw new NoDecoder('the optional package sharp is not installed', { cause })
   })

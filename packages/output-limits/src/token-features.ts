@@ -1,31 +1,35 @@
 // Counts the things in a text that cost tokens. A byte-pair tokenizer first cuts text into words, numbers of up to
 // three digits, runs of signs and white space; what a piece then costs depends on how familiar it is.
 
-const noCounts = () => ({
-  word: 0,
-  lateLetter: 0,
-  capital: 0,
-  oddPiece: 0,
-  oddLetter: 0,
-  repeat: 0,
-  digits: 0,
-  signs: 0,
-  lateSign: 0,
-  gluedSign: 0,
-  space: 0,
-  filler: 0,
-  accent: 0,
-  alphabet: 0,
-  indic: 0,
-  han: 0,
-  kana: 0,
-  hangul: 0,
-  punctuation: 0,
-  symbol: 0,
-  rare: 0,
-})
+/** Tokens for each, fitted to the o200k_base tokenizer on prose in a dozen languages, code, JSON and encoded data. */
+const COSTS = {
+  word: 0.95,
+  lateLetter: 0.14,
+  capital: 0.16,
+  oddPiece: 0.83,
+  oddLetter: 0.53,
+  // A letter written over and over costs 0.125 to 0.5, by the letter.
+  repeat: 0.25,
+  digits: 1,
+  signs: 1,
+  lateSign: 0.27,
+  gluedSign: 0.47,
+  space: 1,
+  filler: 0.06,
+  accent: 0.74,
+  alphabet: 0.26,
+  indic: 0.41,
+  han: 0.76,
+  kana: 0.7,
+  hangul: 0.76,
+  punctuation: 1,
+  symbol: 0.95,
+  rare: 2,
+}
 
-export type Counts = ReturnType<typeof noCounts>
+type Counts = typeof COSTS
+const FEATURES = Object.keys(COSTS) as (keyof Counts)[]
+const NO_COUNTS = Object.fromEntries(FEATURES.map((feature) => [feature, 0])) as Counts
 
 /** Most words up to this length are one token. */
 const SHORT_WORD = 6
@@ -64,8 +68,8 @@ const SCRIPTS: [number, keyof Counts][] = [
   [0x10000, 'punctuation'],
 ]
 
-export function countFeatures(texts: string[]): Counts {
-  const counts = noCounts()
+export function tokensIn(texts: string[]): number {
+  const counts = { ...NO_COUNTS }
   const recent = new Uint16Array(256)
   for (const text of texts) {
     for (let at = 0; at < text.length;) {
@@ -76,7 +80,7 @@ export function countFeatures(texts: string[]): Counts {
       else at = countOther(text, at, counts, recent)
     }
   }
-  return counts
+  return FEATURES.reduce((sum, feature) => sum + counts[feature] * COSTS[feature], 0)
 }
 
 /** Characters outside ASCII. `recent` holds those last seen, by their low byte. */
