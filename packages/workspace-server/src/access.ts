@@ -49,6 +49,7 @@ export class Access {
   readonly #roots: string[]
   readonly #realRoots: string[]
   readonly #env: Env
+  readonly #home: string
   readonly #restrictions: Restrictions
   readonly #confirm: Confirm | undefined
   readonly #deny: Rules
@@ -59,14 +60,14 @@ export class Access {
   constructor(roots: string[], env: Env, restrictions: Restrictions, confirm?: Confirm) {
     const { cwd, rules = [] } = restrictions
     const working = [...new Set([cwd, roots[0]].flatMap((folder) => folder ?? []))]
-    const { home } = locate({ env })
+    this.#home = locate({ env }).home
     this.#roots = roots
     this.#realRoots = roots.map(realPath)
     this.#env = env
     this.#restrictions = restrictions
     this.#confirm = confirm
-    this.#deny = new Rules('deny', rules, working, home)
-    this.#ask = new Rules('ask', rules, working, home)
+    this.#deny = new Rules('deny', rules, working, this.#home)
+    this.#ask = new Rules('ask', rules, working, this.#home)
   }
 
   offers(tool: string): boolean {
@@ -129,10 +130,8 @@ export class Access {
       return args.flatMap((word, at): { use: Use; spellings: string[] }[] => {
         const redirection = /^[<>]+$/.exec(args[at - 1] ?? '')?.[0]
         if (!redirection && (!FILE_COMMAND.test(program) || /^[-<>]/.test(word))) return []
-        const file = path.resolve(
-          cwd,
-          word.replace(/^~(?=\/)/, () => locate({ env: this.#env }).home),
-        )
+        const expanded = word.replace(/^~(?=\/)/, () => this.#home)
+        const file = path.resolve(cwd, expanded)
         const changes = redirection ? redirection.includes('>') : CHANGING_COMMAND.test(program)
         return [{ use: changes ? 'change' : 'read', spellings: marked([file, realLocation(file) ?? file]) }]
       })

@@ -9,15 +9,8 @@ const MAX_ALTERNATIVES = 64
 const ANY = Symbol('any')
 type Token<T> = typeof ANY | ((element: T) => boolean)
 
-export interface Glob {
-  /** `names` are the parts of a relative path. */
-  matches(names: string[]): boolean
-  /** Whether anything inside this folder can match. */
-  mayContain(names: string[]): boolean
-}
-
 /** Knows `*`, `**`, `?`, `[a-z]`, `[!a]`, `{a,b}` and a backslash before any of them. */
-export function compileGlob(pattern: string): Glob {
+export function compileGlob(pattern: string) {
   if (pattern.length > MAX_PATTERN_LENGTH) invalidArguments(`A glob may have ${MAX_PATTERN_LENGTH} characters`)
   if (/^\/|(^|\/)\.\.(\/|$)/.test(pattern))
     invalidArguments('A glob must be relative, with no ".."', 'Give the folder as "path".')
@@ -25,8 +18,10 @@ export function compileGlob(pattern: string): Glob {
     text.split('/').flatMap((part): Token<string>[] => (part === '' || part === '.' ? [] : [nameToken(part)])),
   )
   return {
-    matches: (names) => alternatives.some((tokens) => matchesAll(tokens, names)),
-    mayContain: (names) =>
+    /** `names` are the parts of a relative path. */
+    matches: (names: string[]) => alternatives.some((tokens) => matchesAll(tokens, names)),
+    /** Whether anything inside this folder can match. */
+    mayContain: (names: string[]) =>
       alternatives.some((tokens) => {
         const stop = names.findIndex((name, at) => tokens[at] === ANY || !tokens[at]?.(name))
         return stop < 0 ? tokens.length > names.length : tokens[stop] === ANY

@@ -23,22 +23,17 @@ import('node:worker_threads').then(({ parentPort, workerData: pattern }) => {
   })
 })`
 
-export interface LineMatcher {
-  /** The first `most` matching lines. Rejects as soon as `signal` aborts. */
-  match(bytes: Uint8Array, most: number, signal: AbortSignal): Promise<[line: number, text: string][]>
-  close(): Promise<unknown>
-}
-
 /** Runs `pattern` in a thread of its own, since nothing else can stop one that backtracks without end. */
-export function lineMatcher(pattern: RegExp): LineMatcher {
+export function lineMatcher(pattern: RegExp) {
   const worker = new Worker(SOURCE, { eval: true, workerData: pattern, env: {}, execArgv: [] })
   let failure: Error | undefined
   worker.on('error', (error) => (failure = error))
   return {
-    async match(bytes, most, signal) {
+    /** The first `most` matching lines. Rejects as soon as `signal` aborts. */
+    async match(bytes: Uint8Array, most: number, signal: AbortSignal) {
       if (failure) throw failure
       worker.postMessage({ bytes, most })
-      const [found] = (await once(worker, 'message', { signal })) as [[number, string][]]
+      const [found] = (await once(worker, 'message', { signal })) as [[line: number, text: string][]]
       return found
     },
     close: () => worker.terminate(),

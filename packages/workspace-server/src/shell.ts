@@ -51,13 +51,10 @@ export const shell = defineTool(
     for (const pipe of pipes) pipe.setEncoding('utf8').on('data', output.add)
     const drained = new Promise((resolve) => child.once('close', resolve))
 
-    let cancelTimer = () => {}
-    const timedOut = new Promise<true>((resolve) => (cancelTimer = clock.after(timeout, () => resolve(true))))
     let late: boolean
     try {
-      late = await Promise.race([once(child, 'exit', { signal }).then(() => false), timedOut])
+      late = (await within(once(child, 'exit', { signal }), clock, timeout)) === undefined
     } finally {
-      cancelTimer()
       await tree.stop()
       await within(drained, systemClock, LAST_OUTPUT_MS)
       for (const pipe of pipes) pipe.destroy()

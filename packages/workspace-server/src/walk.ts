@@ -13,9 +13,8 @@ const BULKY_FOLDERS = ['.git', 'node_modules']
 const ENTRIES_PER_TURN = 200
 
 export async function entriesOf(folder: string): Promise<Dirent[]> {
-  return (await inFolder(folder, (opened) => readdir(opened, { withFileTypes: true }))).sort((a, b) =>
-    a.name < b.name ? -1 : 1,
-  )
+  const entries = await inFolder(folder, (opened) => readdir(opened, { withFileTypes: true }))
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
 export interface Found {

@@ -13,11 +13,6 @@ export interface CallContext {
   signal: AbortSignal
 }
 
-export interface WorkspaceTool {
-  definition: Tool
-  run(args: unknown, context: CallContext): Promise<string | CallToolResult>
-}
-
 export const READS = { readOnlyHint: true, openWorldHint: false }
 export const CHANGES = { readOnlyHint: false, destructiveHint: true, openWorldHint: false }
 
@@ -46,16 +41,17 @@ export function defineTool<Shape extends z.core.$ZodLooseShape>(
     args: z.output<z.ZodMiniObject<Shape, z.core.$strict>>,
     context: CallContext,
   ) => Promise<string | CallToolResult>,
-): WorkspaceTool {
+) {
   const schema = z.strictObject(parameters)
   const { $schema, ...inputSchema } = z.toJSONSchema(schema, {
     override({ jsonSchema }) {
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
     },
   })
+  const definition: Tool = { ...fields, inputSchema: { ...inputSchema, type: 'object' } }
   return {
-    definition: { ...fields, inputSchema: { ...inputSchema, type: 'object' } },
-    async run(args, context) {
+    definition,
+    async run(args: unknown, context: CallContext) {
       if (!isObject(args)) invalidArguments('The arguments must be an object')
       // Models under a strict schema send null for what they leave out.
       const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null))
