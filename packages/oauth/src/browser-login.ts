@@ -3,7 +3,7 @@ import type { Account } from './account.ts'
 import { authorizationEndpoint, codeIn, redeemCode, startAuthorization } from './authorization.ts'
 import { type BrowserVisit, type LoginOptions, openVisit } from './browser-visit.ts'
 import { knownClient, register, takeRegistration } from './clients.ts'
-import { mayAskOffline, OFFLINE, type ProviderDiscovery } from './discovery.ts'
+import { OFFLINE, type ProviderDiscovery, withOffline } from './discovery.ts'
 import { isRefusal } from './failure.ts'
 import { providerOf, type SignIn, type SignInRecord } from './record.ts'
 import { forgetChallenge } from './scope-challenge.ts'
@@ -36,7 +36,7 @@ async function signIn({ account, options, record, discovery }: Login, visit: Bro
   const { provider } = discovery
   const { redirectUri } = visit
   const known = knownClient(account, provider, record)
-  let scopes = mayAskOffline(discovery) ? [...new Set([...discovery.scopes, OFFLINE])] : discovery.scopes
+  let scopes = withOffline(discovery)
   const wanted = () => ({ provider: providerOf(provider), redirectUri, scopes })
   const kept = await takeRegistration(account, record, wanted())
   let registration = known ? undefined : kept

@@ -16,9 +16,9 @@ export interface ProviderDiscovery {
 
 export const OFFLINE = 'offline_access'
 
-/** Asked for alone, `offline_access` would take the place of the provider's default scopes. */
-export const mayAskOffline = ({ provider, scopes }: ProviderDiscovery) =>
-  provider.scopes.includes(OFFLINE) && scopes.length > 0
+/** The scopes for a person's sign-in. Asked for alone, `offline_access` would take the place of the provider's defaults. */
+export const withOffline = ({ provider, scopes }: ProviderDiscovery): string[] =>
+  provider.scopes.includes(OFFLINE) && scopes.length > 0 ? [...new Set([...scopes, OFFLINE])] : scopes
 
 /** Finds where to sign in and what to ask for. The server need not have refused anything yet. */
 export async function discoverProvider(

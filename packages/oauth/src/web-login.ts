@@ -2,7 +2,7 @@
 import { type Account, readRecord } from './account.ts'
 import { type Authorization, authorizationEndpoint, codeIn, redeemCode, startAuthorization } from './authorization.ts'
 import { knownClient, register, takeRegistration } from './clients.ts'
-import { discoverProvider, mayAskOffline, OFFLINE } from './discovery.ts'
+import { discoverProvider, OFFLINE, withOffline } from './discovery.ts'
 import { failure, isRefusal } from './failure.ts'
 import { accountKey, providerOf, type Registration } from './record.ts'
 import { askUnsigned, challengeIn, findResourceMetadata } from './resource-metadata.ts'
@@ -26,8 +26,7 @@ export async function beginLogin(account: Account, redirectUri: string, mayBeOff
   const discovery = await discoverProvider(account, record, {})
   const { provider } = discovery
   authorizationEndpoint(account, provider)
-  const offline = mayBeOffline && mayAskOffline(discovery)
-  const scopes = [...discovery.scopes.filter((scope) => scope !== OFFLINE), ...(offline ? [OFFLINE] : [])]
+  const scopes = withOffline(discovery).filter((scope) => mayBeOffline || scope !== OFFLINE)
   const wanted = { provider: providerOf(provider), redirectUri, scopes }
   const kept = await takeRegistration(account, record, wanted)
   let registration: Registration | undefined

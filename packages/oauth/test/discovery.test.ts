@@ -1,6 +1,7 @@
 import { scriptedProvider } from '@mcpmoor/testkit/oauth'
 import { describe, expect, test } from 'vitest'
 import { parseChallenge } from '../src/challenge.ts'
+import { beginLogin } from '../src/index.ts'
 import { accountAt, failureOf, HOUR, scripted, signedIn } from './accounts.ts'
 
 test.each([
@@ -78,6 +79,12 @@ describe('scopes', () => {
     const asking = await signedIn(catalogue, { authorizeParams: { prompt: 'consent' } })
     expect(plain.provider.seen.authorize[0]).not.toHaveProperty('prompt')
     expect(asking.provider.seen.authorize[0].prompt).toBe('consent')
+  })
+
+  test('a web login too asks for a pinned offline_access that the provider does not list', async () => {
+    const { account } = await scripted({ metadata: { scopes_supported: undefined } }, { scopes: 'a offline_access' })
+    const { url } = await beginLogin(account, 'https://gateway.example/account/callback')
+    expect(new URL(url).searchParams.get('scope')).toBe('a offline_access')
   })
 
   test('invalid_scope is tried once more, without offline_access', async () => {
