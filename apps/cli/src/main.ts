@@ -1,7 +1,7 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Command } from './framework/command.ts'
 import type { Context, Invocation } from './framework/context.ts'
-import { EXIT, reportFailure } from './framework/failure.ts'
+import { EXIT, reportFailure, usage } from './framework/failure.ts'
 import { commandHelp, overview } from './framework/help.ts'
 import { createOutput } from './framework/output.ts'
 import { parseInput, splitCommand } from './framework/parse.ts'
@@ -70,7 +70,7 @@ function commandNamed(name: string): Command {
       name,
       COMMANDS.map(({ name }) => name),
     ) ?? 'see "mcpmoor --help"'
-  throw new McpmoorError('usage', `unknown command "${name}"`, { hint })
+  throw usage(`unknown command "${name}"`, hint)
 }
 
 function abandoned(signal: AbortSignal): Promise<undefined> {

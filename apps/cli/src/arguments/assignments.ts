@@ -1,6 +1,7 @@
 import { parseJsonc } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
+import { usage } from '../framework/failure.ts'
 
 /** One argument from the command line: text to be typed by the schema, or JSON to be taken as it is. */
 export type Assignment = { key: string; text: string } | { key: string; json: RawJson }
@@ -17,11 +18,12 @@ export async function readAssignments(words: string[], read: Read): Promise<Assi
   for (const [index, word] of words.entries()) {
     const [, key, mark, value = ''] = /^([^=]+?)([:@]?)=(.*)$/s.exec(word) ?? []
     if (key === undefined || word.startsWith('{')) {
-      throw new McpmoorError('usage', `argument ${index + 1} is not of the form key=value`, {
-        hint: word.startsWith('{')
+      throw usage(
+        `argument ${index + 1} is not of the form key=value`,
+        word.startsWith('{')
           ? 'give a JSON object with --args'
           : "name each value, and quote one with spaces: key='a b'",
-      })
+      )
     }
     if (mark === ':') assignments.push({ key, json: parseJson(value, `the value of ${key}`) })
     else assignments.push({ key, text: mark === '@' ? await read(value) : value })

@@ -1,4 +1,3 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { entryFromOptions } from '../servers/entry-from-options.ts'
@@ -11,9 +10,10 @@ const LATE_VARIABLE = /(?<=^| )(?:-e |--env[ =])[A-Z][A-Z\d_]*(?==)/
 
 export async function run(cli: Invocation): Promise<void> {
   if (cli.flag('web')) {
-    throw new McpmoorError('usage', "--web adds a claude.ai connector, which only Anthropic's own programs can do", {
-      hint: 'leave it out, to connect to the URL from this machine',
-    })
+    throw usage(
+      "--web adds a claude.ai connector, which only Anthropic's own programs can do",
+      'leave it out, to connect to the URL from this machine',
+    )
   }
   const target = cli.args[1]
   if (cli.flag('registry') || (isBundle(target) && !cli.flag('transport')))

@@ -1,10 +1,11 @@
 import { literalSecrets } from '@mcpmoor/config'
-import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
+import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/loader'
 import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
 import { withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -13,11 +14,8 @@ export async function run(cli: Invocation): Promise<void> {
   const options = planOptions(cli)
   const isNamed = cli.args.length > 0
   const env = cli.values('env')
-  if (env.length > 0 && !isNamed) {
-    throw new McpmoorError('usage', '--env needs the name of a server', {
-      hint: 'run: mcpmoor approve NAME --env VARIABLE',
-    })
-  }
+  if (env.length > 0 && !isNamed)
+    throw usage('--env needs the name of a server', 'run: mcpmoor approve NAME --env VARIABLE')
   const subjects = isNamed ? cli.args : await chooseAmongPending(cli, options)
   const { servers, file } =
     subjects.length > 0 ? await approve(options, subjects, { env }) : { servers: [], file: undefined }
@@ -63,9 +61,10 @@ async function chooseAmongPending(cli: Invocation, options: PlanOptions): Promis
   }
   if (!canAsk(cli)) {
     cli.out.note(...pending.flatMap(whatWillRun))
-    throw new McpmoorError('usage', 'there is no terminal to ask on', {
-      hint: oneLine(`name the servers: mcpmoor approve ${pending.map(({ name }) => shellWord(name)).join(' ')}`),
-    })
+    throw usage(
+      'there is no terminal to ask on',
+      oneLine(`name the servers: mcpmoor approve ${pending.map(({ name }) => shellWord(name)).join(' ')}`),
+    )
   }
   const ask = (await import('../terminal/questions.ts')).questions(cli)
   const chosen: Definition[] = []

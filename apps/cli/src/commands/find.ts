@@ -31,9 +31,8 @@ export async function run(cli: Invocation): Promise<void> {
     ...(description ? [`  ${shown(description)}`] : []),
   ])
   cli.out.result({ servers, more }, lines)
-  if (cli.flag('json')) return
   const first = servers.find(({ kinds }) => kinds.length > 0)
-  if (servers.length === 0) cli.out.note("No server matches. One of the words has to be part of a server's ID.")
-  if (more) cli.out.note('\nThere may be more: add a word, or raise --limit.')
-  if (first) cli.out.note(`\nAdd one: mcpmoor add NAME --registry ${shellWord(shown(first.name))}`)
+  if (servers.length === 0) cli.out.tip("No server matches. One of the words has to be part of a server's ID.")
+  if (more) cli.out.tip('\nThere may be more: add a word, or raise --limit.')
+  if (first) cli.out.tip(`\nAdd one: mcpmoor add NAME --registry ${shellWord(shown(first.name))}`)
 }

@@ -53,8 +53,8 @@ export async function run(cli: Invocation): Promise<void> {
       field('Also', [oneLine(`the project entry ${placeOf(other.planned)} -`), ' ', statusText(other)]),
     ),
   ])
-  if (!cli.flag('json') && SCOPE.choices?.includes(scope))
-    cli.out.note('', `Remove it: mcpmoor remove ${shellWord(oneLine(name))} -s ${scope}`)
+  if (SCOPE.choices?.includes(scope))
+    cli.out.tip('', `Remove it: mcpmoor remove ${shellWord(oneLine(name))} -s ${scope}`)
 }
 
 /** Such as `tools (listChanged), logging`. */

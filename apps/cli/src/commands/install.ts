@@ -1,10 +1,11 @@
 import { shownEndpoint } from '@mcpmoor/config'
 import { type ClientName, CLIENT_TITLES, install } from '@mcpmoor/clients'
-import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
+import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { resolve } from 'node:path'
 import { field } from '../display/entry.ts'
 import { placementLines, signInNotes } from '../display/placements.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { parseInput } from '../framework/parse.ts'
 import { knownTools } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -16,9 +17,8 @@ const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug', 'debug-file']
 /** The words after `--`, and the options that say what to load, with paths that hold from any folder. */
 function serveArgs(cli: Invocation): string[] {
   const given = cli.args.slice(1)
-  if (parseInput(given, [], SERVE).flag('http')) {
-    throw new McpmoorError('usage', 'a client starts the gateway on stdio, so --http cannot be installed')
-  }
+  if (parseInput(given, [], SERVE).flag('http'))
+    throw usage('a client starts the gateway on stdio, so --http cannot be installed')
   const { cwd } = planOptions(cli)
   const loading = GLOBAL_OPTIONS.filter(({ name }) => !NOT_FOR_THE_GATEWAY.includes(name)).flatMap((option) =>
     cli.values(option.name).flatMap((value) => {
@@ -66,6 +66,5 @@ export async function run(cli: Invocation): Promise<void> {
   }
   if (retired)
     cli.out.warn(oneLine(`${retired} is no longer used; start claude without --strict-mcp-config and that file`))
-  if (cli.flag('json')) return
-  cli.out.note(...signInNotes(servers), ...(changed && !dryRun ? [`Next: restart ${title}`] : []))
+  cli.out.tip(...signInNotes(servers), ...(changed && !dryRun ? [`Next: restart ${title}`] : []))
 }

@@ -25,7 +25,7 @@ export async function run(cli: Invocation): Promise<number> {
   if (!cli.flag('json')) {
     for (const { name, state } of all) {
       const { hint } = issueOf(state)
-      if (hint && isUnhealthy(state)) cli.out.note([styled('cyan', 'hint: '), oneLine(`${name}: ${hint}`)])
+      if (hint && isUnhealthy(state)) cli.out.hint(oneLine(`${name}: ${hint}`))
     }
     reportDiagnostics(cli, diagnostics)
     if (all.length === 0 && !cli.flag('quiet')) cli.out.note('No servers are configured. Add one with "mcpmoor add".')

@@ -13,7 +13,7 @@ import { reportDiagnostics } from '../display/diagnostics.ts'
 import { hintOf } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES, usage } from '../framework/failure.ts'
-import { styled, type Text } from '../framework/text.ts'
+import type { Text } from '../framework/text.ts'
 import { warnOfClaudeCode } from '../lock/claude-code-warning.ts'
 import { changeLines, contentsOf, draftJson, unpinnedNote } from '../lock/lock-report.ts'
 import { staleLocks } from '../lock/stale-locks.ts'
@@ -71,11 +71,11 @@ export async function run(cli: Invocation): Promise<number> {
   ])
   const failures = outcomes.flatMap((outcome) => (outcome.status === 'failed' ? outcome.error : []))
   for (const error of failures) {
-    const hint = hintOf(error)
-    cli.out.note([styled('red', 'error: '), error.message], ...(hint ? [[styled('cyan', 'hint: '), hint]] : []))
+    cli.out.error(error.message)
+    cli.out.hint(hintOf(error))
   }
   if (differs || (mode !== 'update' && gone.length > 0))
-    cli.out.note([styled('cyan', 'hint: '), 'to accept this, run the command again with --update'])
+    cli.out.hint('to accept this, run the command again with --update')
   if (names.length > 0) await warnOfClaudeCode(cli, names)
   const [first] = failures
   // To a check, a lock that does not fit its entry is one more difference.

@@ -1,4 +1,4 @@
-import { McpmoorError, redact } from '@mcpmoor/diagnostics'
+import { redact } from '@mcpmoor/diagnostics'
 import { logFiles, type LogRecord } from '@mcpmoor/host'
 import { loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { stringify } from '@mcpmoor/raw-json'
@@ -8,6 +8,7 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { logLine } from '../display/log-line.ts'
 import { logReader } from '../display/log-reader.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 
@@ -23,11 +24,7 @@ export async function run(cli: Invocation): Promise<void> {
   const [target] = cli.args
   const readers = new Map<string, () => LogRecord[]>()
   const watch = (server: string) => {
-    if (!readers.has(server))
-      readers.set(
-        server,
-        logReader(logFiles(plan, server), (message) => cli.out.warn(message)),
-      )
+    if (!readers.has(server)) readers.set(server, logReader(logFiles(plan, server), cli.out.warn))
   }
   const watchAll = ({ servers }: Plan) => servers.forEach(({ name }) => watch(name))
 
@@ -74,5 +71,5 @@ const jsonLine = ({ time, server, kind, text }: Entry) =>
 function recordCount(text: string | undefined): number {
   if (text === undefined) return DEFAULT_RECORDS
   if (/^\d+$/.test(text)) return Number(text)
-  throw new McpmoorError('usage', `--lines must be a whole number, not "${text}"`)
+  throw usage(`--lines must be a whole number, not "${text}"`)
 }

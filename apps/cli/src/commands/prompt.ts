@@ -11,6 +11,7 @@ import { mediaSaverFor, printResult } from '../display/print-result.ts'
 import { warnOfFaults } from '../display/result-faults.ts'
 import { blockText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { textReader } from '../framework/read-input.ts'
 import { named } from '../servers/named.ts'
 import { requestOptions } from '../servers/command-host.ts'
@@ -43,7 +44,7 @@ const promptsOf = (cli: Invocation, host: Host, server: string) =>
 
 async function byName(cli: Invocation): Promise<Wanted> {
   const [target = '', name, ...words] = cli.args
-  if (name === undefined) throw new McpmoorError('usage', 'PROMPT is missing', { hint: 'see "mcpmoor prompts"' })
+  if (name === undefined) throw usage('PROMPT is missing', 'see "mcpmoor prompts"')
   const assignments = await readAssignments(words, textReader(cli))
   const { host, server, plan } = await useServer(cli, target)
   const prompts = await promptsOf(cli, host, server)

@@ -17,6 +17,5 @@ export async function run(cli: Invocation): Promise<void> {
     ]
   })
   cli.out.result({ prompts: items.map(withServer), unavailable }, lines)
-  if (!cli.flag('json'))
-    cli.out.note(...(items.length > 0 ? ['', 'Print one: mcpmoor prompt SERVER PROMPT key=value'] : ['No prompts.']))
+  cli.out.tip(...(items.length > 0 ? ['', 'Print one: mcpmoor prompt SERVER PROMPT key=value'] : ['No prompts.']))
 }

@@ -8,6 +8,7 @@ import { hintOf } from '../display/remedy.ts'
 import { warnOfFaults } from '../display/result-faults.ts'
 import { contentsText, joinParts } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { requestOptions } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { useServer } from '../servers/use-server.ts'
@@ -22,7 +23,7 @@ export async function run(cli: Invocation): Promise<void> {
           plan.servers.map(({ name }) => name),
         )
       : { server: first, uri: second }
-  if (!wanted) throw new McpmoorError('usage', 'URI is missing', { hint: 'give SERVER URI, or @server:uri' })
+  if (!wanted) throw usage('URI is missing', 'give SERVER URI, or @server:uri')
 
   const { uri } = wanted
   const label = `Reading ${uri}`

@@ -31,6 +31,5 @@ export async function run(cli: Invocation): Promise<void> {
     ]
   })
   cli.out.result(json, lines)
-  if (!cli.flag('json'))
-    cli.out.note(...(all.length > 0 ? ['', 'Print one: mcpmoor read SERVER URI'] : ['No resources.']))
+  cli.out.tip(...(all.length > 0 ? ['', 'Print one: mcpmoor read SERVER URI'] : ['No resources.']))
 }

@@ -1,7 +1,7 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan, type PlannedServer } from '@mcpmoor/loader'
 import { recordPath } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { startable } from '../servers/use-server.ts'
@@ -9,7 +9,7 @@ import { startable } from '../servers/use-server.ts'
 export async function run(cli: Invocation): Promise<number> {
   const plan = await loadPlan(planOptions(cli))
   const daemon = await findDaemon(cli, recordPath(plan))
-  if (!daemon) throw new McpmoorError('usage', 'no server is up in this project', { hint: 'run: mcpmoor up' })
+  if (!daemon) throw usage('no server is up in this project', 'run: mcpmoor up')
   const kept = daemon.greeting.servers
   const names = cli.args.length > 0 ? [...new Set(cli.args)] : kept
 

@@ -1,18 +1,17 @@
 import { loadPlan } from '@mcpmoor/loader'
 import { createSandbox, failureReport } from '@mcpmoor/script'
-import { parseDuration } from '../arguments/duration.ts'
+import { durationOf } from '../arguments/duration.ts'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES } from '../framework/failure.ts'
 import { readText } from '../framework/read-input.ts'
-import { styled } from '../framework/text.ts'
+import { labelled } from '../framework/text.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { scriptTools } from '../servers/script-tools.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   const { out, signal } = cli
-  const timeout = cli.value('timeout')
-  const timeoutMs = timeout === undefined ? undefined : parseDuration(timeout, '--timeout')
+  const timeoutMs = durationOf(cli, 'timeout')
   const code = await readText(cli, cli.args[0] ?? '')
   const tools = scriptTools(cli, await loadPlan(planOptions(cli)), timeoutMs)
   const sandbox = createSandbox()
@@ -23,7 +22,7 @@ export async function run(cli: Invocation): Promise<number> {
   const { value, error, logs, calls } = await out.progress.during('Running the script', running)
   if (error) {
     const [cause = '', ...details] = failureReport(code, error, calls)
-    out.note([styled('red', 'error: '), cause], ...details)
+    out.note(labelled('error', cause), ...details)
     const { message, line, code: reason = 'script-error' } = error
     out.result({ error: { code: reason, message, line }, logs, calls }, [])
     return error.code ? EXIT_CODES[error.code] : EXIT.failed

@@ -1,7 +1,7 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
 import { loadPlan } from '@mcpmoor/loader'
 import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'
 import { canAsk, type Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { readText } from '../framework/read-input.ts'
 import { openStore } from '../servers/open-store.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -17,7 +17,7 @@ async function readValue(cli: Invocation, variable: string): Promise<string> {
     const { questions } = await import('../terminal/questions.ts')
     return questions(cli).password(`Value of ${variable}`)
   }
-  if (cli.stdin.isTTY) throw new McpmoorError('usage', 'The value cannot be asked for', { hint: 'pipe it in' })
+  if (cli.stdin.isTTY) throw usage('The value cannot be asked for', 'pipe it in')
   return (await readText(cli, '-')).replace(/(\r?\n){1,8}$/, '')
 }
 
@@ -35,13 +35,11 @@ export async function run(cli: Invocation): Promise<void> {
     const secrets = (await listSecrets(plan, server, store)).filter(
       (secret) => secret.name === (variable ?? secret.name),
     )
-    if (secrets.length === 0 && !cli.flag('json')) cli.out.note(`No secrets are stored for "${name}"`)
+    if (secrets.length === 0) cli.out.tip(`No secrets are stored for "${name}"`)
     const lines = secrets.map((secret) => (remark(secret) ? `${secret.name}  (${remark(secret)})` : secret.name))
     return cli.out.result({ server: name, secrets }, lines)
   }
-  if (variable === undefined) {
-    throw new McpmoorError('usage', 'VAR is missing', { hint: `run: mcpmoor secret ${action} ${name} VAR` })
-  }
+  if (variable === undefined) throw usage('VAR is missing', `run: mcpmoor secret ${action} ${name} VAR`)
   if (action === 'remove') {
     const { warning } = await removeSecret(plan, server, variable, store)
     cli.out.result({ server: name, name: variable }, [`Removed the secret ${variable} of "${name}"`])

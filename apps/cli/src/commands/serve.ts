@@ -1,14 +1,15 @@
 import type { ClientName } from '@mcpmoor/clients/traits'
 import { withoutUnset } from '@mcpmoor/env/internal'
-import { formatDiagnostic, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { formatDiagnostic, messageOf } from '@mcpmoor/diagnostics'
 import { changePlan, loadPlan, type Plan, watchPlan } from '@mcpmoor/loader'
 import { type GatewayOptions, serveStdio, type StdioOptions } from '@mcpmoor/serve'
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { parseDuration } from '../arguments/duration.ts'
+import { durationOf } from '../arguments/duration.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -40,7 +41,6 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
         .map((name) => name.trim())
         .filter(Boolean),
     )
-  const idle = cli.value('idle-stop')
   return {
     servers: cli.values('servers').length > 0 ? names('servers') : undefined,
     client: cli.value('client') as GatewayOptions['client'],
@@ -49,19 +49,19 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
     workspace: cli.flag('workspace') || undefined,
     shell: cli.flag('shell'),
     channels: names('channels'),
-    idleStopMs: idle === undefined ? undefined : parseDuration(idle, '--idle-stop'),
+    idleStopMs: durationOf(cli, 'idle-stop'),
     saveImages: !cli.flag('no-session-persistence'),
     logs: true,
     // What a person has signed in to by hand is not for a team.
     attach: cli.flag('jwt-issuer') ? undefined : upServers(cli),
     describeRemedy,
-    warn: (message) => cli.out.warn(message),
+    warn: cli.out.warn,
   }
 }
 
 function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
   const stray = HTTP_ONLY.find((option) => cli.values(option).length > 0)
-  if (stray) throw new McpmoorError('usage', `--${stray} goes with --http`)
+  if (stray) throw usage(`--${stray} goes with --http`)
   if (cli.stdin.isTTY)
     cli.out.note('Waiting for an MCP client on stdin. To add this gateway to an agent: mcpmoor install CLIENT')
   const claudeCodeServers = cli.value('claude-code-servers') as StdioOptions['claudeCodeServers']
@@ -80,9 +80,8 @@ export async function run(cli: Invocation): Promise<void> {
     )
     sources.cwd = homedir()
   }
-  if (address !== undefined && cli.flag('claude-code-servers')) {
-    throw new McpmoorError('usage', '--claude-code-servers does not go with --http, whose clients share their servers')
-  }
+  if (address !== undefined && cli.flag('claude-code-servers'))
+    throw usage('--claude-code-servers does not go with --http, whose clients share their servers')
   let told = new Set<string>()
   const team = cli.value('jwt-issuer') ? await import('../servers/team-options.ts') : undefined
   team?.keepHeapSmall()

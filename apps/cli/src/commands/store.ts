@@ -3,6 +3,7 @@ import { locate } from '@mcpmoor/store'
 import type { ValkeyStore } from '@mcpmoor/store-valkey'
 import { systemKeychain } from '@mcpmoor/store/credentials'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { openStore } from '../servers/open-store.ts'
 
 async function copy(cli: Invocation, store: ValkeyStore): Promise<void> {
@@ -32,6 +33,6 @@ async function rotate(cli: Invocation, store: ValkeyStore): Promise<void> {
 
 export async function run(cli: Invocation): Promise<void> {
   const store = await openStore(cli)
-  if (!store) throw new McpmoorError('usage', '--store is missing', { hint: 'such as --store redis://valkey:6379' })
+  if (!store) throw usage('--store is missing', 'such as --store redis://valkey:6379')
   return (cli.args[0] === 'copy' ? copy : rotate)(cli, store)
 }

@@ -4,6 +4,7 @@ import { type ServerTools, typeScriptFor } from '@mcpmoor/tool-schema'
 import { mkdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { counted } from '../framework/text.ts'
 import { gather } from '../servers/each-server.ts'
 
@@ -55,7 +56,7 @@ export async function run(cli: Invocation): Promise<void> {
 
 function checkReplaceable(file: string): void {
   const { text, problem } = readText(file)
-  if (problem) throw new McpmoorError('usage', `${file} ${problem.message}`)
+  if (problem) throw usage(`${file} ${problem.message}`)
   if (!text?.trim() || text.includes(MARK)) return
   throw new McpmoorError('already-exists', `${file} was not written by "mcpmoor types"`, {
     hint: 'choose another file, or delete it first',

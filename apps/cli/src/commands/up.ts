@@ -30,8 +30,8 @@ export async function run(cli: Invocation): Promise<number | void> {
     daemon.up(planOptions(cli), plan, servers, { handOver: cli.flag('share') }),
   )
   const code = printChanges(cli, daemon, reports)
-  if (!cli.flag('json') && reports.some(({ failure }) => !failure))
-    cli.out.note('', 'Calls in this project now share these connections. End them: mcpmoor down')
+  if (reports.some(({ failure }) => !failure))
+    cli.out.tip('', 'Calls in this project now share these connections. End them: mcpmoor down')
   return code
 }
 

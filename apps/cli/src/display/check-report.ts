@@ -1,6 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Finding, ServerCheck } from '@mcpmoor/host/doctor'
-import { amount, clipped, counted, styled, type Text } from '../framework/text.ts'
+import { amount, clipped, counted, labelled, styled, type Text } from '../framework/text.ts'
 import { field } from './entry.ts'
 
 const MAX_PLACES = { error: 20, warning: 3 }
@@ -31,14 +31,13 @@ function findingLines(findings: Finding[]): Text[] {
   }
   return [...kinds.values()].flatMap((all) => {
     const [{ severity, code, message, hint }] = all as [Finding]
-    const isError = severity === 'error'
     const places = all.map(placeOf).filter(Boolean)
-    const shown = places.slice(0, MAX_PLACES[isError ? 'error' : 'warning'])
+    const shown = places.slice(0, MAX_PLACES[severity === 'error' ? 'error' : 'warning'])
     // What a server printed as it failed is worth its lines.
     const words =
       code === 'connection-failed' ? message.replaceAll('\n', '\n    ') : clipped(oneLine(message), MAX_MESSAGE_LENGTH)
     return [
-      [styled(isError ? 'red' : 'yellow', `${severity}: `), words, styled('dim', ` [${code}]`)],
+      [labelled(severity, words), styled('dim', ` [${code}]`)],
       ...shown.map((place) => field('At', place)),
       ...(places.length > shown.length ? [styled('dim', `      and ${places.length - shown.length} more`)] : []),
       ...(hint ? [field('Fix', styled('cyan', oneLine(hint)))] : []),

@@ -1,13 +1,12 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import type { Invocation } from '../framework/context.ts'
-import { styled } from '../framework/text.ts'
 import { diagnosticLine, withHint } from './remedy.ts'
 
 /** Tells of each diagnostic on stderr; of a `debug` one only under `--debug`. */
 export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]): void {
   for (const diagnostic of diagnostics) {
     const line = diagnosticLine(diagnostic)
-    if (diagnostic.severity === 'error') out.note([styled('red', 'error: '), line])
+    if (diagnostic.severity === 'error') out.error(line)
     else if (diagnostic.severity === 'warning') out.warn(line)
     else out.debug(line)
   }

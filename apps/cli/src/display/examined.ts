@@ -2,7 +2,7 @@ import { type Diagnostic, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { ToolCosts } from '@mcpmoor/host/doctor'
 import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
-import { amount, counted, styled, type Text } from '../framework/text.ts'
+import { amount, counted, labelled, styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'
 import { definitionJson, field, placeOf } from './entry.ts'
 import { diagnosticJson, diagnosticLine, withHint } from './remedy.ts'
@@ -48,10 +48,7 @@ export function examinedJson(examined: Examined) {
 
 const origin = (definition: Definition) =>
   oneLine([`${definition.scope} scope`, placeOf(definition)].filter(Boolean).join(', '))
-const findingLine = (note: Diagnostic): Text => [
-  styled(note.severity === 'error' ? 'red' : 'yellow', `${note.severity}: `),
-  oneLine(diagnosticLine(note)),
-]
+const findingLine = (note: Diagnostic) => labelled(note.severity, oneLine(diagnosticLine(note)))
 
 function costLines({ tokens, alwaysLoaded, largest, leftOut }: ToolCosts): Text[] {
   const always = alwaysLoaded > 0 ? `, ${amount(alwaysLoaded)} of them always loaded` : ''
@@ -60,8 +57,7 @@ function costLines({ tokens, alwaysLoaded, largest, leftOut }: ToolCosts): Text[
     ...(tokens > 0 ? [field('Cost', `about ${amount(tokens)} tokens${always} (largest: ${top})`)] : []),
     ...leftOut.map(({ tool, reason }) => [
       '  ',
-      styled('yellow', 'warning: '),
-      oneLine(`the tool ${tool} is left out for a model because ${reason}`),
+      labelled('warning', oneLine(`the tool ${tool} is left out for a model because ${reason}`)),
     ]),
   ]
 }

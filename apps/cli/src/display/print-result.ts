@@ -4,14 +4,13 @@ import { isTrue, type RawJson } from '@mcpmoor/raw-json'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT, usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
-import { styled } from '../framework/text.ts'
 import { mediaSaver, type SaveMedia } from './media-files.ts'
 import { printableResult, type ResultPart } from './result-text.ts'
 
 /** Saves into the folder of `--save-images`, or else a temporary one. */
 export function mediaSaverFor(cli: Invocation, stem: string): SaveMedia {
   const folder = cli.value('save-images')
-  return mediaSaver(stem, folder === undefined ? undefined : pathOf(cli, folder), (message) => cli.out.warn(message))
+  return mediaSaver(stem, folder === undefined ? undefined : pathOf(cli, folder), cli.out.warn)
 }
 
 /** Prints `result` itself under `--json`, else its text. JSON holds the media, so it is saved only on request. */
@@ -53,6 +52,6 @@ export function printToolResult(
     return ''
   })
   if (!failed) return EXIT.done
-  cli.out.note([styled('red', 'error: '), 'the tool reported a failure'])
+  cli.out.error('the tool reported a failure')
   return EXIT.failed
 }

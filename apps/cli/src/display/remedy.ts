@@ -5,6 +5,7 @@ import {
   formatDiagnostic,
   type Remedy,
   shellWord,
+  withAdvice,
 } from '@mcpmoor/diagnostics'
 
 const command = (...words: string[]) => ['mcpmoor', ...words].map(shellWord).join(' ')
@@ -83,8 +84,7 @@ export function describeRemedy(remedy: Remedy): string {
 export const hintOf = (advice: Advice): string | undefined => adviceText(advice, describeRemedy)
 
 /** What happened, then its hint and command. */
-export const withHint = (message: string, advice: Advice): string =>
-  [message, hintOf(advice)].filter(Boolean).join('; ')
+export const withHint = (message: string, advice: Advice): string => withAdvice(message, advice, describeRemedy)
 
 /** A diagnostic as `--json` gives it: the command is part of its hint. */
 export const diagnosticJson = (note: Diagnostic): Diagnostic => ({ ...note, hint: hintOf(note), remedy: undefined })

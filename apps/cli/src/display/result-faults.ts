@@ -7,7 +7,7 @@ import { fault, MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import { isObject, isTrue, type RawJson } from '@mcpmoor/raw-json'
 import { checkOutput } from '@mcpmoor/tool-schema/arguments'
 import type { Invocation } from '../framework/context.ts'
-import { styled, type Text } from '../framework/text.ts'
+import { labelled, type Text } from '../framework/text.ts'
 import { serverWords } from '../servers/server-words.ts'
 import { faultLine } from './diagnostics.ts'
 
@@ -45,11 +45,11 @@ export async function warnOfFaults(
 
 export function faultLines(faults: Diagnostic[], plan: Plan, server: string): Text[] {
   const errorsFirst = faults.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
-  return errorsFirst
-    .slice(0, MAX_FAULTS_SHOWN)
-    .map((fault) => [
-      styled(fault.severity === 'error' ? 'red' : 'yellow', `${fault.severity}: `),
-      `the result breaks ${fault.code === 'output-schema' ? 'its outputSchema' : 'the protocol'}: `,
-      oneLine(serverWords(plan, server, faultLine(fault))),
-    ])
+  return errorsFirst.slice(0, MAX_FAULTS_SHOWN).map((fault) => {
+    const broken = fault.code === 'output-schema' ? 'its outputSchema' : 'the protocol'
+    return labelled(
+      fault.severity,
+      `the result breaks ${broken}: ${oneLine(serverWords(plan, server, faultLine(fault)))}`,
+    )
+  })
 }

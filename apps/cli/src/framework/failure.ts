@@ -65,11 +65,9 @@ export function reportFailure(error: unknown, out: Output): number {
   const hint = hintOf(failure)
   // These are an `RpcError`'s, whose class would bring the protocol's code to every command.
   const { rpcCode, data } = failure as { rpcCode?: number; data?: RawJson }
-  out.note(
-    [styled('red', 'error: '), message],
-    ...(data ? [[styled('dim', 'data: '), clipped(singleLine(data.text), MAX_DATA_SHOWN)]] : []),
-    ...(hint ? [[styled('cyan', 'hint: '), hint]] : []),
-  )
+  out.error(message)
+  if (data) out.note([styled('dim', 'data: '), clipped(singleLine(data.text), MAX_DATA_SHOWN)])
+  out.hint(hint)
   out.result({ error: { code, message, hint, server, rpcCode, data } }, [])
   if (!expected && thrown instanceof Error) out.debug(redact(thrown.stack ?? ''))
   return EXIT_CODES[code]

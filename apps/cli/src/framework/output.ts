@@ -1,7 +1,7 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import { pretty, singleLine, stringify } from '@mcpmoor/raw-json'
 import { createProgress, type OutputStream, type ProgressLine } from './progress.ts'
-import { localTime, renderText, styled, type Text } from './text.ts'
+import { labelled, localTime, renderText, styled, type Text } from './text.ts'
 
 /** What JSON may hold unescaped, and a terminal would act on. */
 const ACTIVE_IN_JSON = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g
@@ -18,7 +18,12 @@ export interface Output {
   data(text: string): void
   /** Lines on stderr. */
   note(...lines: Text[]): void
-  warn(message: string): void
+  /** Lines on stderr that only a person needs, such as what to run next. `--json` leaves them out. */
+  tip(...lines: Text[]): void
+  warn: (message: string) => void
+  error(message: string): void
+  /** Says nothing if there is no hint. */
+  hint(text: string | undefined): void
   /** A line on stderr under `--debug`, and in the file of `--debug-file`. */
   debug(message: string): void
   /** Whether `debug` writes anywhere. */
@@ -76,7 +81,10 @@ export function createOutput({ stdout, stderr, env }: Streams, mode: OutputMode)
     data: (text) =>
       write(stdout, stdout.isTTY ? terminalSafe(text && !text.endsWith('\n') ? `${text}\n` : text) : text),
     note,
-    warn: (message) => note([styled('yellow', 'warning: '), message]),
+    tip: (...lines) => (mode.json ? undefined : note(...lines)),
+    warn: (message) => note(labelled('warning', message)),
+    error: (message) => note(labelled('error', message)),
+    hint: (text) => (text ? note(labelled('hint', text)) : undefined),
     debug(message) {
       if (mode.debug) writeLines(stderr, [styled('dim', `debug: ${message}`)])
       mode.log?.(renderText(`debug: ${message}`, false))

@@ -2,6 +2,7 @@ import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { createReadStream } from 'node:fs'
 import { addAbortSignal } from 'node:stream'
 import type { Context } from './context.ts'
+import { usage } from './failure.ts'
 import { pathOf } from './path-of.ts'
 
 const MAX_INPUT_MB = 100
@@ -22,10 +23,9 @@ export async function readText(context: Context, file: string): Promise<string> 
     return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks))
   } catch (error) {
     if (error instanceof McpmoorError) throw error
-    if (systemCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA') {
-      throw new McpmoorError('usage', `${name} is not UTF-8 text`, { hint: 'save it with the UTF-8 encoding' })
-    }
-    throw new McpmoorError('usage', `cannot read ${name}: ${messageOf(error)}`)
+    if (systemCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
+      throw usage(`${name} is not UTF-8 text`, 'save it with the UTF-8 encoding')
+    throw usage(`cannot read ${name}: ${messageOf(error)}`)
   }
 }
 
@@ -33,7 +33,7 @@ export async function readText(context: Context, file: string): Promise<string> 
 export function textReader(context: Context): (file: string) => Promise<string> {
   let stdinTaken = false
   return (file) => {
-    if (file === '-' && stdinTaken) throw new McpmoorError('usage', 'only one value can come from stdin')
+    if (file === '-' && stdinTaken) throw usage('only one value can come from stdin')
     stdinTaken ||= file === '-'
     return readText(context, file)
   }

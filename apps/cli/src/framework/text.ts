@@ -9,6 +9,14 @@ export type Text = string | { style: Style; text: string } | Text[]
 
 export const styled = (style: Style, text: string): Text => ({ style, text })
 
+const LABEL_STYLES = { error: 'red', warning: 'yellow', debug: 'yellow', hint: 'cyan' } as const
+
+/** Such as `error: TEXT`, with the word in its colour. */
+export const labelled = (kind: keyof typeof LABEL_STYLES, text: Text): Text => [
+  styled(LABEL_STYLES[kind], `${kind}: `),
+  text,
+]
+
 export function renderText(text: Text, colour: boolean): string {
   if (typeof text === 'string') return terminalSafe(text)
   if (Array.isArray(text)) return text.map((part) => renderText(part, colour)).join('')

@@ -3,6 +3,7 @@ import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { readText } from '../framework/read-input.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
@@ -24,13 +25,10 @@ async function sourcesNamed(cli: Invocation, word: string, alone: boolean): Prom
   }
   const file = resolve(cli.cwd, word)
   if (/[\\/.]/.test(word) || existsSync(file)) return [fileSource(file, await readText(cli, word), options)]
-  if (word === 'claude-code') {
-    throw new McpmoorError('usage', "Claude Code's servers need no import", {
-      hint: 'mcpmoor reads the same files; see "mcpmoor list"',
-    })
-  }
+  if (word === 'claude-code')
+    throw usage("Claude Code's servers need no import", 'mcpmoor reads the same files; see "mcpmoor list"')
   const hint = didYouMean(word, IMPORT_CLIENTS) ?? `the clients are ${IMPORT_CLIENTS.join(', ')}`
-  throw new McpmoorError('usage', `"${word}" is neither a client nor a file`, { hint })
+  throw usage(`"${word}" is neither a client nor a file`, hint)
 }
 
 /** What the words of `import` name; every client's files when there are none. */

@@ -4,8 +4,8 @@ import type { WritableScope } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { diagnosticJson } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
-import { EXIT } from '../framework/failure.ts'
-import { counted, styled } from '../framework/text.ts'
+import { EXIT, usage } from '../framework/failure.ts'
+import { counted } from '../framework/text.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { gatherSources } from './gather-sources.ts'
@@ -14,7 +14,7 @@ import { claudeCodeLines, fromRepository, importLines, isNew, itemJson, type New
 function choicesOf(cli: Invocation, scope: WritableScope | undefined, mayAsk: boolean): ImportChoices {
   const pairs = cli.values('rename').map((pair): [string, string] => {
     const [, old, name] = /^(.+)=([^=]+)$/s.exec(pair) ?? []
-    if (old === undefined || name === undefined) throw new McpmoorError('usage', '--rename takes OLD=NEW')
+    if (old === undefined || name === undefined) throw usage('--rename takes OLD=NEW')
     return [old, name]
   })
   const named = [...cli.values('only'), ...cli.values('approve')]
@@ -106,17 +106,11 @@ export async function importFrom(cli: Invocation, words: string[], scope?: Writa
   const pending = done.filter(isNew).filter((item) => item.unapproved && item.added)
   if (held.length > 0) {
     const flags = held.map(({ original }) => `--approve${original.startsWith('-') ? '=' : ' '}${shellWord(original)}`)
-    cli.out.note([
-      styled('cyan', 'hint: '),
-      oneLine(`what is marked ? came with the repository; to let it run, add ${flags.join(' ')}`),
-    ])
+    cli.out.hint(oneLine(`what is marked ? came with the repository; to let it run, add ${flags.join(' ')}`))
   } else if (pending.length > 0) {
     const command = `mcpmoor approve ${pending.map(({ name }) => shellWord(name)).join(' ')}`
-    cli.out.note([
-      styled('cyan', 'hint: '),
-      `what came with the repository waits in .mcp.json; to let it run: ${command}`,
-    ])
-  } else if (added.length > 0 && !cli.flag('json')) cli.out.note('Next: mcpmoor doctor')
+    cli.out.hint(`what came with the repository waits in .mcp.json; to let it run: ${command}`)
+  } else if (added.length > 0) cli.out.tip('Next: mcpmoor doctor')
 
   const isHere = done.some((item) => item.action !== 'refuse')
   const gaveNothing = items.length === 0 && sources.some(({ kind }) => kind === 'given')

@@ -2,7 +2,7 @@ import { oneLine } from '@mcpmoor/diagnostics'
 import type { Draft } from '@mcpmoor/host/lock'
 import { visible } from '@mcpmoor/lock/canonical'
 import type { Change } from '@mcpmoor/lock/edit'
-import { counted, styled, type Text } from '../framework/text.ts'
+import { counted, labelled, styled, type Text } from '../framework/text.ts'
 
 const KIND_WORDS = { package: 'package', instructions: 'instructions', tools: 'tool', prompts: 'prompt' }
 
@@ -34,7 +34,7 @@ export function contentsOf(draft: Draft): string {
 export function unpinnedNote(name: string, { record, lock, unpinned }: Draft): Text[] {
   if (!record.package || lock.pin) return []
   const words = `the package of "${name}" is not pinned${unpinned ? `: ${unpinned}` : ''}`
-  return [[styled('yellow', 'warning: '), oneLine(words)]]
+  return [labelled('warning', oneLine(words))]
 }
 
 export function draftJson(name: string, draft: Draft) {

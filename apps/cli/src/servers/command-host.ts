@@ -9,7 +9,7 @@ import {
 } from '@mcpmoor/host'
 import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import type { Plan } from '@mcpmoor/scopes'
-import { parseDuration } from '../arguments/duration.ts'
+import { durationOf } from '../arguments/duration.ts'
 import { faultLine } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
@@ -64,10 +64,9 @@ export function tell({ out }: Invocation, event: HostEvent) {
 
 /** The command's signal and `--timeout`, with the server's progress shown after `label`. */
 export function requestOptions(cli: Invocation, label: string, plan: Plan, server: string): RequestOptions {
-  const timeout = cli.value('timeout')
   return {
     signal: cli.signal,
-    timeoutMs: timeout === undefined ? undefined : parseDuration(timeout, '--timeout'),
+    timeoutMs: durationOf(cli, 'timeout'),
     onProgress({ value: { progress, total, message } }) {
       const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
       cli.out.progress.update(`${label}: ${amount}${message ? ` ${serverWords(plan, server, String(message))}` : ''}`)

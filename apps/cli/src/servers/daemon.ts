@@ -24,7 +24,7 @@ const MAX_DIFFERENCES_SHOWN = 8
 
 /** The daemon whose record is `file`, if there is one. The connection ends with the command. */
 export async function findDaemon(cli: Invocation, file: string): Promise<DaemonClient | undefined> {
-  const options = { version: cli.version, signal: cli.signal, warn: (message: string) => cli.out.warn(message) }
+  const options = { version: cli.version, signal: cli.signal, warn: cli.out.warn }
   const daemon = await cli.out.progress.during('Waiting for the daemon', connectToDaemon(file, options))
   cli.onExit(() => daemon?.close())
   return daemon
@@ -64,7 +64,7 @@ async function spawnDaemon({ self: [program, script], env }: Invocation, file: s
 export function daemonServers(cli: Invocation): NonNullable<HostOptions['attach']> {
   return viaDaemon({
     version: cli.version,
-    warn: (message) => cli.out.warn(message),
+    warn: cli.out.warn,
     debug: cli.out.debugging,
     onHandshake: cli.out.tracing ? (event) => tell(cli, event) : undefined,
     onPassedOver(name, why, plan) {
@@ -108,7 +108,7 @@ export function printChanges(cli: Invocation, { record }: DaemonClient, reports:
   cli.out.result({ pid: record.pid, servers: reports.map(reportJson) }, reports.map(reportLine))
   for (const { name, state } of reports.map(healthOf)) {
     const { hint } = issueOf(state)
-    if (hint) cli.out.note([styled('cyan', 'hint: '), oneLine(`${name}: ${hint}`)])
+    if (hint) cli.out.hint(oneLine(`${name}: ${hint}`))
   }
   const failure = reports.find(({ failure }) => failure)?.failure
   return failure ? EXIT_CODES[failure.code] : EXIT.done

@@ -3,7 +3,7 @@ import type { Host, HostOptions } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import { hintOf } from '../display/remedy.ts'
+import { hintOf, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { counted } from '../framework/text.ts'
 import { commandHost } from './command-host.ts'
@@ -73,6 +73,6 @@ export async function gather<T>(
       return []
     })
   const lists = await forEachServer(cli, plan, visit, { attach: sharedServers(cli) })
-  for (const { message, hint } of unavailable) cli.out.warn(hint ? `${message}; ${hint}` : message)
+  for (const one of unavailable) cli.out.warn(withHint(one.message, one))
   return { items: lists.flat(), unavailable }
 }

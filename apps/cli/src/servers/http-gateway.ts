@@ -7,6 +7,7 @@ import { type GatewayOptions, type HttpGateway, type JwtOptions, serveHttp } fro
 import { withLock, writeAtomic } from '@mcpmoor/store'
 import { parseDuration } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { teamOptions } from './team-options.ts'
 import { keepTokenStored, replicaOptions, replicaToken } from './replica.ts'
 
@@ -17,17 +18,14 @@ const DRAIN_TIME = '25s'
 function parseAddress(address: string): { host: string | undefined; port: number } {
   const [, bracketed, plain, port] = /^(?:(?:\[(.+)\]|([^:]*)):)?(\d+)$/.exec(address) ?? []
   if (Number(port) <= MAX_PORT) return { host: bracketed ?? (plain || undefined), port: Number(port) }
-  throw new McpmoorError('usage', `--http takes a port, or HOST:PORT, not "${address}"`, {
-    hint: 'such as --http 8808',
-  })
+  throw usage(`--http takes a port, or HOST:PORT, not "${address}"`, 'such as --http 8808')
 }
 
 function jwtOptions(cli: Invocation): JwtOptions | undefined {
   const [issuer, audience, jwksUrl] = ['issuer', 'audience', 'jwks'].map((part) => cli.value(`jwt-${part}`))
   const scopes = cli.values('jwt-scope').flatMap((list) => list.trim().split(/\s+/))
   if (issuer !== undefined) return { issuer, audience, jwksUrl, scopes }
-  if (audience ?? jwksUrl ?? scopes[0])
-    throw new McpmoorError('usage', '--jwt-audience, --jwt-jwks and --jwt-scope go with --jwt-issuer')
+  if (audience ?? jwksUrl ?? scopes[0]) throw usage('--jwt-audience, --jwt-jwks and --jwt-scope go with --jwt-issuer')
   return undefined
 }
 

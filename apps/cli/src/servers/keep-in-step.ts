@@ -15,11 +15,7 @@ export const knownTools = async (plan: Plan, server: PlannedServer): Promise<str
  * Updates the installed agents after a change to these servers, and gives the lines that say so. The change itself is
  * saved by then, so a failure here is a warning.
  */
-export async function updateAgents(
-  cli: Invocation,
-  changed: string[],
-  warn = (text: string) => cli.out.warn(text),
-): Promise<string[]> {
+export async function updateAgents(cli: Invocation, changed: string[], warn = cli.out.warn): Promise<string[]> {
   // Most users have installed nothing, and should not wait for that code to load.
   if (changed.length === 0 || !existsSync(path.join(locate(planOptions(cli)).state, 'installs.json'))) return []
   const { CLIENT_TITLES, keepInStep } = await import('@mcpmoor/clients')

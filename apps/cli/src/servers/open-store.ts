@@ -7,12 +7,7 @@ export async function openStore(cli: Invocation): Promise<ValkeyStore | undefine
   if (url === undefined) return undefined
   const { openValkeyStore } = await import('@mcpmoor/store-valkey')
   const { MCPMOOR_STORE_KEY: key, MCPMOOR_STORE_PASSWORD: password } = cli.env
-  const store = await openValkeyStore({
-    url,
-    key,
-    password: password?.trim(),
-    warn: (message) => cli.out.warn(message),
-  })
+  const store = await openValkeyStore({ url, key, password: password?.trim(), warn: cli.out.warn })
   cli.onExit(() => store.close())
   return store
 }

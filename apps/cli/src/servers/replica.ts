@@ -1,11 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto'
 import path from 'node:path'
-import { McpmoorError, type Remedy } from '@mcpmoor/diagnostics'
+import type { Remedy } from '@mcpmoor/diagnostics'
 import { writeAtomic } from '@mcpmoor/store'
 import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { ValkeyStore } from '@mcpmoor/store-valkey'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { openStore } from './open-store.ts'
 
 const PLACE = ['gateway', 'bearer-token'] as const
@@ -27,7 +28,7 @@ const describeWithStore = (remedy: Remedy) =>
 /** The options that make a gateway a replica, if `--store` is given. */
 export async function replicaOptions(cli: Invocation) {
   const [store, replicaAddress] = [await openStore(cli), cli.value('replica-address')]
-  if (!store && replicaAddress !== undefined) throw new McpmoorError('usage', '--replica-address goes with --store')
+  if (!store && replicaAddress !== undefined) throw usage('--replica-address goes with --store')
   if (store && !(await store.usesOnlyFirstKey()))
     cli.out.warn(
       'the store still uses an earlier key; once every replica has both, run: mcpmoor store rotate --store URL',

@@ -68,5 +68,5 @@ export async function reportAdded(
   reportDiagnostics(cli, warnings)
   if (hiddenBy) cli.out.warn(`the ${hiddenBy} scope also has a "${name}", which is used in its place here`)
   else if (verdict.kind !== 'ready') cli.out.warn(withHint(`it will not start yet: ${verdict.reason}`, verdict))
-  else if (!cli.flag('json')) cli.out.note(`Next: mcpmoor tools ${name}`)
+  else cli.out.tip(`Next: mcpmoor tools ${name}`)
 }

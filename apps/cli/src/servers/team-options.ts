@@ -1,8 +1,9 @@
-import { type Diagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Diagnostic } from '@mcpmoor/diagnostics'
 import { changePlan, type Plan, userVariables } from '@mcpmoor/scopes'
 import type { HttpOptions } from '@mcpmoor/serve'
-import { parseDuration } from '../arguments/duration.ts'
+import { durationOf } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 
 /** Each option, with the one that it goes with. */
 const NEEDS = {
@@ -17,7 +18,7 @@ function count(cli: Invocation, option: string): number | undefined {
   const text = cli.value(option)
   if (text === undefined) return undefined
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text)
-  throw new McpmoorError('usage', `--${option} must be a whole number from 1, not "${text}"`)
+  throw usage(`--${option} must be a whole number from 1, not "${text}"`)
 }
 
 /** Left alone, V8 lets a heap grow to several times what is in use, and with many users that is most of the memory. */
@@ -38,18 +39,17 @@ export function operatorsDiagnostics(plan: Plan): Diagnostic[] {
 /** The options of a gateway that several users share: their account page, and the limits on their processes. */
 export function teamOptions(cli: Invocation): Pick<HttpOptions, 'login' | 'users'> {
   for (const [option, needed] of Object.entries(NEEDS)) {
-    if (cli.values(option).length > 0 && !cli.value(needed))
-      throw new McpmoorError('usage', `--${option} goes with --${needed}`)
+    if (cli.values(option).length > 0 && !cli.value(needed)) throw usage(`--${option} goes with --${needed}`)
   }
   const users = { maxProcesses: count(cli, 'max-processes'), maxProcessesEach: count(cli, 'max-user-processes') }
-  const [clientId, maxAge] = [cli.value('login-client-id'), cli.value('key-max-age')]
+  const clientId = cli.value('login-client-id')
   if (!clientId) return { users }
   const scopes = cli.values('login-scope').flatMap((list) => list.trim().split(/\s+/))
   const login = {
     clientId,
     clientSecret: cli.env.MCPMOOR_LOGIN_CLIENT_SECRET?.trim() || undefined,
     scopes: scopes.length > 0 ? scopes : undefined,
-    keyMaxAgeMs: maxAge === undefined ? undefined : parseDuration(maxAge, '--key-max-age'),
+    keyMaxAgeMs: durationOf(cli, 'key-max-age'),
   }
   return { users, login }
 }

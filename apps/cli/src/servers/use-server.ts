@@ -4,6 +4,7 @@ import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
 import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader/internal'
 import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { clipped } from '../framework/text.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
 import { askForLogs, changesData, commandHost } from './command-host.ts'
@@ -58,8 +59,7 @@ export async function resolveTarget(
 
 /** The configured server of this name. One that may not start is refused in the words of any other command. */
 export async function startable(cli: Invocation, plan: Plan, name: string): Promise<PlannedServer> {
-  if (isUrl(name))
-    throw new McpmoorError('usage', 'only a configured server can be kept up', { hint: 'see "mcpmoor add"' })
+  if (isUrl(name)) throw usage('only a configured server can be kept up', 'see "mcpmoor add"')
   const { server } = await findServer(cli, name, plan)
   if (server.verdict.kind !== 'ready') await commandHost(cli, plan).tools(name)
   return server

@@ -3,6 +3,7 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Added, type AddRequest, addServer, definitionsIn, loadPlan } from '@mcpmoor/loader'
 import { hintOf } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
+import { usage } from '../framework/failure.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { readClientSecret } from './client-secret.ts'
 import { storableSecrets, withReferences } from './secret-references.ts'
@@ -23,9 +24,10 @@ function withoutClientSecret(entry: Entry): { entry: Entry; clientSecret?: strin
   const isLiteral = typeof clientSecret === 'string' && clientSecret !== '' && !clientSecret.includes('${')
   if (!isLiteral) return { entry }
   if (oauth.clientId !== undefined) return { entry: { ...entry, oauth }, clientSecret }
-  throw new McpmoorError('usage', 'The entry has an "oauth.clientSecret" but no "oauth.clientId"', {
-    hint: 'add the ID of the client that the secret belongs to',
-  })
+  throw usage(
+    'The entry has an "oauth.clientSecret" but no "oauth.clientId"',
+    'add the ID of the client that the secret belongs to',
+  )
 }
 
 async function askAboutLiterals(cli: Invocation, entry: Entry, shared: boolean): Promise<'store' | 'write'> {
