@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Command } from './framework/command.ts'
-import type { Context, Invocation } from './framework/context.ts'
+import { type Context, withOwn } from './framework/context.ts'
 import { EXIT, reportFailure, usage } from './framework/failure.ts'
 import { commandHelp, overview } from './framework/help.ts'
 import { createOutput } from './framework/output.ts'
@@ -38,9 +38,7 @@ export async function main(argv: string[], context: Context): Promise<number> {
     else if (input.flag('help') && !command.explains?.(input.args))
       out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
     else {
-      const own = { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) }
-      // Descriptors keep `stdin` unopened until a command asks for it.
-      const cli = Object.defineProperties(own, Object.getOwnPropertyDescriptors(context)) as Invocation
+      const cli = withOwn(context, { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) })
       const { run } = await command.load()
       const code = await Promise.race([run(cli, COMMANDS), abandoned(context.signal)])
       context.signal.throwIfAborted()
@@ -65,12 +63,8 @@ export async function main(argv: string[], context: Context): Promise<number> {
 function commandNamed(name: string): Command {
   const command = COMMANDS.find((command) => command.name === name)
   if (command) return command
-  const hint =
-    didYouMean(
-      name,
-      COMMANDS.map(({ name }) => name),
-    ) ?? 'see "mcpmoor --help"'
-  throw usage(`unknown command "${name}"`, hint)
+  const names = COMMANDS.map(({ name }) => name)
+  throw usage(`unknown command "${name}"`, didYouMean(name, names) ?? 'see "mcpmoor --help"')
 }
 
 function abandoned(signal: AbortSignal): Promise<undefined> {

@@ -26,22 +26,18 @@ export class DaemonClient {
   readonly #socket: Socket
   readonly #options: ClientOptions
   readonly #rpc: Rpc
-  #greeting: Greeting = { proof: '', version: '', since: 0, servers: [] }
+  greeting: Greeting = { proof: '', version: '', since: 0, servers: [] }
 
   constructor(record: DaemonRecord, socket: Socket, options: ClientOptions) {
     this.record = record
     this.#socket = socket
     this.#options = options
-    this.#rpc = openRpc(socket, { answer: () => undefined })
-  }
-
-  get greeting(): Greeting {
-    return this.#greeting
+    this.#rpc = openRpc(socket)
   }
 
   /** Why this program cannot work with the daemon, if it cannot. `stop` works even so. */
   get versionClash(): McpmoorError | undefined {
-    const [theirs, ours] = [this.#greeting.version, this.#options.version]
+    const [theirs, ours] = [this.greeting.version, this.#options.version]
     if (theirs === ours) return undefined
     const message = `the daemon of this project is mcpmoor ${theirs}, and this is ${ours}`
     return new McpmoorError('connection-failed', message, REPLACE)
@@ -53,7 +49,7 @@ export class DaemonClient {
     const limits = { signal: this.#options.signal, wallMs: ANSWER_MS }
     const greeting = (await this.#rpc.request<Greeting | null>('hello', { secret }, limits).catch(unlessHungUp))?.value
     if (greeting?.proof !== proof) return false
-    this.#greeting = greeting
+    this.greeting = greeting
     return true
   }
 

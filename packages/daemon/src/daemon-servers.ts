@@ -65,8 +65,8 @@ export class DaemonServers {
       for (const [name, identity] of Object.entries(wanted)) {
         const found = await this.find(name, identity, false)
         if (handOver) this.#handedOver.add(name)
-        else if (!found?.host && !afresh) this.#handedOver.delete(name)
-        changes.set(name, !found ? 'started' : afresh || !found.host ? 'restarted' : 'unchanged')
+        else if (!found?.group && !afresh) this.#handedOver.delete(name)
+        changes.set(name, !found ? 'started' : afresh || !found.group ? 'restarted' : 'unchanged')
       }
       const moving = [...changes.keys()].filter((name) => changes.get(name) !== 'unchanged')
       if (moving.length === 0) return changes
@@ -99,17 +99,17 @@ export class DaemonServers {
     return [...this.#groups].flatMap(({ host, names }) => [...names].map((name) => reportOf(host, name)))
   }
 
-  /** The host of a server that is up as `identity` describes it, else what differs. Nothing, if it is not up at all. */
+  /** The group of a server that is up as `identity` describes it, else what differs. Nothing, if it is not up at all. */
   async find(
     name: string,
     identity: Identity,
     handedOver = this.#handedOver.has(name),
-  ): Promise<(Comparison & { host?: Host }) | undefined> {
+  ): Promise<(Comparison & { group?: ServerGroup }) | undefined> {
     await this.#groupOf(name)?.refresh()
     const group = this.#groupOf(name)
-    const host = group?.host
-    const planned = host?.plan.servers.find((server) => server.name === name)
-    if (!host || !planned) return undefined
+    const planned = group?.host.plan.servers.find((server) => server.name === name)
+    if (!group || !planned) return undefined
+    const { host } = group
     const startedIn = host.plan.folders.launch
     if (planned.verdict.kind !== 'ready') return { differs: ['whether it may run'], startedIn }
     const ours = identityOf(host.plan, planned, group.startedWith(name))
@@ -124,7 +124,7 @@ export class DaemonServers {
       this.#stored.set(name, stored)
       if (before !== stored) await host.reconnect(name)
     }
-    return { host, differs, startedIn }
+    return { group, differs, startedIn }
   }
 
   async close(): Promise<void> {

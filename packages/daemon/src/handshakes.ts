@@ -2,12 +2,9 @@ import type { Host, HostEvent } from '@mcpmoor/host'
 
 const MAX_MESSAGES = 20
 
-const recorded = new WeakMap<Host, Map<string, HostEvent[]>>()
-
 /** Keeps the first messages of each connection, for a caller that traces it later. After those, nothing is listened to. */
-export function recordHandshakes(host: Host): void {
+export function recordHandshakes(host: Host): Map<string, HostEvent[]> {
   const [handshakes, stops] = [new Map<string, HostEvent[]>(), new Map<string, () => void>()]
-  recorded.set(host, handshakes)
   host.on(
     (change) => {
       if (change.type !== 'state') return
@@ -22,6 +19,5 @@ export function recordHandshakes(host: Host): void {
     },
     { calls: false },
   )
+  return handshakes
 }
-
-export const handshakeOf = (host: Host, server: string): HostEvent[] => recorded.get(host)?.get(server) ?? []

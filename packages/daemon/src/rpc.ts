@@ -27,12 +27,6 @@ export function failureOf(error: unknown): Failure {
 export const errorOf = ({ code, message, ...details }: Failure): McpmoorError =>
   new McpmoorError(code, message, details)
 
-export interface RpcHandlers {
-  /** `signal` aborts when the other end cancels or goes away. */
-  answer(method: string, params: RawJson, signal: AbortSignal): unknown
-  closed?(): void
-}
-
 export interface Rpc {
   /** Sends once. It rejects with the other end's own error, or with `connection-lost`. */
   request<T = unknown>(method: string, params?: Params, options?: SessionRequestOptions<never>): Promise<RawJson<T>>
@@ -42,7 +36,7 @@ export interface Rpc {
 }
 
 /** JSON-RPC in both directions between a command and the daemon. JSON text passes through as it was written. */
-export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
+export function openRpc(socket: Socket, answer?: (method: string, params: RawJson) => unknown): Rpc {
   let diverted: Parameters<Rpc['divert']>[0] | undefined
   const session = new Session<never>(
     (events) =>
@@ -51,18 +45,15 @@ export function openRpc(socket: Socket, handlers: RpcHandlers): Rpc {
         message: (message) => diverted?.(message) || events.message(message),
       }),
     {
-      async question(method, params, _callers, _certain, signal) {
+      async question(method, params) {
         try {
-          return { value: (params && (await handlers.answer(method, params, signal))) ?? null }
+          return { value: (params && (await answer?.(method, params))) ?? null }
         } catch (error) {
           return { failure: failureOf(error) }
         }
       },
       notification: () => {},
-      closed() {
-        socket.destroy()
-        handlers.closed?.()
-      },
+      closed: () => void socket.destroy(),
     },
     systemClock,
   )

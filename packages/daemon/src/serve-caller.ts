@@ -5,7 +5,6 @@ import type { ServerDetails } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { timingSafeEqual } from 'node:crypto'
 import type { Socket } from 'node:net'
-import { handshakeOf } from './handshakes.ts'
 import type { Identity } from './identity.ts'
 import type { Comparison, DaemonServers, UpOptions } from './daemon-servers.ts'
 import type { DaemonRecord } from './record.ts'
@@ -63,7 +62,8 @@ interface Asked extends Attaching, UpOptions {
 export function serveCaller(socket: Socket, { record, version, since, servers, stop }: Daemon): void {
   let admitted = false
   const timer = setTimeout(() => admitted || socket.destroy(), GREETING_MS).unref()
-  const rpc = openRpc(socket, { answer, closed: () => clearTimeout(timer) })
+  socket.on('close', () => clearTimeout(timer))
+  const rpc = openRpc(socket, answer)
 
   async function answer(method: string, params: RawJson): Promise<unknown> {
     const asked = params.value as Asked
@@ -91,18 +91,19 @@ export function serveCaller(socket: Socket, { record, version, since, servers, s
 
   async function attach({ server, identity, debug, trace, live }: Attaching): Promise<Attached | undefined> {
     const found = await servers.find(server, identity)
-    if (!found?.host) return found
-    const { host, ...comparison } = found
+    if (!found?.group) return found
+    const { group, ...comparison } = found
+    const { host } = group
     const { state } = await host.connect(server)
     if (state.status !== 'connected')
       return { ...comparison, failure: failureOf('error' in state ? state.error : new Error(`it is ${state.status}`)) }
-    const isCurrent = async () => (await servers.find(server, identity))?.host === host
+    const isCurrent = async () => (await servers.find(server, identity))?.group === group
     if (!socket.destroyed) relay(socket, rpc, { host, server, debug, live, isCurrent })
     return {
       ...comparison,
       details: state.details,
       secrets: host.secretsOf(server),
-      handshake: trace ? handshakeOf(host, server) : [],
+      handshake: (trace && group.handshakes.get(server)) || [],
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { DescribeRemedy } from '@mcpmoor/diagnostics'
-import { createHost, type Host } from '@mcpmoor/host'
+import { createHost, type Host, type HostEvent } from '@mcpmoor/host'
 import { changePlan, loadPlan, type Plan, type PlanOptions, watchPlan } from '@mcpmoor/loader'
 import { recordHandshakes } from './handshakes.ts'
 
@@ -10,6 +10,7 @@ const WATCH_MS = 500
 export interface ServerGroup {
   readonly host: Host
   readonly names: ReadonlySet<string>
+  readonly handshakes: ReadonlyMap<string, HostEvent[]>
   /** The plan under which a server's running process was started. Its inherited variables are still those. */
   startedWith(name: string): Plan
   /** Looks at the files, and resolves once every process that they no longer describe has ended. */
@@ -33,7 +34,7 @@ export async function openGroup(
   // The servers are told this once, before it is known who will call.
   const capabilities = { elicitation: { form: {}, url: {} } }
   const host = createHost(keptPart(await loadPlan(options)), { live: true, logs: true, capabilities, describeRemedy })
-  recordHandshakes(host)
+  const handshakes = recordHandshakes(host)
   const started = new Map<string, Plan>()
   host.on((event) => {
     if (event.type !== 'state' || event.state.status === 'connected') return
@@ -53,6 +54,7 @@ export async function openGroup(
   return {
     host,
     names,
+    handshakes,
     startedWith: (name) => (host.status(name).state.status !== 'idle' && started.get(name)) || host.plan,
     async refresh() {
       await watcher.refresh()

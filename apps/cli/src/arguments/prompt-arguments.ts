@@ -8,13 +8,17 @@ export function promptParameters({ arguments: declared }: Prompt): NonNullable<P
   return Array.isArray(declared) ? declared.filter((item) => isObject(item) && typeof item.name === 'string') : []
 }
 
-/** A prompt's arguments are all strings, and are checked as a tool's would be. */
-export function promptArguments(prompt: Prompt, assignments: Assignment[]): RawJson {
+/** A prompt's arguments as a tool's schema would give them. They are all strings. */
+export function promptSchema(prompt: Prompt) {
   const parameters = promptParameters(prompt)
-  const schema = {
-    properties: Object.fromEntries(parameters.map(({ name }) => [name, { type: 'string' }])),
+  return {
+    properties: Object.fromEntries(parameters.map(({ name, description }) => [name, { type: 'string', description }])),
     required: parameters.filter(({ required }) => required).map(({ name }) => name),
-    additionalProperties: parameters.length === 0 && { type: 'string' },
   }
-  return toolArguments(RawJson.from(schema), assignments).json
+}
+
+/** The arguments for a prompt, checked as a tool's would be. */
+export function promptArguments(prompt: Prompt, assignments: Assignment[]): RawJson {
+  const additionalProperties = promptParameters(prompt).length === 0 && { type: 'string' }
+  return toolArguments(RawJson.from({ ...promptSchema(prompt), additionalProperties }), assignments).json
 }

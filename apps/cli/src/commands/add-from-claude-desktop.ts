@@ -1,6 +1,4 @@
-import type { WritableScope } from '@mcpmoor/loader'
-import type { Invocation } from '../framework/context.ts'
-import { importFrom } from '../import/import-from.ts'
+import type { Run } from '../framework/command.ts'
+import { importFrom } from './import.ts'
 
-export const run = (cli: Invocation): Promise<number> =>
-  importFrom(cli, ['claude-desktop'], (cli.value('scope') ?? 'local') as WritableScope)
+export const run: Run = (cli) => importFrom(cli, ['claude-desktop'], 'local')

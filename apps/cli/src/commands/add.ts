@@ -1,7 +1,9 @@
+import type { Added } from '@mcpmoor/loader'
+import { existsSync } from 'node:fs'
+import { isAbsolute, join } from 'node:path'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { entryFromOptions } from '../servers/entry-from-options.ts'
-import { relativePathWarning } from '../servers/relative-paths.ts'
 import { saveServer } from '../servers/save-server.ts'
 import { FOR_OFFERED, isBundle } from '../specs/registry-options.ts'
 
@@ -32,4 +34,15 @@ export async function run(cli: Invocation): Promise<void> {
   const [late] = LATE_SCOPE.exec(words) ?? variable ?? []
   if (late)
     cli.out.warn(`"${late}" came after the command, so it goes to the server; mcpmoor's own options go before it`)
+}
+
+/** Tells of a path that was typed from the working folder, when the server will run in another. */
+function relativePathWarning({ entry, folders: { launch, base } }: Added): string | undefined {
+  if (entry.type !== 'stdio' || base === launch) return undefined
+  // For a server of every project, `.` is how to say "this project".
+  const isPath = (word: string) => /[./\\]/.test(word) && !isAbsolute(word) && (base !== undefined || word !== '.')
+  const at = [entry.command, ...(entry.args ?? [])].findIndex((word) => isPath(word) && existsSync(join(launch, word)))
+  if (at < 0) return undefined
+  const [field, place] = [at === 0 ? 'the command' : `args[${at - 1}]`, base ?? 'whichever folder you work in']
+  return `${field} is a path from this folder, but the server runs in ${place}; give the full path, with --replace`
 }

@@ -3,10 +3,10 @@ import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { approve, loadPlan, type PlanOptions, shownServer } from '@mcpmoor/loader'
 import { type Definition, namedVariables } from '@mcpmoor/scopes'
 import { definitionJson, entryLines } from '../display/entry.ts'
-import { withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { warnOfClaudeCode } from '../lock/claude-code-warning.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
@@ -25,17 +25,12 @@ export async function run(cli: Invocation): Promise<void> {
     variables: namedVariables(server),
     granted: server.granted,
   }))
-  const agents = await updateAgents(
-    cli,
-    servers.map(({ name }) => name),
-  )
-  // Claude Code reads this approval too.
-  for (const note of (await loadPlan(options)).diagnostics)
-    if (note.code === 'claude-code-direct' && servers.some(({ name }) => name === note.server))
-      cli.out.warn(withHint(note.message, note))
+  const names = servers.map(({ name }) => name)
+  const agents = await updateAgents(cli, names)
+  await warnOfClaudeCode(cli, names)
   cli.out.result({ approved, file }, [
     ...(isNamed ? servers.flatMap(whatWillRun) : []),
-    file ? oneLine(`Approved ${servers.map(({ name }) => `"${name}"`).join(', ')}`) : 'Nothing was approved',
+    file ? oneLine(`Approved ${names.map((name) => `"${name}"`).join(', ')}`) : 'Nothing was approved',
     ...(file ? [`File changed: ${file}`] : []),
     ...agents,
   ])

@@ -32,8 +32,8 @@ export async function run(cli: Invocation): Promise<number> {
   async function call(cli: Invocation, found: FoundTool): Promise<number> {
     const { host, server, name } = found
     const label = `Calling ${name}`
-    const options = requestOptions(cli, label, found.plan, server)
-    const tool = found.tools.find(({ value }) => value.name === name)
+    const options = requestOptions(cli, label, host, server)
+    const tool = found.tools.find(({ definition }) => definition.value.name === name)?.definition
     const json = checkedArguments(cli, found, tool, assignments, base)
     const save = mediaSaverFor(cli, name)
     // The host refuses a tool that it does not list, and knows why: denied, hidden or mistyped.
@@ -47,7 +47,7 @@ export async function run(cli: Invocation): Promise<number> {
       const code = printToolResult(cli, result, save, part)
       return faults.some(({ severity }) => severity === 'error') ? EXIT.failed : code
     } finally {
-      cli.out.note(...faultLines(faults, found.plan, server))
+      cli.out.note(...faultLines(faults, host, server))
     }
   }
 
@@ -74,10 +74,8 @@ function checkedArguments(
   try {
     const { json, undeclared } = toolArguments(schema, assignments, { base, unchecked: cli.flag('no-validate') })
     for (const key of undeclared) {
-      const hint = didYouMean(
-        key,
-        parametersOf(schema?.value).map(({ name }) => name),
-      )
+      const declared = parametersOf(schema?.value).map(({ name }) => name)
+      const hint = didYouMean(key, declared)
       cli.out.warn(`${name} lists no argument "${key}", and may ignore it${hint ? `; ${hint}` : ''}`)
     }
     return json

@@ -5,7 +5,7 @@ import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { commandHost } from '../servers/command-host.ts'
 import { maskedData, serverMask } from '../servers/server-words.ts'
-import { findServer, targetStores } from '../servers/use-server.ts'
+import { findServer } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   if (!cli.flag('watch')) return check(cli)
@@ -15,10 +15,10 @@ export async function run(cli: Invocation): Promise<number> {
 async function check(cli: Invocation): Promise<number> {
   const { plan, server } = await findServer(cli, cli.args[0] ?? '')
   const { name } = server
-  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  const host = commandHost(cli, plan, { cache: false })
   const found = await cli.out.progress.during(`Checking ${name}`, checkServer(host, name, { signal: cli.signal }))
   // A server may repeat a secret of its entry in a name or a schema.
-  const mask = serverMask(plan, name)
+  const mask = serverMask(host, name)
   const findings = found.findings.map((finding) => {
     const { severity, code } = finding
     return { ...maskedData({ ...finding, hint: hintOf(finding), remedy: undefined }, mask), severity, code }

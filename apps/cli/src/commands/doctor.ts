@@ -20,7 +20,7 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, host?
   const findings = (await serverFindings(plan, server)).filter(({ severity }) => !costs || severity !== 'error')
   return {
     health,
-    costs: costs && maskedData(costs, serverMask(plan, server.name)),
+    costs: host && costs && maskedData(costs, serverMask(host, server.name)),
     findings: [...findings, ...heldFindings(health)],
   }
 }
@@ -36,22 +36,15 @@ export async function run(cli: Invocation): Promise<number> {
   )
   // A file that is faulty or misplaced may be where that server stands.
   if (wanted !== undefined && servers.length === 0 && general.every(({ code }) => code === 'claude-code-refuses')) {
-    const hint =
-      didYouMean(
-        wanted,
-        plan.servers.map(({ name }) => name),
-      ) ?? 'see "mcpmoor doctor"'
+    const names = plan.servers.map(({ name }) => name)
+    const hint = didYouMean(wanted, names) ?? 'see "mcpmoor doctor"'
     throw new McpmoorError('unknown-server', `there is no server named "${wanted}"`, { hint })
   }
 
-  const connects = !cli.flag('no-connect')
-  const tried = connects
-    ? await forEachServer(cli, changePlan(plan, { servers }), (host, server) => examine(cli, plan, server, host))
-    : []
-  const untried = await Promise.all(
-    [...(connects ? [] : servers), ...waiting].map((server) => examine(cli, plan, server)),
-  )
-  const examined = [...tried, ...untried]
+  const tried = cli.flag('no-connect')
+    ? await Promise.all(servers.map((server) => examine(cli, plan, server)))
+    : await forEachServer(cli, changePlan(plan, { servers }), (host, server) => examine(cli, plan, server, host))
+  const examined = [...tried, ...(await Promise.all(waiting.map((server) => examine(cli, plan, server))))]
 
   const isAbsent = wanted !== undefined && servers.length === 0
   const ok = !isAbsent && !examined.some(isFaulty) && !general.some(({ severity }) => severity === 'error')

@@ -1,14 +1,15 @@
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { loadPlan } from '@mcpmoor/loader'
+import type { Plan } from '@mcpmoor/loader'
 import { readDaemonRecord, recordPath, removeRecord } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
 import { findDaemon, notUp } from '../servers/daemon.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {
-  const file = recordPath(await loadPlan(planOptions(cli)))
+  const plan = await commandPlan(cli)
+  const file = recordPath(plan)
   try {
-    const stopped = await cli.out.progress.during('Stopping', stop(cli, file))
+    const stopped = await cli.out.progress.during('Stopping', stop(cli, plan))
     cli.out.result({ stopped }, [stopped.length > 0 ? oneLine(`Stopped ${stopped.join(', ')}`) : 'No server was up'])
   } catch (error) {
     const record =
@@ -23,8 +24,8 @@ export async function run(cli: Invocation): Promise<void> {
   }
 }
 
-async function stop(cli: Invocation, file: string): Promise<string[]> {
-  const daemon = await findDaemon(cli, file)
+async function stop(cli: Invocation, plan: Plan): Promise<string[]> {
+  const daemon = await findDaemon(cli, plan)
   if (!daemon) return []
   const { greeting } = daemon
   const names = [...new Set(cli.args)]

@@ -1,7 +1,7 @@
 import { oneLine, shellWord } from '@mcpmoor/diagnostics'
 import { shownServer } from '@mcpmoor/loader'
 import { isObject } from '@mcpmoor/raw-json'
-import { definitionJson, entryLines, field, placeOf } from '../display/entry.ts'
+import { definitionJson, entryLines, field, placeOf, serverField, shadowLines } from '../display/entry.ts'
 import { diagnosticJson } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import type { Invocation } from '../framework/context.ts'
@@ -9,18 +9,19 @@ import { styled } from '../framework/text.ts'
 import { checkHealth, healthJson, heldBack } from '../servers/health.ts'
 import { commandHost } from '../servers/command-host.ts'
 import { maskedData, serverMask } from '../servers/server-words.ts'
-import { findServer, targetStores } from '../servers/use-server.ts'
+import { findServer } from '../servers/use-server.ts'
 import { SCOPE } from '../specs/words.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const { plan, server } = await findServer(cli, cli.args[0] ?? '')
   const { name, scope, shadows } = server
-  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli) })
+  const host = commandHost(cli, plan, { cache: false })
   const health = await cli.out.progress.during(`Connecting to ${name}`, checkHealth(host, server, cli.signal))
   const { issue, hint } = issueOf(health.state)
   const said = 'details' in health.state ? health.state.details : undefined
-  const mask = serverMask(plan, name)
-  const { info, revision, instructions } = maskedData(said, mask) ?? {}
+  const mask = serverMask(host, name)
+  const details = maskedData(said, mask)
+  const { info, revision, instructions } = details ?? {}
   const capabilities = maskedData(said?.capabilities, mask, { keys: true })
   const waiting = plan.waiting.filter((other) => other.name === name).map(heldBack)
 
@@ -43,12 +44,10 @@ export async function run(cli: Invocation): Promise<void> {
     ...(issue ? [field('Issue', issue.replaceAll('\n', '\n    '))] : []),
     ...(hint ? [field('Fix', oneLine(hint))] : []),
     ...entryLines(server),
-    ...(revision
-      ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]
-      : []),
+    ...(details ? [serverField(details)] : []),
     ...(capabilities ? [field('Capabilities', oneLine(capabilityList(capabilities)))] : []),
     ...(instructions ? [field('Instructions', instructions.trim().replaceAll('\n', '\n    '))] : []),
-    ...shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`))),
+    ...shadowLines(server),
     ...waiting.map((other) =>
       field('Also', [oneLine(`the project entry ${placeOf(other.planned)} -`), ' ', statusText(other)]),
     ),

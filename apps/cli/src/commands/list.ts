@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import { loadPlan, shownServer } from '@mcpmoor/loader'
+import { shownServer } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { diagnosticJson } from '../display/remedy.ts'
 import { isUnhealthy, issueOf, statusLine } from '../display/status.ts'
@@ -7,11 +7,11 @@ import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { checkHealth, type Health, healthJson, heldBack } from '../servers/health.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { forEachServer } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const checked = await forEachServer(cli, plan, (host, server) => checkHealth(host, server, cli.signal))
   const all = [...checked, ...plan.waiting.map(heldBack)]
   const shown = cli.flag('quiet') ? all.filter(({ state }) => isUnhealthy(state)) : all

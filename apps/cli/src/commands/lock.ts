@@ -4,7 +4,7 @@ import { runsGateway } from '@mcpmoor/config/internal'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import type { HostEvent } from '@mcpmoor/host'
 import { type Draft, draftLock, saveDrafts } from '@mcpmoor/host/lock'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
+import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { lockPlace } from '@mcpmoor/loader/internal'
 import { saveLocks, whileSavingEntries } from '@mcpmoor/lock/edit'
 import { entryDigest } from '@mcpmoor/lock/file'
@@ -20,7 +20,7 @@ import { staleLocks } from '../lock/stale-locks.ts'
 import { tell } from '../servers/command-host.ts'
 import { updateAgents } from '../servers/keep-in-step.ts'
 import { openStore } from '../servers/open-store.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 
 /** How many servers are installed and started at once. */
@@ -39,7 +39,7 @@ const isAccepted = ({ status }: Outcome) => status === 'locked' || status === 'u
 export async function run(cli: Invocation): Promise<number> {
   const [flag, other] = (['check', 'update', 'remove'] as const).filter((name) => cli.flag(name))
   if (other) throw usage(`--${flag} and --${other} cannot be used together`)
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const named: PlannedServer[] = []
   for (const name of new Set(cli.args)) named.push(await configured(cli, plan, name))
   if (flag === 'remove') return unlock(cli, plan, named)
@@ -58,14 +58,11 @@ export async function run(cli: Invocation): Promise<number> {
   const agents = await updateAgents(cli, names)
   const differs = outcomes.some(({ status }) => status === 'differs' || status === 'not-locked')
   const ok = outcomes.every(({ status }) => status !== 'failed') && !differs && !(mode === 'check' && gone.length > 0)
+  const fate = mode === 'update' ? '; its lock is removed' : ', and is still in the lock'
 
   cli.out.result({ ok, servers: outcomes.map(outcomeJson), stale: gone, files: [...new Set(files)] }, [
     ...outcomes.flatMap(outcomeLines),
-    ...gone.map((name) =>
-      oneLine(
-        `"${name}" has no entry any more${mode === 'update' ? '; its lock is removed' : ', and is still in the lock'}`,
-      ),
-    ),
+    ...gone.map((name) => oneLine(`"${name}" has no entry any more${fate}`)),
     ...[...new Set(files)].map((file) => `File changed: ${file}`),
     ...agents,
   ])
@@ -88,7 +85,7 @@ async function save(cli: Invocation, plan: Plan, outcomes: Outcome[]): Promise<s
   if (!outcomes.some(isAccepted)) return []
   const { stores } = (await openStore(cli)) ?? {}
   return whileSavingEntries(plan.folders.state, async () => {
-    const { servers } = await loadPlan(planOptions(cli))
+    const { servers } = await commandPlan(cli)
     const defined = servers.flatMap((server) => [server, ...server.shadows])
     for (const [index, outcome] of outcomes.entries()) {
       const { server } = outcome
@@ -140,11 +137,8 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, mode:
     const onEvent = (event: HostEvent) => event.type !== 'warning' && tell(cli, event)
     const draft = await draftLock(plan, server, { signal: cli.signal, keepPackage: mode !== 'update', onEvent })
     if (!server.lock) return { server, draft, status: 'locked' }
-    return {
-      server,
-      draft,
-      status: draft.changes.length === 0 ? 'unchanged' : mode === 'update' ? 'updated' : 'differs',
-    }
+    if (draft.changes.length === 0) return { server, draft, status: 'unchanged' }
+    return { server, draft, status: mode === 'update' ? 'updated' : 'differs' }
   } catch (error) {
     if (!(error instanceof McpmoorError) || cli.signal.aborted) throw error
     return { server, status: 'failed', error }
@@ -170,12 +164,9 @@ async function examineAll(cli: Invocation, plan: Plan, servers: PlannedServer[],
 
 function outcomeJson(outcome: Outcome) {
   const { server, status, draft } = outcome
-  const error = 'error' in outcome && {
-    code: outcome.error.code,
-    message: outcome.error.message,
-    hint: hintOf(outcome.error),
-  }
-  return { name: server.name, status, ...(draft && draftJson(server.name, draft)), ...(error && { error }) }
+  const failure = outcome.status === 'failed' ? outcome.error : undefined
+  const error = failure && { code: failure.code, message: failure.message, hint: hintOf(failure) }
+  return { name: server.name, status, ...(draft && draftJson(server.name, draft)), error }
 }
 
 function outcomeLines({ server: { name }, status, draft }: Outcome): Text[] {

@@ -30,12 +30,8 @@ export async function run(cli: Invocation): Promise<void> {
 
   if (target === undefined) watchAll(plan)
   // A log outlives its server's entry.
-  else
-    watch(
-      logFiles(plan, target).some((file) => existsSync(file))
-        ? target
-        : (await findServer(cli, target, plan)).server.name,
-    )
+  else if (logFiles(plan, target).some((file) => existsSync(file))) watch(target)
+  else watch((await findServer(cli, target, plan)).server.name)
 
   function latest(limit: number): Entry[] {
     const last = <T>(items: T[]) => items.slice(Math.max(0, items.length - limit))

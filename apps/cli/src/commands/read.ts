@@ -1,46 +1,40 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Host, parseMention } from '@mcpmoor/host'
-import { loadPlan } from '@mcpmoor/loader'
 import { readMedia } from '@mcpmoor/output-limits/media'
 import { isObject } from '@mcpmoor/raw-json'
 import { mediaSaverFor, printResult } from '../display/print-result.ts'
 import { hintOf } from '../display/remedy.ts'
 import { warnOfFaults } from '../display/result-faults.ts'
-import { contentsText, joinParts } from '../display/result-text.ts'
+import { resourceText } from '../display/result-text.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { requestOptions } from '../servers/command-host.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { useServer } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const [first = '', second] = cli.args
-  const plan = await loadPlan(planOptions(cli))
-  const wanted =
-    second === undefined
-      ? parseMention(
-          first,
-          plan.servers.map(({ name }) => name),
-        )
-      : { server: first, uri: second }
+  const plan = await commandPlan(cli)
+  const names = plan.servers.map(({ name }) => name)
+  const wanted = second === undefined ? parseMention(first, names) : { server: first, uri: second }
   if (!wanted) throw usage('URI is missing', 'give SERVER URI, or @server:uri')
 
   const { uri } = wanted
   const label = `Reading ${uri}`
-  const { host, server, plan: used } = await useServer(cli, wanted.server, plan)
-  const options = requestOptions(cli, label, used, server)
+  const { host, server } = await useServer(cli, wanted.server, plan)
+  const options = requestOptions(cli, label, host, server)
   const save = mediaSaverFor(cli, /[^/]*$/.exec(uri)?.[0].replace(/\.\w+$/, '') || 'resource')
   const reading = host
     .readResource(server, uri, options)
     .catch((error: unknown) => explain(error, host, server, uri, cli.signal))
   const result = await cli.out.progress.during(label, reading)
-  await warnOfFaults(cli, result, 'resource', used, server)
+  await warnOfFaults(cli, result, 'resource', host, server)
 
   const contents = result.get('contents')?.items() ?? []
   const only = contents.length === 1 ? contents[0]?.value : undefined
   const wantsBytes = !cli.stdout.isTTY && !cli.flag('json') && !cli.flag('save-images')
   if (!wantsBytes || !isObject(only) || typeof only.blob !== 'string') {
-    return printResult(cli, result, save, (save) => joinParts(contents.map((part) => contentsText(part, save))))
+    return printResult(cli, result, save, (save) => resourceText(result, save))
   }
   const media = readMedia(only.blob, only.mimeType)
   if (!media) {

@@ -1,14 +1,13 @@
-import { loadPlan, type PlannedServer } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/internal'
+import type { PlannedServer } from '@mcpmoor/loader'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { findDaemon, notUp, printChanges } from '../servers/daemon.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan, planOptions } from '../servers/plan-options.ts'
 import { startable } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number> {
-  const plan = await loadPlan(planOptions(cli))
-  const daemon = await findDaemon(cli, recordPath(plan))
+  const plan = await commandPlan(cli)
+  const daemon = await findDaemon(cli, plan)
   if (!daemon) throw usage('no server is up in this project', 'run: mcpmoor up')
   const kept = daemon.greeting.servers
   const names = cli.args.length > 0 ? [...new Set(cli.args)] : kept

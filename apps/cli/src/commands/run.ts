@@ -1,4 +1,3 @@
-import { loadPlan } from '@mcpmoor/loader'
 import { createSandbox, failureReport } from '@mcpmoor/script'
 import { durationOf } from '../arguments/duration.ts'
 import { describeRemedy } from '../display/remedy.ts'
@@ -6,14 +5,14 @@ import type { Invocation } from '../framework/context.ts'
 import { EXIT, EXIT_CODES } from '../framework/failure.ts'
 import { readText } from '../framework/read-input.ts'
 import { labelled } from '../framework/text.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { scriptTools } from '../servers/script-tools.ts'
 
 export async function run(cli: Invocation): Promise<number> {
   const { out, signal } = cli
   const timeoutMs = durationOf(cli, 'timeout')
   const code = await readText(cli, cli.args[0] ?? '')
-  const tools = scriptTools(cli, await loadPlan(planOptions(cli)), timeoutMs)
+  const tools = scriptTools(cli, await commandPlan(cli), timeoutMs)
   const sandbox = createSandbox()
   cli.onExit(() => sandbox.close())
 

@@ -1,5 +1,4 @@
 import { createModelView } from '@mcpmoor/host/model'
-import { loadPlan } from '@mcpmoor/loader'
 import { withoutGateways } from '@mcpmoor/serve'
 import { summaryLines } from '../display/by-server.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
@@ -8,14 +7,14 @@ import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { commandHost } from '../servers/command-host.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 
 const DEFAULT_LIMIT = 5
 
 export async function run(cli: Invocation): Promise<void> {
   const limit = Number(cli.value('limit') ?? DEFAULT_LIMIT)
   if (!Number.isInteger(limit) || limit < 1) throw usage('--limit must be a whole number from 1')
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   reportDiagnostics(cli, plan.diagnostics)
   const host = commandHost(cli, withoutGateways(plan), { cache: true })
   const view = createModelView(host)

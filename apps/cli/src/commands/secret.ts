@@ -1,10 +1,9 @@
-import { loadPlan } from '@mcpmoor/loader'
 import { checkSecretName, listSecrets, removeSecret, type SecretUse, setSecret } from '@mcpmoor/credentials'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { readText } from '../framework/read-input.ts'
 import { openStore } from '../servers/open-store.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { findServer } from '../servers/use-server.ts'
 
 function remark({ name, use }: SecretUse): string | undefined {
@@ -24,7 +23,7 @@ async function readValue(cli: Invocation, variable: string): Promise<string> {
 export async function run(cli: Invocation): Promise<void> {
   const [action, target = '', variable] = cli.args
   if (variable !== undefined) checkSecretName(variable)
-  const loaded = await loadPlan(planOptions(cli))
+  const loaded = await commandPlan(cli)
   // That the variable is missing is why this command is run.
   loaded.diagnostics = loaded.diagnostics.filter(({ code }) => code !== 'missing-variable')
   const { plan, server } = await findServer(cli, target, loaded)

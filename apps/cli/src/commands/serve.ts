@@ -11,9 +11,11 @@ import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
-import { optimizeEarly } from '../servers/optimize-early.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { upServers } from '../servers/up-servers.ts'
+
+/** Optimize about six times sooner, and inline less, so that the compiler's own work does not hold up a burst. */
+const EARLY_FLAGS = '--interrupt-budget=10000 --max-inlined-bytecode-size-cumulative=200'
 
 const HTTP_ONLY = [
   'allow-host',
@@ -132,4 +134,12 @@ export async function run(cli: Invocation): Promise<void> {
   cli.signal.throwIfAborted()
   const interrupted = new Promise((resolve) => cli.signal.addEventListener('abort', resolve))
   await ('closed' in gateway ? Promise.race([gateway.closed, interrupted]) : interrupted)
+}
+
+/**
+ * Node 20 has no middle tier in its compiler, so a call's path runs at half speed for its first 2,000 calls. Later
+ * versions have that tier, and other flags.
+ */
+function optimizeEarly(): void {
+  if (process.versions.v8.startsWith('11.')) process.getBuiltinModule('node:v8').setFlagsFromString(EARLY_FLAGS)
 }

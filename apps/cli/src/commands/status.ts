@@ -1,14 +1,12 @@
-import { loadPlan } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/internal'
 import type { Invocation } from '../framework/context.ts'
 import { EXIT } from '../framework/failure.ts'
 import { findDaemon, reportJson, reportLine } from '../servers/daemon.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<number> {
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const project = plan.folders.top
-  const daemon = await findDaemon(cli, recordPath(plan))
+  const daemon = await findDaemon(cli, plan)
   const reports = (await daemon?.status()) ?? []
   if (daemon) {
     const { pid, address: socket } = daemon.record

@@ -19,11 +19,8 @@ export async function run(cli: Invocation): Promise<void> {
   const isJoined = plan?.servers.every(({ name }) => name !== target)
   if (naming.length > 1 || isJoined) return describeTool(cli, await findTool(cli, naming, plan))
   const { items, unavailable } = await gather(cli, target, (host, server) => host.tools(server, { signal: cli.signal }))
-  const json = { tools: items.map(withServer), unavailable }
-  cli.out.result(
-    json,
-    byServer(items, 'tool', (tool) => [signature(tool), ...summaryLines(tool.description)]),
-  )
+  const lines = byServer(items, 'tool', (tool) => [signature(tool), ...summaryLines(tool.description)])
+  cli.out.result({ tools: items.map(withServer), unavailable }, lines)
   if (cli.flag('json')) return
   const sample = items.find(({ definition }) => definition.value.annotations?.readOnlyHint === true) ?? items[0]
   if (!sample) return cli.out.note('No tools.')
@@ -37,8 +34,7 @@ export async function run(cli: Invocation): Promise<void> {
 
 /** Prints one tool in full. */
 export function describeTool(cli: Invocation, { server, target, name, tools }: FoundTool): void {
-  const listed = tools.map((definition) => ({ server, definition }))
-  const tool = named('tool', listed, server, name, targetWords(cli, target))
+  const tool = named('tool', tools, server, name, targetWords(cli, target))
   cli.out.result({ tools: [withServer(tool)], unavailable: [] }, description(tool, targetWords(cli, target)))
 }
 

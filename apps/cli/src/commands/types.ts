@@ -25,14 +25,9 @@ export async function run(cli: Invocation): Promise<void> {
     // A server without types takes any arguments, so leaving one out would switch its checks off unseen.
     const [first] = unavailable.filter(({ code }) => code !== 'needs-approval' && code !== 'blocked')
     if (first) {
-      throw new McpmoorError(
-        first.code as McpmoorError['code'],
-        `no types were written: "${first.server}" gave no tools`,
-        {
-          hint: 'mend it, or name the servers that you want',
-          server: first.server,
-        },
-      )
+      const hint = 'mend it, or name the servers that you want'
+      const { code, server } = first
+      throw new McpmoorError(code, `no types were written: "${server}" gave no tools`, { hint, server })
     }
   }
   if (servers.length === 0)

@@ -1,8 +1,7 @@
 import { type ClientName, CLIENT_TITLES, uninstall } from '@mcpmoor/clients'
-import { loadPlan } from '@mcpmoor/loader'
 import { diagnosticLine } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan, planOptions } from '../servers/plan-options.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const [client, dryRun] = [cli.args[0] as ClientName, cli.flag('dry-run')]
@@ -15,6 +14,6 @@ export async function run(cli: Invocation): Promise<void> {
     ...files.map((file) => `File ${dryRun ? 'to change' : 'changed'}: ${file}`),
   ])
   if (client !== 'claude-code' || !changed) return
-  const { diagnostics } = await loadPlan(planOptions(cli))
+  const { diagnostics } = await commandPlan(cli)
   for (const note of diagnostics) if (note.code === 'claude-code-direct') cli.out.warn(diagnosticLine(note))
 }

@@ -1,11 +1,10 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
-import { recordPath } from '@mcpmoor/daemon/internal'
+import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { printChanges, startDaemon } from '../servers/daemon.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan, planOptions } from '../servers/plan-options.ts'
 import { startable } from '../servers/use-server.ts'
 
 export async function run(cli: Invocation): Promise<number | void> {
@@ -21,10 +20,10 @@ export async function run(cli: Invocation): Promise<number | void> {
     })
   }
 
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const servers = cli.args.length === 0 ? allThatMayStart(cli, plan) : []
   for (const name of new Set(cli.args)) servers.push(await startable(cli, plan, name))
-  const daemon = await startDaemon(cli, recordPath(plan))
+  const daemon = await startDaemon(cli, plan)
   const reports = await cli.out.progress.during(
     'Starting',
     daemon.up(planOptions(cli), plan, servers, { handOver: cli.flag('share') }),

@@ -61,18 +61,13 @@ async function valuesOf(
   const known = await knownNames(cli, typed.values)
   const takes = (kind: string) => specs.some(({ complete }) => complete === kind)
   if (complete === 'server') return takes('tool') && isJoinedName(word) ? known.joinedTools(word) : known.servers()
-  const words = typed.args.slice(
-    Math.max(
-      0,
-      specs.findIndex(({ complete }) => complete === 'server'),
-    ),
-  )
+  const serverAt = specs.findIndex(({ complete }) => complete === 'server')
+  const words = typed.args.slice(Math.max(0, serverAt))
   const [first = ''] = words
   const isJoined = isJoinedName(first) && !known.servers().some(({ word }) => word === first)
   if (complete === 'tool' && !isJoined) return known.tools(first)
-  return takes('argument')
-    ? known.toolArguments(words.slice(0, isJoined ? 1 : 2), words.slice(isJoined ? 1 : 2), word)
-    : []
+  const naming = isJoined ? 1 : 2
+  return takes('argument') ? known.toolArguments(words.slice(0, naming), words.slice(naming), word) : []
 }
 
 /** What may stand in place of `word`, and whether the shell is to offer paths too. */

@@ -1,12 +1,11 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { cachedTools } from '@mcpmoor/host'
-import { loadPlan } from '@mcpmoor/loader'
 import { nameTools } from '@mcpmoor/tool-schema'
 import { annotation, choicesOf, itemsOf, parametersOf, typesOf } from '@mcpmoor/tool-schema/arguments'
-import type { Input, Invocation } from '../framework/context.ts'
+import { inputOf, type Invocation, withOwn } from '../framework/context.ts'
 import { clipped } from '../framework/text.ts'
 import { serversFor, toolNamed } from '../servers/gateway-names.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 
 const MAX_SUMMARY_LENGTH = 70
 
@@ -21,10 +20,9 @@ const plain = (words: string[]) => words.map((word) => ({ word })).filter(isPlai
 
 /** What is known under the options of the line that is being typed. Nothing is started. */
 export async function knownNames(cli: Invocation, given: Map<string, string[]>) {
-  const values = (name: string) =>
-    (given.get(name) ?? []).map((value) => value.replace(/^~(?=\/|$)/, () => cli.env.HOME ?? '~'))
-  const input: Input = { args: [], values, value: (name) => values(name)[0], flag: (name) => given.has(name) }
-  const plan = await loadPlan(planOptions(Object.assign(Object.create(cli) as Invocation, input)))
+  const expanded = (value: string) => value.replace(/^~(?=\/|$)/, () => cli.env.HOME ?? '~')
+  const input = inputOf([], new Map([...given].map(([name, values]) => [name, values.map(expanded)])))
+  const plan = await commandPlan(withOwn(cli, input))
   const servers = plan.servers.map(({ name }) => name)
 
   async function toolsOf(server: string) {
@@ -35,14 +33,7 @@ export async function knownNames(cli: Invocation, given: Map<string, string[]>) 
   async function toolOf([first = '', second]: string[]) {
     const server = second === undefined ? (serversFor(plan, first)[0]?.server ?? '') : first
     const tools = await toolsOf(server)
-    const name =
-      second ??
-      toolNamed(
-        plan,
-        server,
-        tools.map((value) => ({ value })),
-        first,
-      )
+    const name = second ?? toolNamed(plan, server, tools, first)
     return tools.find((tool) => tool.name === name)
   }
 

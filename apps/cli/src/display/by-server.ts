@@ -6,13 +6,13 @@ import { clipped, counted, styled, type Text } from '../framework/text.ts'
 const MAX_SUMMARY_LENGTH = 110
 
 /** A heading for each server, with the lines of its items under it. */
-export function byServer<T>(items: Listed<T>[], noun: string, linesOf: (item: T, server: string) => Text[]): Text[] {
+export function byServer<T>(items: Listed<T>[], noun: string, linesOf: (item: T) => Text[]): Text[] {
   return [...new Set(items.map(({ server }) => server))].flatMap((server, index) => {
     const own = items.filter((item) => item.server === server)
     return [
       ...(index > 0 ? [''] : []),
       [styled('cyan', oneLine(server)), ` (${counted(own.length, noun)})`],
-      ...own.flatMap(({ definition }) => linesOf(definition.value, server).map((line) => ['  ', line])),
+      ...own.flatMap(({ definition }) => linesOf(definition.value).map((line) => ['  ', line])),
     ]
   })
 }

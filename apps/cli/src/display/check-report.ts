@@ -1,15 +1,14 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import type { Finding, ServerCheck } from '@mcpmoor/host/doctor'
 import { amount, clipped, counted, labelled, styled, type Text } from '../framework/text.ts'
-import { field } from './entry.ts'
+import { countOf } from './diagnostics.ts'
+import { field, serverField } from './entry.ts'
 
 const MAX_PLACES = { error: 20, warning: 3 }
 const MAX_MESSAGE_LENGTH = 400
 
-const count = (findings: Finding[], kind: string) => findings.filter(({ severity }) => severity === kind).length
-
 export function checkJson(server: string, { details, startMs, counts, costs, findings }: ServerCheck) {
-  const [errors, warnings] = [count(findings, 'error'), count(findings, 'warning')]
+  const [errors, warnings] = [countOf(findings, 'error'), countOf(findings, 'warning')]
   const { tokens, largest } = costs
   const facts = { serverInfo: details?.info, protocolVersion: details?.revision, startMs, counts, tokens, largest }
   return { ok: errors === 0, server, ...facts, errors, warnings, findings }
@@ -51,12 +50,9 @@ export function checkLines(server: string, { details, startMs, counts, costs, fi
   const { tools, prompts, resources, resourceTemplates } = counts
   const lists = Object.entries({ tool: tools, prompt: prompts, resource: resources, template: resourceTemplates })
   const largest = costs.largest.map(({ tool, tokens }) => `${oneLine(tool)} ${amount(tokens)}`).join(', ')
-  const [errors, warnings] = [count(findings, 'error'), count(findings, 'warning')]
+  const [errors, warnings] = [countOf(findings, 'error'), countOf(findings, 'warning')]
   const facts = details && [
-    field(
-      'Server',
-      oneLine(`${details.info?.name ?? ''} ${details.info?.version ?? ''} (protocol ${details.revision})`),
-    ),
+    serverField(details),
     field('Lists', lists.map(([noun, number]) => counted(number, noun)).join(', ')),
     field('Start', `${amount(startMs)} ms`),
     ...(largest ? [field('Cost', `about ${amount(costs.tokens)} tokens (largest: ${largest})`)] : []),

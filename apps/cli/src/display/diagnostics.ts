@@ -15,3 +15,6 @@ export function reportDiagnostics({ out }: Invocation, diagnostics: Diagnostic[]
 /** A fault of a server: its place, what is wrong, and the fix. */
 export const faultLine = (fault: Diagnostic): string =>
   withHint(fault.field ? `${fault.field}: ${fault.message}` : fault.message, fault)
+
+export const countOf = (notes: Diagnostic[], kind: Diagnostic['severity']): number =>
+  notes.filter(({ severity }) => severity === kind).length

@@ -1,6 +1,14 @@
 import { oneLine, spelledOut } from '@mcpmoor/diagnostics'
+import type { ServerDetails } from '@mcpmoor/protocol'
 import { isObject } from '@mcpmoor/raw-json'
-import { type Definition, isForeign, namedVariables, type Scope, shownServer } from '@mcpmoor/scopes'
+import {
+  type Definition,
+  isForeign,
+  namedVariables,
+  type PlannedServer,
+  type Scope,
+  shownServer,
+} from '@mcpmoor/scopes'
 import { styled, type Text } from '../framework/text.ts'
 
 const SCOPES: Record<Scope, string> = {
@@ -28,6 +36,13 @@ export const field = (label: string, value: Text): Text => ['  ', styled('dim', 
 
 export const placeOf = ({ file, line }: Definition): string =>
   [file, line].filter((part) => part !== undefined).join(':')
+
+/** What a server that answered calls itself. */
+export const serverField = ({ info, revision }: ServerDetails): Text =>
+  field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))
+
+export const shadowLines = ({ shadows }: PlannedServer): Text[] =>
+  shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`)))
 
 /** Where a server is defined, and every field of its entry: references as written, literal secrets masked. */
 export function entryLines(definition: Definition): Text[] {

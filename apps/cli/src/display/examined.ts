@@ -4,6 +4,7 @@ import { shownServer } from '@mcpmoor/loader'
 import type { Definition } from '@mcpmoor/scopes'
 import { amount, counted, labelled, styled, type Text } from '../framework/text.ts'
 import { type Health, healthJson } from '../servers/health.ts'
+import { countOf } from './diagnostics.ts'
 import { definitionJson, field, placeOf } from './entry.ts'
 import { diagnosticJson, diagnosticLine, withHint } from './remedy.ts'
 import { issueOf, isUnhealthy, statusText } from './status.ts'
@@ -85,21 +86,17 @@ function serverLines(examined: Examined): Text[] {
 
 /** Each server, then the files, then the totals. */
 export function reportLines(examined: Examined[], general: Diagnostic[], tokens: number): Text[] {
-  const count = (notes: Diagnostic[], kind: string) => notes.filter(({ severity }) => severity === kind).length
-  const errors = examined.filter(isFaulty).length + count(general, 'error')
+  const errors = examined.filter(isFaulty).length + countOf(general, 'error')
   const warnings = examined.reduce(
-    (sum, { findings, costs }) => sum + count(findings, 'warning') + (costs?.leftOut.length ?? 0),
-    count(general, 'warning'),
+    (sum, { findings, costs }) => sum + countOf(findings, 'warning') + (costs?.leftOut.length ?? 0),
+    countOf(general, 'warning'),
   )
+  const cost = `Listing every tool costs a model about ${amount(tokens)} tokens. With search on, it gets only those it looks up.`
   return [
     ...examined.flatMap(serverLines),
     ...(general.length > 0 ? [...general.map(findingLine), ''] : []),
     `${counted(examined.length, 'server')}, ${counted(errors, 'error')}, ${counted(warnings, 'warning')}`,
-    ...(tokens > 0
-      ? [
-          `Listing every tool costs a model about ${amount(tokens)} tokens. With search on, it gets only those it looks up.`,
-        ]
-      : []),
+    ...(tokens > 0 ? [cost] : []),
     ...(examined.length + general.length === 0 ? ['Add one with "mcpmoor add" or "mcpmoor import".'] : []),
   ]
 }

@@ -1,6 +1,6 @@
-import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import { type Media, readMedia } from '@mcpmoor/output-limits/media'
-import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -39,18 +39,13 @@ export function mediaSaver(stem: string, folder?: string, warn?: (message: strin
 
 /** Gives false when the name is taken. A write that fails leaves no part of the file. */
 function writeNew(file: string, bytes: Buffer): boolean {
-  let descriptor: number | undefined
   try {
-    descriptor = openSync(file, 'wx')
-    try {
-      writeFileSync(descriptor, bytes)
-    } finally {
-      closeSync(descriptor)
-    }
+    writeFileSync(file, bytes, { flag: 'wx' })
     return true
   } catch (error) {
-    if (systemCode(error) === 'EEXIST') return false
-    if (descriptor !== undefined) rmSync(file, { force: true })
+    const { code, syscall } = error as NodeJS.ErrnoException
+    if (code === 'EEXIST') return false
+    if (syscall !== 'open') rmSync(file, { force: true })
     throw error
   }
 }

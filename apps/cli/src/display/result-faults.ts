@@ -1,6 +1,5 @@
 import { type Diagnostic, oneLine } from '@mcpmoor/diagnostics'
-import type { ServerStatus } from '@mcpmoor/host'
-import type { Plan } from '@mcpmoor/loader'
+import type { Host, ServerStatus } from '@mcpmoor/host'
 import { resultFaults } from '@mcpmoor/output-limits/faults'
 import type { CallToolResult, Tool } from '@mcpmoor/protocol'
 import { fault, MODERN_REVISION } from '@mcpmoor/protocol/internal'
@@ -8,7 +7,7 @@ import { isObject, isTrue, type RawJson } from '@mcpmoor/raw-json'
 import { checkOutput } from '@mcpmoor/tool-schema/arguments'
 import type { Invocation } from '../framework/context.ts'
 import { labelled, type Text } from '../framework/text.ts'
-import { serverWords } from '../servers/server-words.ts'
+import { serverMask } from '../servers/server-words.ts'
 import { faultLine } from './diagnostics.ts'
 
 const MAX_FAULTS_SHOWN = 10
@@ -36,20 +35,18 @@ export async function warnOfFaults(
   cli: Invocation,
   result: RawJson,
   kind: 'resource' | 'prompt',
-  plan: Plan,
+  host: Host,
   server: string,
 ) {
   const warnings = (await resultFaults(result, kind)).map((fault): Diagnostic => ({ ...fault, severity: 'warning' }))
-  cli.out.note(...faultLines(warnings, plan, server))
+  cli.out.note(...faultLines(warnings, host, server))
 }
 
-export function faultLines(faults: Diagnostic[], plan: Plan, server: string): Text[] {
+export function faultLines(faults: Diagnostic[], host: Host, server: string): Text[] {
   const errorsFirst = faults.toSorted((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error'))
   return errorsFirst.slice(0, MAX_FAULTS_SHOWN).map((fault) => {
     const broken = fault.code === 'output-schema' ? 'its outputSchema' : 'the protocol'
-    return labelled(
-      fault.severity,
-      `the result breaks ${broken}: ${oneLine(serverWords(plan, server, faultLine(fault)))}`,
-    )
+    const words = oneLine(serverMask(host, server)(faultLine(fault)))
+    return labelled(fault.severity, `the result breaks ${broken}: ${words}`)
   })
 }

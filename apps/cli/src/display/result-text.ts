@@ -58,8 +58,12 @@ export function blockText(block: RawJson, save: SaveMedia): string {
   return contentsText((type === 'resource' && block.get('resource')) || block, save)
 }
 
+/** All the contents that reading a resource gave. */
+export const resourceText = (result: RawJson, save: SaveMedia): string =>
+  joinParts((result.get('contents')?.items() ?? []).map((part) => contentsText(part, save)))
+
 /** The body of a resource, or the path of the file that holds a binary one. */
-export function contentsText(contents: RawJson, save: SaveMedia): string {
+function contentsText(contents: RawJson, save: SaveMedia): string {
   const { uri, text, blob, mimeType } = isObject(contents.value) ? contents.value : {}
   if (uri !== undefined && typeof text === 'string' && (text || !blob)) return text
   return `${(typeof blob === 'string' && save(blob, mimeType)) || pretty(contents.text)}\n`

@@ -18,16 +18,14 @@ const WORDS: Record<ServerState['status'], [Style, string]> = {
 }
 
 /** A server's status in a few words, such as `✔ Connected · 5 tools`. */
-export function statusText({ state, toolCount }: ServerStatus, now = Date.now()): Text {
+export function statusText({ state, toolCount }: ServerStatus): Text {
   const [style, words] = WORDS[state.status]
   const tools = toolCount === undefined ? '' : ` · ${counted(toolCount, 'tool')}`
   if (state.status === 'cached')
-    return [styled(style, `${words} ${age(now - state.since)} ago`), ` · connects on first use${tools}`]
+    return [styled(style, `${words} ${age(Date.now() - state.since)} ago`), ` · connects on first use${tools}`]
   if (state.status === 'connected') return [styled(style, words), state.details.capabilities.tools ? tools : '']
-  return styled(
-    style,
-    state.status === 'failed' && state.error.code === 'connection-lost' ? '✘ Connection error' : words,
-  )
+  if (state.status === 'failed' && state.error.code === 'connection-lost') return styled(style, '✘ Connection error')
+  return styled(style, words)
 }
 
 /** Why a server is not connected, and what would change that. */

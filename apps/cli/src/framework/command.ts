@@ -28,7 +28,7 @@ export interface OptionSpec {
   further?: RegExp
   choices?: string[]
   /** For a word that is no choice, the choice to suggest. */
-  meanings?: Record<string, string>
+  meanings?: Map<string, string>
   complete?: Completion
   /** Accepted, but left out of help. */
   hidden?: boolean

@@ -25,12 +25,21 @@ export interface Input {
   values(name: string): string[]
 }
 
+export function inputOf(args: string[], given: Map<string, string[]>): Input {
+  const values = (name: string) => given.get(name) ?? []
+  return { args, flag: (name) => given.has(name), value: (name) => values(name)[0], values }
+}
+
 /** One run of a command. */
 export interface Invocation extends Context, Input {
   readonly out: Output
   /** Registers work that is awaited before the process ends, however the command does. The latest runs first. */
   onExit(cleanUp: () => unknown): void
 }
+
+/** `base` with members of its own. A spread would read every getter, and so open `stdin`. */
+export const withOwn = <Base extends Context, Own>(base: Base, own: Own): Base & Own =>
+  Object.assign(Object.create(base) as Base, own)
 
 /** Whether there is a person to answer a question. */
 export const canAsk = ({ stdin, stderr }: Context): boolean => stderr.isTTY === true && stdin.isTTY === true

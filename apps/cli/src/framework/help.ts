@@ -1,4 +1,4 @@
-import type { Command, CommandGroup, OptionSpec } from './command.ts'
+import type { ArgumentSpec, Command, CommandGroup, OptionSpec } from './command.ts'
 import { styled, type Text } from './text.ts'
 
 const WIDTH = 100
@@ -22,16 +22,7 @@ export function overview(groups: CommandGroup[], globals: OptionSpec[], columns 
   return [
     ...wrap('Configure MCP servers once, then use them from a shell, from code, or from any agent.', columns),
     ...section('Usage', ['mcpmoor COMMAND [options]']),
-    ...groups.flatMap(({ title, commands }) =>
-      section(
-        title,
-        table(
-          commands.map(({ name, summary }) => [name, summary]),
-          columns,
-          indent,
-        ),
-      ),
-    ),
+    ...groups.flatMap(({ title, commands }) => section(title, table(commands, columns, indent))),
     ...section('Options for every command', optionRows(globals, columns)),
     ...section('Examples', FIRST_STEPS),
     '',
@@ -45,39 +36,29 @@ export function commandHelp(command: Command, globals: OptionSpec[], columns = W
     ...wrap(`${summary}.`, columns),
     ...section('Usage', [usageLine(command)]),
     ...details.flatMap((paragraph) => ['', ...wrap(paragraph, columns)]),
-    ...section(
-      'Arguments',
-      table(
-        args.map((spec) => [spec.name, described(spec)]),
-        columns,
-      ),
-    ),
+    ...section('Arguments', table(args, columns)),
     ...section('Options', optionRows(options, columns)),
     ...section('Options for every command', wrap(globals.map(({ name }) => `--${name}`).join(', '), columns - 2)),
     ...section('Examples', examples),
   ]
 }
 
-const described = ({ summary, choices }: { summary: string; choices?: string[] }) =>
-  choices ? `${summary} [${choices.join('|')}]` : summary
-
 function optionRows(options: OptionSpec[], columns: number): string[] {
   const label = ({ name, short, value }: OptionSpec) =>
     `${short ? `-${short},` : '   '} --${name}${value ? ` ${value}` : ''}`
-  return table(
-    options.filter(({ hidden }) => !hidden).map((option) => [label(option), described(option)]),
-    columns,
-  )
+  const rows = options.filter(({ hidden }) => !hidden).map((option) => ({ ...option, name: label(option) }))
+  return table(rows, columns)
 }
 
 function section(title: string, lines: string[]): Text[] {
   return lines.length === 0 ? [] : ['', styled('bold', `${title}:`), ...lines.map((line) => `  ${line}`)]
 }
 
-function table(rows: [string, string][], columns: number, indent = Math.max(...rows.map(([left]) => left.length))) {
-  return rows.flatMap(([left, right]) =>
-    wrap(right, Math.min(columns, WIDTH) - indent - 4).map(
-      (line, index) => `${(index === 0 ? left : '').padEnd(indent)}  ${line}`,
+/** Each name, with its summary and choices beside it. */
+function table(rows: ArgumentSpec[], columns: number, indent = Math.max(...rows.map(({ name }) => name.length))) {
+  return rows.flatMap(({ name, summary, choices }) =>
+    wrap(choices ? `${summary} [${choices.join('|')}]` : summary, Math.min(columns, WIDTH) - indent - 4).map(
+      (line, index) => `${(index === 0 ? name : '').padEnd(indent)}  ${line}`,
     ),
   )
 }

@@ -2,7 +2,7 @@ import { didYouMean, nearest } from '@mcpmoor/diagnostics'
 import { parseArgs } from 'node:util'
 import { STDIO_TARGET } from '../specs/words.ts'
 import type { Command, OptionSpec } from './command.ts'
-import type { Input } from './context.ts'
+import { type Input, inputOf } from './context.ts'
 import { usage } from './failure.ts'
 import { usageLine } from './help.ts'
 
@@ -56,13 +56,10 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
     }
     const spec = specs.find(({ name }) => name === token.name)
     if (!spec) {
-      const near =
-        token.rawName.startsWith('--') &&
-        nearest(
-          token.name,
-          specs.map(({ name }) => name),
-        )
-      const assigns = token.rawName.startsWith('--') && command?.arguments?.at(-1)?.name.includes('=')
+      if (!token.rawName.startsWith('--')) throw usage(`unknown option ${token.rawName}`, help)
+      const names = specs.map(({ name }) => name)
+      const near = nearest(token.name, names)
+      const assigns = command?.arguments?.at(-1)?.name.includes('=')
       const otherwise = assigns ? `write an argument as ${token.name}=VALUE` : help
       throw usage(`unknown option ${token.rawName}`, near ? `did you mean --${near}?` : otherwise)
     }
@@ -78,12 +75,7 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
   if (given.has('header') && args.length === 0 && specs.some(({ name }) => name === 'stdio'))
     throw usage('-H goes with a URL', help)
   if (command && !given.has('help') && !given.has('version')) checkArguments(command, args)
-  return {
-    args,
-    flag: (name) => given.has(name),
-    value: (name) => given.get(name)?.[0],
-    values: (name) => given.get(name) ?? [],
-  }
+  return inputOf(args, given)
 }
 
 function optionValue(
@@ -116,14 +108,8 @@ function checkArguments(command: Command, args: string[]) {
     throw usage(`too many arguments for "${command.name}"`, hint)
 }
 
-function checkChoice(
-  what: string,
-  value: string,
-  { choices, meanings }: Pick<OptionSpec, 'choices' | 'meanings'> = {},
-) {
+function checkChoice(what: string, value: string, { choices, meanings }: OptionSpec) {
   if (!choices || choices.includes(value)) return
-  throw usage(
-    `${what} must be one of ${choices.join(', ')}, not "${value}"`,
-    didYouMean(new Map(Object.entries(meanings ?? {})).get(value) ?? value, choices),
-  )
+  const hint = didYouMean(meanings?.get(value) ?? value, choices)
+  throw usage(`${what} must be one of ${choices.join(', ')}, not "${value}"`, hint)
 }

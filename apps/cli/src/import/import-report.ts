@@ -33,14 +33,8 @@ function itemLines(item: ImportItem, isTaken: boolean): Text[] {
     ]
   }
   if (item.action === 'refuse') {
-    return [
-      [
-        '  ',
-        styled('red', '✘'),
-        ' ',
-        oneLine(`${original}: ${[item.reason, refusalHint(item)].filter(Boolean).join('; ')}`),
-      ],
-    ]
+    const why = withHint(item.reason, { hint: refusalHint(item) })
+    return [['  ', styled('red', '✘'), ' ', oneLine(`${original}: ${why}`)]]
   }
   const { name, scope, entry, added, notes } = item
   const facts = [`${scope} scope`, entry.disabled && 'switched off', item.unapproved && 'pending approval']

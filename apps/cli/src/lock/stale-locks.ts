@@ -1,3 +1,4 @@
+import { definitionsIn } from '@mcpmoor/loader'
 import { lockPlace } from '@mcpmoor/loader/internal'
 import { parseLockFile } from '@mcpmoor/lock/file'
 import type { Plan } from '@mcpmoor/scopes'
@@ -6,7 +7,7 @@ import { readText } from '@mcpmoor/store'
 /** By the project's lock file, the servers in it whose entries are gone. */
 export function staleLocks(plan: Plan): Map<string, string[]> {
   const stale = new Map<string, string[]>()
-  const defined = [...plan.servers, ...plan.waiting].flatMap((server) => [server, ...server.shadows])
+  const defined = definitionsIn(plan)
   for (const entries of new Set(defined.flatMap(({ scope, file }) => (scope === 'project' && file) || []))) {
     // An entry that did not load is not gone.
     if (plan.diagnostics.some(({ file, severity }) => file === entries && severity === 'error')) continue

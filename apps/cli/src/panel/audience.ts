@@ -4,7 +4,7 @@ import { pretty, RawJson } from '@mcpmoor/raw-json'
 import { styled } from '../framework/text.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { form } from './form.ts'
-import { choose } from './page.ts'
+import { choose, type Paragraph } from './page.ts'
 import type { Panel } from './screen.ts'
 
 /** The person at the panel, for a host's questions. Each is a screen of its own, on top of the others. */
@@ -63,14 +63,10 @@ async function visit(
     ...(/(^|\.)xn--/.test(url.hostname) ? [styled('yellow', warning)] : []),
     ['Open this page of ', styled('bold', url.host), ' in your browser?'],
   ]
-  const answer = await choose(panel, { path: [`${server} asks`], content, yes: 'open it', no: 'decline' }, signal)
-  if (answer !== 'yes') return { action: answer ? 'decline' : 'cancel' }
-  if (await openBrowser(url, panel.cli)) return { action: 'accept' }
-  const byHand = ['No browser could be started. Open this link yourself:', '', url]
-  const second = await choose(
-    panel,
-    { path: [`${server} asks`], content: byHand, yes: 'I have', no: 'decline' },
-    signal,
-  )
-  return { action: second === 'yes' ? 'accept' : second ? 'decline' : 'cancel' }
+  const ask = (content: Paragraph[], yes: string) =>
+    choose(panel, { path: [`${server} asks`], content, yes, no: 'decline' }, signal)
+  let answer = await ask(content, 'open it')
+  if (answer === 'yes' && !(await openBrowser(url, panel.cli)))
+    answer = await ask(['No browser could be started. Open this link yourself:', '', url], 'I have')
+  return { action: answer === 'yes' ? 'accept' : answer ? 'decline' : 'cancel' }
 }

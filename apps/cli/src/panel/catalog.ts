@@ -7,7 +7,7 @@ import { innerWidth, rule } from './draw.ts'
 import { failureLine } from './failure-line.ts'
 import { excerpt, fit, spread, widthOf } from './layout.ts'
 import { picker } from './picker.ts'
-import { descriptionOf, getPrompt, readResource, runTool } from './run-item.ts'
+import { descriptionOf, getPrompt, readResource, toolForm } from './run-item.ts'
 import type { Panel, Screen } from './screen.ts'
 
 const MAX_SUMMARY_LENGTH = 2000
@@ -35,7 +35,7 @@ function listsOf(panel: Panel, server: string, signal: AbortSignal) {
     itemsOf(await host.tools(server, { signal }), (tool) => ({
       name: tool.name,
       heading: () => signature(tool),
-      open: () => runTool(panel, server, tool),
+      open: () => panel.open(toolForm(panel, server, tool)),
     }))
   const resources = async () =>
     itemsOf<Resource | ResourceTemplate>(
@@ -104,8 +104,7 @@ export function catalog(panel: Panel, server: string): Screen {
         at === index ? styled('bold', `[${title} ${items.length}] `) : styled('dim', ` ${title} ${items.length}  `),
       )
       const head = { text: spread(titles, choice.position(), width) }
-      if (state.items.length === 0)
-        return [head, ...excerpt(['', state.note], width, size.height - 1).map((text) => ({ text }))]
+      if (state.items.length === 0) return [head, ...excerpt(['', state.note], width, size.height - 1)]
       const aboutRows = size.height < 14 ? 1 : 4
       const nameWidth = Math.min(state.nameWidth, Math.floor(width * 0.6))
       const rows = choice.rows(size.height - aboutRows - 2, ({ name, summary }) => [
@@ -115,7 +114,7 @@ export function catalog(panel: Panel, server: string): Screen {
       ])
       const item = choice.selected()
       const about = excerpt(item ? [item.heading(), item.summary] : [], width, aboutRows)
-      return [head, ...rows, rule(size), ...about.map((text) => ({ text }))]
+      return [head, ...rows, rule(size), ...about]
     },
     onKey: (key) => tab().choice.onKey(key),
     bindings: () =>

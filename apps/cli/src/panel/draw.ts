@@ -15,7 +15,7 @@ export const rule = (size: Size): Row => ({ text: styled('dim', '─'.repeat(inn
 export function compose(screen: Screen, message: Text | undefined, size: Size): Row[] {
   if (size.width < SMALLEST.width || size.height < SMALLEST.height) {
     const words = `The panel needs ${SMALLEST.width}×${SMALLEST.height}. Ctrl-C quits.`
-    return excerpt([words], Math.max(1, innerWidth(size)), size.height).map((text) => ({ text }))
+    return excerpt([words], Math.max(1, innerWidth(size)), size.height)
   }
   const width = innerWidth(size)
   const title = [styled('bold', 'mcpmoor'), screen.path.map((step) => [styled('dim', ' › '), step])]

@@ -33,7 +33,7 @@ export interface FormOptions {
   isQuestion?: boolean
   submit(values: RawJson): unknown
   bindings?: Binding[]
-  onClose?(): void
+  onClose?: () => void
 }
 
 /** Whether a value has fields of its own, or is a list of such values. */
@@ -146,7 +146,7 @@ export function form(panel: Panel, options: FormOptions): Screen & { entered(): 
       })
       const focused = fields[focus]
       const help = excerpt(focused ? about(focused) : [], width, helpRows)
-      return [...[...intro, ''].map((text) => ({ text })), ...rows, rule(size), ...help.map((text) => ({ text }))]
+      return [...intro, { text: '' }, ...rows, rule(size), ...help]
     },
     onKey(key) {
       const move = key.name === 'return' && focus < fields.length && !fields[focus]?.shape ? 1 : MOVES.get(key.name)
@@ -170,7 +170,7 @@ export function form(panel: Panel, options: FormOptions): Screen & { entered(): 
       { key: 'ctrl-o', label: isCut || fields.length > 0 ? 'read all' : undefined, act: readAll },
       { key: 'escape', label: 'back', act: () => panel.close(screen) },
     ],
-    onClose: () => options.onClose?.(),
+    onClose: options.onClose,
   }
   return Object.assign(screen, { entered: () => RawJson.from(entered()) })
 }

@@ -1,6 +1,7 @@
 import { terminalSafe } from '@mcpmoor/diagnostics'
 import stringWidth from 'string-width'
 import { type Style, styled, type Text } from '../framework/text.ts'
+import type { Row } from './screen.ts'
 
 /** `Intl.Segmenter` takes time by the square of its input's length. */
 const SEGMENT_WINDOW = 256
@@ -109,9 +110,8 @@ export function wrap(text: Text, width: number, maxRows = Infinity): Text[] {
 }
 
 /** Exactly `count` rows of these paragraphs; the last ends in `…` when there was more. */
-export function excerpt(paragraphs: Text[], width: number, count: number): Text[] {
+export function excerpt(paragraphs: Text[], width: number, count: number): Row[] {
   const rows = paragraphs.flatMap((text) => wrap(text, width, count + 1))
-  return Array.from({ length: count }, (_, index) =>
-    index === count - 1 && rows.length > count ? fit([rows[index] ?? '', '…'], width) : (rows[index] ?? ''),
-  )
+  if (rows.length > count) rows[count - 1] = fit([rows[count - 1] ?? '', '…'], width)
+  return Array.from({ length: count }, (_, index) => ({ text: rows[index] ?? '' }))
 }

@@ -2,18 +2,10 @@ import { styled, type Text } from '../framework/text.ts'
 import { graphemes, widthOf } from './layout.ts'
 import type { Key } from './screen.ts'
 
-export interface LineInput {
-  readonly value: string
-  /** Returns whether the key was one for editing. */
-  onKey(key: Key): boolean
-  /** With `width`, it has the focus: the caret is drawn, and kept within that many columns. */
-  view(width?: number): Text
-}
-
 const shown = (characters: string[]) => characters.join('').replaceAll('\n', '↵').replaceAll('\t', '⇥')
 
 /** One line of text that a person edits. */
-export function lineInput(initial = ''): LineInput {
+export function lineInput(initial = '') {
   let before = [...graphemes(initial)]
   let after: string[] = []
   const toStart = () => ([before, after] = [[], [...before, ...after]])
@@ -35,12 +27,14 @@ export function lineInput(initial = ''): LineInput {
     get value() {
       return before.join('') + after.join('')
     },
-    onKey({ name, text }) {
+    /** Returns whether the key was one for editing. */
+    onKey({ name, text }: Key): boolean {
       if (text === undefined) edits[name]?.()
       else before = before.concat([...graphemes((before.pop() ?? '') + text)])
       return text !== undefined || name in edits
     },
-    view(width) {
+    /** With `width`, it has the focus: the caret is drawn, and kept within that many columns. */
+    view(width?: number): Text {
       if (width === undefined) return shown([...before, ...after])
       const visible = before.slice(-width)
       while (visible.length > 0 && widthOf(shown(visible)) > width - 3) visible.shift()

@@ -16,7 +16,7 @@ export interface PageOptions {
   bindings?(): Binding[]
   /** A key that agrees to what the page shows. It works once the end has been in view. */
   consent?: Binding
-  onClose?(): void
+  onClose?: () => void
 }
 
 function rowsOf(paragraphs: Paragraph[], size: Size): Row[] {
@@ -65,7 +65,7 @@ export function page(panel: Panel, options: PageOptions): Screen {
       { key: 'escape', label: 'back', act: () => panel.close(screen) },
       { key: 'q', act: () => panel.close(screen) },
     ],
-    onClose: () => options.onClose?.(),
+    onClose: options.onClose,
   }
   return screen
 }

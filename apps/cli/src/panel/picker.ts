@@ -10,20 +10,10 @@ export function stepFor(name: string, page: number): number | undefined {
 
 export const clamp = (value: number, most: number): number => Math.max(0, Math.min(value, most))
 
-export interface Picker<T> {
-  selected(): T | undefined
-  rows(height: number, line: (item: T) => Text): Row[]
-  /** The filter, and the place in the list. */
-  position(): Text
-  onKey(key: Key): boolean
-  /** `others`, unless a filter is being typed. */
-  bindings(others: Binding[]): Binding[]
-}
-
 const FILTER_WIDTH = 24
 
 /** A list with a selection and a filter. The selection stays with its item while the list changes around it. */
-export function picker<T>(all: () => T[], idOf: (item: T) => string, wordsOf: (item: T) => string): Picker<T> {
+export function picker<T>(all: () => T[], idOf: (item: T) => string, wordsOf: (item: T) => string) {
   let filter = lineInput()
   let typing = false
   let id: string | undefined
@@ -46,8 +36,8 @@ export function picker<T>(all: () => T[], idOf: (item: T) => string, wordsOf: (i
   }
 
   return {
-    selected: () => items()[index],
-    rows(height, line) {
+    selected: (): T | undefined => items()[index],
+    rows(height: number, line: (item: T) => Text): Row[] {
       const found = items()
       page = Math.max(1, height)
       top = clamp(Math.max(Math.min(top, index), index - page + 1), found.length - page)
@@ -57,12 +47,13 @@ export function picker<T>(all: () => T[], idOf: (item: T) => string, wordsOf: (i
         return { text: row === 0 && filter.value ? styled('dim', 'Nothing matches.') : '' }
       })
     },
-    position() {
+    /** The filter, and the place in the list. */
+    position(): Text {
       const { length } = items()
       const typed = typing || filter.value ? ['/', filter.view(typing ? FILTER_WIDTH : undefined), '  '] : ''
       return [typed, styled('dim', length > 0 ? `${index + 1}/${length}` : '')]
     },
-    onKey(key) {
+    onKey(key: Key): boolean {
       if (typing && filter.onKey(key)) {
         ;[id, index] = [undefined, 0]
         return true
@@ -71,7 +62,8 @@ export function picker<T>(all: () => T[], idOf: (item: T) => string, wordsOf: (i
       if (step !== undefined) select(items(), index + step)
       return step !== undefined
     },
-    bindings(others) {
+    /** `others`, unless a filter is being typed. */
+    bindings(others: Binding[]): Binding[] {
       const clearing = { key: 'escape', label: 'show all', act: clear }
       if (typing) return [{ key: 'return', label: 'keep the filter', act: () => (typing = false) }, clearing]
       const finding = { key: '/', label: 'find', act: () => (typing = true) }

@@ -1,4 +1,4 @@
-import { localTime, styled } from '../framework/text.ts'
+import { styled } from '../framework/text.ts'
 import { FileChanges } from '../watch/file-changes.ts'
 import { changeWords } from '../watch/run-on-changes.ts'
 import { serverFiles } from '../watch/server-files.ts'
@@ -17,7 +17,7 @@ export function restartOnChanges(
   const watches = new Map<string, { text: string; changes: FileChanges; stop: () => void }>()
 
   async function restart(name: string, files: string[]) {
-    const words = `${localTime(Date.now()).slice(11, 19)} ${changeWords(cli, files)}`
+    const words = changeWords(cli, files)
     panel.say(styled('cyan', `${words}; restarting ${name}`))
     const { state } = await host.reconnect(name)
     // A later edit has restarted it again.

@@ -3,13 +3,14 @@ import type { RequestOptions } from '@mcpmoor/host'
 import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
 import { isTrue, type RawJson } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
-import { promptParameters } from '../arguments/prompt-arguments.ts'
+import { promptSchema } from '../arguments/prompt-arguments.ts'
 import { promptText } from '../commands/prompt.ts'
 import { mediaSaver } from '../display/media-files.ts'
 import { faultLines, faultsOf } from '../display/result-faults.ts'
-import { contentsText, joinParts, printableResult } from '../display/result-text.ts'
+import { printableResult, resourceText } from '../display/result-text.ts'
 import { tags } from '../display/signature.ts'
 import { styled, type Text } from '../framework/text.ts'
+import { progressAmount } from '../servers/command-host.ts'
 import { failureLine } from './failure-line.ts'
 import { form } from './form.ts'
 import { page } from './page.ts'
@@ -35,21 +36,16 @@ async function run(
   screen.onRestart = (server, isShown) => server === path[0] && isShown && void run(panel, path, work, screen)
   if (earlier) panel.replace(earlier, screen)
   else panel.open(screen)
+  const options: RequestOptions = {
+    signal: left.signal,
+    onProgress({ value }) {
+      const { message = '' } = value
+      content = content.with(0, [styled('cyan', '… Running'), ` ${progressAmount(value)} ${redact(String(message))}`])
+      panel.redraw()
+    },
+  }
   try {
-    const {
-      body,
-      failed,
-      notes = [],
-    } = await panel.request(path[0] ?? '', () =>
-      work({
-        signal: left.signal,
-        onProgress({ value: { progress, total, message = '' } }) {
-          const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
-          content = content.with(0, [styled('cyan', '… Running'), ` ${amount} ${redact(String(message))}`])
-          panel.redraw()
-        },
-      }),
-    )
+    const { body, failed, notes = [] } = await panel.request(path[0] ?? '', () => work(options))
     const verdict = failed ? styled('red', '✘ The tool reported a failure') : styled('green', '✔ Done')
     content = [[verdict, styled('dim', ` · ${Math.round(performance.now() - began)} ms`)], ...notes, '', body]
   } catch (error) {
@@ -58,11 +54,7 @@ async function run(
   panel.redraw()
 }
 
-export function runTool(panel: Panel, server: string, tool: Tool): void {
-  panel.open(toolForm(panel, server, tool))
-}
-
-function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): Screen {
+export function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): Screen {
   let latest = tool
   const current = async () =>
     (await panel.host.tools(server)).find(({ definition }) => definition.value.name === tool.name)?.definition.value
@@ -71,7 +63,7 @@ function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): 
   const submit = (args: object) =>
     run(panel, path, async (options) => {
       const result = await panel.host.call(server, tool.name, args, options)
-      const notes = faultLines(await faultsOf(result, latest, panel.host.status(server)), panel.host.plan, server)
+      const notes = faultLines(await faultsOf(result, latest, panel.host.status(server)), panel.host, server)
       return { body: printableResult(result, mediaSaver(tool.name)) ?? '', failed: isTrue(result.value.isError), notes }
     })
   const screen = form(panel, { path, intro, schema: tool.inputSchema, initial, action: 'Run', submit })
@@ -85,25 +77,18 @@ function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): 
 
 export function getPrompt(panel: Panel, server: string, prompt: Prompt): void {
   const path = [server, prompt.name]
-  const parameters = promptParameters(prompt)
-  const schema = {
-    properties: Object.fromEntries(parameters.map(({ name, description }) => [name, { type: 'string', description }])),
-    required: parameters.filter(({ required }) => required).map(({ name }) => name),
-  }
   const submit = (args: object) =>
     run(panel, path, async (options) => ({
       body: promptText(await panel.host.getPrompt(server, prompt.name, args, options), mediaSaver(prompt.name)),
     }))
-  panel.open(form(panel, { path, intro: descriptionOf(prompt), schema, action: 'Get', submit }))
+  panel.open(form(panel, { path, intro: descriptionOf(prompt), schema: promptSchema(prompt), action: 'Get', submit }))
 }
 
 export function readResource(panel: Panel, server: string, resource: Resource | ResourceTemplate): unknown {
   const read = (uri: string) =>
-    run(panel, [server, uri], async (options) => {
-      const contents = (await panel.host.readResource(server, uri, options)).get('contents')?.items() ?? []
-      const save = mediaSaver('resource')
-      return { body: joinParts(contents.map((part) => contentsText(part, save))) }
-    })
+    run(panel, [server, uri], async (options) => ({
+      body: resourceText(await panel.host.readResource(server, uri, options), mediaSaver('resource')),
+    }))
   if (typeof resource.uri === 'string') return read(resource.uri)
 
   const template = String(resource.uriTemplate)

@@ -1,11 +1,10 @@
 import { changePlan, loadPlan, type Plan, variablesOf, watchPlan } from '@mcpmoor/loader'
-import { createHost, type Host } from '@mcpmoor/host'
-import { describeRemedy } from '../display/remedy.ts'
-import type { Invocation } from '../framework/context.ts'
+import type { Host } from '@mcpmoor/host'
+import { type Invocation, withOwn } from '../framework/context.ts'
 import { styled, type Text } from '../framework/text.ts'
-import { askForLogs, tell } from '../servers/command-host.ts'
+import { askForLogs, commandHost } from '../servers/command-host.ts'
 import { planOptions } from '../servers/plan-options.ts'
-import { findServer, sharedServers, targetStores } from '../servers/use-server.ts'
+import { findServer, sharedServers } from '../servers/use-server.ts'
 import { panelAudience } from './audience.ts'
 import { compose } from './draw.ts'
 import { failureLine } from './failure-line.ts'
@@ -65,29 +64,15 @@ export async function runPanel(cli: Invocation): Promise<number> {
   }
   // A warning on stderr would tear the screen.
   const out = { ...cli.out, warn: (text: string) => panel.say(styled('yellow', text)) }
-  const onScreen = Object.create(cli, { out: { value: out } }) as Invocation
-  const host: Host = createHost(shownPart(only?.plan ?? (await loadPlan(options))), {
-    ...targetStores(cli),
-    attach: sharedServers(onScreen),
-    live: true,
-    logs: true,
-    describeRemedy,
-    audience: panelAudience(panel),
-  })
-  cli.onExit(() => host.close())
+  const onScreen = withOwn(cli, { out })
+  const hostOptions = { attach: sharedServers(onScreen), live: true, audience: panelAudience(panel) }
+  const host: Host = commandHost(onScreen, shownPart(only?.plan ?? (await loadPlan(options))), hostOptions)
   askForLogs(cli, host)
   const report = (error: unknown) => panel.say(failureLine(error))
-  const connections = connector(host)
-  const watcher = watchPlan(options, (plan) => host.apply(shownPart(plan)).then(connections.startNew), {
+  const watcher = watchPlan(options, (plan) => host.apply(shownPart(plan)).then(() => startNew(host)), {
     onError: report,
   })
-  host.on(
-    (event) => {
-      tell(onScreen, event)
-      panel.redraw()
-    },
-    { messages: cli.out.tracing },
-  )
+  host.on(() => panel.redraw())
   if (cli.flag('watch')) {
     const { restartOnChanges } = await import('./restart-on-changes.ts')
     const restarted = async (server: string) => {
@@ -121,8 +106,8 @@ export async function runPanel(cli: Invocation): Promise<number> {
   // A signal or a crash. What is printed about it has to land on the ordinary screen.
   cli.signal.addEventListener('abort', () => finish(0))
   try {
-    panel.open(serverList(panel, connections.restartAll))
-    connections.startNew()
+    panel.open(serverList(panel, () => connectEach(host, (name) => host.reconnect(name))))
+    startNew(host)
     return await finished
   } finally {
     terminal.restore()
@@ -132,15 +117,12 @@ export async function runPanel(cli: Invocation): Promise<number> {
   }
 }
 
-function connector(host: Host) {
-  const mayStart = () => host.plan.servers.filter(({ verdict }) => verdict.kind === 'ready')
-  function each(servers: ReturnType<typeof mayStart>, connect: (name: string) => Promise<unknown>) {
-    // It fails only for a server that has left the plan while it waited.
-    for (const { name } of servers) void connect(name).catch(() => {})
-  }
-  const ifIdle = async (name: string) => host.status(name).state.status === 'idle' && host.connect(name)
-  return {
-    startNew: () => (variablesOf(host.plan).MCP_DISCOVERY_CACHE === '1' ? host.start() : each(mayStart(), ifIdle)),
-    restartAll: () => each(mayStart(), (name) => host.reconnect(name)),
-  }
+function connectEach(host: Host, connect: (name: string) => Promise<unknown>): void {
+  // It fails only for a server that has left the plan while it waited.
+  for (const { name, verdict } of host.plan.servers) if (verdict.kind === 'ready') void connect(name).catch(() => {})
+}
+
+function startNew(host: Host): void {
+  if (variablesOf(host.plan).MCP_DISCOVERY_CACHE === '1') host.start()
+  else connectEach(host, async (name) => host.status(name).state.status === 'idle' && host.connect(name))
 }

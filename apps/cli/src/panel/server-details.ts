@@ -1,6 +1,6 @@
 import { oneLine } from '@mcpmoor/diagnostics'
 import { logFiles, type LogRecord } from '@mcpmoor/host'
-import { entryLines, field, placeOf } from '../display/entry.ts'
+import { entryLines, field, serverField, shadowLines } from '../display/entry.ts'
 import { logLine } from '../display/log-line.ts'
 import { logReader } from '../display/log-reader.ts'
 import { describeRemedy, diagnosticLine } from '../display/remedy.ts'
@@ -37,7 +37,7 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
     if (!health) return ['This server is no longer configured.']
     const { name, state, planned } = health
     const { issue = lacksTools(health) ? NO_TOOLS : undefined, hint } = issueOf(state)
-    const { info, revision, instructions } = 'details' in state ? state.details : {}
+    const details = 'details' in state ? state.details : undefined
     const notes = host.plan.diagnostics.filter(({ server, severity }) => server === name && severity !== 'debug')
     return [
       field('Status', statusText(health)),
@@ -50,13 +50,11 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
           ]
         : []),
       ...entryLines(planned),
-      ...(revision
-        ? [field('Server', oneLine(`${info?.name ?? ''} ${info?.version ?? ''} (protocol ${revision})`))]
-        : []),
-      ...planned.shadows.map((other) => field('Hides', oneLine(`the ${other.scope} entry ${placeOf(other)}`))),
+      ...(details ? [serverField(details)] : []),
+      ...shadowLines(planned),
       ...notes.map((note) => field('Warning', diagnosticLine(note))),
       ...logLines(),
-      ...(typeof instructions === 'string' ? ['', styled('bold', 'Instructions'), instructions] : []),
+      ...(typeof details?.instructions === 'string' ? ['', styled('bold', 'Instructions'), details.instructions] : []),
     ]
   }
 

@@ -92,12 +92,7 @@ export function serverList(panel: Panel, reconnectAll: () => unknown): Screen {
       const position = choice.position()
       const divider = [styled('dim', '─'.repeat(Math.max(0, width - widthOf(position) - 1))), ' ', position]
       const about = excerpt(selected ? aboutServer(selected, width) : [], width, aboutRows)
-      return [
-        { text: head },
-        ...rows,
-        widthOf(position) > 0 ? { text: divider } : rule(size),
-        ...about.map((text) => ({ text })),
-      ]
+      return [{ text: head }, ...rows, widthOf(position) > 0 ? { text: divider } : rule(size), ...about]
     },
     onKey: (key) => choice.onKey(key),
     bindings() {

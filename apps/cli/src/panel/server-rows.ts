@@ -21,9 +21,7 @@ export const NO_TOOLS = 'It says that it has tools, and lists none that may be u
 
 /** The status, without the count that has a column of its own. */
 export function statusCell(health: Health): Text {
-  if (health.held?.length)
-    return [statusText({ ...health, toolCount: undefined }), styled('yellow', ` · ${health.held.length} held`)]
-  return lacksTools(health)
-    ? styled('yellow', '! Connected, but no tools')
-    : statusText({ ...health, toolCount: undefined })
+  const status = statusText({ ...health, toolCount: undefined })
+  if (health.held?.length) return [status, styled('yellow', ` · ${health.held.length} held`)]
+  return lacksTools(health) ? styled('yellow', '! Connected, but no tools') : status
 }

@@ -10,20 +10,13 @@ const LEAVE = '\x1b[0m\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l'
 /** How long an Escape may be the start of another key. Node's default of half a second feels stuck. */
 const ESCAPE_MS = 50
 
-export interface Terminal {
-  size(): Size
-  draw(rows: Row[]): void
-  /** Gives the terminal back as it was. Nothing is drawn after it. */
-  restore(): void
-}
-
 /** Takes over the terminal, until `restore` or the end of the process. */
 export function takeTerminal(
   { stdin, stdout, env }: Context,
   on: { key(key: Key): void; resize(): void; end(): void },
-): Terminal {
+) {
   const input = stdin as ReadStream
-  const size = () => ({ width: stdout.columns || 80, height: stdout.rows || 24 })
+  const size = (): Size => ({ width: stdout.columns || 80, height: stdout.rows || 24 })
   let held = true
   let shown = ''
   let pasted: string | undefined
@@ -44,6 +37,7 @@ export function takeTerminal(
     shown = ''
     on.resize()
   }
+  /** Gives the terminal back as it was. Nothing is drawn after it. */
   function restore() {
     if (!held) return
     held = false
@@ -61,7 +55,7 @@ export function takeTerminal(
   return {
     size,
     restore,
-    draw(rows) {
+    draw(rows: Row[]) {
       const frame = paint(rows, size(), !env.NO_COLOR)
       if (held && frame !== shown) stdout.write((shown = frame))
     },

@@ -1,14 +1,14 @@
 import { dirname } from 'node:path'
 import { checkName } from '@mcpmoor/config'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import { type AddRequest, addServer, loadPlan, variablesOf, type WritableScope } from '@mcpmoor/loader'
+import { type AddRequest, addServer, variablesOf, type WritableScope } from '@mcpmoor/loader'
 import { type Draft, type Input, sourceRecipe } from '@mcpmoor/registry'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { warnOfClaudeCode } from '../lock/claude-code-warning.ts'
 import { forgetLock } from '../lock/forget-lock.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan, planOptions } from '../servers/plan-options.ts'
 import { reportAdded } from '../servers/save-server.ts'
 import { storeSecrets } from '../sign-in/entry-secrets.ts'
 import { withAdditions, withoutGiven } from './additions.ts'
@@ -54,7 +54,7 @@ export async function addOffered(cli: Invocation): Promise<void> {
 async function prepare(cli: Invocation, asked: Asked, offer: Offer, args: string[]) {
   const { name } = asked
   const { bundle, source, addedFrom } = offer
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const { home = cli.cwd } = plan.folders
   const folder = bundleFolder(cli, name, bundle?.sha256 ?? '')
   const recipe = bundle ? bundle.recipe({ folder, home }) : sourceRecipe(withoutGiven(cli, source), cli.env)

@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs'
 import path from 'node:path'
-import { loadPlan } from '@mcpmoor/loader'
 import { lockPlace } from '@mcpmoor/loader/internal'
 import { uninstall } from '@mcpmoor/lock/edit'
 import { lockIn, parseLockFile } from '@mcpmoor/lock/file'
@@ -9,7 +8,7 @@ import type { Definition } from '@mcpmoor/scopes'
 import { readText } from '@mcpmoor/store'
 import type { Invocation } from '../framework/context.ts'
 import { forgetLock } from '../lock/forget-lock.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan } from '../servers/plan-options.ts'
 import { deleteBundle, deleteLeftovers, whileInstalling } from './installed-bundles.ts'
 
 /** A data folder starts out with links to the user's folders, which are not followed. */
@@ -21,7 +20,7 @@ const holdsFile = (folder: string): boolean =>
 /** Deletes the lock and the files that `add` installed for an entry that is gone. What the server saved stays. */
 export function removeInstalled(cli: Invocation, gone: Definition): Promise<string[]> {
   return whileInstalling(cli, gone.name, async () => {
-    const plan = await loadPlan(planOptions(cli))
+    const plan = await commandPlan(cli)
     const { file } = lockPlace(gone, plan.folders)
     const locks = parseLockFile(readText(file).text ?? '', file).value
     const pin = locks && lockIn(locks, gone)?.pin

@@ -1,12 +1,13 @@
 import type { Diagnostic } from '@mcpmoor/diagnostics'
 import {
-  type Audience,
   createHost,
   type Host,
   type HostEvent,
   type HostOptions,
+  type KeyValueStore,
   type RequestOptions,
 } from '@mcpmoor/host'
+import type { Progress } from '@mcpmoor/protocol'
 import { MODERN_REVISION } from '@mcpmoor/protocol/internal'
 import type { Plan } from '@mcpmoor/scopes'
 import { durationOf } from '../arguments/duration.ts'
@@ -14,20 +15,28 @@ import { faultLine } from '../display/diagnostics.ts'
 import { describeRemedy, withHint } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { terminalAudience } from '../terminal/audience.ts'
-import { serverWords } from './server-words.ts'
+import { serverMask } from './server-words.ts'
 
 /** A host that asks its questions on the terminal, if there is one, and is closed when the command ends. */
 export function commandHost(cli: Invocation, plan: Plan, options: HostOptions = {}): Host {
   cli.signal.throwIfAborted()
-  const host = createHost(plan, {
-    logs: true,
-    describeRemedy,
-    ...options,
-    audience: options.audience ?? commandAudience(cli),
-  })
+  const audience = canAsk(cli) ? terminalAudience(cli) : {}
+  // The tools of a command that is typed out change as their author works, so no record of them is kept.
+  const stores = cli.flag('stdio') ? { tools: memoryStore(), lists: memoryStore() } : undefined
+  const host = createHost(plan, { logs: true, describeRemedy, audience, stores, ...options })
   cli.onExit(() => host.close())
   host.on((event) => tell(cli, event), { messages: cli.out.tracing })
   return host
+}
+
+function memoryStore(): KeyValueStore {
+  const texts = new Map<string, string>()
+  return {
+    get: (key) => Promise.resolve(texts.get(key.join('/'))),
+    set: (key, text) => Promise.resolve(void texts.set(key.join('/'), text)),
+    delete: (key) => Promise.resolve(void texts.delete(key.join('/'))),
+    list: () => Promise.resolve([]),
+  }
 }
 
 /** In revision 2026-07-28 a server sends no log message unless it is asked to. `--debug` asks every server for all. */
@@ -37,11 +46,6 @@ export function askForLogs(cli: Invocation, host: Host): void {
     if (details?.capabilities.logging && (cli.flag('debug') || details.revision === MODERN_REVISION))
       host.setLogLevel(cli.flag('debug') ? 'debug' : 'info')
   })
-}
-
-/** The person at the terminal, if there is one. */
-function commandAudience(cli: Invocation): Audience {
-  return canAsk(cli) ? terminalAudience(cli) : {}
 }
 
 /** Every user has to know of this fault, since `NaN` in a result has become `null`. */
@@ -62,14 +66,18 @@ export function tell({ out }: Invocation, event: HostEvent) {
   else if (event.type === 'call') out.debug(`${event.server} ${event.tool} took ${Math.round(event.ms)} ms`)
 }
 
+/** Such as `40%`, or a bare count where the server gives no total. */
+export const progressAmount = ({ progress, total }: Progress): string =>
+  total ? `${Math.round((100 * progress) / total)}%` : String(progress)
+
 /** The command's signal and `--timeout`, with the server's progress shown after `label`. */
-export function requestOptions(cli: Invocation, label: string, plan: Plan, server: string): RequestOptions {
+export function requestOptions(cli: Invocation, label: string, host: Host, server: string): RequestOptions {
   return {
     signal: cli.signal,
     timeoutMs: durationOf(cli, 'timeout'),
-    onProgress({ value: { progress, total, message } }) {
-      const amount = total ? `${Math.round((100 * progress) / total)}%` : String(progress)
-      cli.out.progress.update(`${label}: ${amount}${message ? ` ${serverWords(plan, server, String(message))}` : ''}`)
+    onProgress({ value }) {
+      const words = value.message ? ` ${serverMask(host, server)(String(value.message))}` : ''
+      cli.out.progress.update(`${label}: ${progressAmount(value)}${words}`)
     },
   }
 }

@@ -1,3 +1,4 @@
+import { recordPath } from '@mcpmoor/daemon/internal'
 import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { HostOptions, ServerState } from '@mcpmoor/host'
 import { spawn } from 'node:child_process'
@@ -10,6 +11,7 @@ import {
   type ServerReport,
   viaDaemon,
 } from '@mcpmoor/daemon'
+import type { Plan } from '@mcpmoor/loader'
 import { hintOf } from '../display/remedy.ts'
 import { issueOf, statusText } from '../display/status.ts'
 import type { Invocation } from '../framework/context.ts'
@@ -22,21 +24,21 @@ import { tell } from './command-host.ts'
 const START_TRIES = 3
 const MAX_DIFFERENCES_SHOWN = 8
 
-/** The daemon whose record is `file`, if there is one. The connection ends with the command. */
-export async function findDaemon(cli: Invocation, file: string): Promise<DaemonClient | undefined> {
+/** The project's daemon, if there is one. The connection ends with the command. */
+export async function findDaemon(cli: Invocation, plan: Plan): Promise<DaemonClient | undefined> {
   const options = { version: cli.version, signal: cli.signal, warn: cli.out.warn }
-  const daemon = await cli.out.progress.during('Waiting for the daemon', connectToDaemon(file, options))
+  const daemon = await cli.out.progress.during('Waiting for the daemon', connectToDaemon(recordPath(plan), options))
   cli.onExit(() => daemon?.close())
   return daemon
 }
 
 /** The project's daemon, started now if there is none. */
-export async function startDaemon(cli: Invocation, file: string): Promise<DaemonClient> {
+export async function startDaemon(cli: Invocation, plan: Plan): Promise<DaemonClient> {
   for (let tries = 0; ; tries++) {
-    const daemon = await findDaemon(cli, file)
+    const daemon = await findDaemon(cli, plan)
     if (daemon) return daemon
     if (tries === START_TRIES) throw new McpmoorError('connection-failed', 'the daemon did not start')
-    await spawnDaemon(cli, file)
+    await spawnDaemon(cli, recordPath(plan))
   }
 }
 

@@ -1,14 +1,14 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Host, HostOptions } from '@mcpmoor/host'
-import { loadPlan, type Plan, type PlannedServer } from '@mcpmoor/loader'
+import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { setMaxListeners } from 'node:events'
 import { reportDiagnostics } from '../display/diagnostics.ts'
 import { hintOf, withHint } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { counted } from '../framework/text.ts'
 import { commandHost } from './command-host.ts'
-import { planOptions } from './plan-options.ts'
-import { sharedServers, targetStores, useServer } from './use-server.ts'
+import { commandPlan } from './plan-options.ts'
+import { sharedServers, useServer } from './use-server.ts'
 
 /**
  * Runs `visit` for every server of the plan, side by side. Each server has a host of its own, closed as soon as the
@@ -26,7 +26,7 @@ export function forEachServer<T>(
   setMaxListeners(0, cli.signal)
 
   async function one(server: PlannedServer) {
-    const host = commandHost(cli, plan, { cache: false, ...targetStores(cli), ...options })
+    const host = commandHost(cli, plan, { cache: false, ...options })
     try {
       return await visit(host, server)
     } finally {
@@ -43,7 +43,7 @@ export function forEachServer<T>(
 /** A server that gave no list, and why. */
 export interface Unavailable {
   server: string
-  code: string
+  code: ErrorCode
   message: string
   hint?: string
 }
@@ -58,7 +58,7 @@ export async function gather<T>(
     const { host, server } = await useServer(cli, target)
     return { items: await cli.out.progress.during(`Connecting to ${server}`, list(host, server)), unavailable: [] }
   }
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   reportDiagnostics(
     cli,
     plan.diagnostics.filter(({ severity, code }) => severity !== 'warning' || code === 'claude-code-direct'),

@@ -1,28 +1,26 @@
-import type { Host } from '@mcpmoor/host'
-import { loadPlan, type Plan } from '@mcpmoor/loader/internal'
+import type { Host, Listed } from '@mcpmoor/host'
+import type { Plan } from '@mcpmoor/loader/internal'
 import type { Tool } from '@mcpmoor/protocol'
-import type { RawJson } from '@mcpmoor/raw-json'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { isJoinedName } from '../specs/words.ts'
-import { planOptions } from './plan-options.ts'
+import { commandPlan } from './plan-options.ts'
 import { useServer } from './use-server.ts'
 
 export interface FoundTool {
   host: Host
-  plan: Plan
   server: string
   /** The server as a further command is to name it. */
   target: string
   /** The server's own name for the tool, or what was typed if it has no such tool. */
   name: string
-  tools: RawJson<Tool>[]
+  tools: Listed<Tool>[]
 }
 
 /** The words of a command that name a tool, and those after them. `SERVER TOOL` may be one word, `server__tool`. */
 export async function toolWords(cli: Invocation): Promise<{ naming: string[]; rest: string[]; plan?: Plan }> {
   const [first = ''] = cli.args
-  const plan = isJoinedName(first) ? await loadPlan(planOptions(cli)) : undefined
+  const plan = isJoinedName(first) ? await commandPlan(cli) : undefined
   const length = plan && !plan.servers.some(({ name }) => name === first) ? 1 : 2
   return { naming: cli.args.slice(0, length), rest: cli.args.slice(length), plan }
 }
@@ -33,19 +31,18 @@ export async function findTool(cli: Invocation, naming: string[], known?: Plan):
   const typed = second ?? first
 
   async function lookIn(target: string, otherwise: string): Promise<FoundTool> {
-    const { host, server, plan } = await useServer(cli, target, known)
+    const { host, server } = await useServer(cli, target, known)
     if (second === undefined && target === first) throw usage('TOOL is missing', 'see "mcpmoor call --help"')
-    const listed = await cli.out.progress.during(`Connecting to ${server}`, host.tools(server, { signal: cli.signal }))
-    const tools = listed.map(({ definition }) => definition)
+    const tools = await cli.out.progress.during(`Connecting to ${server}`, host.tools(server, { signal: cli.signal }))
     const isOwn = second !== undefined && (!isJoinedName(typed) || has(tools, typed))
-    const name = isOwn
-      ? typed
-      : ((await import('./gateway-names.ts')).toolNamed(plan, server, tools, typed) ?? otherwise)
-    return { host, plan, server, target, name, tools }
+    if (isOwn) return { host, server, target, name: typed, tools }
+    const { toolNamed } = await import('./gateway-names.ts')
+    const definitions = tools.map(({ definition }) => definition.value)
+    return { host, server, target, name: toolNamed(host.plan, server, definitions, typed) ?? otherwise, tools }
   }
 
   if (second !== undefined || !isJoinedName(first)) return lookIn(first, typed)
-  known ??= await loadPlan(planOptions(cli))
+  known ??= await commandPlan(cli)
   let nearest: FoundTool | undefined
   for (const { server, tool } of (await import('./gateway-names.ts')).serversFor(known, first)) {
     const found = await lookIn(server, tool)
@@ -56,4 +53,4 @@ export async function findTool(cli: Invocation, naming: string[], known?: Plan):
   return nearest ?? lookIn(first.replace(/^mcp__/, '').split('__', 1)[0] ?? '', '')
 }
 
-const has = (tools: RawJson<Tool>[], name: string) => tools.some(({ value }) => value.name === name)
+const has = (tools: Listed<Tool>[], name: string) => tools.some(({ definition }) => definition.value.name === name)

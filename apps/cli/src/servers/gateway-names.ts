@@ -25,8 +25,8 @@ export function serversFor(plan: Plan, name: string): { server: string; tool: st
 }
 
 /** The server's own name for the tool that the gateway lists as `name`. */
-export function toolNamed(plan: Plan, server: string, tools: { value: Tool }[], name: string): string | undefined {
-  const ids = tools.map(({ value }) => ({ server, tool: value.name }))
+export function toolNamed(plan: Plan, server: string, tools: Tool[], name: string): string | undefined {
+  const ids = tools.map((tool) => ({ server, tool: tool.name }))
   const names = nameTools(ids, { servers: serverNames(plan) })
   return ids[names.findIndex(({ short, qualified }) => short === name || qualified === name)]?.tool
 }

@@ -11,10 +11,7 @@ export function named<T extends { name: string }>(
 ): Listed<T> {
   const found = items.find(({ definition }) => definition.value.name === name)
   if (found) return found
-  const hint =
-    didYouMean(
-      name,
-      items.map(({ definition }) => definition.value.name),
-    ) ?? `see "mcpmoor ${kind}s ${target.map(shellWord).join(' ')}"`
+  const names = items.map(({ definition }) => definition.value.name)
+  const hint = didYouMean(name, names) ?? `see "mcpmoor ${kind}s ${target.map(shellWord).join(' ')}"`
   throw new McpmoorError(`unknown-${kind}`, `"${server}" has no ${kind} "${name}"`, { hint, server })
 }

@@ -1,4 +1,4 @@
-import type { PlanOptions } from '@mcpmoor/loader'
+import { loadPlan, type Plan, type PlanOptions } from '@mcpmoor/loader/internal'
 import type { Invocation } from '../framework/context.ts'
 import { pathOf } from '../framework/path-of.ts'
 
@@ -21,3 +21,6 @@ export function planOptions(cli: Invocation): PlanOptions {
     agents: cli.value('agents'),
   }
 }
+
+/** The configuration as it is now, under the global options. */
+export const commandPlan = (cli: Invocation): Promise<Plan> => loadPlan(planOptions(cli))

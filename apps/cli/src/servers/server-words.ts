@@ -1,9 +1,10 @@
 import { redact } from '@mcpmoor/diagnostics'
+import type { Host } from '@mcpmoor/host'
 import { isObject } from '@mcpmoor/raw-json'
-import { type Plan, resolveLaunch } from '@mcpmoor/scopes'
+import { resolveLaunch } from '@mcpmoor/scopes'
 
 /** Takes the secrets of a server's entry out of a text. */
-export function serverMask(plan: Plan, name: string): (text: string) => string {
+export function serverMask({ plan }: Host, name: string): (text: string) => string {
   const server = plan.servers.find((server) => server.name === name)
   const launch = server && resolveLaunch(plan, server)
   // A plugin's arguments and values are never shown, whatever they hold.
@@ -23,6 +24,3 @@ export function maskedData<T>(data: T, mask: (text: string) => string, { keys = 
   }
   return visit(data) as T
 }
-
-/** What a server says beside its results, such as its name and progress, without the secrets of its entry. */
-export const serverWords = (plan: Plan, name: string, text: string): string => serverMask(plan, name)(text)

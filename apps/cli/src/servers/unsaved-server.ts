@@ -2,7 +2,7 @@ import { checkEntry, type Entry } from '@mcpmoor/config'
 import { loadPlan, type Plan, type PlanOptions } from '@mcpmoor/loader'
 import { basename } from 'node:path'
 import { splitLine } from '../completion/shell-line.ts'
-import type { Invocation } from '../framework/context.ts'
+import { inputOf, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
@@ -14,7 +14,7 @@ const SHELL_OPERATOR = /^(&&?|\|\|?|;|\d?[<>]{1,2}(&\d|\/.*)?)$/
 /** Any other argument may be a secret, and so is no part of a name. */
 const SCRIPT = /^[^-].*\.([cm]?[jt]s|py|rb|php|sh|go|jar|dll)$/
 
-interface Target {
+export interface Target {
   plan: Plan
   name: string
   /** What loads that plan again. */
@@ -56,12 +56,9 @@ function fromCommand(cli: Invocation, line: string): { name: string; entry: Entr
 
 /** The URL of a configured server means that server, with its rules. Unless `-H` is given, it has its headers too. */
 function fromUrl(cli: Invocation, plan: Plan, url: string): { name: string; entry?: Entry } {
-  const entry = entryFromOptions({
-    args: ['', url],
-    flag: (name) => name === 'header' && cli.flag(name),
-    value: () => undefined,
-    values: (name) => (name === 'header' ? cli.values(name) : []),
-  })
+  const entry = entryFromOptions(
+    inputOf(['', url], new Map(cli.flag('header') ? [['header', cli.values('header')]] : [])),
+  )
   const plain = (text: string) => (URL.canParse(text) ? new URL(text).href.replace(/\/$/, '') : text)
   const [same, ...others] = plan.servers.filter(
     ({ entry, verdict }) => entry.type !== 'stdio' && verdict.kind !== 'pending' && plain(entry.url) === plain(url),

@@ -1,14 +1,15 @@
 import { shownEntry } from '@mcpmoor/config'
 import { didYouMean, McpmoorError, oneLine, redact } from '@mcpmoor/diagnostics'
-import type { Host, HostOptions, KeyValueStore } from '@mcpmoor/host'
-import { loadPlan, type Plan, type PlannedServer, type PlanOptions } from '@mcpmoor/loader/internal'
+import type { Host, HostOptions } from '@mcpmoor/host'
+import type { Plan, PlannedServer, PlanOptions } from '@mcpmoor/loader/internal'
 import { faultLine, reportDiagnostics } from '../display/diagnostics.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { clipped } from '../framework/text.ts'
 import { isUrl, STDIO_TARGET } from '../specs/words.ts'
 import { askForLogs, changesData, commandHost } from './command-host.ts'
-import { planOptions } from './plan-options.ts'
+import { commandPlan, planOptions } from './plan-options.ts'
+import type { Target } from './unsaved-server.ts'
 import { upServers } from './up-servers.ts'
 
 const MAX_NAMES_IN_HINT = 10
@@ -19,9 +20,9 @@ export async function useServer(
   cli: Invocation,
   target: string,
   known?: Plan,
-): Promise<{ host: Host; server: string; plan: Plan }> {
+): Promise<{ host: Host; server: string }> {
   const { plan, server } = await findServer(cli, target, known)
-  const host = commandHost(cli, plan, { cache: false, ...targetStores(cli), attach: sharedServers(cli) })
+  const host = commandHost(cli, plan, { cache: false, attach: sharedServers(cli) })
   const isForAuthor = (cli.flag('stdio') || cli.flag('watch')) && !cli.out.debugging && !cli.flag('no-validate')
   const told = new Set<string>()
   host.on((event) => {
@@ -32,29 +33,19 @@ export async function useServer(
     }
   })
   askForLogs(cli, host)
-  return { host, server: server.name, plan }
+  return { host, server: server.name }
 }
 
 /** The host option by which servers that are up are used. Under `--watch`, such a one would still run its old code. */
 export const sharedServers = (cli: Invocation): HostOptions['attach'] =>
   cli.flag('watch') || cli.flag('stdio') ? undefined : upServers(cli)
 
-/** The tools of a command that is typed out change as their author works, so no record of them is kept. */
-export const targetStores = (cli: Invocation): HostOptions =>
-  cli.flag('stdio') ? { stores: { tools: memoryStore(), lists: memoryStore() } } : {}
-
 /** The name that a target stands for, and a plan that holds it if anything does. */
-export async function resolveTarget(
-  cli: Invocation,
-  target: string,
-  known?: Plan,
-): Promise<{ plan: Plan; name: string; options: PlanOptions }> {
-  const options = planOptions(cli)
-  const plan = known ?? (await loadPlan(options))
+export async function resolveTarget(cli: Invocation, target: string, known?: Plan): Promise<Target> {
+  const plan = known ?? (await commandPlan(cli))
   const isUnsaved = target === STDIO_TARGET || isUrl(target) || cli.flag('header')
-  return isUnsaved
-    ? (await import('./unsaved-server.ts')).unsavedServer(cli, plan, target)
-    : { plan, name: target, options }
+  if (isUnsaved) return (await import('./unsaved-server.ts')).unsavedServer(cli, plan, target)
+  return { plan, name: target, options: planOptions(cli) }
 }
 
 /** The configured server of this name. One that may not start is refused in the words of any other command. */
@@ -116,14 +107,4 @@ function shownCommand(line: string): string {
 function asTwoWords(word: string, names: string[]): string | undefined {
   const [, server = '', tool = ''] = /^(?:mcp__)?(.+?)(?:__|[./])(.+)$/.exec(word) ?? []
   return names.includes(server) ? `give the server and the tool as two words: ${server} ${tool}` : undefined
-}
-
-function memoryStore(): KeyValueStore {
-  const texts = new Map<string, string>()
-  return {
-    get: (key) => Promise.resolve(texts.get(key.join('/'))),
-    set: (key, text) => Promise.resolve(void texts.set(key.join('/'), text)),
-    delete: (key) => Promise.resolve(void texts.delete(key.join('/'))),
-    list: () => Promise.resolve([]),
-  }
 }

@@ -1,10 +1,10 @@
 import { type Entry, literalSecrets } from '@mcpmoor/config'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type Added, type AddRequest, addServer, definitionsIn, loadPlan } from '@mcpmoor/loader'
+import { type Added, type AddRequest, addServer, definitionsIn } from '@mcpmoor/loader'
 import { hintOf } from '../display/remedy.ts'
 import { canAsk, type Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
-import { planOptions } from '../servers/plan-options.ts'
+import { commandPlan, planOptions } from '../servers/plan-options.ts'
 import { readClientSecret } from './client-secret.ts'
 import { storableSecrets, withReferences } from './secret-references.ts'
 
@@ -57,7 +57,7 @@ export async function extractSecrets(
   request: AddRequest,
   { beside }: { beside?: ReadonlyMap<string, string> } = {},
 ): Promise<ExtractedSecrets> {
-  let { entry, clientSecret } = withoutClientSecret(request.entry)
+  const { entry, clientSecret: inEntry } = withoutClientSecret(request.entry)
   const shared = request.scope === 'project'
   let choice = cli.flag('store-secrets') ? 'store' : cli.flag('allow-secrets') ? 'write' : undefined
   if (beside) choice ??= 'store'
@@ -66,16 +66,12 @@ export async function extractSecrets(
   if (!beside && (asks || cli.flag('client-secret')))
     await addServer(planOptions(cli), { ...request, allowSecrets: true, dryRun: true })
 
-  if (cli.flag('client-secret')) clientSecret = await readClientSecret(cli, entry)
+  const clientSecret = cli.flag('client-secret') ? await readClientSecret(cli, entry) : inEntry
   if (asks) choice = await askAboutLiterals(cli, entry, shared)
-  let secrets = new Map<string, string>()
-  if (choice === 'store')
-    ({ entry, secrets } = withReferences(
-      request.name,
-      entry,
-      (variable) => variable in cli.env || beside?.has(variable) === true,
-    ))
-  return { entry, clientSecret, secrets, allowSecrets: choice === 'write' || cli.flag('allow-secrets') }
+  const allowSecrets = choice === 'write' || cli.flag('allow-secrets')
+  if (choice !== 'store') return { entry, secrets: new Map(), clientSecret, allowSecrets }
+  const isSet = (variable: string) => variable in cli.env || beside?.has(variable) === true
+  return { ...withReferences(request.name, entry, isSet), clientSecret, allowSecrets }
 }
 
 /** Stores what was kept out of an entry that has just been written. Gives the variables that now have a value. */
@@ -83,7 +79,7 @@ export async function storeSecrets(cli: Invocation, added: Added, { clientSecret
   if (clientSecret === undefined && secrets.size === 0 && !added.replaced) return { variables: [], lines: [] }
   const { listSecrets, setClientSecret, setSecret } = await import('@mcpmoor/credentials')
   const { name, scope, file } = added
-  const plan = await loadPlan(planOptions(cli))
+  const plan = await commandPlan(cli)
   const server =
     definitionsIn(plan).find((one) => one.name === name && one.scope === scope && one.file === file) ?? added
   try {

@@ -3,6 +3,8 @@ import { canAsk, type Invocation } from '../framework/context.ts'
 import { openBrowser } from '../terminal/open-browser.ts'
 import { pastedLines } from './pasted-lines.ts'
 
+const PASTE_IT = 'If the browser then ends at a page that fails to load, paste the address of that page here.'
+
 /** Whether a browser that opens here would be in front of the person. */
 export function hasBrowser({ env }: Invocation): boolean {
   if (env.SSH_CONNECTION || env.SSH_TTY || env.SSH_CLIENT) return false
@@ -17,15 +19,8 @@ export function signInPerson(cli: Invocation): LoginOptions {
 
   async function show(url: string): Promise<boolean> {
     const started = wanted && (await openBrowser(new URL(url), cli))
-    cli.out.note(
-      started
-        ? 'Sign in with the browser that opens. If none does, open this address:'
-        : 'Open this address in a browser, and sign in:',
-      url,
-      ...(started
-        ? []
-        : ['If the browser then ends at a page that fails to load, paste the address of that page here.']),
-    )
+    if (started) cli.out.note('Sign in with the browser that opens. If none does, open this address:', url)
+    else cli.out.note('Open this address in a browser, and sign in:', url, PASTE_IT)
     return started
   }
 

@@ -86,33 +86,31 @@ export const IMPORTING: Command[] = [
     examples: ['mcpmoor uninstall cursor'],
     load: () => import('../commands/uninstall.ts'),
   },
+  {
+    name: 'doctor',
+    summary: 'Explain each server, find what is wrong, and say how to mend it',
+    details: ['It connects to the servers that may run, and to no other. The exit code is 1 if it finds an error.'],
+    arguments: [{ ...SERVER, summary: 'Only this server, by name or URL', optional: true }],
+    options: [
+      { name: 'no-connect', summary: 'Check files, programs and variables, and start nothing' },
+      ...TARGET_OPTIONS,
+    ],
+    examples: ['mcpmoor doctor', 'mcpmoor doctor github --json'],
+    load: () => import('../commands/doctor.ts'),
+  },
+  {
+    name: 'completion',
+    summary: 'Print the script that completes commands, servers, tools and arguments in a shell',
+    details: [
+      'bash: add  eval "$(mcpmoor completion bash)"  to ~/.bashrc. zsh: add  eval "$(mcpmoor completion zsh)"  to ~/.zshrc, after compinit.',
+      'Completing starts no server: tools are those that a server offered when it last ran.',
+    ],
+    arguments: [{ name: 'SHELL', summary: 'bash, zsh or fish', choices: ['bash', 'zsh', 'fish'] }],
+    options: [
+      { name: 'line', value: 'TEXT', summary: 'Complete this command line', hidden: true },
+      { name: 'breaks', value: 'CHARACTERS', summary: 'Where bash splits a word', hidden: true },
+    ],
+    examples: ['mcpmoor completion fish > ~/.config/fish/completions/mcpmoor.fish'],
+    load: () => import('../commands/completion.ts'),
+  },
 ]
-
-export const DOCTOR: Command = {
-  name: 'doctor',
-  summary: 'Explain each server, find what is wrong, and say how to mend it',
-  details: ['It connects to the servers that may run, and to no other. The exit code is 1 if it finds an error.'],
-  arguments: [{ ...SERVER, summary: 'Only this server, by name or URL', optional: true }],
-  options: [
-    { name: 'no-connect', summary: 'Check files, programs and variables, and start nothing' },
-    ...TARGET_OPTIONS,
-  ],
-  examples: ['mcpmoor doctor', 'mcpmoor doctor github --json'],
-  load: () => import('../commands/doctor.ts'),
-}
-
-export const COMPLETION: Command = {
-  name: 'completion',
-  summary: 'Print the script that completes commands, servers, tools and arguments in a shell',
-  details: [
-    'bash: add  eval "$(mcpmoor completion bash)"  to ~/.bashrc. zsh: add  eval "$(mcpmoor completion zsh)"  to ~/.zshrc, after compinit.',
-    'Completing starts no server: tools are those that a server offered when it last ran.',
-  ],
-  arguments: [{ name: 'SHELL', summary: 'bash, zsh or fish', choices: ['bash', 'zsh', 'fish'] }],
-  options: [
-    { name: 'line', value: 'TEXT', summary: 'Complete this command line', hidden: true },
-    { name: 'breaks', value: 'CHARACTERS', summary: 'Where bash splits a word', hidden: true },
-  ],
-  examples: ['mcpmoor completion fish > ~/.config/fish/completions/mcpmoor.fish'],
-  load: () => import('../commands/completion.ts'),
-}

@@ -1,7 +1,5 @@
-import type { ArgumentSpec, Command } from '../framework/command.ts'
-import { isJoinedName, SAVE_IMAGES, SERVER, TARGET_OPTIONS, TIMEOUT, WATCH } from './words.ts'
-
-const ANY_SERVER: ArgumentSpec = { ...SERVER, summary: `${SERVER.summary}; by default, every server`, optional: true }
+import type { Command } from '../framework/command.ts'
+import { ANY_SERVER, isJoinedName, SAVE_IMAGES, SERVER, TARGET_OPTIONS, TIMEOUT, WATCH } from './words.ts'
 
 export const USING: Command[] = [
   {

@@ -1,13 +1,7 @@
 import type { ArgumentSpec, Command } from '../framework/command.ts'
-import { SERVER, TARGET_OPTIONS, WATCH } from './words.ts'
+import { ANY_SERVER, SERVER, TARGET_OPTIONS, WATCH } from './words.ts'
 
-const servers = (summary: string): ArgumentSpec => ({
-  name: 'SERVER',
-  summary,
-  optional: true,
-  repeats: true,
-  complete: 'server',
-})
+const servers = (summary: string): ArgumentSpec => ({ ...SERVER, summary, optional: true, repeats: true })
 
 export const WATCHING: Command[] = [
   {
@@ -16,7 +10,7 @@ export const WATCHING: Command[] = [
     details: [
       'Approve, reconnect, disable and sign in; browse tools, resources and prompts, and run them. Press ? for the keys.',
     ],
-    arguments: [{ ...SERVER, summary: `${SERVER.summary}; by default, every server`, optional: true }],
+    arguments: [ANY_SERVER],
     options: [WATCH, ...TARGET_OPTIONS],
     examples: ['mcpmoor panel', 'mcpmoor panel --stdio "node server.js" --watch'],
     fillsScreen: true,
@@ -28,9 +22,7 @@ export const WATCHING: Command[] = [
     details: [
       'Secrets are masked, and a call is logged without its arguments or result. --json prints one record a line.',
     ],
-    arguments: [
-      { name: 'SERVER', summary: `${SERVER.summary}; by default, every server`, optional: true, complete: 'server' },
-    ],
+    arguments: [ANY_SERVER],
     options: [
       { name: 'follow', short: 'f', summary: 'Go on printing new records, until Ctrl-C' },
       { name: 'lines', short: 'n', value: 'N', summary: 'Start with the last N records (default 100)' },

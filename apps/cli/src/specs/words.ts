@@ -8,6 +8,12 @@ export const NAME: ArgumentSpec = { name: 'NAME', summary: "The server's name", 
 
 export const SERVER: ArgumentSpec = { name: 'SERVER', summary: "A server's name, or a URL", complete: 'server' }
 
+export const ANY_SERVER: ArgumentSpec = {
+  ...SERVER,
+  summary: `${SERVER.summary}; by default, every server`,
+  optional: true,
+}
+
 /** With `--stdio`, this stands among the arguments in place of the server's name. No shell can pass such a word. */
 export const STDIO_TARGET = '\0stdio'
 
@@ -35,7 +41,7 @@ export const SCOPE: OptionSpec = {
   summary: 'local: yours, in this project (default); project: shared, in .mcp.json; user: yours, everywhere',
   choices: ['local', 'project', 'user'],
   // By its letters, other programs' word for the user scope is nearest to its opposite.
-  meanings: { global: 'user' },
+  meanings: new Map([['global', 'user']]),
 }
 
 export const TIMEOUT: OptionSpec = {

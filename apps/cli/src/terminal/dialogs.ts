@@ -30,11 +30,8 @@ export async function answerServer(
 ): Promise<RawJson<ElicitResult>> {
   cli.out.note([styled('bold', `${oneLine(server)} asks: `), String(params.message)])
   try {
-    return RawJson.from(
-      await (params.mode === 'url'
-        ? visit(cli, new URL(params.url), signal)
-        : fill(cli, params.requestedSchema, signal)),
-    )
+    if (params.mode === 'url') return RawJson.from(await visit(cli, new URL(params.url), signal))
+    return RawJson.from(await fill(cli, params.requestedSchema, signal))
   } catch (error) {
     if (error instanceof McpmoorError && error.code === 'cancelled') return RawJson.from({ action: 'cancel' })
     throw error

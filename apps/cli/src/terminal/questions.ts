@@ -9,7 +9,7 @@ export interface Choice<T> {
 
 /** Each question is drawn on stderr, and throws `cancelled` on Escape, Ctrl-C or Ctrl-D. Check `canAsk()` first. */
 export interface Questions {
-  confirm(message: string, initialValue?: boolean): Promise<boolean>
+  confirm(message: string): Promise<boolean>
   /** `problem` returns why an answer will not do. */
   text(
     message: string,
@@ -40,8 +40,7 @@ export function questions(cli: Invocation, signal: AbortSignal = cli.signal): Qu
   }
 
   return {
-    confirm: (message, initialValue = false) =>
-      answer<boolean>(() => clack.confirm({ ...common(message), initialValue })),
+    confirm: (message) => answer<boolean>(() => clack.confirm({ ...common(message), initialValue: false })),
     text: (message, { initialValue = '', problem } = {}) =>
       answer<string>(() =>
         clack.text({

@@ -12,6 +12,7 @@ import {
 } from '@mcpmoor/tool-schema/arguments'
 import type { Choice, Questions } from './questions.ts'
 
+const YES_OR_NO = [true, false].map((value) => ({ value, label: value ? 'Yes' : 'No' }))
 const LEAVE_OUT: Choice<unknown> = { value: undefined, label: '(leave out)' }
 
 /** Asks for each property of an object schema. An optional one that gets no answer is left out. */
@@ -39,13 +40,7 @@ async function askFor({ name, schema, required }: Parameter, root: unknown, ask:
     note = ` (${problem.message})`
   }
 
-  const choices =
-    types.join() === 'boolean'
-      ? [
-          { value: true, label: 'Yes' },
-          { value: false, label: 'No' },
-        ]
-      : labelledChoices(schema, root)
+  const choices = types.join() === 'boolean' ? YES_OR_NO : labelledChoices(schema, root)
   if (choices.length > 0) return ask.select<unknown>(message, required ? choices : [LEAVE_OUT, ...choices], initial)
 
   const read = (text: string): RawJson | undefined => (text === '' ? undefined : typedValue(text, schema, root))
@@ -64,14 +59,8 @@ async function askFor({ name, schema, required }: Parameter, root: unknown, ask:
 export function labelledChoices(schema: unknown, root: unknown): Choice<unknown>[] {
   const names: unknown[] = isObject(schema) && Array.isArray(schema.enumNames) ? schema.enumNames : []
   return choicesOf(schema, root).map((value, index) => {
-    const label =
-      names[index] ??
-      annotation(
-        parts(schema, root).find((part) => part.const === value),
-        root,
-        'title',
-      ) ??
-      value
+    const own = parts(schema, root).find((part) => part.const === value)
+    const label = names[index] ?? annotation(own, root, 'title') ?? value
     return { value, label: typeof label === 'string' ? label : JSON.stringify(label) }
   })
 }

@@ -1,16 +1,18 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { once } from 'node:events'
 import path from 'node:path'
-import type { Invocation } from '../framework/context.ts'
+import { type Invocation, withOwn } from '../framework/context.ts'
 import { EXIT, reportFailure } from '../framework/failure.ts'
 import { localTime, styled } from '../framework/text.ts'
 import { findServer } from '../servers/use-server.ts'
 import { FileChanges } from './file-changes.ts'
 import { MAX_ENTRIES, serverFiles } from './server-files.ts'
 
-/** Such as `server.js changed`, or `a.js and 2 more changed`. */
-export const changeWords = (cli: Invocation, [first = '', ...others]: string[]): string =>
-  `${path.relative(cli.cwd, first)}${others.length > 0 ? ` and ${others.length} more` : ''} changed`
+/** The time, and then words such as `server.js changed`, or `a.js and 2 more changed`. */
+export function changeWords(cli: Invocation, [first = '', ...others]: string[]): string {
+  const more = others.length > 0 ? ` and ${others.length} more` : ''
+  return `${localTime(Date.now()).slice(11, 19)} ${path.relative(cli.cwd, first)}${more} changed`
+}
 
 /** Runs `job` now, and with a new server after each edit of its files, until the command is interrupted. */
 export async function runOnChanges(
@@ -29,7 +31,7 @@ export async function runOnChanges(
     changes.watch((files) => {
       if (edited.signal.aborted) return
       edited.abort(new McpmoorError('cancelled', 'the server was edited'))
-      cli.out.note('', styled('bold', `${localTime(Date.now()).slice(11, 19)} ${changeWords(cli, files)}`))
+      cli.out.note('', styled('bold', changeWords(cli, files)))
     }),
   )
 
@@ -49,9 +51,9 @@ export async function runOnChanges(
 /** A run that fails is told of, and the watch goes on. It resolves once the run's server has ended. */
 async function runOnce(cli: Invocation, signal: AbortSignal, job: (cli: Invocation) => Promise<number>) {
   const cleanUps: (() => unknown)[] = []
-  const own = { signal: { value: signal }, onExit: { value: (step: () => unknown) => void cleanUps.push(step) } }
+  const onExit = (step: () => unknown) => void cleanUps.push(step)
   try {
-    await job(Object.create(cli, own) as Invocation)
+    await job(withOwn(cli, { signal, onExit }))
   } catch (error) {
     if (!signal.aborted) reportFailure(error, cli.out)
   } finally {
