@@ -10,30 +10,14 @@ import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
+import { checkNeeds } from '../framework/parse.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { upServers } from '../servers/up-servers.ts'
+import { SERVE } from '../specs/serving.ts'
 
 /** Optimize about six times sooner, and inline less, so that the compiler's own work does not hold up a burst. */
 const EARLY_FLAGS = '--interrupt-budget=10000 --max-inlined-bytecode-size-cumulative=200'
-
-const HTTP_ONLY = [
-  'allow-host',
-  'allow-origin',
-  'jwt-issuer',
-  'jwt-audience',
-  'jwt-jwks',
-  'jwt-scope',
-  'public-url',
-  'login-client-id',
-  'login-scope',
-  'key-max-age',
-  'max-user-processes',
-  'max-processes',
-  'drain-timeout',
-  'store',
-  'replica-address',
-]
 
 function gatewayOptions(cli: Invocation): GatewayOptions {
   const names = (option: string) =>
@@ -62,8 +46,6 @@ function gatewayOptions(cli: Invocation): GatewayOptions {
 }
 
 function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
-  const stray = HTTP_ONLY.find((option) => cli.values(option).length > 0)
-  if (stray) throw usage(`--${stray} goes with --http`)
   if (cli.stdin.isTTY)
     cli.out.note('Waiting for an MCP client on stdin. To add this gateway to an agent: mcpmoor install CLIENT')
   const claudeCodeServers = cli.value('claude-code-servers') as StdioOptions['claudeCodeServers']
@@ -71,6 +53,7 @@ function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
 }
 
 export async function run(cli: Invocation): Promise<void> {
+  checkNeeds(cli, SERVE)
   const [given, address] = [gatewayOptions(cli), cli.value('http')]
   const sources = { ...planOptions(cli), env: withoutUnset(cli.env) }
   const client = cli.value('client') as ClientName | undefined

@@ -30,6 +30,8 @@ export interface OptionSpec {
   /** For a word that is no choice, the choice to suggest. */
   meanings?: Map<string, string>
   complete?: Completion
+  /** The options that it goes with, and is refused without. */
+  needs?: string[]
   /** Accepted, but left out of help. */
   hidden?: boolean
 }

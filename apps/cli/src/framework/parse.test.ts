@@ -2,7 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { COMMANDS } from '../specs/commands.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
-import { parseInput, splitCommand } from './parse.ts'
+import { SERVE } from '../specs/serving.ts'
+import { checkNeeds, parseInput, splitCommand } from './parse.ts'
 
 function parse(argv) {
   const { name, rest } = splitCommand(argv, GLOBAL_OPTIONS)
@@ -134,3 +135,15 @@ test.each(COMMANDS.flatMap(({ name, examples }) => examples.map((example) => [ex
     expect(parse(words).name).toBe(name)
   },
 )
+
+test.each([
+  ['--allow-host a', '--allow-host goes with --http'],
+  ['--jwt-jwks u', '--jwt-jwks goes with --http'],
+  ['--login-scope s', '--login-scope goes with --http'],
+  ['--audit-payloads', '--audit-payloads goes with --audit'],
+  ['--http 1 --replica-address a', '--replica-address goes with --store'],
+  ['--http 1 --jwt-issuer= --max-processes 2', '--max-processes goes with --jwt-issuer'],
+  ['--http 1 --jwt-issuer u --key-max-age 1h', '--key-max-age goes with --login-client-id'],
+])('serve %s is refused', (line, message) => {
+  expect(() => checkNeeds(parse(['serve', ...line.split(' ')]), SERVE)).toThrow(message)
+})

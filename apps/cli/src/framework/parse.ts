@@ -78,6 +78,14 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
   return inputOf(args, given)
 }
 
+/** Refuses an option that is given without one that it goes with. */
+export function checkNeeds(input: Input, { options = [] }: Command): void {
+  for (const { name, needs } of options) {
+    const missing = input.flag(name) && needs?.find((other) => !input.value(other))
+    if (missing) throw usage(`--${name} goes with --${missing}`)
+  }
+}
+
 function optionValue(
   spec: OptionSpec,
   token: { rawName: string; value?: string; inlineValue?: boolean },

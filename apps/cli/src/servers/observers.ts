@@ -1,7 +1,6 @@
 import type { HandlerOptions } from '@mcpmoor/serve'
 import { openAuditLog } from '@mcpmoor/serve/audit'
 import type { Invocation } from '../framework/context.ts'
-import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 
 const ASKS_FOR_EXPORT = /^OTEL_(EXPORTER_OTLP_(TRACES_|METRICS_)?ENDPOINT|(TRACES|METRICS)_EXPORTER)$/
@@ -9,7 +8,6 @@ const ASKS_FOR_EXPORT = /^OTEL_(EXPORTER_OTLP_(TRACES_|METRICS_)?ENDPOINT|(TRACE
 /** The options of a gateway for `--audit` and the `OTEL_*` variables. */
 export async function observersOf(cli: Invocation): Promise<Pick<HandlerOptions, 'observers' | 'isReady'>> {
   const [file, payloads] = [cli.value('audit'), cli.flag('audit-payloads')]
-  if (payloads && file === undefined) throw usage('--audit-payloads goes with --audit')
   const { warn } = cli.out
   const audit = file === undefined ? undefined : openAuditLog(pathOf(cli, file), { payloads, warn })
   const exports = Object.keys(cli.env).some((name) => ASKS_FOR_EXPORT.test(name))

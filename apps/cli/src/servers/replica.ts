@@ -6,7 +6,6 @@ import type { CredentialStore } from '@mcpmoor/store/credentials'
 import type { ValkeyStore } from '@mcpmoor/store-valkey'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
-import { usage } from '../framework/failure.ts'
 import { openStore } from './open-store.ts'
 
 const PLACE = ['gateway', 'bearer-token'] as const
@@ -28,7 +27,6 @@ const describeWithStore = (remedy: Remedy) =>
 /** The options that make a gateway a replica, if `--store` is given. */
 export async function replicaOptions(cli: Invocation) {
   const [store, replicaAddress] = [await openStore(cli), cli.value('replica-address')]
-  if (!store && replicaAddress !== undefined) throw usage('--replica-address goes with --store')
   if (store && !(await store.usesOnlyFirstKey()))
     cli.out.warn(
       'the store still uses an earlier key; once every replica has both, run: mcpmoor store rotate --store URL',

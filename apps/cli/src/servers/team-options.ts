@@ -5,15 +5,6 @@ import { durationOf } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 
-/** Each option, with the one that it goes with. */
-const NEEDS = {
-  'login-client-id': 'jwt-issuer',
-  'max-user-processes': 'jwt-issuer',
-  'max-processes': 'jwt-issuer',
-  'login-scope': 'login-client-id',
-  'key-max-age': 'login-client-id',
-}
-
 function count(cli: Invocation, option: string): number | undefined {
   const text = cli.value(option)
   if (text === undefined) return undefined
@@ -38,9 +29,6 @@ export function operatorsDiagnostics(plan: Plan): Diagnostic[] {
 
 /** The options of a gateway that several users share: their account page, and the limits on their processes. */
 export function teamOptions(cli: Invocation): Pick<HttpOptions, 'login' | 'users'> {
-  for (const [option, needed] of Object.entries(NEEDS)) {
-    if (cli.values(option).length > 0 && !cli.value(needed)) throw usage(`--${option} goes with --${needed}`)
-  }
   const users = { maxProcesses: count(cli, 'max-processes'), maxProcessesEach: count(cli, 'max-user-processes') }
   const clientId = cli.value('login-client-id')
   if (!clientId) return { users }

@@ -1,5 +1,56 @@
-import type { Command } from '../framework/command.ts'
+import type { Command, OptionSpec } from '../framework/command.ts'
 import { CLIENTS } from './words.ts'
+
+const needing = (option: string, specs: OptionSpec[]): OptionSpec[] =>
+  specs.map((spec) => ({ ...spec, needs: [option, ...(spec.needs ?? [])] }))
+
+const ACCOUNT_PAGE: OptionSpec[] = [
+  {
+    name: 'login-scope',
+    value: 'SCOPE',
+    summary: 'A scope that the page asks for, in place of the usual ones',
+    repeats: true,
+  },
+  {
+    name: 'key-max-age',
+    value: 'TIME',
+    summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
+  },
+]
+
+const TEAM: OptionSpec[] = [
+  {
+    name: 'login-client-id',
+    value: 'ID',
+    summary: "Serve the users' account page, as this client of the issuer (secret: MCPMOOR_LOGIN_CLIENT_SECRET)",
+  },
+  ...needing('login-client-id', ACCOUNT_PAGE),
+  { name: 'max-user-processes', value: 'N', summary: 'How many server processes each user may have (default: 8)' },
+  {
+    name: 'max-processes',
+    value: 'N',
+    summary: 'How many all users may have together, on each replica (default: 100)',
+  },
+]
+
+const OVER_HTTP: OptionSpec[] = [
+  { name: 'drain-timeout', value: 'TIME', summary: 'How long calls may go on after SIGTERM (default: 25s)' },
+  { name: 'store', value: 'URL', summary: 'Be one of the replicas that share this Valkey. Needs MCPMOOR_STORE_KEY' },
+  {
+    name: 'replica-address',
+    value: 'HOST[:PORT]',
+    summary: 'Where other replicas reach this one (default: its address towards Valkey)',
+    needs: ['store'],
+  },
+  { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
+  { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
+  { name: 'public-url', value: 'URL', summary: 'The address by which clients reach /mcp through a proxy' },
+  { name: 'jwt-issuer', value: 'URL', summary: 'Accept JWTs that this issuer signed' },
+  { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
+  { name: 'jwt-scope', value: 'SCOPE', summary: 'A scope that they must have', repeats: true },
+  { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
+  ...needing('jwt-issuer', TEAM),
+]
 
 export const SERVE: Command = {
   name: 'serve',
@@ -40,49 +91,14 @@ export const SERVE: Command = {
     },
     { name: 'idle-stop', value: 'TIME', summary: 'Stop a stdio server that was not used for this long, such as 10m' },
     { name: 'audit', value: 'FILE', summary: 'Append a JSON line for each operation and refusal', complete: 'file' },
-    { name: 'audit-payloads', summary: 'Put arguments and results into those lines' },
+    { name: 'audit-payloads', summary: 'Put arguments and results into those lines', needs: ['audit'] },
     { name: 'no-session-persistence', summary: 'Do not save the originals of images' },
     {
       name: 'http',
       value: '[HOST:]PORT',
       summary: 'Serve many clients over HTTP, on loopback unless HOST says otherwise',
     },
-    { name: 'drain-timeout', value: 'TIME', summary: 'How long calls may go on after SIGTERM (default: 25s)' },
-    { name: 'store', value: 'URL', summary: 'Be one of the replicas that share this Valkey. Needs MCPMOOR_STORE_KEY' },
-    {
-      name: 'replica-address',
-      value: 'HOST[:PORT]',
-      summary: 'Where other replicas reach this one (default: its address towards Valkey)',
-    },
-    { name: 'allow-host', value: 'NAME', summary: 'Also answer to this host name', repeats: true },
-    { name: 'allow-origin', value: 'URL', summary: 'Let pages of this web origin call the gateway', repeats: true },
-    { name: 'public-url', value: 'URL', summary: 'The address by which clients reach /mcp through a proxy' },
-    { name: 'jwt-issuer', value: 'URL', summary: 'Accept JWTs that this issuer signed' },
-    { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
-    { name: 'jwt-scope', value: 'SCOPE', summary: 'A scope that they must have', repeats: true },
-    { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
-    {
-      name: 'login-client-id',
-      value: 'ID',
-      summary: "Serve the users' account page, as this client of the issuer (secret: MCPMOOR_LOGIN_CLIENT_SECRET)",
-    },
-    {
-      name: 'login-scope',
-      value: 'SCOPE',
-      summary: 'A scope that the page asks for, in place of the usual ones',
-      repeats: true,
-    },
-    {
-      name: 'key-max-age',
-      value: 'TIME',
-      summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
-    },
-    { name: 'max-user-processes', value: 'N', summary: 'How many server processes each user may have (default: 8)' },
-    {
-      name: 'max-processes',
-      value: 'N',
-      summary: 'How many all users may have together, on each replica (default: 100)',
-    },
+    ...needing('http', OVER_HTTP),
   ],
   examples: [
     'mcpmoor serve',
