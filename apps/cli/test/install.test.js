@@ -145,3 +145,10 @@ test("installing from a second project keeps the first one's variables", async (
   }
   expect(box.readJson(FILES.vscode.path).servers.mcpmoor.env).toMatchObject({ ONE: '${env:ONE}', TWO: '${env:TWO}' })
 })
+
+test('install refuses an option with which the gateway would not start', async () => {
+  const box = sandbox()
+  const { code, stderr } = await box.run(['install', 'cursor', '--', '--allow-host', 'example.com'])
+  expect([code, stderr]).toEqual([2, 'error: --allow-host goes with --http\n'])
+  expect(existsSync(box.at(FILES.cursor.path))).toBe(false)
+})

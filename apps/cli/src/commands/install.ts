@@ -6,7 +6,7 @@ import { field } from '../display/entry.ts'
 import { placementLines, signInNotes } from '../display/placements.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
-import { parseInput } from '../framework/parse.ts'
+import { checkNeeds, parseInput } from '../framework/parse.ts'
 import { knownTools } from '../servers/keep-in-step.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { GLOBAL_OPTIONS } from '../specs/global-options.ts'
@@ -17,8 +17,9 @@ const NOT_FOR_THE_GATEWAY = ['json', 'project', 'debug', 'debug-file']
 /** The words after `--`, and the options that say what to load, with paths that hold from any folder. */
 function serveArgs(cli: Invocation): string[] {
   const given = cli.args.slice(1)
-  if (parseInput(given, [], SERVE).flag('http'))
-    throw usage('a client starts the gateway on stdio, so --http cannot be installed')
+  const input = parseInput(given, [], SERVE)
+  if (input.flag('http')) throw usage('a client starts the gateway on stdio, so --http cannot be installed')
+  checkNeeds(input, SERVE)
   const { cwd } = planOptions(cli)
   const loading = GLOBAL_OPTIONS.filter(({ name }) => !NOT_FOR_THE_GATEWAY.includes(name)).flatMap((option) =>
     cli.values(option.name).flatMap((value) => {
