@@ -1,7 +1,9 @@
 import { createModelView } from '@mcpmoor/host/model'
+import { RawJson } from '@mcpmoor/raw-json'
 import { withoutGateways } from '@mcpmoor/serve'
 import { summaryLines } from '../display/by-server.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
+import { definitionMask, maskedList } from '../display/masked-lists.ts'
 import { exampleCall, signature } from '../display/signature.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
@@ -24,14 +26,16 @@ export async function run(cli: Invocation): Promise<void> {
   const tools = await view.search(cli.args.join(' '), limit)
   const unavailable = view.problems()
   // The command line takes a tool's own schema, which is not always the one adapted for a model.
-  const hits = tools.flatMap(({ server, tool }) =>
-    host.knownTools(server).filter(({ definition }) => definition.value.name === tool),
-  )
+  const hits = tools.flatMap(({ server, tool }) => {
+    const own = host.knownTools(server).filter(({ definition }) => definition.value.name === tool)
+    return maskedList(host, server, own)
+  })
   const lines = hits.flatMap(({ server, definition: { value } }): Text[] => [
     [styled('cyan', server), ' ', signature(value)],
     ...summaryLines(value.description),
   ])
-  cli.out.result({ tools, unavailable }, lines)
+  const shown = tools.map((tool) => definitionMask(host, tool.server)(RawJson.from(tool)))
+  cli.out.result({ tools: shown, unavailable }, lines)
   if (cli.flag('json')) return
   for (const problem of unavailable) cli.out.warn(problem)
   cli.out.note(hits[0] ? `\nCall one: ${exampleCall(hits[0].server, hits[0].definition.value)}` : 'No tool matches.')

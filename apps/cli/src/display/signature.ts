@@ -1,4 +1,4 @@
-import { oneLine, shellWord } from '@mcpmoor/diagnostics'
+import { oneLine, REDACTED, shellWord } from '@mcpmoor/diagnostics'
 import type { Tool } from '@mcpmoor/protocol'
 import {
   annotation,
@@ -85,8 +85,10 @@ function exampleWords(object: unknown, root: unknown, isInner = false): string[]
 function exampleValue({ name, schema }: Parameter, root: unknown): string {
   const samples: Record<string, unknown> = { number: 1, integer: 1, boolean: true, array: [], object: {} }
   const type = typesOf(schema, root).find((type) => type !== 'null') ?? ''
+  const usual = annotation(schema, root, 'default')
+  const isMasked = JSON.stringify(usual ?? null).includes(REDACTED)
   const value =
-    annotation(schema, root, 'default') ??
+    (isMasked ? undefined : usual) ??
     choicesOf(schema, root)[0] ??
     (Object.hasOwn(samples, type) ? (annotation(schema, root, 'minimum') ?? samples[type]) : name.toUpperCase())
   return typeof value === 'string' ? value : JSON.stringify(value)

@@ -4,13 +4,15 @@ import { isObject } from '@mcpmoor/raw-json'
 import { resolveLaunch } from '@mcpmoor/scopes'
 
 /** Takes the secrets of a server's entry out of a text. */
-export function serverMask({ plan }: Host, name: string): (text: string) => string {
+export function serverMask(host: Host, name: string): (text: string) => string {
+  const { plan } = host
   const server = plan.servers.find((server) => server.name === name)
   const launch = server && resolveLaunch(plan, server)
   // A plugin's arguments and values are never shown, whatever they hold.
   const hidden =
     server?.scope === 'plugin' && launch?.type === 'stdio' ? [...launch.args, ...Object.values(launch.ownEnv)] : []
-  const secrets = [...(launch?.secrets ?? []), ...hidden]
+  // Only a connection knows the stored secrets and tokens that it was given.
+  const secrets = [...(launch?.secrets ?? []), ...host.secretsOf(name), ...hidden]
   return (text) => redact(text, secrets)
 }
 
