@@ -1,6 +1,6 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Command } from './framework/command.ts'
-import { type Context, withOwn } from './framework/context.ts'
+import type { Context, Invocation } from './framework/context.ts'
 import { EXIT, reportFailure, usage } from './framework/failure.ts'
 import { commandHelp, overview } from './framework/help.ts'
 import { createOutput } from './framework/output.ts'
@@ -38,7 +38,9 @@ export async function main(argv: string[], context: Context): Promise<number> {
     else if (input.flag('help') && !command.explains?.(input.args))
       out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
     else {
-      const cli = withOwn(context, { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) })
+      const own = { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) }
+      // Descriptors keep `stdin` unopened until a command asks for it.
+      const cli = Object.defineProperties(own, Object.getOwnPropertyDescriptors(context)) as Invocation
       const { run } = await command.load()
       const code = await Promise.race([run(cli, COMMANDS), abandoned(context.signal)])
       context.signal.throwIfAborted()

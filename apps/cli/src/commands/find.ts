@@ -3,7 +3,7 @@ import { searchRegistry, sourcesOf } from '@mcpmoor/registry'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { clipped, styled, type Text } from '../framework/text.ts'
-import { networkOptions } from '../registry/network-options.ts'
+import { networkOptions } from '../registry/offer.ts'
 
 const MAX_LINE_LENGTH = 200
 

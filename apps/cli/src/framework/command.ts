@@ -1,7 +1,7 @@
 import type { Invocation } from './context.ts'
 
 /** What a shell can offer for a word. */
-export type Completion = 'server' | 'tool' | 'argument' | 'prompt' | 'file' | 'folder'
+export type Completion = 'server' | 'tool' | 'argument' | 'file' | 'folder'
 
 export interface ArgumentSpec {
   /** As help shows it, such as `SERVER`. */

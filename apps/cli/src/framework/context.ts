@@ -25,11 +25,6 @@ export interface Input {
   values(name: string): string[]
 }
 
-export function inputOf(args: string[], given: Map<string, string[]>): Input {
-  const values = (name: string) => given.get(name) ?? []
-  return { args, flag: (name) => given.has(name), value: (name) => values(name)[0], values }
-}
-
 /** One run of a command. */
 export interface Invocation extends Context, Input {
   readonly out: Output
@@ -37,9 +32,9 @@ export interface Invocation extends Context, Input {
   onExit(cleanUp: () => unknown): void
 }
 
-/** `base` with members of its own. A spread would read every getter, and so open `stdin`. */
-export const withOwn = <Base extends Context, Own>(base: Base, own: Own): Base & Own =>
-  Object.assign(Object.create(base) as Base, own)
+/** `cli` with some members of its own. A spread would read every getter, and so open `stdin`. */
+export const withOwn = (cli: Invocation, own: Partial<Invocation>): Invocation =>
+  Object.assign(Object.create(cli) as Invocation, own)
 
 /** Whether there is a person to answer a question. */
 export const canAsk = ({ stdin, stderr }: Context): boolean => stderr.isTTY === true && stdin.isTTY === true

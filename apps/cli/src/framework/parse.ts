@@ -2,7 +2,7 @@ import { didYouMean, nearest } from '@mcpmoor/diagnostics'
 import { parseArgs } from 'node:util'
 import { STDIO_TARGET } from '../specs/words.ts'
 import type { Command, OptionSpec } from './command.ts'
-import { type Input, inputOf } from './context.ts'
+import type { Input } from './context.ts'
 import { usage } from './failure.ts'
 import { usageLine } from './help.ts'
 
@@ -76,6 +76,11 @@ export function parseInput(words: string[], globals: OptionSpec[], command?: Com
     throw usage('-H goes with a URL', help)
   if (command && !given.has('help') && !given.has('version')) checkArguments(command, args)
   return inputOf(args, given)
+}
+
+export function inputOf(args: string[], given: Map<string, string[]>): Input {
+  const values = (name: string) => given.get(name) ?? []
+  return { args, flag: (name) => given.has(name), value: (name) => values(name)[0], values }
 }
 
 /** Refuses an option that is given without one that it goes with. */

@@ -6,22 +6,27 @@ import {
   downloadBundle,
   getServer,
   type Listing,
+  type NetworkOptions,
   readBundle,
   registryUrl,
   type Source,
   sourceBundle,
   sourcesOf,
 } from '@mcpmoor/registry'
+import { durationOf } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { isUrl } from '../specs/words.ts'
-import { networkOptions } from './network-options.ts'
 
 /** A server as a registry or a bundle offers it. */
 export type Offer = { title: string; addedFrom: NonNullable<Entry['addedFrom']> } & (
   { bundle: Bundle; source?: undefined } | { bundle?: undefined; source: Exclude<Source, { kind: 'mcpb' }> }
 )
+
+export function networkOptions(cli: Invocation): NetworkOptions {
+  return { env: cli.env, signal: cli.signal, timeoutMs: durationOf(cli, 'timeout') }
+}
 
 /** The registry in use, as an entry records it: not at all if it is the official one. */
 export function recordedRegistry(cli: Invocation): string | undefined {

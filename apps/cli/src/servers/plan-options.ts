@@ -10,11 +10,7 @@ export function planOptions(cli: Invocation): PlanOptions {
     mcpConfig: cli.values('mcp-config'),
     strictMcpConfig: cli.flag('strict-mcp-config'),
     settings: cli.value('settings'),
-    settingSources: cli
-      .value('setting-sources')
-      ?.split(',')
-      .map((source) => source.trim())
-      .filter(Boolean),
+    settingSources: cli.value('setting-sources')?.split(','),
     addDirs: cli.values('add-dir'),
     pluginDirs: cli.values('plugin-dir'),
     agent: cli.value('agent'),

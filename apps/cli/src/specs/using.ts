@@ -92,7 +92,7 @@ export const USING: Command[] = [
     details: ['After /mcp__server__prompt, values need no keys: they fill the arguments in order.'],
     arguments: [
       { ...SERVER, summary: `${SERVER.summary}; or /mcp__server__prompt, which names both` },
-      { name: 'PROMPT', summary: "The prompt's name", optional: true, complete: 'prompt' },
+      { name: 'PROMPT', summary: "The prompt's name", optional: true },
       {
         name: 'KEY=VALUE',
         summary: "The prompt's arguments; key@=FILE reads one from a file",
