@@ -4,7 +4,7 @@ import type { Context, Invocation } from './framework/context.ts'
 import { EXIT, reportFailure, usage } from './framework/failure.ts'
 import { commandHelp, overview } from './framework/help.ts'
 import { createOutput } from './framework/output.ts'
-import { parseInput, splitCommand } from './framework/parse.ts'
+import { checkNeeds, parseInput, splitCommand } from './framework/parse.ts'
 import { pathOf } from './framework/path-of.ts'
 import { COMMANDS, GROUPS } from './specs/commands.ts'
 import { GLOBAL_OPTIONS } from './specs/global-options.ts'
@@ -38,6 +38,7 @@ export async function main(argv: string[], context: Context): Promise<number> {
     else if (input.flag('help') && !command.explains?.(input.args))
       out.print(...commandHelp(command, GLOBAL_OPTIONS, columns))
     else {
+      checkNeeds(input, command)
       const own = { ...input, out, onExit: (cleanUp: () => unknown) => void cleanUps.push(cleanUp) }
       // Descriptors keep `stdin` unopened until a command asks for it.
       const cli = Object.defineProperties(own, Object.getOwnPropertyDescriptors(context)) as Invocation

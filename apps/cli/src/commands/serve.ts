@@ -10,11 +10,9 @@ import { reportDiagnostics } from '../display/diagnostics.ts'
 import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
-import { checkNeeds } from '../framework/parse.ts'
 import { pathOf } from '../framework/path-of.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { upServers } from '../servers/up-servers.ts'
-import { SERVE } from '../specs/serving.ts'
 
 /** Optimize about six times sooner, and inline less, so that the compiler's own work does not hold up a burst. */
 const EARLY_FLAGS = '--interrupt-budget=10000 --max-inlined-bytecode-size-cumulative=200'
@@ -53,7 +51,6 @@ function overStdio(cli: Invocation, plan: Plan, options: GatewayOptions) {
 }
 
 export async function run(cli: Invocation): Promise<void> {
-  checkNeeds(cli, SERVE)
   const [given, address] = [gatewayOptions(cli), cli.value('http')]
   const sources = { ...planOptions(cli), env: withoutUnset(cli.env) }
   const client = cli.value('client') as ClientName | undefined

@@ -143,7 +143,7 @@ test.each([
   ['--audit-payloads', '--audit-payloads goes with --audit'],
   ['--http 1 --replica-address a', '--replica-address goes with --store'],
   ['--http 1 --jwt-issuer= --max-processes 2', '--max-processes goes with --jwt-issuer'],
-  ['--http 1 --jwt-issuer u --key-max-age 1h', '--key-max-age goes with --login-client-id'],
+  ['--http 1 --key-max-age 1h', '--key-max-age goes with --login-client-id'],
 ])('serve %s is refused', (line, message) => {
   expect(() => checkNeeds(parse(['serve', ...line.split(' ')]), SERVE)).toThrow(message)
 })

@@ -1,38 +1,6 @@
 import type { Command, OptionSpec } from '../framework/command.ts'
 import { CLIENTS } from './words.ts'
 
-const needing = (option: string, specs: OptionSpec[]): OptionSpec[] =>
-  specs.map((spec) => ({ ...spec, needs: [option, ...(spec.needs ?? [])] }))
-
-const ACCOUNT_PAGE: OptionSpec[] = [
-  {
-    name: 'login-scope',
-    value: 'SCOPE',
-    summary: 'A scope that the page asks for, in place of the usual ones',
-    repeats: true,
-  },
-  {
-    name: 'key-max-age',
-    value: 'TIME',
-    summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
-  },
-]
-
-const TEAM: OptionSpec[] = [
-  {
-    name: 'login-client-id',
-    value: 'ID',
-    summary: "Serve the users' account page, as this client of the issuer (secret: MCPMOOR_LOGIN_CLIENT_SECRET)",
-  },
-  ...needing('login-client-id', ACCOUNT_PAGE),
-  { name: 'max-user-processes', value: 'N', summary: 'How many server processes each user may have (default: 8)' },
-  {
-    name: 'max-processes',
-    value: 'N',
-    summary: 'How many all users may have together, on each replica (default: 100)',
-  },
-]
-
 const OVER_HTTP: OptionSpec[] = [
   { name: 'drain-timeout', value: 'TIME', summary: 'How long calls may go on after SIGTERM (default: 25s)' },
   { name: 'store', value: 'URL', summary: 'Be one of the replicas that share this Valkey. Needs MCPMOOR_STORE_KEY' },
@@ -49,7 +17,37 @@ const OVER_HTTP: OptionSpec[] = [
   { name: 'jwt-audience', value: 'AUD', summary: "The audience that they must name (default: the gateway's URL)" },
   { name: 'jwt-scope', value: 'SCOPE', summary: 'A scope that they must have', repeats: true },
   { name: 'jwt-jwks', value: 'URL', summary: "Where the issuer's keys are (default: as its metadata says)" },
-  ...needing('jwt-issuer', TEAM),
+  {
+    name: 'login-client-id',
+    value: 'ID',
+    summary: "Serve the users' account page, as this client of the issuer (secret: MCPMOOR_LOGIN_CLIENT_SECRET)",
+    needs: ['jwt-issuer'],
+  },
+  {
+    name: 'login-scope',
+    value: 'SCOPE',
+    summary: 'A scope that the page asks for, in place of the usual ones',
+    repeats: true,
+    needs: ['login-client-id'],
+  },
+  {
+    name: 'key-max-age',
+    value: 'TIME',
+    summary: "How long personal keys outlast the issuer's last word on their user (default: 168h)",
+    needs: ['login-client-id'],
+  },
+  {
+    name: 'max-user-processes',
+    value: 'N',
+    summary: 'How many server processes each user may have (default: 8)',
+    needs: ['jwt-issuer'],
+  },
+  {
+    name: 'max-processes',
+    value: 'N',
+    summary: 'How many all users may have together, on each replica (default: 100)',
+    needs: ['jwt-issuer'],
+  },
 ]
 
 export const SERVE: Command = {
@@ -98,7 +96,7 @@ export const SERVE: Command = {
       value: '[HOST:]PORT',
       summary: 'Serve many clients over HTTP, on loopback unless HOST says otherwise',
     },
-    ...needing('http', OVER_HTTP),
+    ...OVER_HTTP.map((spec) => ({ ...spec, needs: ['http', ...(spec.needs ?? [])] })),
   ],
   examples: [
     'mcpmoor serve',
