@@ -3,6 +3,7 @@ import { readdir, rm } from 'node:fs/promises'
 import path from 'node:path'
 import type { Entry } from '@mcpmoor/config'
 import { locate, readText, withLock } from '@mcpmoor/store'
+import { installFolders } from '@mcpmoor/store/internal'
 import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
 
@@ -11,7 +12,7 @@ const WAIT_MS = 15 * 60_000
 
 const foldersOf = (cli: Invocation) => {
   const { state, userFile } = locate(planOptions(cli))
-  return { state, userFile, bundles: path.join(state, 'bundles') }
+  return { state, userFile, bundles: installFolders(state).bundles }
 }
 
 /** Only the entries of one user file use a folder with this start, so that file says whether any does. */
