@@ -69,6 +69,36 @@ test('when a replica is killed, its calls fail once and are not run again, and i
     .toEqual(['far__sleep', 'far__sleep', 'far__sleep', 'test', 'test'])
 })
 
+test('a client of the old SSE transport is told of each call that dies with its replica', async () => {
+  const { box, serve } = await withValkey()
+  const far = await remoteServer()
+  box.configure({ far: far.entry })
+  const [doomed, other] = await Promise.all([serve(), serve()])
+  await connect('v1', { replica: doomed })
+  // Only its stream passes the other replica, which so sees none of its requests.
+  const viaProxy = (url, init) =>
+    fetch(init.method === 'POST' ? String(url).replace(new URL(url).host, new URL(doomed.url).host) : url, init)
+  const url = other.url.replace(/mcp$/, 'sse')
+  const client = await closeAfterTest(sdkClient('v1', { url, token: other.token, fetch: viaProxy }))
+  const strays = []
+  client.onerror = ({ message }) => LOST.test(message) && strays.push(message)
+
+  await client.call('far__echo', { text: 'answered' })
+  const stop = new AbortController()
+  const sleep = (options) => client.call('far__sleep', { ms: 30_000 }, options).catch(({ message }) => message)
+  const calls = [sleep(), sleep()]
+  void sleep({ signal: stop.signal })
+  await until(() => sleeps(far) === 3)
+  stop.abort()
+  await until(() => far.messages.some(({ method }) => method === 'notifications/cancelled'))
+  await client.ping()
+  doomed.child.kill('SIGKILL')
+
+  for (const message of await Promise.all(calls)) expect(message).toMatch(LOST)
+  expect(strays).toEqual([])
+  expect(sleeps(far)).toBe(3)
+})
+
 test('a frozen replica loses its users when its lease ends, and once it thaws it runs nothing of theirs', async () => {
   const { box, serve } = await withValkey()
   box.configure({ s: stdioServer('--faults', '--ledger', box.write('ledger', '')) })
