@@ -57,7 +57,7 @@ function wholeEvents(onLine: ((line: string) => void) | undefined): Transform {
 
 /** Works out from the lines of an event stream which requests it has yet to answer. */
 function requestsOnStream({ url = '' }: IncomingMessage, body: string | undefined) {
-  if (/\/sse\/?(\?|$)/.test(url)) {
+  if (/^[^?]*\/sse\/?(\?|$)/.test(url)) {
     const open = new Set<string>()
     return {
       onLine: (line: string) => followRequests(open, line),
