@@ -74,7 +74,7 @@ export class Gateway {
   #audience: Audience | undefined
 
   constructor(plan: Plan, options: GatewayOptions, frontend: Frontend) {
-    const current = () => ({ plan: this.#plan, roots: this.#tenants.get(undefined)?.tenant.roots ?? [] })
+    const current = () => ({ plan: this.#plan, roots: this.knownTenant(undefined)?.roots ?? [] })
     const audience = () => this.#audience
     this.#options = options
     this.#frontend = frontend
@@ -95,8 +95,8 @@ export class Gateway {
 
   /** Starts the user's servers, unless they have some. */
   tenant(principal: Principal | undefined): Tenant {
-    const known = this.#tenants.get(principal?.id)
-    if (known) return known.tenant
+    const known = this.knownTenant(principal?.id)
+    if (known) return known
     const openHost = (audience: Audience) => {
       if (principal) return this.host.forPrincipal(principal, audience)
       this.#audience = audience
@@ -113,17 +113,13 @@ export class Gateway {
   }
 
   /** The tenant of a user who has one here. */
-  knownTenant({ id }: Principal): Tenant | undefined {
+  knownTenant(id: string | undefined): Tenant | undefined {
     return this.#tenants.get(id)?.tenant
-  }
-
-  hasTenant(id: string | undefined): boolean {
-    return this.#tenants.has(id)
   }
 
   /** Ends a user's servers. */
   endTenant(id: string): void {
-    void this.#tenants.get(id)?.tenant.close()
+    void this.knownTenant(id)?.close()
     this.#tenants.delete(id)
   }
 

@@ -43,7 +43,7 @@ export function openAccounts(
     verifyJwt,
     plan: () => gateway().host.plan,
     now: () => dateOf(gateway().host.clock),
-    changed: (principal, server) => gateway().knownTenant(principal)?.signIns.follow(server),
+    changed: (principal, server) => gateway().knownTenant(principal.id)?.signIns.follow(server),
     warn: (message) => options.warn?.(message),
   }
   const { pageUrl, issuer } = context

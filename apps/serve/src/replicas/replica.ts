@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Host, HostStores, Principal } from '@mcpmoor/host'
-import type { Transport, TransportEvents } from '@mcpmoor/protocol'
+import type { HostOptions, HostStores, Principal } from '@mcpmoor/host'
 import { ignore } from '@mcpmoor/protocol/internal'
 import type { ReplicaStore } from '@mcpmoor/store'
+import type { Gateway } from '../gateway.ts'
 import { withToken } from '../http/auth.ts'
 import { readText } from '../http/body.ts'
 import type { BodyQueue } from '../http/body-queue.ts'
@@ -45,11 +45,7 @@ export interface ReplicaOptions {
 
 /** The gateway in this process. */
 export interface LocalGateway {
-  gateway: {
-    host: Pick<Host, 'busy' | 'options'>
-    hasTenant(user: string | undefined): boolean
-    endTenant(user: string): void
-  }
+  gateway: Gateway
   clients: HttpCallers
   bodies: BodyQueue
   serve(request: IncomingMessage, response: ServerResponse, routed: Routed): unknown
@@ -71,7 +67,7 @@ export class Replica {
   #reportLoss!: LossReport
 
   /** It does nothing before `join`. */
-  constructor({ store, replicaAddress }: ReplicaOptions, warn: (message: string) => void = ignore) {
+  constructor({ store, replicaAddress }: ReplicaOptions, warn: (message: string) => void) {
     this.#store = store
     this.#address =
       replicaAddress === undefined ? { host: store.localAddress, port: 0 } : parseReplicaAddress(replicaAddress)
@@ -85,12 +81,7 @@ export class Replica {
     this.#programs = new SharedPrograms(this.#lease, this.#router)
   }
 
-  /** The host's option of that name. */
-  readonly shareProgram = (
-    key: string,
-    start: (events: TransportEvents) => Transport,
-    events: TransportEvents,
-  ): Transport => this.#programs.open(key, start, events)
+  readonly shareProgram: HostOptions['shareProgram'] = (key, start, events) => this.#programs.open(key, start, events)
 
   get ready(): boolean {
     return this.#store.connected && this.#lease.valid
@@ -143,7 +134,7 @@ export class Replica {
     if (!this.ready || this.#lease.leaving) return
     this.#sessions.sweep()
     for (const name of this.#lease.owned)
-      if (isUser(name) && !this.#local.gateway.hasTenant(userOf(name))) void this.#lease.release(name)
+      if (isUser(name) && !this.#local.gateway.knownTenant(userOf(name))) void this.#lease.release(name)
   }
 
   /**

@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { type Advice, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Host, isUsersToConnect, type RequestOptions } from '@mcpmoor/host'
 import { ignore } from '@mcpmoor/protocol/internal'
 
@@ -13,49 +13,48 @@ export interface SignInLink {
 /** The sign-ins that one user has been asked for. They happen on the account page, perhaps of another replica. */
 export class SignIns {
   readonly #host: Host
-  #watches: Map<string, { until: number; connected: Promise<boolean> }> | undefined
-  #asked: WeakSet<RequestOptions> | undefined
+  readonly #watches = new Map<string, { until: number; connected: Promise<boolean> }>()
+  readonly #asked = new WeakSet<RequestOptions>()
   #closed = false
 
   constructor(host: Host) {
     this.#host = host
   }
 
-  /** Whether this server is the user's own, so that its sign-in is no trouble of the operator's. */
-  isOwn(server: string | undefined): boolean {
-    const { plan } = this.#host
-    return isUsersToConnect(
-      plan,
-      plan.servers.find(({ name }) => name === server),
-    )
+  /** Whether the user can mend this on their page, so that it is no trouble of the operator's. */
+  isUsersToMend(server: string | undefined, { remedy }: Advice): boolean {
+    const { plan, options } = this.#host
+    if (!options.users?.connectUrl || (remedy?.action !== 'sign-in' && remedy?.action !== 'set-secret')) return false
+    const planned = plan.servers.find(({ name }) => name === server)
+    return isUsersToConnect(plan, planned)
   }
 
   /** The link to open, if the failure calls for one and the request's client can still be asked to. */
   linkToAsk(error: unknown, request: RequestOptions): SignInLink | undefined {
     const { connectUrl } = this.#host.options.users ?? {}
     if (!connectUrl || !(error instanceof McpmoorError) || error.code !== 'needs-auth') return undefined
-    const { server = '', remedy } = error
-    if (!this.isOwn(server) || (remedy?.action !== 'sign-in' && remedy?.action !== 'set-secret')) return undefined
+    const { server = '' } = error
+    if (!this.isUsersToMend(server, error)) return undefined
     // A client that gets the link as text is told of the new tools too.
     void this.connected(server)
-    const canAsk = request.client?.capabilities.elicitation?.url && !this.#asked?.has(request)
+    const canAsk = request.client?.capabilities.elicitation?.url && !this.#asked.has(request)
     return canAsk ? { server, url: connectUrl(this.#host.plan.user ?? '', server) } : undefined
   }
 
   /** A request asks once. */
   noteAsked(request: RequestOptions): void {
-    ;(this.#asked ??= new WeakSet()).add(request)
+    this.#asked.add(request)
   }
 
   /** Says whether the user has connected the server before the wait was given up. */
   connected(server: string): Promise<boolean> {
-    const watches = (this.#watches ??= new Map<string, { until: number; connected: Promise<boolean> }>())
+    const watches = this.#watches
     const until = this.#host.clock.now() + WATCH_MS
-    const {
-      connected = this.#watch(server)
+    const connected =
+      watches.get(server)?.connected ??
+      this.#watch(server)
         .catch(() => false)
-        .finally(() => watches.delete(server)),
-    } = watches.get(server) ?? {}
+        .finally(() => watches.delete(server))
     watches.set(server, { until, connected })
     return connected
   }
@@ -84,7 +83,7 @@ export class SignIns {
     if (!planned) return false
     const credentials = credentialsFor(host.plan, planned, host.options.stores?.credentials)
     let known = await credentials.version().catch(ignore)
-    while (!this.#closed && host.clock.now() < (this.#watches?.get(server)?.until ?? 0)) {
+    while (!this.#closed && host.clock.now() < (this.#watches.get(server)?.until ?? 0)) {
       await new Promise<void>((resolve) => host.clock.after(LOOK_MS, resolve, { background: true }))
       const version = await credentials.version().catch(() => known)
       if (version !== known) await host.connect(server)

@@ -128,21 +128,15 @@ export class Tenant {
     else if (event.type === 'plan') for (const server of [...this.#appServers]) this.#appsMayHaveChanged(server)
     else if (event.type === 'channel' || event.type === 'notification') {
       for (const client of this.clients.keys()) client.hear(event)
-    } else if (event.type === 'warning') {
-      if (!this.#isUsersToMend(event.server, event)) this.warn(`${event.server ?? 'host'}: ${event.message}`, event)
+    } else if (event.type === 'warning' && !this.signIns.isUsersToMend(event.server, event)) {
+      this.warn(`${event.server ?? 'host'}: ${event.message}`, event)
     } else if (event.type === 'state') this.#announce(event)
-  }
-
-  /** The operator is not told of each user who has yet to sign in. */
-  #isUsersToMend(server: string | undefined, { remedy }: Advice): boolean {
-    const hasPage = this.host.options.users?.connectUrl !== undefined
-    return hasPage && (remedy?.action === 'sign-in' || remedy?.action === 'set-secret') && this.signIns.isOwn(server)
   }
 
   /** A server's trouble is told once, and again only after it has been connected in between. */
   #announce({ server, state }: Extract<HostEvent, { type: 'state' }>): void {
     if (state.status === 'connected') this.#announced.delete(server)
-    if (!('error' in state) || this.#announced.has(server) || this.#isUsersToMend(server, state.error)) return
+    if (!('error' in state) || this.#announced.has(server) || this.signIns.isUsersToMend(server, state.error)) return
     this.#announced.add(server)
     const what = state.status === 'failed' ? 'failed' : 'needs authentication'
     this.warn(`"${server}" ${what}: ${state.error.message}`, state.error)
