@@ -1,5 +1,5 @@
 // All that the page remembers is in the credential store, so that any replica can answer any request.
-import { randomBytes } from 'node:crypto'
+import { createHash, randomBytes } from 'node:crypto'
 import { setTimeout as delay } from 'node:timers/promises'
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 import type { CredentialStore, Principal } from '@mcpmoor/host'
@@ -53,6 +53,7 @@ class StoreUnavailable extends HttpError {
 }
 
 export const randomText = (bytes = 32): string => randomBytes(bytes).toString('base64url')
+export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex')
 
 /** The store with each of its own failures as a `StoreUnavailable`. Damage, and what a locked task throws, pass as they are. */
 function guarded(store: CredentialStore, warn: (message: string) => void): CredentialStore {

@@ -1,10 +1,10 @@
 // Personal keys, for agents that cannot sign in with OAuth. A key stands for its user as the provider last described them.
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type Principal, userKey } from '@mcpmoor/host'
 import { UserRefused } from '../http/auth.ts'
 import { HttpError } from '../http/http-error.ts'
-import { type AccountStore, type Identity, randomText, type UserAccount } from './account-store.ts'
+import { type AccountStore, digestOf, type Identity, randomText, type UserAccount } from './account-store.ts'
 import { KEY_PREFIX } from './links.ts'
 import type { AccountContext } from './options.ts'
 import type { TeamLogin } from './team-login.ts'
@@ -17,8 +17,6 @@ const [RECHECK_MS, RETRY_MS] = [15 * 60_000, 60_000]
 /** An access token is renewed this long before it ends. */
 const TOKEN_MARGIN_MS = 10_000
 const KEY = new RegExp(`^${KEY_PREFIX}([\\da-f]{32})_[\\da-f]{40}$`)
-
-const digestOf = (key: string) => createHash('sha256').update(key).digest('hex')
 
 export class PersonalKeys {
   readonly #context: AccountContext

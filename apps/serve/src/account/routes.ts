@@ -1,14 +1,14 @@
-import { createHash } from 'node:crypto'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { beginLogin, defaultStore, finishLogin, logout, setSecret } from '@mcpmoor/credentials'
 import { McpmoorError, messageOf, withAdvice } from '@mcpmoor/diagnostics'
-import { observe, type Plan, type PlannedServer, type Principal, userKey, userPlan } from '@mcpmoor/host'
+import { type Plan, type PlannedServer, type Principal, userKey, userPlan } from '@mcpmoor/host'
 import type { PendingLogin } from '@mcpmoor/oauth'
 import { isLoopback } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { isPersonal } from '@mcpmoor/scopes'
 import { HttpError } from '../http/http-error.ts'
-import { AccountStore, randomText, type UserAccount } from './account-store.ts'
+import { type Inbound, observeFailure, observeInbound } from '../methods/observe-request.ts'
+import { AccountStore, digestOf, randomText, type UserAccount } from './account-store.ts'
 import { SealedCookies } from './cookies.ts'
 import { redirect, sendPage } from './html.ts'
 import { PersonalKeys } from './keys.ts'
@@ -51,8 +51,15 @@ interface Visitor extends Session {
   response: ServerResponse
 }
 
-const digest = (text: string) => createHash('sha256').update(text).digest('hex')
 const sentence = (text: string) => text.replace(/^./, (first) => first.toUpperCase()).replace(/(?<![.?!])$/, '.')
+
+/** What the audit log and the other observers are told of what a user does here. They get no value of a form. */
+const asObserved = (user: Principal | undefined, action: string, server: string, address?: string): Inbound => ({
+  method: user ? `account/${action}` : '',
+  server,
+  principal: user && { id: user.id, claims: user.claims },
+  peer: { transport: 'http', address },
+})
 
 async function readForm(request: IncomingMessage & { body?: unknown }): Promise<URLSearchParams> {
   // A program that has mounted the gateway may have parsed it.
@@ -99,8 +106,9 @@ export class AccountPage {
     } catch (error) {
       const isDenied = error instanceof McpmoorError && error.code === 'denied'
       const known = error instanceof HttpError ? error : isDenied ? new HttpError(403, error.message) : undefined
-      if (known) this.#observeRefusal(request, error as Error)
-      else this.#context.warn(`the account page failed: ${messageOf(error)}`)
+      const seen = asObserved(this.#users.get(request), 'request', '', request.socket.remoteAddress)
+      if (!known) this.#context.warn(`the account page failed: ${messageOf(error)}`)
+      else if (!this.#told.has(error as Error)) observeFailure(this.#context.observers, seen, error)
       const { status, headers, serverMessage } = known ?? new HttpError(500, "the gateway's log says what went wrong")
       for (const [name, value] of Object.entries(headers)) response.setHeader(name, value)
       const link = { href: this.#address(isDenied ? { login: '' } : {}), label: 'Start again' }
@@ -133,15 +141,10 @@ export class AccountPage {
     const visitor = again ? undefined : await this.#visitor(request, response)
     if (!visitor) return this.#signIn(response, query.toString().slice(0, MAX_BACK_LENGTH), { again })
 
-    const [asked, tag, done] = ['server', 'for', 'done'].map((name) => query.get(name) ?? '') as [
-      string,
-      string,
-      string,
-    ]
+    const [asked = '', tag, done = ''] = ['server', 'for', 'done'].map((name) => query.get(name) ?? '')
     if (tag && tag !== linkTag(visitor.user, asked)) {
-      this.#observe(visitor.account, 'open-link', asked).end({
-        error: new HttpError(403, 'the link is for another user'),
-      })
+      const error = new HttpError(403, 'the link is for another user')
+      observeInbound(this.#context.observers, asObserved(visitor.account, 'open-link', asked)).end({ error })
       const text = `You are signed in as ${visitor.account.name}, and this link was made for somebody else. If another person sent it to you, close this page.`
       const link = { href: this.#address({ server: asked, for: tag, login: '' }), label: 'Sign in as someone else' }
       return sendPage(response, 403, messagePage('This link is not for you', text, link))
@@ -166,13 +169,18 @@ export class AccountPage {
   /** Each visit has a cookie of its own, so that two tabs can sign in at once. */
   async #signIn(response: ServerResponse, back: string, how: Parameters<TeamLogin['begin']>[0]): Promise<void> {
     const { url, visit } = await this.#login.begin(how)
-    await this.#cookies.set(response, `visit-${digest(visit.state).slice(0, 8)}`, { ...visit, back, ...how }, VISIT_MS)
+    await this.#cookies.set(
+      response,
+      `visit-${digestOf(visit.state).slice(0, 8)}`,
+      { ...visit, back, ...how },
+      VISIT_MS,
+    )
     redirect(response, url)
   }
 
   async #signedIn(request: IncomingMessage, response: ServerResponse, query: string): Promise<void> {
     const params = new URLSearchParams(query)
-    const name = `visit-${digest(params.get('state') ?? '').slice(0, 8)}`
+    const name = `visit-${digestOf(params.get('state') ?? '').slice(0, 8)}`
     const visit = await this.#cookies.get<Visit & { back: string; again?: boolean }>(request, name)
     if (!visit || visit.state !== params.get('state'))
       throw new HttpError(400, 'this sign-in has expired, or was begun in another browser')
@@ -198,7 +206,7 @@ export class AccountPage {
     if (!action) throw new HttpError(400, 'the form asks for nothing that this page does')
     await this.#reporting(visitor, action, field('server'), () => {
       // Digests are compared, so that the time it takes tells nothing.
-      if (origin !== new URL(this.#context.pageUrl).origin || digest(field('csrf')) !== digest(visitor.csrf))
+      if (origin !== new URL(this.#context.pageUrl).origin || digestOf(field('csrf')) !== digestOf(visitor.csrf))
         throw new HttpError(403, 'this form is old, or is not from this page, so nothing was changed')
       return this.#act(visitor, action, field)
     })
@@ -272,31 +280,8 @@ export class AccountPage {
     redirect(response, this.#address({ server, done }))
   }
 
-  /** Tells the audit log and the other observers of what a user does here. They get no value of a form. */
-  #observe(user: Principal | undefined, action: string, server: string, address?: string) {
-    return observe(this.#context.observers, {
-      direction: 'inbound',
-      method: user ? `account/${action}` : '',
-      server,
-      params: RawJson.from({}),
-      principal: user && { id: user.id, claims: user.claims },
-      client: undefined,
-      trace: undefined,
-      peer: { transport: 'http', address },
-    })
-  }
-
-  #observeRefusal(request: IncomingMessage, error: Error): void {
-    if (this.#told.has(error)) return
-    try {
-      this.#observe(this.#users.get(request), 'request', '', request.socket.remoteAddress).end({ error })
-    } catch {
-      // It is refused already.
-    }
-  }
-
   async #observed<T>(user: Principal, action: string, server: string, work: () => Promise<T>): Promise<T> {
-    const observation = this.#observe(user, action, server)
+    const observation = observeInbound(this.#context.observers, asObserved(user, action, server))
     try {
       const done = await work()
       observation.end({ result: RawJson.from({}) })

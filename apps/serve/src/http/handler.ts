@@ -10,7 +10,7 @@ import { type Accounts, openAccounts } from '../account/accounts.ts'
 import type { LoginOptions } from '../account/options.ts'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import type { ReplicaOptions } from '../replicas/replica.ts'
-import { reportRefusal } from '../methods/observe-request.ts'
+import { observeFailure } from '../methods/observe-request.ts'
 import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
 import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions, UserRefused } from './auth.ts'
@@ -191,11 +191,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     function turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal) {
       const user = error instanceof UserRefused ? error.principal : principal
       const peer = { transport: 'http', address: request.socket.remoteAddress } as const
-      reportRefusal(
-        options.observers,
-        { method: '', principal: user, client: undefined, trace: traceIn(request), peer },
-        error,
-      )
+      observeFailure(options.observers, { method: '', principal: user, trace: traceIn(request), peer }, error)
       refuse(response, error)
     }
 

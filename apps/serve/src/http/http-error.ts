@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http'
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { errorText, RPC, RpcError } from '@mcpmoor/protocol'
 
 /** A request that is turned away with an HTTP status. */
@@ -18,6 +19,15 @@ export class HttpError extends RpcError {
     this.id = more.id ?? 'null'
   }
 }
+
+/** The refusal of a request for which the store, or the replica that owns it, could not be reached. */
+export const notRun = (error: unknown): unknown =>
+  error instanceof McpmoorError && !(error instanceof HttpError)
+    ? new HttpError(503, `the request was not run: ${error.message}`, {
+        code: RPC.internalError,
+        headers: { 'retry-after': '1' },
+      })
+    : error
 
 export function sendJson(
   response: ServerResponse,

@@ -30,28 +30,27 @@ export function observeRequest(observers: Observer[], request: InboundRequest): 
   return observation
 }
 
-/** Tells the observers of a request that was refused for its form, or for a `requestState` that is not its client's. */
-export function observeRefusal(
-  { tenant, details }: ClientSession,
-  method: unknown,
-  sender: Sender,
-  error: unknown,
-): void {
-  const peer = { transport: tenant.sole ? 'stdio' : 'http' } as const
-  const known = { method: scalarText(method), principal: sender.principal, client: details, trace: undefined, peer }
-  reportRefusal(tenant.host.options.observers, known, error)
+/** What is known of a request that never became an `InboundRequest`. */
+export type Inbound = Pick<Observed, 'method' | 'principal' | 'peer'> & Partial<Observed>
+
+export function observeInbound(observers: Observer[], known: Inbound): Observation {
+  const unknown = { server: '', params: RawJson.from<Record<string, unknown>>({}), client: undefined, trace: undefined }
+  return observe(observers, { direction: 'inbound', ...unknown, ...known })
 }
 
-/** Tells the observers of an inbound request that has been refused, whatever they make of it. */
-export function reportRefusal(
-  observers: Observer[] | undefined,
-  known: Pick<Observed, 'method' | 'principal' | 'client' | 'trace' | 'peer'>,
-  error: unknown,
-): void {
-  if (!observers) return
+/** Tells the observers of a request that has failed, whatever they make of it. */
+export function observeFailure(observers: Observer[] | undefined, known: Inbound, error: unknown): void {
   try {
-    observe(observers, { ...known, direction: 'inbound', server: '', params: RawJson.from({}) }).end({ error })
+    if (observers) observeInbound(observers, known).end({ error })
   } catch {
-    // It is refused already.
+    // It has failed already.
   }
+}
+
+/** Tells the observers of a request that was refused for its form, or for a `requestState` that is not its client's. */
+export function observeRefusal(session: ClientSession, method: unknown, { principal }: Sender, error: unknown): void {
+  const { host, sole } = session.tenant
+  const peer = { transport: sole ? 'stdio' : 'http' } as const
+  const known = { method: scalarText(method), principal, client: session.details, peer }
+  observeFailure(host.options.observers, known, error)
 }

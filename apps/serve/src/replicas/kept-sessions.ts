@@ -1,15 +1,14 @@
 import type { ServerResponse } from 'node:http'
-import type { Principal } from '@mcpmoor/host'
+import type { Observer, Principal } from '@mcpmoor/host'
 import { type Message, notificationText, requestText } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import type { SessionStore } from '@mcpmoor/store'
 import { type HttpCallers, type HttpSession, IDLE_MS, NO_REPLY, type SessionKeeper } from '../http/callers.ts'
-import { HttpError } from '../http/http-error.ts'
+import { HttpError, notRun } from '../http/http-error.ts'
 import { receive } from '../methods/methods.ts'
 import { holderOf } from '../session/client-state.ts'
-import { answerLostStream, commentOn, type LossReport, streamKey } from './lost-calls.ts'
-import { notRun } from './not-run.ts'
+import { answerLostStream, commentOn, reportLoss, streamKey } from './lost-calls.ts'
 
 const MAX_HELLO_LENGTH = 64 * 1024
 const MAX_URI_LENGTH = 2048
@@ -40,13 +39,13 @@ export class KeptSessions implements SessionKeeper {
   readonly streamKey = streamKey
   readonly #store: SessionStore
   readonly #clients: HttpCallers
-  readonly #reportLoss: LossReport
+  readonly #observers: Observer[] | undefined
   readonly #kept = new WeakMap<HttpSession, Kept>()
 
-  constructor(store: SessionStore, clients: HttpCallers, reportLoss: LossReport) {
+  constructor(store: SessionStore, clients: HttpCallers, observers: Observer[] | undefined) {
     this.#store = store
     this.#clients = clients
-    this.#reportLoss = reportLoss
+    this.#observers = observers
   }
 
   async opened(session: HttpSession, initialize: RawJson<Message>): Promise<void> {
@@ -104,7 +103,7 @@ export class KeptSessions implements SessionKeeper {
     if (!failed) this.#clients.listen(session, response)
     // The client could name any number of requests, so a stream is reported once.
     const [id] = failed ?? []
-    if (id) this.#reportLoss(RawJson.parse(`{"id":${id.text}}`), restored.principal, session.mcp.details)
+    if (id) reportLoss(this.#observers, RawJson.parse(`{"id":${id}}`), restored.principal, session.mcp.details)
     return true
   }
 

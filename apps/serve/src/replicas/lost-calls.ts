@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
 import { McpmoorError } from '@mcpmoor/diagnostics'
-import { type ClientDetails, observe, type Observer, type Principal } from '@mcpmoor/host'
+import type { Observer, Principal } from '@mcpmoor/host'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
 import { idOf, isRequest } from '../http/body.ts'
 import { STREAM_HEADERS } from '../http/stream.ts'
+import { observeFailure } from '../methods/observe-request.ts'
 import { clientIn } from '../protocol-versions.ts'
 
 /** The id of the last event of a stream whose replica is gone. */
@@ -18,37 +19,26 @@ export const lostCall = (): RpcError =>
     'the replica of the gateway that had this request is gone; the request may have run, so it was not sent again',
   )
 
-/** Is told of a request that has died with its replica. Of one that was not forwarded, only the `id` is known. */
-export type LossReport = (request: RawJson<Message>, principal: Principal | undefined, client?: ClientDetails) => void
-
-/** Tells the observers, in place of the replica that no longer can. A tool has the name that the client used. */
-export const reportTo =
-  (observers: Observer[] = []): LossReport =>
-  (request, principal, client = clientIn(request.value)) => {
-    const { id, method } = request.value
-    const given = request.get('params')
-    const outer = given && isObject(given.value) ? given : RawJson.from({})
-    const wrapped = method === 'tools/call' && /^call_(readonly_)?tool$/.test(scalarText(outer.get('name')?.value))
-    const inner = wrapped ? outer.get('arguments') : undefined
-    const params = (inner && isObject(inner.value) ? inner : outer) as RawJson<Record<string, unknown>>
-    const { name, uri, taskId } = params.value
-    try {
-      observe(observers, {
-        direction: 'inbound',
-        id: scalarText(id),
-        method: scalarText(method),
-        server: '',
-        name: scalarText(name ?? uri ?? taskId) || undefined,
-        params,
-        principal,
-        client,
-        trace: undefined,
-        peer: { transport: 'http' },
-      }).end({ error: new McpmoorError('connection-lost', lostCall().message) })
-    } catch {
-      // It has failed already.
-    }
-  }
+/**
+ * Tells the observers of a request that has died, in place of its replica. A tool has the name that the client used. Of a
+ * request that was not forwarded, only the `id` is known.
+ */
+export function reportLoss(
+  observers: Observer[] | undefined,
+  request: RawJson<Message>,
+  principal: Principal | undefined,
+  client = clientIn(request.value),
+): void {
+  const [id, method] = [scalarText(request.value.id), scalarText(request.value.method)]
+  const given = request.get('params')
+  const outer = given && isObject(given.value) ? given : RawJson.from({})
+  const wrapped = method === 'tools/call' && /^call_(readonly_)?tool$/.test(scalarText(outer.get('name')?.value))
+  const inner = wrapped ? outer.get('arguments') : undefined
+  const params = (inner && isObject(inner.value) ? inner : outer) as RawJson<Record<string, unknown>>
+  const name = scalarText(params.value.name ?? params.value.uri ?? params.value.taskId) || undefined
+  const error = new McpmoorError('connection-lost', lostCall().message)
+  observeFailure(observers, { id, method, name, params, principal, client, peer: { transport: 'http' } }, error)
+}
 
 /** Ends an event stream with an error for each of these requests. `ids` are as the client wrote them. */
 export function failRequests(response: ServerResponse, ids: string[], resumable: boolean): void {
@@ -91,23 +81,18 @@ export function streamKey(requests: string[] | undefined): string {
  * Answers a client that resumes a stream which no replica has any more, and which would otherwise wait for ever.
  * Gives the ids of the requests that it has failed, or `undefined` for a stream that had none.
  */
-export function answerLostStream(eventId: string, response: ServerResponse): RawJson[] | undefined {
+export function answerLostStream(eventId: string, response: ServerResponse): string[] | undefined {
   const encoded = /\.([\w-]*)_\d+$/.exec(eventId)?.[1]
   if (encoded === undefined && eventId !== LAST_EVENT) return undefined
-  let ids: RawJson[] = []
+  let named: RawJson[] = []
   try {
-    ids = RawJson.parse(Buffer.from(encoded ?? '', 'base64url').toString()).items()
+    named = RawJson.parse(Buffer.from(encoded ?? '', 'base64url').toString()).items()
   } catch {
     // It names none.
   }
-  ids = ids.filter(({ value }) => typeof value === 'string' || typeof value === 'number')
+  const ids = named.filter(({ value }) => ['string', 'number'].includes(typeof value)).map(({ text }) => text)
   // This status tells a client not to come again.
   if (ids.length === 0) response.writeHead(204).end()
-  else
-    failRequests(
-      response,
-      ids.map(({ text }) => text),
-      true,
-    )
+  else failRequests(response, ids, true)
   return ids
 }

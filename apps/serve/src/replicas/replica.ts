@@ -8,13 +8,13 @@ import { withToken } from '../http/auth.ts'
 import { readText } from '../http/body.ts'
 import type { BodyQueue } from '../http/body-queue.ts'
 import type { HttpCallers } from '../http/callers.ts'
+import { notRun } from '../http/http-error.ts'
 import type { Routed } from '../http/routes.ts'
 import { ENDLESS } from '../session/client-session.ts'
 import { forward } from './forward.ts'
 import { KeptSessions } from './kept-sessions.ts'
 import { Lease } from './lease.ts'
-import { type LossReport, lostCall, reportTo } from './lost-calls.ts'
-import { notRun } from './not-run.ts'
+import { lostCall, reportLoss } from './lost-calls.ts'
 import { type Contact, listenForPeers, type Miss, NOT_OWNER, parseReplicaAddress, peerAnswers } from './peer.ts'
 import { Router } from './router.ts'
 import { SharedPrograms } from './shared-programs.ts'
@@ -64,7 +64,6 @@ export class Replica {
   #listener!: ReturnType<typeof listenForPeers>
   #local!: LocalGateway
   #sessions!: KeptSessions
-  #reportLoss!: LossReport
 
   /** It does nothing before `join`. */
   constructor({ store, replicaAddress }: ReplicaOptions, warn: (message: string) => void) {
@@ -90,8 +89,8 @@ export class Replica {
   /** Listens for the other replicas, and resolves when it has its lease. */
   join(local: LocalGateway): Promise<void> {
     this.#local = local
-    this.#reportLoss = reportTo(local.gateway.host.options.observers)
-    local.clients.keeper = this.#sessions = new KeptSessions(this.#store.sessions, local.clients, this.#reportLoss)
+    this.#sessions = new KeptSessions(this.#store.sessions, local.clients, local.gateway.host.options.observers)
+    local.clients.keeper = this.#sessions
     this.#listener = listenForPeers(this.#address)
     this.#listener.server
       .on('request', (request, response) => void this.#fromPeer(request, response))
@@ -119,7 +118,7 @@ export class Replica {
             response,
             body,
             headers,
-            onLost: (lost) => this.#reportLoss(lost, routed.principal),
+            onLost: (lost) => reportLoss(this.#local.gateway.host.options.observers, lost, routed.principal),
           })
         },
       })
