@@ -12,7 +12,8 @@ export async function serveHttp(plan: Plan, options: HttpOptions): Promise<HttpG
 /** The same gateway without a socket, for a program to mount in its own HTTP server. */
 export async function createHandler(plan: Plan, options: HandlerOptions = {}): Promise<HttpHandler> {
   const { prepareHandler } = await import('./http/handler.ts')
-  const { joined, ...handler } = (await prepareHandler(plan, options))(options.url, true)
+  const mount = await prepareHandler(plan, options)
+  const { joined, ...handler } = mount()
   await joined
   return handler
 }

@@ -2,7 +2,6 @@ import type { IncomingMessage } from 'node:http'
 import { type Message, RPC } from '@mcpmoor/protocol'
 import { isTooDense, MAX_CONTAINERS } from '@mcpmoor/protocol/internal'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
-import { BodyQueue } from './body-queue.ts'
 import { HttpError } from './http-error.ts'
 
 const MAX_BODY_BYTES = 128 * 1024 * 1024
@@ -14,8 +13,33 @@ const MAX_BATCH = 1000
 const tooLarge = () =>
   new HttpError(413, `the body is larger than ${MAX_BODY_BYTES / 2 ** 20} MB`, { headers: { connection: 'close' } })
 
-/** Where the large bodies of one gateway wait. */
-export const bodyQueue = (): BodyQueue => new BodyQueue(MAX_BYTES_BEING_READ)
+/** Lets large bodies be read in order of arrival, so many bytes at a time. The others wait unread in their sockets. */
+export class BodyQueue {
+  readonly #waiting: { bytes: number; begin: () => void }[] = []
+  #room = MAX_BYTES_BEING_READ
+
+  /** Runs `read` once there is room for `bytes`, which is at most `MAX_BODY_BYTES`. */
+  async run<T>(bytes: number, read: () => Promise<T>): Promise<T> {
+    await new Promise<void>((begin) => {
+      this.#waiting.push({ bytes, begin })
+      this.#admit()
+    })
+    try {
+      return await read()
+    } finally {
+      this.#room += bytes
+      this.#admit()
+    }
+  }
+
+  #admit(): void {
+    for (let next = this.#waiting[0]; next && next.bytes <= this.#room; next = this.#waiting[0]) {
+      this.#waiting.shift()
+      this.#room -= next.bytes
+      next.begin()
+    }
+  }
+}
 
 function readBody(request: IncomingMessage, queue: BodyQueue): Promise<string> {
   const body = new Promise<string>((resolve, reject) => {

@@ -8,10 +8,10 @@ import type { Tenant } from '../session/tenant.ts'
 import { ClientState, holderOf } from '../session/client-state.ts'
 import type { Gateway } from '../gateway.ts'
 import { ClientSession, ENDLESS, type Reply } from '../session/client-session.ts'
+import { BodyQueue } from './body.ts'
 import { HttpError } from './http-error.ts'
 import { ResponseBudget } from './response-budget.ts'
-import type { Stream, StreamOptions } from './stream.ts'
-import { Streams } from './streams.ts'
+import { type Stream, type StreamOptions, Streams } from './stream.ts'
 
 const MAX_CLIENTS = 2000
 /** A user with more clients than this may lose one that is connected, to make room for another user's. */
@@ -67,6 +67,7 @@ const requestsOf = ({ clients }: Tenant) =>
 
 /** The gateway's HTTP clients: sessions, and the holders of a token who come without one. */
 export class HttpCallers {
+  readonly bodies = new BodyQueue()
   keeper: SessionKeeper | undefined
   /** Once set, no new request is taken. Answers to questions still are. */
   #draining = false

@@ -11,7 +11,6 @@ import type { LoginOptions } from '../account/options.ts'
 import { checkOptions, Gateway, type GatewayOptions } from '../gateway.ts'
 import type { ReplicaOptions } from '../replicas/replica.ts'
 import { observeFailure } from '../methods/observe-request.ts'
-import { bodyQueue } from './body.ts'
 import { HttpCallers } from './callers.ts'
 import { asBrowsersSend, authenticate, checkAddressing, type AuthOptions, UserRefused } from './auth.ts'
 import type { JwtOptions } from './jwt.ts'
@@ -85,11 +84,8 @@ const MANY_GROUPS = "the token leaves out the user's groups, so their rules cann
 export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   checkOptions(plan, options)
   const { store, replicaAddress } = options
-  const replica =
-    store &&
-    new (await import('../replicas/replica.ts')).Replica({ store, replicaAddress }, (message) =>
-      options.warn?.(message),
-    )
+  const warn = (message: string) => options.warn?.(message)
+  const replica = store && new (await import('../replicas/replica.ts')).Replica({ store, replicaAddress }, warn)
   if (replica)
     options = { ...options, stores: { ...store.stores, ...options.stores }, shareProgram: replica.shareProgram }
   const { jwt } = options
@@ -97,16 +93,10 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
   if (token && !/^[\x21-\x7e]+$/.test(token))
     throw new McpmoorError('usage', 'the bearer token may hold only ASCII, and no spaces')
   const origins = options.allowedOrigins?.map(asBrowsersSend) ?? []
-  const verifying = jwt && (await Promise.all([import('./jwt.ts'), import('@mcpmoor/transports/remote')]))
-
+  const [jwts, remote] = jwt ? await Promise.all([import('./jwt.ts'), import('@mcpmoor/transports/remote')]) : []
   const given = options.url === undefined ? undefined : publicUrlOf(options.url)
 
-  return (
-    url: string | undefined,
-    mounted: boolean,
-    stopListening?: () => void,
-  ): HttpHandler & { joined?: Promise<void> } => {
-    const listening = mounted || url === undefined ? undefined : new URL(url)
+  return (listening?: URL, stopListening?: () => void): HttpHandler & { joined?: Promise<void> } => {
     const addresses = addressesOf(listening, given, options.allowedHosts ?? [], jwt)
     const audiences = jwt ? audiencesOf(addresses, jwt) : []
     const { prefix } = addresses
@@ -115,7 +105,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       const [path = '', query = ''] = (request.originalUrl ?? request.url ?? '').split('?', 2)
       return { path: path.startsWith(`${prefix}/`) ? path.slice(prefix.length) : path, query }
     }
-    const http = verifying?.[1].createHttpClient(variablesOf(plan))
+    const http = remote?.createHttpClient(variablesOf(plan))
     const auth: AuthOptions = {
       hosts: [listening?.hostname ?? '', given?.hostname ?? '', ...addresses.hosts]
         .filter(Boolean)
@@ -123,27 +113,19 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
       origins,
       token: token === undefined ? undefined : Buffer.from(token),
       authenticate: options.authenticate,
-      verifyJwt:
-        jwt && http && verifying?.[0].jwtVerifier(jwt, audiences, http.fetch, (message) => options.warn?.(message)),
+      verifyJwt: jwt && http && jwts?.jwtVerifier(jwt, audiences, http.fetch, warn),
       metadataUrl: jwt && ((request) => metadataUrl(addresses, request, targetOf(request).path)),
       scopes: jwt?.scopes,
     }
     const accounts: Accounts | undefined = openAccounts(options, addresses, auth, http?.fetch, () => gateway)
     auth.verifyKey = accounts?.verifyKey
-    const gateway = new Gateway(
-      plan,
-      { ...options, users: { ...accounts?.users, ...options.users } },
-      {
-        capabilities: CAPABILITIES,
-        sole: false,
-        port: Number((listening ?? given)?.port) || undefined,
-      },
-    )
+    const users = { ...accounts?.users, ...options.users }
+    const port = Number((listening ?? given)?.port) || undefined
+    const gateway = new Gateway(plan, { ...options, users }, { capabilities: CAPABILITIES, sole: false, port })
     // With no token nobody uses the servers of the user who runs it. A view without any still finds a mistyped setting.
     if (token) gateway.tenant(undefined)
     else createModelView(createHost({ ...plan, servers: [] })).close()
     const clients = new HttpCallers(gateway)
-    const bodies = bodyQueue()
     const sweeping = setInterval(() => (clients.sweep(), replica?.sweep()), SWEEP_MS).unref()
     let closed = false
     let draining = false
@@ -185,7 +167,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     /** With replicas, this runs on the one that owns the user. */
     function serve(request: IncomingMessage, response: ServerResponse, { route, path, query, principal }: Routed) {
       if (principal) gateway.noteClaims(principal)
-      return ROUTES[route]?.({ request, response, path, query, principal, trace: traceIn(request), clients, bodies })
+      return ROUTES[route]?.({ request, response, path, query, principal, trace: traceIn(request), clients })
     }
 
     function turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal) {
@@ -204,7 +186,7 @@ export async function prepareHandler(plan: Plan, options: HandlerOptions) {
     }
 
     return {
-      joined: replica?.join({ gateway, clients, bodies, serve, turnAway }).catch(async (error: unknown) => {
+      joined: replica?.join({ gateway, clients, serve, turnAway }).catch(async (error: unknown) => {
         await close()
         throw error
       }),

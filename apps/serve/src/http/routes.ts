@@ -6,7 +6,6 @@ import { isModern } from '../protocol-versions.ts'
 import { receive } from '../methods/methods.ts'
 import type { Sender } from '../session/inbound-request.ts'
 import { ClientSession } from '../session/client-session.ts'
-import type { BodyQueue } from './body-queue.ts'
 import { idOf, isRequest, parseMessages, readText } from './body.ts'
 import { type HttpCallers, NO_REPLY, type HttpSession } from './callers.ts'
 import { HttpError } from './http-error.ts'
@@ -25,7 +24,6 @@ export interface HttpContext extends Sender, Omit<Routed, 'route'> {
   request: IncomingMessage
   response: ServerResponse
   clients: HttpCallers
-  bodies: BodyQueue
 }
 
 /** Clients of earlier revisions fail on an event that holds no message. */
@@ -58,8 +56,8 @@ function keepResult({ state }: HttpSession, messages: RawJson<Message>[], text: 
 }
 
 async function post(context: HttpContext): Promise<void> {
-  const { request, response, principal, clients, bodies } = context
-  const { messages, batch } = parseMessages(await readText(request, bodies))
+  const { request, response, principal, clients } = context
+  const { messages, batch } = parseMessages(await readText(request, clients.bodies))
   const [first] = messages as [RawJson<Message>]
   if (messages.some(isNewWork)) clients.checkAccepting()
   const revision = request.headers['mcp-protocol-version']
@@ -116,9 +114,9 @@ export const ROUTES: Record<string, (context: HttpContext) => unknown> = {
   },
 
   async 'POST /messages'(context) {
-    const { request, response, query, principal, clients, bodies } = context
+    const { request, response, query, principal, clients } = context
     const session = clients.session(new URLSearchParams(query).get('session'), principal)
-    const { messages } = parseMessages(await readText(request, bodies))
+    const { messages } = parseMessages(await readText(request, clients.bodies))
     if (messages.some(isNewWork)) clients.checkAccepting()
     if (messages.some(isRequest)) session.streams.checkKeepingUp()
     clients.keeper?.announce(session, messages)

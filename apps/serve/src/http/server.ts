@@ -41,7 +41,7 @@ export async function startListening(plan: Plan, options: HttpOptions): Promise<
   const server = await bind(options.port, host)
   const url = `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}/mcp`
   try {
-    const { handle, joined, ...handler } = createHandler(url, false, () => server.close())
+    const { handle, joined, ...handler } = createHandler(new URL(url), () => server.close())
     const sockets = new Set<Socket>()
     server.on('request', handle)
     server.on('connection', (socket: Socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))

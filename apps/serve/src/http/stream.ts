@@ -3,7 +3,7 @@ import type { ServerResponse } from 'node:http'
 import { type Clock, errorText, RPC, RpcError } from '@mcpmoor/protocol'
 import { singleLine } from '@mcpmoor/raw-json'
 import type { Reply } from '../session/client-session.ts'
-import { sendJson } from './http-error.ts'
+import { HttpError, sendJson } from './http-error.ts'
 import type { ResponseBudget } from './response-budget.ts'
 
 /** Progress and log messages are dropped for a stream that is this far behind. */
@@ -18,6 +18,9 @@ const PRIME_AFTER_MS = 100
 const QUESTION_WAIT_MS = 5000
 /** In calls of `age`, which come every 15 s. */
 const KEPT_FOR_TICKS = 20
+/** A client with this much unread gets no new requests taken. */
+const SLOW_BYTES = 64 * 1024 * 1024
+const MAX_OPEN_RESPONSES = 10_000
 
 export const STREAM_HEADERS = {
   'content-type': 'text/event-stream',
@@ -49,16 +52,49 @@ export interface StreamOptions {
   onMissed?: (text: string) => boolean
 }
 
-/** What a stream shares with the others of its client. */
-export interface StreamGroup {
+/** The responses of one client. */
+export class Streams {
   readonly budget: ResponseBudget
   readonly clock: Clock
   /** Those that have a connection. */
-  readonly open: Set<Stream>
+  readonly open = new Set<Stream>()
   /** Those that can be resumed, by their keys. */
-  readonly kept: Map<string, Stream>
+  readonly kept = new Map<string, Stream>()
   /** The bytes that wait for an open connection to take them. */
-  backlog: number
+  backlog = 0
+
+  constructor(budget: ResponseBudget, clock: Clock) {
+    this.clock = clock
+    this.budget = budget
+  }
+
+  add(response: ServerResponse, options: StreamOptions): Stream {
+    return new Stream(this, response, options)
+  }
+
+  /** Goes on with the stream that this event was on. Another client's event is as unknown as one that never was. */
+  resume(eventId: string, response: ServerResponse): Stream | undefined {
+    const [, key = '', number] = /^(.+)_(\d+)$/.exec(eventId) ?? []
+    const stream = this.kept.get(key)
+    stream?.resume(response, Number(number))
+    return stream
+  }
+
+  checkKeepingUp(): void {
+    if (this.open.size >= MAX_OPEN_RESPONSES)
+      throw new HttpError(429, `${MAX_OPEN_RESPONSES} requests are in flight`, { headers: { 'retry-after': '1' } })
+    if (this.backlog > SLOW_BYTES)
+      throw new HttpError(429, 'earlier answers have not been read', { headers: { 'retry-after': '1' } })
+  }
+
+  sweep(): void {
+    for (const stream of this.open) stream.keepAlive()
+    for (const stream of this.kept.values()) stream.age()
+  }
+
+  close(): void {
+    for (const stream of [...this.open, ...this.kept.values()]) stream.close()
+  }
 }
 
 interface Part {
@@ -73,7 +109,7 @@ interface Part {
  */
 export class Stream implements Reply {
   awaySince: number | undefined
-  readonly #group: StreamGroup
+  readonly #group: Streams
   readonly #options: StreamOptions
   #response: ServerResponse | undefined
   #answers: number
@@ -93,7 +129,7 @@ export class Stream implements Reply {
   #lastUsed = 0
   #priming: NodeJS.Timeout | undefined
 
-  constructor(group: StreamGroup, response: ServerResponse, options: StreamOptions) {
+  constructor(group: Streams, response: ServerResponse, options: StreamOptions) {
     this.#group = group
     this.#options = options
     this.#answers = options.requests?.length ?? Infinity

@@ -6,7 +6,6 @@ import type { ReplicaStore } from '@mcpmoor/store'
 import type { Gateway } from '../gateway.ts'
 import { withToken } from '../http/auth.ts'
 import { readText } from '../http/body.ts'
-import type { BodyQueue } from '../http/body-queue.ts'
 import type { HttpCallers } from '../http/callers.ts'
 import { notRun } from '../http/http-error.ts'
 import type { Routed } from '../http/routes.ts'
@@ -47,7 +46,6 @@ export interface ReplicaOptions {
 export interface LocalGateway {
   gateway: Gateway
   clients: HttpCallers
-  bodies: BodyQueue
   serve(request: IncomingMessage, response: ServerResponse, routed: Routed): unknown
   turnAway(request: IncomingMessage, response: ServerResponse, error: unknown, principal?: Principal): void
 }
@@ -179,7 +177,8 @@ export class Replica {
 
   /** The body is read first, so that the owner cannot change between finding it and handing the request to it. */
   async #read(request: IncomingMessage & { body?: unknown }): Promise<string | undefined> {
-    return request.method === 'POST' ? (request.body = await readText(request, this.#local.bodies)) : undefined
+    if (request.method !== 'POST') return undefined
+    return (request.body = await readText(request, this.#local.clients.bodies))
   }
 
   async #fromPeer(request: IncomingMessage, response: ServerResponse): Promise<void> {
