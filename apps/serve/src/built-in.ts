@@ -14,6 +14,7 @@ import {
 } from '@mcpmoor/protocol'
 import { SESSION_REVISIONS } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
+import { usersEnvironment } from '@mcpmoor/scopes'
 import type { Restrictions, WorkspaceServer } from '@mcpmoor/workspace-server'
 
 type Open = NonNullable<HostOptions['inProcess']>[string]
@@ -40,16 +41,18 @@ export function builtInServers(
     return rootUris(current().plan, undefined, fromClient).map((uri) => fileURLToPath(uri))
   }
   async function load(user?: string): Promise<WorkspaceServer> {
-    const { workspaceServer } = await import('@mcpmoor/workspace-server')
-    const { restrictionsOf, usersShell } = await import('./workspace-restrictions.ts')
+    const { hidingFiles, planFiles, workspaceServer } = await import('@mcpmoor/workspace-server')
     const known = new WeakMap<Plan, Restrictions>()
     function restrictions(): Restrictions {
       const { plan: latest } = current()
-      const found = known.get(latest) ?? restrictionsOf(latest)
+      const rules = latest.permissionSources ?? [latest.permissions]
+      const found = known.get(latest) ?? { cwd: latest.folders.launch, rules, ...planFiles(latest) }
       known.set(latest, found)
       return found
     }
-    const forUser = user && usersShell(() => changePlan(current().plan, { user }))
+    const usersPlan = () => changePlan(current().plan, { user })
+    // A user's shell runs any command that they like, so it does not run at all where the gateway's files cannot be hidden.
+    const forUser = user && { shellEnv: usersEnvironment(usersPlan()), launcher: () => hidingFiles(usersPlan()) }
     const server = workspaceServer({ files, shell, roots, restrictions, env: variablesOf(plan), ...forUser })
     return {
       get tools() {

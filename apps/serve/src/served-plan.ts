@@ -1,9 +1,8 @@
 import { runsGateway } from '@mcpmoor/config/internal'
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
+import type { Entry } from '@mcpmoor/host'
 import { changePlan, type Plan, variablesOf } from '@mcpmoor/loader'
 import { mayBeLocal } from '@mcpmoor/protocol/internal'
-
-type Entry = Plan['servers'][number]['entry']
 
 /** Every server of a gateway inherits this: the configurations that are being served above it. */
 const ANCESTORS = 'MCPMOOR_SERVED_ABOVE'

@@ -22,20 +22,17 @@ export async function subscribe(
   uri: string,
   updated: (params: RawJson) => void,
 ): Promise<() => Promise<void>> {
+  const { host } = request.session.tenant
+  const context = contextOf(request)
   const { server, uri: own } = await findResource(request, uri).catch(async (error: Error) => {
-    await request.session.tenant.host.refuse(
-      { method: 'resources/subscribe', server: '', name: uri },
-      { uri },
-      error,
-      contextOf(request),
-    )
+    await host.refuse({ method: 'resources/subscribe', server: '', name: uri }, { uri }, error, context)
     throw error
   })
   const listener = (params: RawJson) => {
     const _meta = params.get('_meta')?.with({ [META.subscription]: undefined })
     updated(params.with({ uri: uri + scalarText(params.get('uri')?.value).slice(own.length), _meta }))
   }
-  return request.session.tenant.host.subscribe(server, own, listener, contextOf(request))
+  return host.subscribe(server, own, listener, context)
 }
 
 /** `subscriptions/listen`: the stream on which a client of revision 2026-07-28 hears of changes, until it cancels. */
