@@ -11,7 +11,6 @@ import {
 } from '@mcpmoor/protocol'
 import { dateOf, fault, ignore, LISTS, sleep } from '@mcpmoor/protocol/internal'
 import type { RawJson } from '@mcpmoor/raw-json'
-import { type CacheHint, type CacheHints, withPage } from './cache-hints.ts'
 import { isTransient, retryPause } from './failure.ts'
 
 /** The pauses before each further try at a page. */
@@ -20,6 +19,26 @@ const RETRY_MS = [100, 200, 400]
 const [MIN_RELIST_MS, MAX_RELIST_MS] = [25, 2000]
 
 export type Lists = { [Name in ListName]?: RawJson<ListItems[Name]>[] }
+
+/** What a server of revision 2026-07-28 said about caching a list. */
+interface CacheHint {
+  /** When the list was received, in milliseconds since 1970. */
+  time: number
+  ttlMs: number
+  /** The list may depend on the credential that it was asked for with. */
+  private: boolean
+}
+
+export type CacheHints = Partial<Record<ListName, CacheHint>>
+
+/** The hint for a whole list, after one more page of it. The page that expires first decides. */
+function withPage(hint: CacheHint | undefined, page: RawJson, time: number): CacheHint | undefined {
+  const given = page.get('ttlMs')?.value
+  if (typeof given !== 'number') return hint
+  const ttlMs = Math.min(Math.max(given, 0), Number.MAX_SAFE_INTEGER)
+  const first = hint && hint.time + hint.ttlMs <= time + ttlMs ? hint : { time, ttlMs }
+  return { ...first, private: hint?.private === true || page.get('cacheScope')?.value === 'private' }
+}
 
 /** A server that names no capability at all is asked anyway: some leave the field out. */
 export const offers = ({ capabilities }: ServerDetails, name: ListName): boolean =>

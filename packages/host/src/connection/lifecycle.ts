@@ -326,12 +326,10 @@ export class ServerLifecycle {
   get #idleMs(): number {
     const { uses, isChannel } = this.#server
     const { idleStopMs = this.#isPersonal ? USER_IDLE_MS : 0 } = this.#runtime.options
+    if (isChannel) return Infinity
     const idleMs = (this.#isProgram && idleStopMs) || Infinity
-    return isChannel
-      ? Infinity
-      : this.#isPersonal && uses === 0
-        ? Math.min(idleMs, UNUSED_MS[this.#isProgram ? 'program' : 'remote'])
-        : idleMs
+    const unusedMs = UNUSED_MS[this.#isProgram ? 'program' : 'remote']
+    return this.#isPersonal && uses === 0 ? Math.min(idleMs, unusedMs) : idleMs
   }
 
   #stopWhenIdle(wait: number): void {
@@ -350,12 +348,10 @@ export class ServerLifecycle {
 
   async #credentialsVersion(): Promise<string | undefined> {
     const { planned } = this.#server
-    return (
-      planned &&
-      credentialsOf(this.#runtime.plan, planned, this.#runtime.options.stores)
-        .then((credentials) => credentials.version())
-        .catch(ignore)
-    )
+    if (!planned) return undefined
+    return credentialsOf(this.#runtime.plan, planned, this.#runtime.options.stores)
+      .then((credentials) => credentials.version())
+      .catch(ignore)
   }
 
   /** Connects if somebody has signed in since the server refused us. That counts as a first start, and is waited for. */

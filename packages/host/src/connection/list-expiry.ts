@@ -1,7 +1,6 @@
 import type { ListName } from '@mcpmoor/protocol'
 import { dateOf, LISTS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import type { Runtime } from '../runtime.ts'
-import { lifetimeMs, type ListUse } from './cache-hints.ts'
 import { offers } from './catalog.ts'
 import type { UpstreamServer } from './upstream-server.ts'
 
@@ -11,6 +10,15 @@ const RELIST_WAIT_MS = 2000
 const FAILURE_PAUSE_MS = 10_000
 /** A server that offers tools and has listed none is asked again at most this often. */
 const NO_TOOLS_MS = 2000
+/** No list is asked for more often than this, however short its `ttlMs`. */
+const MIN_TTL_MS = 100
+/** A `ttlMs` of 0 is the SDK's default. It must not cost a listing for each search, still less for each call. */
+const ZERO_TTL_MS = { list: 1000, call: 60_000 }
+/** Where changes are announced, `ttlMs` only guards against a notification that was lost. */
+const MIN_ANNOUNCED_TTL_MS = 60_000
+
+/** What a list is needed for: to be shown or searched, or to check a call against. */
+type ListUse = keyof typeof ZERO_TTL_MS
 
 /** Holds one server's lists to their `ttlMs`. It has no timer: a list is renewed only when somebody needs it. */
 export class ListExpiry {
@@ -39,7 +47,10 @@ export class ListExpiry {
     // In revision 2026-07-28, only a long-lived host asks to be told of changes.
     const listens = this.#runtime.options.live === true || details?.revision !== MODERN_REVISION
     const announces = listens && details?.capabilities[LISTS[list].capability]?.listChanged === true
-    return lifetimeMs(hint, use, { announces, mustStart: !details && planned?.entry.type === 'stdio' })
+    if (hint.ttlMs > 0) return Math.max(hint.ttlMs, announces ? MIN_ANNOUNCED_TTL_MS : MIN_TTL_MS)
+    // A default is no reason to start a program that nobody has used.
+    const mustStart = !details && planned?.entry.type === 'stdio'
+    return announces || mustStart ? Infinity : ZERO_TTL_MS[use]
   }
 
   /** Whether a connected server offers tools and has listed none. */

@@ -1,4 +1,3 @@
-import path from 'node:path'
 import {
   type Definitions,
   type Judged,
@@ -13,6 +12,7 @@ import {
 import type { ServerDetails } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
 import { type Launch, type Plan, type PlannedServer, resolveLaunch, type ServerLock } from '@mcpmoor/scopes'
+import { installFolders } from '@mcpmoor/store/internal'
 import { launchOf } from '../connection/transport-factory.ts'
 import type { Runtime } from '../runtime.ts'
 import { pinOptions } from './confinement.ts'
@@ -37,7 +37,7 @@ function maskerFor(plan: Plan, server: PlannedServer, secrets: Iterable<string> 
   const { home, top, state } = plan.folders
   const all = [...resolveLaunch(plan, server).secrets, ...secrets]
   // A project in the home folder itself is still the home.
-  return masker({ secrets: all, folders: { project: top, home, package: path.join(state, 'packages') } })
+  return masker({ secrets: all, folders: { project: top, home, package: installFolders(state).packages } })
 }
 
 /** The tools that a server's lock has. */
@@ -160,14 +160,12 @@ export class LockGuard {
   }
 
   #note(): void {
-    this.#sightings.save(
-      this.#server.lock,
-      KINDS.flatMap((kind) =>
-        this.#judged(kind).flatMap(({ change, definition }) =>
-          change ? { kind, definition, late: !this.#first.get(kind)?.has(definition) } : [],
-        ),
+    const sightings = KINDS.flatMap((kind) =>
+      this.#judged(kind).flatMap(({ change, definition }) =>
+        change ? { kind, definition, late: !this.#first.get(kind)?.has(definition) } : [],
       ),
     )
+    this.#sightings.save(this.#server.lock.text, sightings)
   }
 
   #warn(kind: Kind, fresh: Judged[]): void {

@@ -38,8 +38,8 @@ export class SightingsFile {
     this.#folder = [lockFile, server]
   }
 
-  save({ text }: Pick<ServerLock, 'text'>, sightings: Sighting[]): void {
-    const next = { lock: sightings.length > 0 ? digest(text) : '', sightings }
+  save(lockText: string, sightings: Sighting[]): void {
+    const next = { lock: sightings.length > 0 ? digest(lockText) : '', sightings }
     if (this.#closed || JSON.stringify(next) === JSON.stringify(this.#latest)) return
     this.#latest = next
     const write = () => (next === this.#latest ? this.#write(this.#name, next.lock, sightings) : undefined)
@@ -52,7 +52,7 @@ export class SightingsFile {
     const late = sightings.filter(isLate)
     const keep = () => this.#write(`ended-${digest(JSON.stringify(late))}`, lock, late)
     if (late.length > 0) this.#saved = this.#saved.then(keep).catch(ignore)
-    this.save({ text: '' }, [])
+    this.save('', [])
     this.#closed = true
     await this.#saved
   }

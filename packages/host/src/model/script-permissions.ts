@@ -4,6 +4,7 @@ import type { RawJson } from '@mcpmoor/raw-json'
 import { hasAllowRule, toolAccess } from '@mcpmoor/scopes'
 import { qualifiedName } from '@mcpmoor/tool-schema'
 import type { Host, Listed, RequestOptions } from '../api.ts'
+import { confirmationFor } from '../connection/tool-table.ts'
 
 const REASON = 'a script wants to use it, and a yes covers every call of this tool until that script ends'
 
@@ -63,9 +64,9 @@ export class ScriptPermissions {
 
   #needsYes({ server, definition }: Listed<Tool>): boolean {
     const { plan } = this.#host
-    const { name, annotations, _meta } = definition.value
+    const { name, annotations } = definition.value
     if (annotations?.readOnlyHint === true || hasAllowRule(plan, server, name)) return false
     // The chain asks about these on each call.
-    return _meta?.['anthropic/requiresUserInteraction'] !== true && toolAccess(plan, { name: server }, name) !== 'ask'
+    return !confirmationFor(definition.value, toolAccess(plan, { name: server }, name))
   }
 }
