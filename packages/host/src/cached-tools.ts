@@ -1,12 +1,12 @@
 import type { Tool } from '@mcpmoor/protocol'
 import type { RawJson } from '@mcpmoor/raw-json'
 import { type Plan, type PlannedServer, toolAccess } from '@mcpmoor/scopes'
-import { DiscoveryCache } from './discovery-cache.ts'
+import { discoveryCache } from './discovery-cache.ts'
 
 /** What a server offered when it last ran, less hidden and denied tools. It starts nothing. */
 async function lastListed(plan: Plan, server: PlannedServer): Promise<RawJson<Tool>[]> {
   if (server.verdict.kind !== 'ready') return []
-  const found = await new DiscoveryCache(plan, server, undefined).read({ anySettings: true })
+  const found = await discoveryCache(plan, server).read({ anySettings: true })
   return (found?.lists.tools ?? []).filter(
     ({ value }) => !['hidden', 'deny'].includes(toolAccess(plan, server, value.name)),
   )

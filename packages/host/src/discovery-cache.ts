@@ -98,61 +98,48 @@ function parseDiscovery(text: string, key: string): CachedDiscovery | undefined 
   return lists.tools && ({ time, details, abilities, lists, hints } as unknown as CachedDiscovery)
 }
 
-/** The cached lists of one server, as it is started or reached at one time. */
-export class DiscoveryCache {
-  readonly #plan: Plan
-  readonly #server: PlannedServer
-  readonly #stores: HostStores | undefined
-  readonly #store: KeyValueStore
-  readonly #prefix: string[]
-  #key: Promise<string> | undefined
-  #latest: Promise<CachedDiscovery | undefined> | undefined
+export type DiscoveryCache = ReturnType<typeof discoveryCache>
 
-  constructor(plan: Plan, server: PlannedServer, stores: HostStores | undefined) {
-    this.#plan = plan
-    this.#server = server
-    this.#stores = stores
-    this.#store = listStore(plan, stores)
-    this.#prefix = isPersonal(plan, server) ? ['users', plan.user ?? '', server.name] : [plan.folders.root, server.name]
+/** The cached lists of one server, as it is started or reached at one time. */
+export function discoveryCache(plan: Plan, server: PlannedServer, stores?: HostStores) {
+  const store = listStore(plan, stores)
+  const prefix = isPersonal(plan, server) ? ['users', plan.user ?? '', server.name] : [plan.folders.root, server.name]
+  const launchSecrets = () => resolveLaunch(plan, server).secrets
+  let digest: Promise<string> | undefined
+  const ownKey = () => (digest ??= cacheKey(plan, server, stores))
+  let latest: Promise<CachedDiscovery | undefined> | undefined
+
+  async function load(anySettings: boolean): Promise<CachedDiscovery | undefined> {
+    const keys = await store.list(prefix)
+    // With nothing saved, the server is started before the digest is worked out.
+    if (keys.length === 0) return undefined
+    const own = await ownKey()
+    const isAlike = (other: string) => other.split('-')[0] === own.split('-')[0]
+    const key = (anySettings && !keys.includes(own) && keys.find(isAlike)) || own
+    const text = await store.get([...prefix, key])
+    return text === undefined ? text : parseDiscovery(restoreSecrets(text, key, launchSecrets), key)
   }
 
   /** With `anySettings`, what the same account was shown under other variables will do. */
-  read({ anySettings = false } = {}): Promise<CachedDiscovery | undefined> {
-    const load = async () => {
-      const keys = await this.#store.list(this.#prefix)
-      // With nothing saved, the server is started before the digest is worked out.
-      if (keys.length === 0) return undefined
-      const own = await this.#digest()
-      const isAlike = (other: string) => other.split('-')[0] === own.split('-')[0]
-      const key = (anySettings && !keys.includes(own) && keys.find(isAlike)) || own
-      const text = await this.#store.get([...this.#prefix, key])
-      return text === undefined ? text : parseDiscovery(restoreSecrets(text, key, this.#launchSecrets), key)
-    }
-    return (this.#latest ??= load().catch(ignore))
-  }
+  const read = ({ anySettings = false } = {}) => (latest ??= load(anySettings).catch(ignore))
 
   /** Saves nothing if the server has put into its lists a token or stored secret, which a reader would not have at hand. */
-  async write(found: CachedDiscovery, secrets: Iterable<string>): Promise<void> {
-    const key = await this.#digest()
-    const discovery = mergeDiscoveries(await this.read(), found)
-    this.#latest = Promise.resolve(discovery)
-    const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, this.#launchSecrets())
-    const place = [...this.#prefix, key]
+  async function write(found: CachedDiscovery, secrets: Iterable<string>): Promise<void> {
+    const key = await ownKey()
+    const discovery = mergeDiscoveries(await read(), found)
+    latest = Promise.resolve(discovery)
+    const text = markSecrets(stringify({ version: FORMAT, key, ...discovery }), key, launchSecrets())
+    const place = [...prefix, key]
     // The key cannot tell which account a helper's credential is for.
-    const { entry } = this.#server
-    const unkeyed = entry.type !== 'stdio' && entry.headersHelper !== undefined && isPrivate(discovery)
-    await (unkeyed || holdsSecret(text, secrets) ? this.#store.delete(place) : this.#store.set(place, text))
+    const unkeyed = server.entry.type !== 'stdio' && server.entry.headersHelper !== undefined && isPrivate(discovery)
+    await (unkeyed || holdsSecret(text, secrets) ? store.delete(place) : store.set(place, text))
   }
 
   /** Forgets the lists of every account. */
-  async drop(): Promise<void> {
-    const keys = await this.#store.list(this.#prefix)
-    await Promise.all(keys.map((key) => this.#store.delete([...this.#prefix, key])))
+  async function drop(): Promise<void> {
+    const keys = await store.list(prefix)
+    await Promise.all(keys.map((key) => store.delete([...prefix, key])))
   }
 
-  readonly #launchSecrets = () => resolveLaunch(this.#plan, this.#server).secrets
-
-  #digest(): Promise<string> {
-    return (this.#key ??= cacheKey(this.#plan, this.#server, this.#stores))
-  }
+  return { read, write, drop }
 }

@@ -9,7 +9,7 @@ import { isPersonal } from '@mcpmoor/scopes'
 import { HttpError } from '../http/http-error.ts'
 import { type Inbound, observeFailure, observeInbound } from '../methods/observe-request.ts'
 import { AccountStore, digestOf, randomText, type UserAccount } from './account-store.ts'
-import { SealedCookies } from './cookies.ts'
+import { type SealedCookies, sealedCookies } from './cookies.ts'
 import { redirect, sendPage } from './html.ts'
 import { PersonalKeys } from './keys.ts'
 import { linkTag } from './links.ts'
@@ -89,7 +89,7 @@ export class AccountPage {
   constructor(context: AccountContext) {
     this.#context = context
     this.#store = new AccountStore(context.store ?? defaultStore(context.plan()), context.audience, context.warn)
-    this.#cookies = new SealedCookies(context, this.#store)
+    this.#cookies = sealedCookies(context, this.#store)
     this.#login = new TeamLogin(context)
     this.keys = new PersonalKeys(context, this.#store, this.#login)
   }

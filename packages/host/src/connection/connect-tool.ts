@@ -1,9 +1,9 @@
 import type { Tool } from '@mcpmoor/protocol'
 import { RawJson } from '@mcpmoor/raw-json'
-import type { PlannedServer } from '@mcpmoor/scopes'
+import type { PlannedServer, ToolAccess } from '@mcpmoor/scopes'
 import type { Runtime } from '../runtime.ts'
 import { isUsersToConnect } from '../users.ts'
-import { type ToolTable, toolTable, type ToolTreatment } from './tool-table.ts'
+import { type ToolTable, toolTable } from './tool-table.ts'
 
 export const CONNECT_TOOL = 'connect_account'
 const MARK = 'mcpmoor/connects'
@@ -19,7 +19,7 @@ export function canConnect({ plan, options }: Runtime, server: PlannedServer | u
  * What a server lists while its tools wait for the user's sign-in, so that a model can find the server. An entry's
  * filters are about the server's own tools, and only a rule that denies this one takes it away.
  */
-export function connectToolTable(server: string, access: ToolTreatment): ToolTable {
+export function connectToolTable(server: string, access: ToolAccess): ToolTable {
   const tool = RawJson.from<Tool>({
     name: CONNECT_TOOL,
     description: `Asks the user to connect their account at "${server}". Its tools are available only after that.`,

@@ -3,7 +3,13 @@ import type { ListName } from '@mcpmoor/protocol'
 import { dateOf, ignore, LISTS } from '@mcpmoor/protocol/internal'
 import { isPersonal, userVariables, variablesOf } from '@mcpmoor/scopes'
 import type { ServerState } from '../api.ts'
-import { abilitiesOf, type CachedDiscovery, DiscoveryCache, loadCrypto } from '../discovery-cache.ts'
+import {
+  abilitiesOf,
+  type CachedDiscovery,
+  type DiscoveryCache,
+  discoveryCache,
+  loadCrypto,
+} from '../discovery-cache.ts'
 import type { Runtime } from '../runtime.ts'
 import { switchSetting } from '../variables.ts'
 import { offers } from './catalog.ts'
@@ -199,7 +205,7 @@ export class ServerLifecycle {
   #newCache(): DiscoveryCache | undefined {
     const { planned } = this.#server
     const { plan, options } = this.#runtime
-    return planned && new DiscoveryCache(plan, planned, options.stores)
+    return planned && discoveryCache(plan, planned, options.stores)
   }
 
   /** Writes the lists to the cache. Writes follow one another, and those that pile up become one. */

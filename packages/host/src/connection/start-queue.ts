@@ -7,7 +7,7 @@ const TURN_MS = 5000
 
 // The processors are the same for every host in this process, so there is one queue.
 const waiting = new Set<() => void>()
-let starting = 0
+const starting = new Set<() => void>()
 
 export interface Turn {
   begun: Promise<void>
@@ -20,23 +20,19 @@ export interface Turn {
 /** Queues up to start a program. */
 export function takeTurn(): Turn {
   let timer: NodeJS.Timeout | undefined
-  let begin = () => {}
-  const end = () => {
-    waiting.delete(begin)
-    if (!timer) return
-    clearTimeout(timer)
-    timer = undefined
-    starting--
-    admit()
+  let resolve = () => {}
+  const begun = new Promise<void>((given) => (resolve = given))
+  function begin(): void {
+    if (!waiting.delete(begin)) return
+    starting.add(begin)
+    timer = setTimeout(end, TURN_MS).unref()
+    resolve()
   }
-  const begun = new Promise<void>((resolve) => {
-    begin = () => {
-      if (!waiting.delete(begin)) return
-      starting++
-      timer = setTimeout(end, TURN_MS).unref()
-      resolve()
-    }
-  })
+  function end(): void {
+    clearTimeout(timer)
+    waiting.delete(begin)
+    if (starting.delete(begin)) admit()
+  }
   waiting.add(begin)
   admit()
   return { begun, hurry: begin, end }
@@ -44,7 +40,7 @@ export function takeTurn(): Turn {
 
 function admit(): void {
   for (const begin of waiting) {
-    if (starting >= availableParallelism() * STARTS_PER_CORE) break
+    if (starting.size >= availableParallelism() * STARTS_PER_CORE) break
     begin()
   }
 }
