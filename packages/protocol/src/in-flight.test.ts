@@ -18,3 +18,13 @@ test('it holds what a Map would, whatever the ids', () => {
     }),
   )
 })
+
+test('a request that stays in flight outlasts thousands that come and go', () => {
+  const requests = new InFlight()
+  requests.set(0, 'slow')
+  for (let id = 1; id <= 5000; id++) {
+    requests.set(id, id)
+    requests.delete(id - 1 || -1)
+  }
+  expect(requests.values()).toEqual(['slow', 5000])
+})
