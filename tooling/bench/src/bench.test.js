@@ -25,6 +25,13 @@ describe.skipIf(process.platform === 'win32')('with `ps`', () => {
     for (const { values } of rows) expect(values.mcpmoor).toBeGreaterThan(0)
   })
 
+  test.runIf(process.features.typescript)('a warm call runs no more of our code than the docs say', async () => {
+    const [functions, files] = JSON.parse((await bench('path')).stdout).rows
+    expect(functions.values.mcpmoor).toBeLessThanOrEqual(113)
+    expect(files.values.mcpmoor).toBeLessThanOrEqual(36)
+    expect(files.values.mcpmoor).toBeGreaterThan(10)
+  })
+
   test('a wrong reply is a failure, and no figure', async () => {
     const failed = await bench('call', '--cli', sandbox().write('quick.js', 'console.log("no")')).catch(
       (error) => error,

@@ -1,6 +1,7 @@
 import { CLI } from '@mcpmoor/testkit/bare'
 import { resolve } from 'node:path'
 import { parseArgs } from 'node:util'
+import { callPath } from './parts/call-path.js'
 import { add, call, help, up } from './parts/commands.js'
 import { gateway, http } from './parts/gateway.js'
 import { jobs, script } from './parts/scripts.js'
@@ -9,7 +10,21 @@ import { startUp } from './parts/start-up.js'
 import { team, users } from './parts/team.js'
 import { PEERS } from './peers.js'
 
-const PARTS = { help, add, call, up, gateway, http, team, users, search, script, jobs, 'start-up': startUp }
+const PARTS = {
+  help,
+  add,
+  call,
+  up,
+  gateway,
+  path: callPath,
+  http,
+  team,
+  users,
+  search,
+  script,
+  jobs,
+  'start-up': startUp,
+}
 
 export const USAGE = `Usage: npm run bench -- [PART...] [options]
 

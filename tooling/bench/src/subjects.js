@@ -35,6 +35,7 @@ function mcpmoor(stage, cli) {
       stage.onClear(() => run('down'))
     },
     gateway: () => overStdio(stage.start([cli, 'serve'], PASS_THROUGH)),
+    runsFromSource: Boolean(process.features.typescript),
     searchingGateway: () => overStdio(stage.start([cli, 'serve'])),
     async httpGateway(args = [], env = {}) {
       const token = randomUUID()
