@@ -40,7 +40,7 @@ import { heldError } from '../lock/held.ts'
 import type { LockedServer, LockGuard } from '../lock/lock-guard.ts'
 import type { Runtime } from '../runtime.ts'
 import { asksModern } from '../variables.ts'
-import { type ToolTreatment, toolTable, type ToolTable } from './tool-table.ts'
+import { toolTable, type ToolTable } from './tool-table.ts'
 
 const MAX_IN_FLIGHT = 10_000
 const MAX_ERROR_TEXT = 10_000
@@ -190,7 +190,7 @@ export class UpstreamServer {
     })
   }
 
-  access(tool: string): ToolTreatment {
+  access(tool: string) {
     return toolAccess(this.#runtime.plan, this.planned ?? { name: this.name }, tool)
   }
 

@@ -3,26 +3,20 @@ import { RPC, RpcError, type Tool } from '@mcpmoor/protocol'
 import { RawJson, stringify } from '@mcpmoor/raw-json'
 import { DEFAULT_LIMITS, matchName, type ScriptToolName, type ScriptTools } from '@mcpmoor/script'
 import { qualifiedName, toolSignature } from '@mcpmoor/tool-schema'
-import type { ContextOptions, Listed, RequestOptions } from '../api.ts'
-import type { ShownSchemas } from '../shown-schemas.ts'
+import { contextOf, type ContextOptions, type Listed, type RequestOptions } from '../api.ts'
+import type { ConversationState } from './conversation-state.ts'
 import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
-import { shapeKey, type ToolLists, type ToolRegistry } from './registry.ts'
+import { shapeKey, type ToolLists } from './registry.ts'
 import type { Result } from './results.ts'
 import { ScriptPermissions } from './script-permissions.ts'
-import { found, type ToolSearch } from './search.ts'
+import { found } from './search.ts'
 
 /** A script needs room for a saved result's text, and for what it makes of it. */
 const MAX_LOADED_BYTES = DEFAULT_LIMITS.memoryBytes / 4
 
 /** What a script uses of the conversation that runs it. */
-export interface ScriptContext {
-  registry: ToolRegistry
-  search: ToolSearch
-  /** Whose saved results it can load. */
-  owner: string
-  lists: ToolLists
-  shownSchemas: ShownSchemas
+export interface ScriptContext extends ConversationState {
   checkSchema(listed: Listed<Tool>, changedAt: number | undefined, name: string): void
   /** Does to a server's result all that the conversation does, short of cutting it. */
   finish(tool: ModelTool, result: Result): Result
@@ -162,8 +156,7 @@ export class ConversationScriptTools implements ScriptTools {
   }
 
   #asker(signal: AbortSignal): ContextOptions {
-    const { principal, client, trace } = this.#request
-    return { principal, client, trace, signal }
+    return { ...contextOf(this.#request), signal }
   }
 
   #options(signal: AbortSignal, name = '', checkTool?: RequestOptions['checkTool']): RequestOptions {
