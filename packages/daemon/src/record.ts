@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import type { Plan } from '@mcpmoor/scopes'
 import { readText, stateFile, type StateFormat, withLock } from '@mcpmoor/store'
 import { parseState } from '@mcpmoor/store/internal'
@@ -57,11 +58,8 @@ export function readDaemonRecord(file: string): DaemonRecord | undefined {
 export function removeSocket(file: string, { address }: DaemonRecord): void {
   if (process.platform === 'win32') return
   rmSync(address, { force: true })
-  try {
-    if (dirname(address) !== dirname(file)) rmdirSync(dirname(address))
-  } catch {
-    // It has gone already.
-  }
+  // It may have gone already.
+  if (dirname(address) !== dirname(file)) attempt(() => rmdirSync(dirname(address)))
 }
 
 /** Deletes what one daemon left, and spares the record of any that has started since. Says whether its own was there. */

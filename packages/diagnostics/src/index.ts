@@ -1,5 +1,5 @@
 export { type Diagnostic, formatDiagnostic } from './diagnostic.ts'
-export { type ErrorCode, type ErrorDetails, McpmoorError, messageOf, systemCode } from './error.ts'
+export { attempt, type ErrorCode, type ErrorDetails, McpmoorError, messageOf, systemCode } from './error.ts'
 export { didYouMean, nearest } from './nearest.ts'
 export { findCredentials, redact, REDACTED } from './redact.ts'
 export { type Advice, adviceText, type DescribeRemedy, type Remedy, withAdvice } from './remedy.ts'

@@ -1,5 +1,6 @@
 import path from 'node:path'
 import { existsSync, mkdirSync } from 'node:fs'
+import { attempt } from '@mcpmoor/diagnostics'
 import { envFilePath, makePlan, type Plan, type Snapshot } from '@mcpmoor/scopes'
 import type { PlanOptions } from './options.ts'
 import { unpackBundles } from './plugin-bundles.ts'
@@ -18,11 +19,8 @@ export const lastLoaded = new WeakMap<PlanOptions, Loaded>()
 function makePluginFolders({ servers }: Plan): void {
   for (const { plugin, verdict, entry } of servers) {
     if (!plugin || verdict.kind !== 'ready' || !JSON.stringify(entry).includes('${CLAUDE_PLUGIN_DATA')) continue
-    try {
-      mkdirSync(plugin.data, { recursive: true })
-    } catch {
-      // The server says so itself if it needs the folder, and the other servers do not.
-    }
+    // If this fails, the server says so itself when it needs the folder, and the other servers do not.
+    attempt(() => mkdirSync(plugin.data, { recursive: true }))
   }
 }
 

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs'
 import path from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
+import { attempt } from '@mcpmoor/diagnostics'
 import { isSecretName } from '@mcpmoor/config/internal'
 import { expand } from '@mcpmoor/env'
 import { type Definition, type Plan, resolveLaunch, resolvePath, type StdioLaunch } from '@mcpmoor/scopes'
@@ -26,13 +27,7 @@ interface Value {
   option?: string
 }
 
-function kindOf(file: string): 'folder' | 'file' | undefined {
-  try {
-    return statSync(file).isDirectory() ? 'folder' : 'file'
-  } catch {
-    return undefined
-  }
-}
+const kindOf = (file: string) => attempt(() => (statSync(file).isDirectory() ? 'folder' : 'file'))
 
 function valuesOf(args: string[]): Value[] {
   const values = args.flatMap((word, index): Value[] => {
@@ -131,13 +126,7 @@ function namedUris(launch: StdioLaunch, home: string | undefined): string[] | un
 
 const uriOf = (folder: string) => pathToFileURL(folder).href
 
-function pathOf(uri: string): string | undefined {
-  try {
-    return uri.startsWith('file:') ? fileURLToPath(uri) : undefined
-  } catch {
-    return undefined
-  }
-}
+const pathOf = (uri: string) => (uri.startsWith('file:') ? attempt(() => fileURLToPath(uri)) : undefined)
 
 /** Whether a folder is the home, one above it, or the top of a disk. */
 function isTooWide(folder: string, home: string | undefined): boolean {

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { isFirewall, isLoopback } from '@mcpmoor/protocol/internal'
 import { isObject } from '@mcpmoor/raw-json'
 import type { Account } from './account.ts'
@@ -105,12 +105,8 @@ async function readJson(response: Response): Promise<Record<string, unknown>> {
     if ((size += chunk.length) > MAX_REPLY_BYTES) throw new Error('the answer is larger than 1 MiB')
     chunks.push(chunk)
   }
-  try {
-    const value: unknown = JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)))
-    return isObject(value) ? value : {}
-  } catch {
-    return {}
-  }
+  const value = attempt((): unknown => JSON.parse(new TextDecoder().decode(Buffer.concat(chunks))))
+  return isObject(value) ? value : {}
 }
 
 /** The status and, where there is one, the OAuth error of a reply. They may echo a secret. */

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { attempt } from '@mcpmoor/diagnostics'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
 import { estimateTokens } from './estimate-tokens.ts'
 import { type Part, sumTokens } from './result-parts.ts'
@@ -66,14 +67,12 @@ function unwrapped(value: unknown): unknown {
   return members.length === 1 ? members[0] : undefined
 }
 
+/** What is too deep to compare counts as different, which loses nothing. */
+const isSame = (a: unknown, b: unknown) => attempt(() => isDeepStrictEqual(a, b)) ?? false
+
 /** Whether `structuredContent` only wraps the result's own blocks, images and all. */
 export function repeatsBlocks({ content, structuredContent }: Record<string, unknown>): boolean {
-  try {
-    return isDeepStrictEqual([unwrapped(structuredContent)].flat(), content)
-  } catch {
-    // Too deep to compare.
-    return false
-  }
+  return isSame([unwrapped(structuredContent)].flat(), content)
 }
 
 /**
@@ -94,11 +93,6 @@ function isCopiedIn(structured: RawJson, texts: string[]): boolean {
 
 function holds(text: string, candidates: unknown[]): boolean {
   if (candidates.includes(text)) return true
-  try {
-    const parsed: unknown = JSON.parse(text)
-    return candidates.some((candidate) => isDeepStrictEqual(parsed, candidate))
-  } catch {
-    // Not JSON, or too deep to compare: counting it twice loses nothing.
-    return false
-  }
+  const parsed = attempt((): unknown => JSON.parse(text))
+  return parsed !== undefined && candidates.some((candidate) => isSame(parsed, candidate))
 }

@@ -1,4 +1,4 @@
-import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError, oneLine } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import * as z from 'zod/mini'
 import { download, type NetworkOptions } from './download.ts'
@@ -49,14 +49,6 @@ export function registryUrl(env: NetworkOptions['env']): URL {
   return url
 }
 
-function parsed(body: Buffer): unknown {
-  try {
-    return JSON.parse(new TextDecoder().decode(body))
-  } catch {
-    return undefined
-  }
-}
-
 const nameOf = (options: NetworkOptions) => `the registry at ${registryUrl(options.env).host}`
 const noRegistry = (options: NetworkOptions) =>
   new McpmoorError('connection-failed', `${nameOf(options)} does not answer as an MCP registry does`, {
@@ -67,7 +59,7 @@ const noRegistry = (options: NetworkOptions) =>
 async function ask(path: string, options: NetworkOptions): Promise<Record<string, unknown> | undefined> {
   const url = new URL(`v0.1/${path}`, registryUrl(options.env))
   const { status, body } = await download(url, { what: nameOf(options), maxBytes: MAX_ANSWER_BYTES }, options)
-  const value = parsed(body)
+  const value = attempt((): unknown => JSON.parse(new TextDecoder().decode(body)))
   if (status === 404) return undefined
   if (status === 200) {
     if (isObject(value)) return value

@@ -2,7 +2,7 @@
 import { execFile } from 'node:child_process'
 import { mkdirSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
-import { oneLine } from '@mcpmoor/diagnostics'
+import { attempt, oneLine } from '@mcpmoor/diagnostics'
 import { envFilePath, type Plan, type PlannedServer, resolveLaunch, userHome, variablesOf } from '@mcpmoor/scopes'
 import { locate } from '@mcpmoor/store'
 import { installFolders, isInside } from '@mcpmoor/store/internal'
@@ -36,13 +36,7 @@ async function bubblewrapIn(searchPath: string | undefined): Promise<string> {
 
 /** Where each really is. What cannot be reached needs no hiding. */
 function existing(files: (string | undefined)[]): string[] {
-  return files.flatMap((file) => {
-    try {
-      return file ? realpathSync.native(file) : []
-    } catch {
-      return []
-    }
-  })
+  return files.flatMap((file) => (file ? (attempt(() => realpathSync.native(file)) ?? []) : []))
 }
 
 /** What the operator's entry names. A value that a user fills in opens nothing. */

@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 
 /** The value that `text` is the JSON of, or else the text. */
@@ -5,13 +6,7 @@ export function textValue(text: string): RawJson | string {
   return parsed(text) ?? text
 }
 
-function parsed(text: string): RawJson | undefined {
-  try {
-    return RawJson.parse(text.trim())
-  } catch {
-    return undefined
-  }
-}
+const parsed = (text: string) => attempt(() => RawJson.parse(text.trim()))
 
 const textOf = (block: unknown) =>
   isObject(block) && block.type === 'text' && typeof block.text === 'string' ? block.text : undefined

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError } from '@mcpmoor/diagnostics'
 import { type Database, ENCRYPTED, formatCheck, META } from './format.ts'
 import { keyIdOf } from './keyring.ts'
 import { listReplicas } from './leases.ts'
@@ -36,14 +36,9 @@ async function encryptAnew(database: Database): Promise<Rotation> {
     for (const field of await connection.run((client) => client.hkeys(key))) {
       const old = await connection.run((client) => client.hgetBuffer(key, field))
       if (!old || keyIdOf(old) === keyring.active) continue
-      let plain: Buffer
-      try {
-        plain = keyring.decrypt(key, field, old)
-      } catch {
-        done.damaged++
-        continue
-      }
-      done.values += await replace([key], field, old, keyring.encrypt(key, field, plain))
+      const plain = attempt(() => keyring.decrypt(key, field, old))
+      if (!plain) done.damaged++
+      else done.values += await replace([key], field, old, keyring.encrypt(key, field, plain))
     }
   }
   return done

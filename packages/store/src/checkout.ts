@@ -1,15 +1,10 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '@mcpmoor/diagnostics'
 import { readText } from './read-text.ts'
 
 /** The real path of a file, or the path as given when it has none. */
-export function realPath(file: string): string {
-  try {
-    return realpathSync.native(file)
-  } catch {
-    return file
-  }
-}
+export const realPath = (file: string): string => attempt(() => realpathSync.native(file)) ?? file
 
 /** A folder and every folder above it, the nearest first. */
 export function foldersUpward(folder: string): string[] {
@@ -62,17 +57,13 @@ export function projectKeys(keys: string[], root: string, platform = process.pla
   return [first, ...known.filter((key) => key !== first)]
 }
 
-export function isFolder(file: string): boolean {
-  try {
-    return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false
-  } catch {
-    return false
-  }
-}
+const statOf = (file: string) => attempt(() => statSync(file, { throwIfNoEntry: false }))
+
+export const isFolder = (file: string): boolean => statOf(file)?.isDirectory() ?? false
 
 export function isProgram(file: string): boolean {
+  if (!statOf(file)?.isFile()) return false
   try {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return false
     accessSync(file, constants.X_OK)
     return true
   } catch {
@@ -81,10 +72,4 @@ export function isProgram(file: string): boolean {
 }
 
 /** The names in a folder, in order; none if it cannot be listed. */
-export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort()
-  } catch {
-    return []
-  }
-}
+export const namesIn = (folder: string): string[] => attempt(() => readdirSync(folder).sort()) ?? []

@@ -1,4 +1,4 @@
-import { type Diagnostic, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
+import { attempt, type Diagnostic, formatDiagnostic, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { editText } from './edit-file.ts'
 import type { LockOptions } from './lock.ts'
@@ -30,12 +30,8 @@ export function parseState<T extends object>(
   const refuse = (message: string, hint: string) => ({
     problem: { severity: 'error' as const, code: 'damaged-state', message, hint, file },
   })
-  let value: unknown
-  try {
-    value = JSON.parse(text)
-  } catch {
-    // The parser's message quotes the text, which may hold a token.
-  }
+  // The parser's message is not passed on: it quotes the text, which may hold a token.
+  const value = attempt((): unknown => JSON.parse(text))
   const { version, ...fields } = isObject(value) ? value : {}
   if (typeof version === 'number' && version > format.version) {
     return refuse(

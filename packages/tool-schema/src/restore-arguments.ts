@@ -1,5 +1,6 @@
 // Turns the arguments that a model wrote for the listed schema into those that the server's own schema describes.
 // Only text is moved, so a big integer keeps its digits.
+import { attempt } from '@mcpmoor/diagnostics'
 import { isObject, RawJson, singleLine } from '@mcpmoor/raw-json'
 import { type Form, type FormsOf, itemsOf } from './forms.ts'
 import { MAX_SCHEMA_DEPTH } from './limits.ts'
@@ -72,13 +73,9 @@ function objectOf(members: [string, RawJson][]): RawJson {
 function embedded(text: string, place: Place): RawJson | undefined {
   const opening = OPENS_JSON.exec(text)?.[0]
   if (!opening || !place.parses(opening.endsWith('{') ? 'object' : 'array')) return undefined
-  try {
-    // Parsed first: a bare line break inside a string is an error, not white space.
-    return RawJson.parse(singleLine(RawJson.parse(text).text.trim()))
-  } catch {
-    // Not JSON after all: the server gets what the model wrote, and says what is wrong with it.
-    return undefined
-  }
+  // Parsed first: a bare line break inside a string is an error, not white space. If it is not JSON after all, the
+  // server gets what the model wrote, and says what is wrong with it.
+  return attempt(() => RawJson.parse(singleLine(RawJson.parse(text).text.trim())))
 }
 
 /** Places under a schema that is listed as it is: JSON in a string is parsed only where no string is allowed. */

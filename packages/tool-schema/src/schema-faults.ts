@@ -1,5 +1,5 @@
 // What is wrong with a schema in any dialect, and what no repair can put right.
-import { nearest } from '@mcpmoor/diagnostics'
+import { attempt, nearest } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { checkValue } from './arguments/check-value.ts'
 import { parts } from './arguments/parameters.ts'
@@ -126,10 +126,4 @@ export function checkVisible(text: unknown, field: string, report: Report): void
   report(warning('hidden-character', field, message, 'remove it'))
 }
 
-function isPattern(text: string): boolean {
-  try {
-    return Boolean(new RegExp(text, 'u'))
-  } catch {
-    return false
-  }
-}
+const isPattern = (text: string) => attempt(() => new RegExp(text, 'u')) !== undefined

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import type { LogRecord } from '@mcpmoor/host'
 import { isObject } from '@mcpmoor/raw-json'
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
@@ -13,13 +13,13 @@ export function logReader([earlier, current]: [string, string], warn: (message: 
   let warned = false
 
   function parse(line: string, file: string): LogRecord[] {
-    try {
-      const record: unknown = JSON.parse(line)
-      if (isObject(record) && record.version === FORMAT && Number.isFinite(new Date(Number(record.time)).getTime())) {
-        if (typeof record.kind === 'string' && typeof record.text === 'string') return [record as unknown as LogRecord]
-      }
-    } catch {
-      // It is told of below.
+    const record = attempt((): unknown => JSON.parse(line))
+    if (
+      isObject(record) &&
+      record.version === FORMAT &&
+      Number.isFinite(attempt(() => new Date(Number(record.time)).getTime()))
+    ) {
+      if (typeof record.kind === 'string' && typeof record.text === 'string') return [record as unknown as LogRecord]
     }
     if (!warned) warn(`${file} has records that are damaged or from a newer mcpmoor; they are left out`)
     warned = true

@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { strayFields } from '@mcpmoor/output-limits/faults'
 import type { CallToolResult } from '@mcpmoor/protocol'
 import { isObject, isTrue, pretty, type RawJson, scalarText } from '@mcpmoor/raw-json'
@@ -87,13 +88,7 @@ function onlyWraps(structured: unknown, blocks: RawJson[]): boolean {
   return key === 'result' && typeof text === 'string' && isDeepStrictEqual(inner, parsed(text))
 }
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
+const parsed = (text: string) => attempt((): unknown => JSON.parse(text))
 
 /** Parsing rounds long numbers, so equal values do not show that these are equal. */
 function sameDigits(a: string, b: string): boolean {

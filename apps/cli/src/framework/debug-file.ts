@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, openSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError, messageOf } from '@mcpmoor/diagnostics'
 
 /** Gives a function that appends a line, with its time. Each is written at once, so that a crash loses none. */
 export function openDebugFile(file: string): (line: string, time?: number) => void {
@@ -12,10 +12,7 @@ export function openDebugFile(file: string): (line: string, time?: number) => vo
     throw new McpmoorError('usage', `--debug-file cannot be written: ${messageOf(cause)}`, { cause })
   }
   return (line, time = Date.now()) => {
-    try {
-      appendFileSync(descriptor, `${new Date(time).toISOString()} ${line}\n`)
-    } catch {
-      // A full disk must not fail the command that is being watched.
-    }
+    // A full disk must not fail the command that is being watched.
+    attempt(() => appendFileSync(descriptor, `${new Date(time).toISOString()} ${line}\n`))
   }
 }

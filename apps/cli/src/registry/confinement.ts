@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, extname, relative } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { SandboxSettings, StdioEntry } from '@mcpmoor/config'
-import { oneLine } from '@mcpmoor/diagnostics'
+import { attempt, oneLine } from '@mcpmoor/diagnostics'
 import { type Plan, rootUris } from '@mcpmoor/loader'
 import type { Draft } from '@mcpmoor/registry'
 import { describeSandbox, sandboxProblem } from '@mcpmoor/sandbox'
@@ -26,12 +26,8 @@ export interface Confinement {
 
 /** The folders and data files among the user's answers. A program is there to be run, not changed. */
 function isForWriting({ path, declared }: Draft['paths'][number]): boolean {
-  try {
-    const found = statSync(path)
-    return found.isDirectory() || (declared && !(found.mode & 0o111))
-  } catch {
-    return declared
-  }
+  const found = attempt(() => statSync(path))
+  return found ? found.isDirectory() || (declared && !(found.mode & 0o111)) : declared
 }
 
 /** A program saves its data through a temporary file or a journal beside it, so it needs the folder of such a file. */

@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { type Plan, type PlannedServer, resolveLaunch } from '@mcpmoor/scopes'
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
@@ -22,13 +23,7 @@ export interface ServerFiles {
 export const isCode = (file: string): boolean =>
   CODE.test(path.basename(file)) || MANIFESTS.includes(path.basename(file))
 
-function statOf(file: string) {
-  try {
-    return statSync(file, { throwIfNoEntry: false })
-  } catch {
-    return undefined
-  }
-}
+const statOf = (file: string) => attempt(() => statSync(file, { throwIfNoEntry: false }))
 
 const hasManifest = (folder: string) => MANIFESTS.some((name) => existsSync(path.join(folder, name)))
 
@@ -87,19 +82,9 @@ export function stampFiles({ named, folders }: ServerFiles): { stamps: Map<strin
 
 /** Of a file's content; `undefined` for one that is large or cannot be read. */
 export function digestOf(file: string): string | undefined {
-  try {
-    if (statSync(file).size > MAX_DIGESTED_BYTES) return undefined
-    return createHash('sha256').update(readFileSync(file)).digest('base64')
-  } catch {
-    return undefined
-  }
+  const content = attempt(() => (statSync(file).size > MAX_DIGESTED_BYTES ? undefined : readFileSync(file)))
+  return content && createHash('sha256').update(content).digest('base64')
 }
 
 /** A build may delete a folder while it is read. */
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
-}
+const entriesOf = (folder: string) => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []

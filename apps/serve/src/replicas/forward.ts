@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http'
 import { Transform } from 'node:stream'
+import { attempt } from '@mcpmoor/diagnostics'
 import { errorText, type Message } from '@mcpmoor/protocol'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 import { idOf, isRequest, parseMessages } from '../http/body.ts'
@@ -31,11 +32,7 @@ function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
 
 /** The body is parsed only when something has gone wrong. */
 function requestsIn(body: string | undefined): RawJson<Message>[] {
-  try {
-    return body === undefined ? [] : parseMessages(body).messages.filter(isRequest)
-  } catch {
-    return []
-  }
+  return body === undefined ? [] : (attempt(() => parseMessages(body))?.messages.filter(isRequest) ?? [])
 }
 
 /** Passes on only whole events, so that an error can follow when the stream breaks. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError } from '@mcpmoor/diagnostics'
 import type { Observer, Principal } from '@mcpmoor/host'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
 import { isObject, RawJson, scalarText } from '@mcpmoor/raw-json'
@@ -84,12 +84,7 @@ export function streamKey(requests: string[] | undefined): string {
 export function answerLostStream(eventId: string, response: ServerResponse): string[] | undefined {
   const encoded = /\.([\w-]*)_\d+$/.exec(eventId)?.[1]
   if (encoded === undefined && eventId !== LAST_EVENT) return undefined
-  let named: RawJson[] = []
-  try {
-    named = RawJson.parse(Buffer.from(encoded ?? '', 'base64url').toString()).items()
-  } catch {
-    // It names none.
-  }
+  const named = attempt(() => RawJson.parse(Buffer.from(encoded ?? '', 'base64url').toString()))?.items() ?? []
   const ids = named.filter(({ value }) => ['string', 'number'].includes(typeof value)).map(({ text }) => text)
   // This status tells a client not to come again.
   if (ids.length === 0) response.writeHead(204).end()

@@ -1,4 +1,5 @@
 // A guard is a rule in a client's files about a server's tools: a hook, a policy, a permission or a list of tools.
+import { attempt } from '@mcpmoor/diagnostics'
 import { glob } from '@mcpmoor/scopes/internal'
 import { GATEWAY_NAME } from '../formats/gateway-entry.ts'
 import { isGeminiBuiltIn, prefixesOf, toolNamesOf } from '../formats/tool-names.ts'
@@ -55,12 +56,8 @@ export function matchingName(client: ClientName, written: string, { bare = false
 /** The `matcher` of a hook: a regular expression that may match any part of a tool's name. */
 export function matchingExpression(client: ClientName, matcher: unknown): Covers {
   if (typeof matcher !== 'string' || /^\s*\*?\s*$/.test(matcher)) return everything
-  let expression: RegExp
-  try {
-    expression = new RegExp(matcher.trim())
-  } catch {
-    return mentioning(matcher)
-  }
+  const expression = attempt(() => new RegExp(matcher.trim()))
+  if (!expression) return mentioning(matcher)
   const choices = matcher.replace(/\(\?:|[\s()^$]/g, '').split('|')
   const couldMatch = (choice: string, prefix: string) => {
     const head = /^([\w-](?![*?{]))*/.exec(choice)?.[0] ?? ''

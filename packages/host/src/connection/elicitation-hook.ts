@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { OWN_SECRETS } from '@mcpmoor/env'
 import { type ElicitParams, type ElicitResult, systemClock } from '@mcpmoor/protocol'
 import { ignore } from '@mcpmoor/protocol/internal'
@@ -15,11 +16,7 @@ const DECLINING_EXIT_CODE = 2
 function matches(matcher: string | undefined, server: string): boolean {
   if (matcher === undefined) return true
   if (/^[\w|-]+$/.test(matcher)) return matcher.split('|').includes(server)
-  try {
-    return new RegExp(matcher).test(server)
-  } catch {
-    return false
-  }
+  return attempt(() => new RegExp(matcher).test(server)) ?? false
 }
 
 function answerIn(output: string): ElicitResult | undefined {

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError, messageOf, redact } from '@mcpmoor/diagnostics'
 import { RPC, RpcError, TransportError } from '@mcpmoor/protocol'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
 
@@ -102,10 +102,6 @@ export function requestFailure(server: string, error: unknown, secrets: Iterable
 
 function redactJson(data: RawJson, secrets: Iterable<string>): RawJson {
   const text = redact(data.text, secrets)
-  try {
-    return RawJson.parse(text)
-  } catch {
-    // A mask fell on a number or an escape.
-    return RawJson.from(text)
-  }
+  // A mask may have fallen on a number or an escape.
+  return attempt(() => RawJson.parse(text)) ?? RawJson.from(text)
 }

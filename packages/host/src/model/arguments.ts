@@ -1,4 +1,4 @@
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { attempt, McpmoorError } from '@mcpmoor/diagnostics'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 
 // Readers for the arguments of our own tools. `null` counts as absent, since strict providers send it for that.
@@ -28,14 +28,11 @@ export function countArgument(args: RawJson, key: string): number | undefined {
 
 /** Models often send an object as JSON text. */
 function objectArgument(args: RawJson, key: string): RawJson {
-  let found = args.get(key)
-  if (!found || found.value === null || found.value === '') return RawJson.from({})
-  try {
-    if (typeof found.value === 'string') found = RawJson.parse(found.value)
-  } catch {
-    throw invalid(key, 'a JSON object')
-  }
-  if (!isObject(found.value)) throw invalid(key, 'a JSON object')
+  const given = args.get(key)
+  if (!given || given.value === null || given.value === '') return RawJson.from({})
+  const { value } = given
+  const found = typeof value === 'string' ? attempt(() => RawJson.parse(value)) : given
+  if (!found || !isObject(found.value)) throw invalid(key, 'a JSON object')
   return found
 }
 

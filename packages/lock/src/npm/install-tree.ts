@@ -1,6 +1,6 @@
 import { existsSync, linkSync, rmSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
-import { systemCode } from '@mcpmoor/diagnostics'
+import { attempt, systemCode } from '@mcpmoor/diagnostics'
 import { isInside, realPath } from '@mcpmoor/store/internal'
 import { nameIn } from '../pin-summary.ts'
 import { folderName, parentOf, type Tree, type TreeNode } from '../record.ts'
@@ -146,11 +146,8 @@ async function install(target: Target, pinned: PinnedTree): Promise<string> {
     writeInventory(folder)
     bringSavedData(target, folder, requested)
     published = publish(markerOf(target, pin, scripted.length > 0), folder, pinned)
-    try {
-      uninstall(target.plan)
-    } catch {
-      // What cannot be deleted now goes with the next install.
-    }
+    // What cannot be deleted now goes with the next install.
+    attempt(() => uninstall(target.plan))
     return published
   } finally {
     if (published !== folder) for (const made of [folder, inventoryFile(folder)]) remove(made)

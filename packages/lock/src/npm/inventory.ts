@@ -1,6 +1,7 @@
 // What an install put into its folder. It tells a damaged install from a whole one, and installed files from saved ones.
 import { readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 
 const FORMAT = 1
@@ -36,13 +37,7 @@ function digestsIn(folder: string, names: string[]): string[] {
   })
 }
 
-function itemsIn(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-  } catch {
-    return []
-  }
-}
+const itemsIn = (folder: string) => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []
 
 export function writeInventory(root: string): void {
   const folders: Inventory = [...filesIn(root, 'node_modules')].map(([folder, names]) => [
@@ -54,12 +49,8 @@ export function writeInventory(root: string): void {
 }
 
 function readInventory(root: string): Inventory | undefined {
-  try {
-    const said: unknown = JSON.parse(readFileSync(inventoryFile(root), 'utf8'))
-    return isObject(said) && said.version === FORMAT ? (said.folders as Inventory) : undefined
-  } catch {
-    return undefined
-  }
+  const said = attempt((): unknown => JSON.parse(readFileSync(inventoryFile(root), 'utf8')))
+  return isObject(said) && said.version === FORMAT ? (said.folders as Inventory) : undefined
 }
 
 /** A file of an install that is gone or has changed, if there is one. */

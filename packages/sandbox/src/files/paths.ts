@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '@mcpmoor/diagnostics'
 import { readText } from '@mcpmoor/store'
 import { foldersUpward, isFolder, isInside } from '@mcpmoor/store/internal'
 
@@ -9,14 +10,6 @@ export type Env = Readonly<Record<string, string | undefined>>
 const MAX_LINKS = 40
 /** A larger script is a bundle, which has what it loads inside it. */
 const MAX_SCANNED_BYTES = 2 * 1024 * 1024
-
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look()
-  } catch {
-    return undefined
-  }
-}
 
 /** Where `file` really is, or would be if it were created: a dangling link leads to its missing target. A loop leads nowhere. */
 export function realLocation(file: string, links = { left: MAX_LINKS }): string | undefined {

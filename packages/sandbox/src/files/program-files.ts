@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '@mcpmoor/diagnostics'
 import { isObject } from '@mcpmoor/raw-json'
 import { foldersUpward, isFolder, realPath } from '@mcpmoor/store/internal'
 import { type Env, pathsIn, type PathSet, textOf } from './paths.ts'
@@ -45,12 +46,8 @@ const BUILDERS: [RegExp, RegExp][] = [
 ]
 
 export function fieldOf(manifest: string, keys: string[]): unknown {
-  try {
-    const top: unknown = JSON.parse(manifest.replace(/^\ufeff/, ''))
-    return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), top)
-  } catch {
-    return undefined
-  }
+  const top = attempt((): unknown => JSON.parse(manifest.replace(/^\ufeff/, '')))
+  return keys.reduce((value, key) => (isObject(value) ? value[key] : undefined), top)
 }
 
 /** Finds the files that one program runs, by reading its command line and its scripts. Nothing is started. */

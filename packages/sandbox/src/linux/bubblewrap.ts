@@ -5,10 +5,11 @@ import type { Server } from 'node:net'
 import { release } from 'node:os'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { attempt } from '@mcpmoor/diagnostics'
 import { writeAtomic } from '@mcpmoor/store'
 import { realPath } from '@mcpmoor/store/internal'
 import { findProgram } from '../environment.ts'
-import { attempt, type Env, textOf } from '../files/paths.ts'
+import { type Env, textOf } from '../files/paths.ts'
 import { answerDns } from '../network/dns.ts'
 import { Relay } from '../network/relay.ts'
 import { type Confined, type Job, unavailable } from '../platform.ts'
@@ -66,13 +67,7 @@ async function substitutesIn(folder: string): Promise<Record<string, string>> {
 
 /** The TCP ports that something on this machine listens on. */
 function listeningPorts(): number[] {
-  const tables = ['tcp', 'tcp6'].map((name) => {
-    try {
-      return readFileSync(`/proc/net/${name}`, 'utf8')
-    } catch {
-      return ''
-    }
-  })
+  const tables = ['tcp', 'tcp6'].map((name) => attempt(() => readFileSync(`/proc/net/${name}`, 'utf8')) ?? '')
   return [...tables.join('').matchAll(/:([\dA-F]{4}) 0+:0000 0A /g)].map(([, port = '']) => parseInt(port, 16))
 }
 

@@ -1,9 +1,10 @@
 // The machine's files for a sandbox that has no FUSE: all read-only, with a mount over each that is hidden.
 import { type Dirent, lstatSync, readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import path from 'node:path'
+import { attempt } from '@mcpmoor/diagnostics'
 import { foldersUpward, isInside, realPath } from '@mcpmoor/store/internal'
 import { fileAccess, type FileRules } from '../files/file-access.js'
-import { attempt, globBase, pathsIn, realLocation, textOf } from '../files/paths.ts'
+import { globBase, pathsIn, realLocation, textOf } from '../files/paths.ts'
 
 /** Programs outside keep their sockets here. */
 const OF_OTHERS = ['/tmp', '/var/tmp', '/run']

@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { RawJson } from '@mcpmoor/raw-json'
 import { checkValue } from './check-value.ts'
 import { itemsOf, typesOf } from './parameters.ts'
@@ -43,9 +44,5 @@ function otherReading(text: string): RawJson | undefined {
       `${sign === '-' ? '-' : ''}${whole.replace(/^0+/, '') || 0}${fraction ? `.${fraction}` : ''}${exponent}`,
     )
   if (!/^([[{]|null$)/.test(trimmed)) return undefined
-  try {
-    return RawJson.parse(trimmed)
-  } catch {
-    return undefined
-  }
+  return attempt(() => RawJson.parse(trimmed))
 }

@@ -1,3 +1,4 @@
+import { attempt } from '@mcpmoor/diagnostics'
 import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 
@@ -20,11 +21,7 @@ const TAG = new RegExp(`(?:^|[\\0 ])${TAG_VARIABLE}=([\\w.]+)`)
 const isDead = (state = 'Z') => /^[ZX]/.test(state)
 
 function readProc(pid: string, file: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1')
-  } catch {
-    return ''
-  }
+  return attempt(() => readFileSync(`/proc/${pid}/${file}`, 'latin1')) ?? ''
 }
 
 /** See proc_pid_stat(5). The program's name, in brackets, may hold any character. */
@@ -81,11 +78,7 @@ function fromPs(): ProcessRow[] {
  * With `only`, Linux is asked just about those and about processes that are new since the last call, if there are any.
  */
 export function processTable(only?: (pid: number) => boolean): ProcessRow[] | 'unchanged' | undefined {
-  try {
-    return process.platform === 'linux' ? fromProc(only) : fromPs()
-  } catch {
-    return undefined
-  }
+  return attempt(() => (process.platform === 'linux' ? fromProc(only) : fromPs()))
 }
 
 /** The rows that `isMember` picks, their children, and the sessions that they lead, which nothing joins from outside. */

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawnSync } from 'node:child_process'
 import { setImmediate as nextTurn, setTimeout as delay } from 'node:timers/promises'
+import { attempt } from '@mcpmoor/diagnostics'
 import { systemClock } from '@mcpmoor/protocol'
 import { within } from '@mcpmoor/protocol/internal'
 import type { Environment } from '../targets.ts'
@@ -47,13 +48,7 @@ export function hurryTrees(): void {
 }
 
 /** A negative id names a process group. */
-function send(id: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(id, signal)
-  } catch {
-    return false
-  }
-}
+const send = (id: number, signal: NodeJS.Signals | 0) => attempt(() => process.kill(id, signal)) ?? false
 
 const allMembers = () => [...trees].flatMap((tree) => tree.members ?? [])
 

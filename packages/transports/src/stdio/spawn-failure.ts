@@ -1,16 +1,10 @@
 import { existsSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { oneLine, redact, systemCode } from '@mcpmoor/diagnostics'
+import { attempt, oneLine, redact, systemCode } from '@mcpmoor/diagnostics'
 import { TransportError } from '@mcpmoor/protocol'
 import type { StdioTarget } from '../targets.ts'
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory()
-  } catch {
-    return false
-  }
-}
+const isFolder = (path: string) => attempt(() => statSync(path).isDirectory()) ?? false
 
 function explain(code: string, { command, cwd }: StdioTarget): [message: string, hint?: string] {
   // Node's own message for this one quotes the value, which may be a secret.
