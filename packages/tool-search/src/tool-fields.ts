@@ -4,6 +4,7 @@ export interface SearchableTool {
   /** `mcp__<server>__<tool>`. */
   qualified: string
   server: string
+  /** The server's own name for it. */
   tool: string
   title?: string | undefined
   description?: string | undefined

@@ -1,9 +1,8 @@
 import type { MirroredParameter, Tool } from '@mcpmoor/protocol'
 import { mirroredParameters } from '@mcpmoor/protocol/internal'
 import { isObject, type RawJson } from '@mcpmoor/raw-json'
+import type { ToolAccess } from '@mcpmoor/scopes'
 import type { Listed } from '../api.ts'
-
-export type ToolTreatment = 'hidden' | 'deny' | 'ask' | 'allow'
 
 export interface ToolRow {
   listed: Listed<Tool>
@@ -22,7 +21,7 @@ export interface ToolTable {
   invalid: [name: string, reason: string][]
 }
 
-export function confirmationFor({ _meta }: Tool, access: ToolTreatment): string | undefined {
+export function confirmationFor({ _meta }: Tool, access: ToolAccess): string | undefined {
   if (_meta?.['anthropic/requiresUserInteraction'] === true) return 'the server wants a person to approve each call'
   return access === 'ask' ? 'a permission rule says to ask first' : undefined
 }
@@ -30,7 +29,7 @@ export function confirmationFor({ _meta }: Tool, access: ToolTreatment): string 
 export function toolTable(
   server: string,
   tools: RawJson<Tool>[],
-  accessOf: (tool: string) => ToolTreatment,
+  accessOf: (tool: string) => ToolAccess,
   mirrorsHeaders: boolean,
 ): ToolTable {
   const table: ToolTable = { rows: new Map(), listed: [], invalid: [] }

@@ -1,21 +1,14 @@
 import type { Tool } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
+import type { SearchableTool } from '@mcpmoor/tool-search'
 import type { Host, Listed } from '../api.ts'
 
 /** The names of tools that are gone stay reserved, up to this many: a server may invent new ones without end. */
 const MAX_FORMER_NAMES = 300_000
 
 /** A tool as a model meets it. */
-export interface ModelTool {
-  name: string
-  qualified: string
-  server: string
-  /** The server's own name for it. */
-  tool: string
-  title: string | undefined
-  description: string | undefined
-  inputSchema: unknown
+export interface ModelTool extends SearchableTool {
   /** The definition as the server listed it. */
   listedText: string
   /** Adapted, and still under the server's own name. */
