@@ -167,3 +167,12 @@ test('secrets are copied in from files and changed in the store, and outlast a r
     'TWO_TOKEN',
   ])
 })
+
+test('a server is locked with the secrets that are in the store', async () => {
+  const { box, run } = await withValkey()
+  const { command, args } = stdioServer()
+  const needsToken = ['-c', 'test "$TOKEN" = from-the-store && exec "$@"', 'sh', command, ...args]
+  box.configure({ s: { command: 'sh', args: needsToken, env: { TOKEN: '${ONE_TOKEN}' } } })
+  await run(['secret', 'set', 's', 'ONE_TOKEN'], { input: 'from-the-store' })
+  expect((await run(['lock', 's', '--json'])).json.servers).toMatchObject([{ name: 's', status: 'locked' }])
+})

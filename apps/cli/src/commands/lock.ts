@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events'
 import { existsSync } from 'node:fs'
 import { runsGateway } from '@mcpmoor/config/internal'
 import { McpmoorError, oneLine } from '@mcpmoor/diagnostics'
-import type { HostEvent } from '@mcpmoor/host'
+import type { HostEvent, HostStores } from '@mcpmoor/host'
 import { type Draft, draftLock, saveDrafts } from '@mcpmoor/host/lock'
 import type { Plan, PlannedServer } from '@mcpmoor/loader'
 import { lockPlace } from '@mcpmoor/loader/internal'
@@ -46,8 +46,9 @@ export async function run(cli: Invocation): Promise<number> {
 
   const mode = flag ?? 'lock'
   const servers = named.length > 0 ? named : concerned(cli, plan, mode)
-  const outcomes = await examineAll(cli, plan, servers, mode)
-  const files = await save(cli, plan, outcomes)
+  const stores = (await openStore(cli))?.stores
+  const outcomes = await examineAll(cli, servers, mode, (server) => examine(cli, plan, server, mode, stores))
+  const files = await save(cli, plan, outcomes, stores)
   const stale = named.length > 0 ? new Map<string, string[]>() : staleLocks(plan)
   for (const [file, names] of mode === 'update' ? stale : []) {
     await saveLocks({ file, shared: true }, new Map(names.map((name) => [name, undefined])))
@@ -81,9 +82,8 @@ export async function run(cli: Invocation): Promise<number> {
 }
 
 /** Saves the accepted locks. An `add` or a `remove` may have changed an entry meanwhile, and then has the last word. */
-async function save(cli: Invocation, plan: Plan, outcomes: Outcome[]): Promise<string[]> {
+async function save(cli: Invocation, plan: Plan, outcomes: Outcome[], stores?: HostStores): Promise<string[]> {
   if (!outcomes.some(isAccepted)) return []
-  const { stores } = (await openStore(cli)) ?? {}
   return whileSavingEntries(plan.folders.state, async () => {
     const { servers } = await commandPlan(cli)
     const defined = servers.flatMap((server) => [server, ...server.shadows])
@@ -126,16 +126,24 @@ function concerned(cli: Invocation, plan: Plan, mode: Mode): PlannedServer[] {
   return chosen
 }
 
-async function examine(cli: Invocation, plan: Plan, server: PlannedServer, mode: Mode): Promise<Outcome> {
+async function examine(
+  cli: Invocation,
+  plan: Plan,
+  server: PlannedServer,
+  mode: Mode,
+  stores?: HostStores,
+): Promise<Outcome> {
   if (mode === 'check' && !server.lock && !server.lockProblem) return { server, status: 'not-locked' }
   try {
     if (mode === 'update' && server.entry.addedFrom?.registry) {
-      const moved = await (await import('../registry/follow-registry.ts')).followRegistry(cli, plan, server)
+      const moved = await (
+        await import('../registry/follow-registry.ts')
+      ).followRegistry(cli, plan, server, stores?.credentials)
       if (moved) return { ...moved, status: 'updated' }
     }
     // The warnings are about what differs, which is shown in full.
     const onEvent = (event: HostEvent) => event.type !== 'warning' && tell(cli, event)
-    const draft = await draftLock(plan, server, { signal: cli.signal, keepPackage: mode !== 'update', onEvent })
+    const draft = await draftLock(plan, server, { signal: cli.signal, keepPackage: mode !== 'update', onEvent, stores })
     if (!server.lock) return { server, draft, status: 'locked' }
     if (draft.changes.length === 0) return { server, draft, status: 'unchanged' }
     return { server, draft, status: mode === 'update' ? 'updated' : 'differs' }
@@ -145,7 +153,12 @@ async function examine(cli: Invocation, plan: Plan, server: PlannedServer, mode:
   }
 }
 
-async function examineAll(cli: Invocation, plan: Plan, servers: PlannedServer[], mode: Mode): Promise<Outcome[]> {
+async function examineAll(
+  cli: Invocation,
+  servers: PlannedServer[],
+  mode: Mode,
+  examineOne: (server: PlannedServer) => Promise<Outcome>,
+): Promise<Outcome[]> {
   const outcomes: Outcome[] = []
   const queue = servers.entries()
   const label = () =>
@@ -153,7 +166,7 @@ async function examineAll(cli: Invocation, plan: Plan, servers: PlannedServer[],
   setMaxListeners(0, cli.signal)
   const work = async () => {
     for (const [index, server] of queue) {
-      outcomes[index] = await examine(cli, plan, server, mode)
+      outcomes[index] = await examineOne(server)
       cli.out.progress.update(label())
     }
   }

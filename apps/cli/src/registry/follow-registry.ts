@@ -1,4 +1,4 @@
-import { credentialsFor } from '@mcpmoor/credentials'
+import { type CredentialStore, credentialsFor } from '@mcpmoor/credentials'
 import { McpmoorError, oneLine, shellWord } from '@mcpmoor/diagnostics'
 import type { Draft } from '@mcpmoor/host/lock'
 import type { Plan, PlannedServer, WritableScope } from '@mcpmoor/loader'
@@ -18,6 +18,7 @@ export async function followRegistry(
   cli: Invocation,
   plan: Plan,
   server: PlannedServer,
+  store?: CredentialStore,
 ): Promise<{ server: PlannedServer; draft: Draft } | undefined> {
   const { name, scope, file, entry, verdict } = server
   const { registry: id, url, version } = entry.addedFrom ?? {}
@@ -41,12 +42,14 @@ export async function followRegistry(
     return void cli.out.warn(oneLine(`${id} is at version ${latest} now; to get that, run: ${again}`))
   }
 
-  const secrets = new Map(Object.entries(await credentialsFor(plan, server).secrets(namedVariables(server))))
+  const secrets = new Map(Object.entries(await credentialsFor(plan, server, store).secrets(namedVariables(server))))
   const next = { ...moved.entry, addedFrom: { ...entry.addedFrom, version: latest } }
   const request = { name, scope: scope as WritableScope, entry: next, replace: true, allowSecrets: true }
   const sha256 = 'package' in moved.source ? moved.source.package.fileSha256 : undefined
-  const { added, lock } = await whileInstalling(cli, name, () => saveLocked(cli, plan, request, { secrets, sha256 }))
-  await forgetEntry(cli, { name, scope, file, entry })
+  const { added, lock } = await whileInstalling(cli, name, () =>
+    saveLocked(cli, plan, request, { secrets, sha256, store }),
+  )
+  await forgetEntry(cli, { name, scope, file, entry }, store)
   cli.out.note(oneLine(`Moved "${name}" to version ${latest} of ${id}, in ${added.file}`))
   return lock && { server: { ...server, entry: added.entry }, draft: lock.draft }
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import path from 'node:path'
-import { setSecret } from '@mcpmoor/credentials'
+import { type CredentialStore, setSecret } from '@mcpmoor/credentials'
 import { type Added, type AddRequest, addServer, type Plan } from '@mcpmoor/loader'
 import { resolveLaunch } from '@mcpmoor/scopes'
 import { realPath } from '@mcpmoor/store/internal'
@@ -17,6 +17,8 @@ interface Steps {
   sha256?: string
   /** Whether to save a server that does not start, with its tools held. */
   mayFail?: boolean
+  /** Where the secrets go, if not to this machine's own store. */
+  store?: CredentialStore
 }
 
 /** Secrets belong to the real path of the entry's file, which may be about to be made. */
@@ -31,7 +33,7 @@ export async function saveLocked(
   cli: Invocation,
   plan: Plan,
   request: AddRequest,
-  { secrets, install, sha256, mayFail }: Steps,
+  { secrets, install, sha256, mayFail, store }: Steps,
 ): Promise<{ added: Added; lock?: PreparedLock }> {
   const options = planOptions(cli)
   const { name, scope, file, entry } = await addServer(options, { ...request, dryRun: true })
@@ -45,13 +47,13 @@ export async function saveLocked(
 
   const owner = { ...server, file: futurePath(file) }
   async function save() {
-    for (const [variable, value] of secrets) await setSecret(plan, owner, variable, value)
+    for (const [variable, value] of secrets) await setSecret(plan, owner, variable, value, store)
     return addServer(options, request)
   }
   try {
     return { added: await (lock ? lock.commit(save) : save()), lock }
   } catch (error) {
-    if (secrets.size > 0) await forgetEntry(cli, owner).catch(() => {})
+    if (secrets.size > 0) await forgetEntry(cli, owner, store).catch(() => {})
     throw error
   }
 }

@@ -1,4 +1,4 @@
-import type { LogoutResult } from '@mcpmoor/credentials'
+import type { CredentialStore, LogoutResult } from '@mcpmoor/credentials'
 import { forget, type Forgotten, type PlannedServer } from '@mcpmoor/loader'
 import type { Invocation } from '../framework/context.ts'
 import { planOptions } from '../servers/plan-options.ts'
@@ -19,8 +19,12 @@ export function deletionLines(
 export async function forgetEntry(
   cli: Invocation,
   gone: Pick<PlannedServer, 'name' | 'scope' | 'file' | 'entry'>,
+  store?: CredentialStore,
 ): Promise<{ credentials: Forgotten['outcome']; lines: string[] }> {
-  const forgotten = await cli.out.progress.during('Signing out', forget(planOptions(cli), gone, { signal: cli.signal }))
+  const forgotten = await cli.out.progress.during(
+    'Signing out',
+    forget(planOptions(cli), gone, { signal: cli.signal, store }),
+  )
   const credentials = forgotten.outcome
   if (forgotten.outcome === 'nothing-stored') return { credentials, lines: [] }
   if (forgotten.outcome === 'kept') {
