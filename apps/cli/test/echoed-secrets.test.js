@@ -48,6 +48,7 @@ const properties = {
   login: { type: 'string', default: LITERAL, description },
   key: { const: API_KEY },
   title: { enum: [MODE, 'full'] },
+  preset: { const: { title: MODE } },
   id: { type: 'integer', maximum: 'LARGE' },
 }
 const tools = [
@@ -93,11 +94,24 @@ test('no list shows a secret that its server has put in a description or a schem
   }
 })
 
+test('nor does a list that comes from the cache', async () => {
+  const box = sandbox()
+  const env = { API_KEY: '${MY_TOKEN}', LITERAL: 'hunter2' }
+  box.configure({ db: { command: process.execPath, args: [box.write('lister.cjs', LISTER)], env } })
+  for (const run of ['first', 'second']) {
+    const { stdout } = await box.run(['search', 'query'], { env: { MY_TOKEN: 'open-sesame-please' } })
+    expect(stdout, run).toContain('Uses [REDACTED] and [REDACTED]')
+  }
+})
+
 test('masking a list keeps what a call needs, and what only looks like a secret', async () => {
   const box = await listerBox()
   const { stdout, json } = await box.run(['tools', 'db', '--json'])
   expect(json.tools).toMatchObject([
-    { name: 'postgres_query', inputSchema: { properties: { title: { enum: ['readonly', 'full'] } } } },
+    {
+      name: 'postgres_query',
+      inputSchema: { properties: { title: { enum: ['readonly', 'full'] }, preset: { const: { title: 'readonly' } } } },
+    },
     { description: 'Send token=YOUR_TOKEN' },
   ])
   expect(stdout).toContain('9007199254740993')
