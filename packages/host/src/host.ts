@@ -144,8 +144,9 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
     emit(event) {
       if (event.type === 'message')
         return [...messageListeners, ...(first?.messageListeners ?? [])].forEach((listener) => listener(event))
-      const isAttached = event.type !== 'plan' && pool.entries.get(event.server ?? '')?.server.attached
-      if (!isAttached || wasDenied(event)) log?.write(event)
+      const server = event.type === 'plan' ? undefined : pool.entries.get(event.server ?? '')?.server
+      const waits = event.type === 'state' && server?.isLoggedLater(event.state)
+      if (!waits && (!server?.attached || wasDenied(event))) log?.write(event)
       if (event.type === 'call') return callListeners.forEach((listener) => listener(event))
       pool.observe(event)
       notify(event)

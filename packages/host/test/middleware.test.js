@@ -213,3 +213,21 @@ test('lists, the record of tools and logs go to the stores that are given, and t
   expect(next.status('s').state.status).toBe('cached')
   expect(readdirSync(box.home)).toEqual(['.claude.json'])
 })
+
+test('a host that finds nothing to attach to logs what any other does', async () => {
+  const logOf = async (attach) => {
+    const far = await remoteServer()
+    const logs = { append: vi.fn() }
+    const { host } = await hosting({ s: far.entry }, { stores: { logs }, live: true, attach })
+    await host.call('s', 'echo', { text: 'hi' })
+    await far.close()
+    await host.call('s', 'echo', { text: 'hi' }).catch(() => {})
+    await host.close()
+    return logs.append.mock.calls.flatMap(([, records]) => records)
+  }
+  for (const attach of [undefined, async () => undefined]) {
+    const records = await logOf(attach)
+    expect(records.slice(0, 2).map(({ text }) => text)).toEqual(['connecting', 'connected'])
+    expect(records.filter(({ kind }) => kind === 'call')).toHaveLength(2)
+  }
+})

@@ -206,9 +206,11 @@ export class Session<Caller = unknown> {
     for (const { id, options, began, alive, holds } of this.#pending.values()) {
       const [wallMs, idleMs] = [options.wallMs || Infinity, options.idleMs || Infinity]
       const due = Math.min(began + wallMs, (holds > 0 ? now : alive) + idleMs)
-      const after = began + wallMs <= now ? `${wallMs / 1000} s` : `${idleMs / 1000} s with no answer or progress`
       if (due > now) this.#timer.wakeBy(due)
-      else this.#abandon(id, new McpmoorError('timeout', `timed out after ${after}`))
+      else {
+        const after = began + wallMs <= now ? `${wallMs / 1000} s` : `${idleMs / 1000} s with no answer or progress`
+        this.#abandon(id, new McpmoorError('timeout', `timed out after ${after}`))
+      }
     }
   }
 

@@ -85,7 +85,7 @@ export class UpstreamServer {
   /** For a configured server that is not locked. */
   readonly changeLog: ChangeLog | undefined
   details: ServerDetails | undefined
-  /** Whether its latest connection was another process's, or may yet turn out to be. */
+  /** Whether its latest connection was another process's. */
   attached = false
   /** Whether its tools cannot be listed before its user has signed in. */
   awaitsUser = false
@@ -350,6 +350,11 @@ export class UpstreamServer {
     this.#newest?.request('logging/setLevel', { level }, { wallMs: this.timeouts.startMs }).catch(ignore)
   }
 
+  /** A first attempt is announced before it is known whose log it belongs in. */
+  isLoggedLater(state: ServerState): boolean {
+    return state.status === 'connecting' && state.attempt === 1 && this.#attach !== undefined
+  }
+
   /** How to reach it in another process, where that is allowed. A channel's messages are for one agent. */
   get #attach() {
     return this.planned && !this.#runtime.principal && !this.isChannel ? this.#runtime.options.attach : undefined
@@ -366,8 +371,8 @@ export class UpstreamServer {
     }
     const lock = await this.#loadLock()
     const attachment = await this.#attach?.(plan, planned, { live: options.live ?? false, signal })
-    // The first attempt was announced before it was known whose log that belongs in.
-    if (this.attached && !attachment) this.#runtime.log({ type: 'state', server: name, state: this.connection.state })
+    const { state } = this.connection
+    if (!attachment && this.isLoggedLater(state)) this.#runtime.log({ type: 'state', server: name, state })
     this.attached = attachment !== undefined
     if (attachment) {
       for (const secret of attachment.secrets) secrets.add(secret)
@@ -428,7 +433,6 @@ export class UpstreamServer {
   }
 
   #changed(state: ServerState): void {
-    if (state.status === 'connecting' && state.attempt === 1) this.attached = this.#attach !== undefined
     if (state.status !== 'connected') {
       this.#newest = undefined
       this.subscriptions.stop()

@@ -120,7 +120,7 @@ export class Background {
   }
 
   close(): void {
-    this.#timer.stop()
+    if (this.#waiting.size === 0) this.#timer.stop()
     for (const { call } of this.#tasks.values()) call.stop()
     this.#tasks.clear()
   }
