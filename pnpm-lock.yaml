@@ -297,6 +297,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
+      dotenv:
+        specifier: ^16.6.1
+        version: 16.6.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -478,9 +481,6 @@ importers:
       '@mcpmoor/store':
         specifier: workspace:^
         version: link:../store
-      dotenv:
-        specifier: ^16.6.1
-        version: 16.6.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -751,6 +751,9 @@ importers:
       '@mcpmoor/host':
         specifier: workspace:^
         version: link:../host
+      '@mcpmoor/protocol':
+        specifier: workspace:^
+        version: link:../protocol
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.9.1
@@ -813,6 +816,9 @@ importers:
 
   packages/transports:
     dependencies:
+      '@mcpmoor/config':
+        specifier: workspace:^
+        version: link:../config
       '@mcpmoor/diagnostics':
         specifier: workspace:^
         version: link:../diagnostics
@@ -825,6 +831,9 @@ importers:
       '@mcpmoor/raw-json':
         specifier: workspace:^
         version: link:../raw-json
+      '@mcpmoor/store':
+        specifier: workspace:^
+        version: link:../store
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2

@@ -52,15 +52,8 @@ export async function loadPlan(options: PlanOptions): Promise<Plan> {
 async function readEnvFiles(reading: Reading, plan: Plan): Promise<Snapshot['envFiles']> {
   const files = plan.servers.flatMap((server) => (server.verdict.kind === 'ready' && envFilePath(plan, server)) || [])
   if (files.length === 0) return undefined
-  // Node 20's own `parseEnv` takes an indented comment for a variable, and joins a stray line to the next name.
-  const { default: dotenv } = await import('dotenv')
-  const parse = (text: string) => {
-    // dotenv would cut the password `a#b` short. As in a shell, `#` starts a comment only after a space.
-    const variables = Object.entries(
-      dotenv.parse(text.replace(/(?<=[^\s"'`#])#+/g, (marks) => '\0'.repeat(marks.length))),
-    )
-    return { value: Object.fromEntries(variables.map(([name, value]) => [name, value.replaceAll('\0', '#')])) }
-  }
+  const { parseEnvFile } = await import('@mcpmoor/config/env-file')
+  const parse = (text: string) => ({ value: parseEnvFile(text) })
   return new Map(
     files.map((file) => {
       const variables = reading.read(file, { kind: 'variables', parse })

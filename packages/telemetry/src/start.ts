@@ -1,5 +1,6 @@
 import { messageOf, redact } from '@mcpmoor/diagnostics'
 import { type Observer, PRODUCT } from '@mcpmoor/host'
+import { systemClock, within } from '@mcpmoor/protocol/internal'
 import {
   getBooleanFromEnv,
   getNumberFromEnv,
@@ -11,7 +12,6 @@ import { defaultResource, detectResources, envDetector, resourceFromAttributes }
 import { MeterProvider, PeriodicExportingMetricReader } from '@opentelemetry/sdk-metrics'
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base'
 import { randomUUID } from 'node:crypto'
-import { setTimeout } from 'node:timers/promises'
 import { telemetryObserver } from './observer.ts'
 
 /** A collector that is away must not hold up the exit for longer. */
@@ -93,7 +93,7 @@ export async function startTelemetry(warn: (message: string) => void = () => {})
     observer: telemetryObserver({ tracing, metrics }),
     async close() {
       const sent = Promise.allSettled([tracing?.shutdown(), metrics?.shutdown()])
-      await Promise.race([sent, setTimeout(LAST_EXPORT_MS, undefined, { ref: false })])
+      await within(sent, systemClock, LAST_EXPORT_MS)
     },
   }
 }

@@ -3,6 +3,7 @@ import { modernHttpServer, modernStdioServer } from '@mcpmoor/testkit/modern-ser
 import { Client as ClientV2 } from '@modelcontextprotocol/client'
 import { Client as ClientV1 } from '@modelcontextprotocol/sdk/client/index.js'
 import { describe, expect, test, vi } from 'vitest'
+import { sdkTarget } from '../src/sdk/entry.ts'
 import { sdkTransport } from '../src/sdk/index.ts'
 import { isCall } from './remote-peer.ts'
 
@@ -124,8 +125,17 @@ test('tokens are sent, and notifications arrive on the GET stream', async () => 
 
 test.each([
   [{}, /no "command"/],
-  [{ type: 'grpc', url: 'http://localhost' }, /unknown type "grpc"/],
+  [{ type: 'grpc', url: 'http://localhost' }, /unknown "type"/],
+  [{ command: 'node', args: 'x.js' }, /"args"/],
+  [{ command: 'node', env: 'A=b' }, /"env"/],
+  [{ command: 'node', envFile: 'absent.env' }, /"envFile" does not exist/],
+  [{ command: 'node', sandbox: true }, /"sandbox"/],
   [{ type: 'http', url: '${NOT_SET_ANYWHERE}' }, /needs NOT_SET_ANYWHERE/],
 ])('the entry %j is refused', (entry, message) => {
   expect(() => sdkTransport(entry)).toThrow(message)
+})
+
+test('an envFile is read as a host reads it', () => {
+  const envFile = sandbox().write('.env', '\ufeffFIRST=one\r\na stray line\r\nPASSWORD=a#b # a note\r\n  # OFF=1\r\n')
+  expect(sdkTarget({ command: 'node', envFile }, {}, {}).env).toEqual({ FIRST: 'one', PASSWORD: 'a#b' })
 })
