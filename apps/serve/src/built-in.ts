@@ -19,7 +19,7 @@ import type { Restrictions, WorkspaceServer } from '@mcpmoor/workspace-server'
 
 type Open = NonNullable<HostOptions['inProcess']>[string]
 
-interface Switches {
+interface Switches extends Pick<HostOptions, 'describeRemedy'> {
   workspace?: boolean
   shell?: boolean
 }
@@ -53,7 +53,15 @@ export function builtInServers(
     const usersPlan = () => changePlan(current().plan, { user })
     // A user's shell runs any command that they like, so it does not run at all where the gateway's files cannot be hidden.
     const forUser = user && { shellEnv: usersEnvironment(usersPlan()), launcher: () => hidingFiles(usersPlan()) }
-    const server = workspaceServer({ files, shell, roots, restrictions, env: variablesOf(plan), ...forUser })
+    const server = workspaceServer({
+      files,
+      shell,
+      roots,
+      restrictions,
+      env: variablesOf(plan),
+      describeRemedy: options.describeRemedy,
+      ...forUser,
+    })
     return {
       get tools() {
         return server.tools

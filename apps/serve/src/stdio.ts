@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream'
+import { withAdvice } from '@mcpmoor/diagnostics'
 import type { Host, Plan } from '@mcpmoor/host'
 import { errorText, type Message, RPC, RpcError } from '@mcpmoor/protocol'
 import { extensionOf, EXTENSIONS } from '@mcpmoor/protocol/internal'
@@ -87,9 +88,8 @@ export function serveStdio(plan: Plan, options: StdioOptions): StdioGateway {
     )
     const omits = options.claudeCodeServers ? options.claudeCodeServers === 'omit' : client.info?.name === 'claude-code'
     if (omits && !options.claudeCodeServers) {
-      options.warn?.(
-        'the servers that Claude Code loads itself are left out; "--claude-code-servers include" serves them',
-      )
+      const message = 'the servers that Claude Code loads itself are left out'
+      options.warn?.(withAdvice(message, { remedy: { action: 'serve-claude-code-servers' } }, options.describeRemedy))
     }
     gateway = new Gateway(plan, options, { capabilities, sole: true, besideClaudeCode: omits })
     const tenant = gateway.tenant(undefined)

@@ -18,7 +18,9 @@ export type Remedy =
   | { action: 'install'; client: string; ownEntry?: string }
   | { action: 'list-servers' | 'add-user-server' | 'reset-choices' | 'diagnose' | 'start-daemon' | 'restart-daemon' }
   // The same request again, with one more option.
-  | { action: 'replace-entry' | 'store-secrets' | 'give-client-id' | 'choose-server' }
+  | { action: 'replace-entry' | 'store-secrets' | 'give-client-id' | 'choose-callback-port' }
+  // A gateway with one more option.
+  | { action: 'choose-server' | 'choose-folder' | 'add-folder' | 'serve-claude-code-servers' }
 
 export interface Advice {
   /** What to do next, in words that suit any program. */

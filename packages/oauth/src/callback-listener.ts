@@ -46,8 +46,11 @@ export async function listenForCallback(account: Account, lastPort: number | und
   }
   const port = callbackPort ? `Port ${callbackPort}` : 'A port'
   if (code !== 'EADDRINUSE') throw failure(account, `${port} for the sign-in callback cannot be opened (${code})`)
-  const hint = 'end the program or login that holds it, or choose another --callback-port'
-  throw failure(account, `${port} for the sign-in callback is in use`, hint)
+  const hint = 'end the program or login that holds it, or use another port'
+  throw failure(account, `${port} for the sign-in callback is in use`, {
+    hint,
+    remedy: { action: 'choose-callback-port' },
+  })
 }
 
 async function listen(port: number, address: string, handler: Handler): Promise<Server> {

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { McpmoorError } from '@mcpmoor/diagnostics'
+import { McpmoorError, type Remedy } from '@mcpmoor/diagnostics'
 import {
   commandsIn,
   credentialStores,
@@ -40,8 +40,8 @@ export function invalidArguments(message: string, hint?: string): never {
   throw new McpmoorError('invalid-arguments', message, { hint })
 }
 
-function deny(message: string, hint?: string): never {
-  throw new McpmoorError('denied', message, { hint })
+function deny(message: string, hint?: string, remedy?: Remedy): never {
+  throw new McpmoorError('denied', message, { hint, remedy })
 }
 
 /** What one call may reach. */
@@ -155,7 +155,8 @@ export class Access {
     if (first === undefined) {
       deny(
         'The workspace has no folder, as a home or root folder is never opened unasked',
-        'The user can start the gateway with --project FOLDER, or open any folder with --add-dir FOLDER.',
+        'The user has to name one.',
+        { action: 'choose-folder' },
       )
     }
     if (given.includes('\0') || given.length > MAX_PATH_LENGTH) invalidArguments('That is not a possible path')
@@ -166,10 +167,7 @@ export class Access {
     if (path.sep === '\\' && /[. ](\\|$)|:/.test(file.slice(2))) invalidArguments('That is not a possible path')
     const real = realLocation(file) ?? invalidArguments('The path leads through too many symbolic links')
     if (this.#realRoots.some((root) => isInside(root, real))) return [file, real]
-    deny(
-      `${given} is outside the workspace`,
-      `The workspace is ${this.#roots.join(', ')}. The user can add a folder with --add-dir.`,
-    )
+    deny(`${given} is outside the workspace`, `The workspace is ${this.#roots.join(', ')}.`, { action: 'add-folder' })
   }
 
   /** One yes covers the call, since the question shows all its arguments. */

@@ -1,4 +1,4 @@
-import { McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
+import { type DescribeRemedy, McpmoorError, messageOf, systemCode } from '@mcpmoor/diagnostics'
 import { type CallToolResult, type Clock, systemClock, type Tool } from '@mcpmoor/protocol'
 import type { Env } from '@mcpmoor/sandbox/internal'
 import { Access, type Confirm, type Restrictions } from './access.ts'
@@ -22,6 +22,8 @@ export interface WorkspaceOptions {
   launcher?: () => Promise<string[]>
   /** The environment of the shell's commands, if that is not `env`. */
   shellEnv?: Env
+  /** Words what the user can do about a refusal. */
+  describeRemedy?: DescribeRemedy
   clock?: Clock
 }
 
@@ -78,14 +80,17 @@ export function workspaceServer(options: WorkspaceOptions): WorkspaceServer {
         return typeof result === 'string' ? { content: [{ type: 'text', text: result }] } : result
       } catch (cause) {
         if (signal.aborted) throw new McpmoorError('cancelled', `${name} was cancelled`, { server: 'workspace', cause })
-        return { content: [{ type: 'text', text: explain(cause) }], isError: true }
+        return { content: [{ type: 'text', text: explain(cause, options.describeRemedy) }], isError: true }
       }
     },
   }
 }
 
-function explain(error: unknown): string {
-  if (error instanceof McpmoorError) return error.hint ? `${error.message}. ${error.hint}` : error.message
+function explain(error: unknown, describe: DescribeRemedy | undefined): string {
+  if (error instanceof McpmoorError) {
+    const remedy = error.remedy && describe ? ` The user can ${describe(error.remedy)}.` : ''
+    return error.hint ? `${error.message}. ${error.hint}${remedy}` : error.message
+  }
   const known = SYSTEM_ERRORS[systemCode(error) ?? '']
   const { path } = error as { path?: string }
   return known ? [known, path].filter(Boolean).join(': ') : messageOf(error)

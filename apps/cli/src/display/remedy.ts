@@ -75,6 +75,14 @@ export function describeRemedy(remedy: Remedy): string {
       return 'use "-s local", or pass --store-secrets'
     case 'give-client-id':
       return 'give --client-id'
+    case 'choose-callback-port':
+      return 'choose one with --callback-port'
+    case 'choose-folder':
+      return 'start the gateway with --project FOLDER, or open any folder with --add-dir FOLDER'
+    case 'add-folder':
+      return 'add a folder with --add-dir'
+    case 'serve-claude-code-servers':
+      return 'add "--claude-code-servers include" to serve them'
     case 'choose-server':
       return 'add --servers NAME'
   }
