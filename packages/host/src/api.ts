@@ -151,7 +151,7 @@ export interface RequestOptions extends ContextOptions {
 }
 
 /** The requests of the tasks, skills and events extensions that have no method of their own on the host. */
-type ExtensionMethod =
+export type ExtensionMethod =
   | 'tasks/update'
   | 'subscriptions/listen'
   | `skills/${'list' | 'get'}`

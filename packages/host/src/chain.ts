@@ -2,7 +2,6 @@ import { McpmoorError } from '@mcpmoor/diagnostics'
 import type { CallToolResult } from '@mcpmoor/protocol'
 import { withAbortSignal } from '@mcpmoor/protocol/internal'
 import { isTrue, RawJson } from '@mcpmoor/raw-json'
-import { toolAccess } from '@mcpmoor/scopes'
 import type { Dispatch, HostOperation, Next } from './dispatch.ts'
 import { withMiddleware } from './middleware.ts'
 import { observe, type Observer } from './observer.ts'
@@ -126,15 +125,14 @@ export async function runObserved<T>(
   dispatch: Dispatch,
 ): Promise<RawJson<T>> {
   const { pool, options } = dispatch
-  const { method, server, name, params, refusal } = operation
+  const { method, server, name, params } = operation
   const upstream = pool.entries.get(server)?.server
   const entry = upstream?.planned?.entry
-  const ruledOut = refusal && !upstream && pool.runtime.plan.deniedServers?.find((one) => name?.startsWith(`${one}__`))
   const observation = observe(observers, {
     direction: 'outbound',
     method,
-    server: ruledOut || server,
-    name: ruledOut ? name?.slice(`${ruledOut}__`.length) : name,
+    server,
+    name,
     get params() {
       return RawJson.from<Record<string, unknown>>(params)
     },
@@ -153,13 +151,7 @@ export async function runObserved<T>(
     observation.end({ result })
     return result
   } catch (error) {
-    // A model is not told that a denied tool exists, but whoever observes is.
-    const isDenied =
-      error === refusal &&
-      (ruledOut || (upstream && toolAccess(pool.runtime.plan, { name: server }, name ?? '') === 'deny'))
-    observation.end({
-      error: isDenied ? new McpmoorError('denied', 'a permission rule denies the tool', { server }) : error,
-    })
+    observation.end({ error })
     throw error
   }
 }

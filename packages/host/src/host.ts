@@ -1,7 +1,8 @@
+import { McpmoorError } from '@mcpmoor/diagnostics'
 import { type ClientCapabilities, type ListName, systemClock } from '@mcpmoor/protocol'
 import { dateOf, ignore, LOG_LEVELS, MODERN_REVISION, within } from '@mcpmoor/protocol/internal'
 import { RawJson, scalarText } from '@mcpmoor/raw-json'
-import { changePlan, type Plan, planFor, variablesOf } from '@mcpmoor/scopes'
+import { changePlan, type Plan, planFor, toolAccess, variablesOf } from '@mcpmoor/scopes'
 import { memoryCounterStore } from '@mcpmoor/store'
 import type { HttpClient } from '@mcpmoor/transports/remote'
 import type { Audience, Host, HostEvent, HostOptions, ListOptions, RequestOptions } from './api.ts'
@@ -13,7 +14,7 @@ import { type HostOperation, membersOf, nameKey, type Next } from './dispatch.ts
 import { PRODUCT } from './identity.ts'
 import { listOf } from './listing.ts'
 import { followLocks } from './lock/follow-locks.ts'
-import type { Principal } from './operation.ts'
+import type { Operation, Principal } from './operation.ts'
 import { loadPlan, type PlanOptions } from '@mcpmoor/loader/internal'
 import { ServerPool } from './pool.ts'
 import type { Runtime } from './runtime.ts'
@@ -56,6 +57,14 @@ interface Common extends Pick<Runtime, 'options' | 'clock' | 'counters' | 'proce
 /** The process that keeps a server's connection logs it, and every call that gets that far. */
 const wasDenied = (event: HostEvent) =>
   event.type === 'call' && typeof event.outcome === 'object' && event.outcome.code === 'denied'
+
+/** What a name that leads nowhere really means, if a rule has taken its tool or its whole server away. */
+function denialOf({ entries, runtime: { plan } }: ServerPool, { server, name = '' }: Omit<Operation, 'params'>) {
+  const ruledOut = !entries.has(server) && plan.deniedServers?.find((one) => name.startsWith(`${one}__`))
+  if (!ruledOut && !(entries.has(server) && toolAccess(plan, { name: server }, name) === 'deny')) return undefined
+  const refusal = new McpmoorError('denied', 'a permission rule denies the tool', { server })
+  return { refusal, ...(ruledOut && { server: ruledOut, name: name.slice(`${ruledOut}__`.length) }) }
+}
 
 function capabilitiesOf({ capabilities, audience }: HostOptions, plan: Plan): ClientCapabilities {
   return {
@@ -315,8 +324,14 @@ function addOwner(common: Common, plan: Plan, principal?: Principal, audience?: 
       run({ method: 'prompts/get', server, name, params: { name, arguments: args } }, request),
     complete: (server, params, request) =>
       run({ method: 'completion/complete', server, params: membersOf(RawJson.from(params)) }, request),
-    refuse: ({ method, server, name }, params, refusal, request) =>
-      run({ method, server, name, params: membersOf(RawJson.from(params)), refusal }, request),
+    refuse<T>(asked: Omit<Operation, 'params'>, given: object, error: Error, request?: RequestOptions) {
+      const params = membersOf(RawJson.from(given))
+      const denial = denialOf(ownerOf(request?.principal).pool, asked)
+      // Middleware and observers are told that a rule was the cause. A model is not told that the tool exists.
+      return run<T>({ ...asked, params, refusal: error, ...denial }, request).catch((thrown: unknown) => {
+        throw denial && thrown === denial.refusal ? error : thrown
+      })
+    },
 
     async subscribe(name, uri, listener, { principal, client, trace } = {}) {
       const ask = (method: string, perform: Next) =>

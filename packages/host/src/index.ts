@@ -2,6 +2,8 @@ export type {
   Attachment,
   Audience,
   ContextOptions,
+  ExtensionMethod,
+  ExtensionOptions,
   Host,
   HostEvent,
   HostOptions,
@@ -15,7 +17,14 @@ export type {
   UserOptions,
   WaitOptions,
 } from './api.ts'
-export { type ErrorCode, McpmoorError } from '@mcpmoor/diagnostics'
+export {
+  type Advice,
+  type DescribeRemedy,
+  type Diagnostic,
+  type ErrorCode,
+  McpmoorError,
+  type Remedy,
+} from '@mcpmoor/diagnostics'
 export type { Matches, Page, PageRequest, ResultStore, SavedResult } from '@mcpmoor/output-limits'
 export type {
   CallToolResult,

@@ -62,6 +62,15 @@ test.each([
   expect(seen).toMatchObject([{ server, name, error: { code } }])
 })
 
+test("it sees a model's call of a denied tool as denied, while the model is told of no such tool", async () => {
+  const { seen, record } = recorder()
+  const settings = { permissions: { deny: ['mcp__s__echo'] } }
+  const { host } = await hosting({ s: stdioServer() }, { middleware: [record], settings })
+  const result = await createModelView(host).conversation().call('call_tool', { name: 's__echo' })
+  expect(textOf(result)).toContain('no tool is named "s__echo"')
+  expect(seen.at(-1)).toMatchObject({ server: 's', name: 'echo', error: { code: 'denied' } })
+})
+
 test('it can change a call or answer it, in the order given, and big integers keep their digits', async () => {
   const rename = (operation, _, next) => next({ ...operation, name: operation.name.replace('alias', 'raw_arguments') })
   const answer = (operation, _, next) => {
