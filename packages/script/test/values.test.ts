@@ -1,7 +1,7 @@
 import { RawJson, stringify } from '@mcpmoor/raw-json'
 import fc from 'fast-check'
 import { afterAll, expect, test } from 'vitest'
-import { createSandbox } from './index.ts'
+import { createSandbox } from '../src/index.ts'
 
 const sandbox = createSandbox()
 afterAll(() => sandbox.close())

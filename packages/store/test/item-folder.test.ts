@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { sandbox } from '@mcpmoor/testkit'
 import { expect, test, vi } from 'vitest'
-import { openShelf, systemKeychain } from './index.ts'
+import { openShelf, systemKeychain } from '../src/credentials/index.ts'
 
 const LONG = `tökén-${'0123456789'.repeat(500)}`
 

@@ -1,7 +1,7 @@
 import { McpmoorError } from '@mcpmoor/diagnostics'
 import { RawJson } from '@mcpmoor/raw-json'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { createSandbox, failureReport, type ScriptLimits, type ScriptTools } from './index.ts'
+import { createSandbox, failureReport, type ScriptLimits, type ScriptTools } from '../src/index.ts'
 
 const text = (text: string) => ({ type: 'text', text })
 const aborted = (signal: AbortSignal) =>

@@ -1,6 +1,6 @@
 import { RawJson } from '@mcpmoor/raw-json'
 import { afterAll, expect, test } from 'vitest'
-import { createSandbox, failureReport, type ScriptTools } from './index.ts'
+import { createSandbox, failureReport, type ScriptTools } from '../src/index.ts'
 
 const sandbox = createSandbox({ memoryBytes: 32 * 2 ** 20 })
 afterAll(() => sandbox.close())

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import { needsPosix, sandbox } from '@mcpmoor/testkit'
 import { afterEach, expect, test, vi } from 'vitest'
-import { editText, readText, withLock, writeAtomic } from './index.ts'
+import { editText, readText, withLock, writeAtomic } from '../src/index.ts'
 
 const OLD = '{"servers":["one"],"rest":"kept"}'
 const [LONGER, SHORTER] = ['{"servers":["one","two"],"rest":"kept"}', '{"servers":[],"rest":"kept"}']
