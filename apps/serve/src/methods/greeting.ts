@@ -1,5 +1,6 @@
 import { PRODUCT } from '@mcpmoor/host'
-import type { Implementation } from '@mcpmoor/protocol'
+import type { Implementation, ServerCapabilities } from '@mcpmoor/protocol'
+import { extensionOf, EXTENSIONS } from '@mcpmoor/protocol/internal'
 import type { InboundRequest } from '../session/inbound-request.ts'
 
 /** What `initialize` and `server/discover` say of the gateway. */
@@ -12,4 +13,22 @@ export async function greeting(
   const { principal, trace, signal } = request
   const { serverInfo = PRODUCT, instructions } = await conversation.greet({ principal, client, trace, signal })
   return { serverInfo, instructions: instructions || undefined }
+}
+
+/** What the gateway can do. It promises that for all servers, since one may connect or be added later. */
+export function capabilitiesFor({ session: { tenant }, modern, capabilities }: InboundRequest): ServerCapabilities {
+  return {
+    tools: { listChanged: true },
+    prompts: { listChanged: true },
+    resources: { listChanged: true, subscribe: true },
+    completions: {},
+    logging: {},
+    ...(!modern && { tasks: { list: {}, cancel: {}, requests: { tools: { call: {} } } } }),
+    ...(!modern && tenant.host.options.channels?.length && { experimental: { 'claude/channel': {} } }),
+    extensions: {
+      ...(extensionOf(capabilities, 'apps') && { [EXTENSIONS.apps]: {} }),
+      [EXTENSIONS.skills]: { directoryRead: true },
+      ...(modern && { [EXTENSIONS.tasks]: {}, [EXTENSIONS.events]: {} }),
+    },
+  }
 }
