@@ -44,7 +44,7 @@ export async function commandReference(file, { groups, globalOptions, usageLine 
     .map(({ name, summary }) => [`[${code(name)}](#${name})`, escaped(summary)])
   const parts = [
     '# Commands',
-    '<!-- Generated from apps/cli/src/table by `npm run docs`. -->',
+    '<!-- Generated from apps/cli/src/specs by `npm run docs`. -->',
     '`mcpmoor COMMAND --help` prints the same. [The command line](command-line.md) explains arguments, output and exit codes.',
     ...table(['Command', 'Does'], index),
     '## Options for every command',

@@ -11,7 +11,7 @@ import { SCRIPTING, WATCHING } from './watching.ts'
 /** Every command, in the order that help shows. The table is plain data: a command's code loads only when it runs. */
 export const GROUPS: CommandGroup[] = [
   { title: 'Configure servers', commands: CONFIGURING },
-  { title: 'Move in', commands: IMPORTING },
+  { title: 'Import and install', commands: IMPORTING },
   { title: 'Use them', commands: [...USING, SEARCH, SERVE, STORE] },
   { title: 'Sign in', commands: SIGNING_IN },
   { title: 'Choose what may run', commands: APPROVING },
