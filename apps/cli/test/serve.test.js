@@ -132,7 +132,9 @@ test('workspace tools are there only when asked for, and obey the permission rul
     ['edit', 'glob', 'grep', 'list', 'read'].map((name) => `workspace__${name}`),
   )
   expect(textOf(await client.call('workspace__read', { path: 'a.txt' }))).toContain('inside')
-  expect((await client.call('workspace__read', { path: box.at('~/.claude/settings.json') })).isError).toBe(true)
+  const outside = await client.call('workspace__read', { path: box.at('~/.claude/settings.json') })
+  expect(outside.isError).toBe(true)
+  expect(textOf(outside)).toContain('The user can add a folder with --add-dir.')
 })
 
 describe('while it runs', () => {

@@ -9,9 +9,9 @@ const COMMANDS = readdirSync(new URL('../../../apps/cli/src/commands', import.me
 const FLAGS = readFileSync(new URL('../../../docs/commands.md', import.meta.url), 'utf8').match(
   /(?<=^\| `(-\w, )?)--[a-z-]+/gm,
 )
-/** A flag counts inside a sentence, and not as an argument that is passed to a program. */
+/** A flag counts inside a sentence, and not as an argument that is passed to a program, or a CSS property. */
 const SPELLED = new RegExp(
-  `\\bmcpmoor (${COMMANDS.join('|')})\\b|\\['mcpmoor', '(${COMMANDS.join('|')})'|[a-z;] "?(${FLAGS.join('|')})(?![\\w-])`,
+  `\\bmcpmoor (${COMMANDS.join('|')})\\b|\\['mcpmoor', '(${COMMANDS.join('|')})'|[a-z;] "?(${FLAGS.join('|')})(?![\\w:-])`,
 )
 /** A comment may name a command, and so may the one that heads generated code. */
 const COMMENT = /^\s*'?(\/\/|\/?\*)/
