@@ -1,6 +1,8 @@
-import { sandbox } from '@mcpmoor/testkit'
+import { CLI, closeAfterTest, needsProgram, sandbox } from '@mcpmoor/testkit'
+import { sdkClient } from '@mcpmoor/testkit/sdk-clients'
 import { writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { inTmux } from './tmux.js'
 
 const TALKER = `
 const said = process.env.EXPANDED + ' ' + process.env.LITERAL
@@ -48,6 +50,7 @@ const properties = {
   login: { type: 'string', default: LITERAL, description },
   key: { const: API_KEY },
   title: { enum: [MODE, 'full'] },
+  token: { type: 'string', default: API_KEY },
   preset: { const: { title: MODE } },
   id: { type: 'integer', maximum: 'LARGE' },
 }
@@ -74,13 +77,13 @@ async function listerBox() {
   const box = sandbox()
   const env = {
     API_KEY: 'open-sesame-please',
-    LITERAL: 'hunter2',
+    LITERAL: 'hunter2-workspace',
     STORED: '${STORED}',
     DB_PASSWORD: 'postgres',
     MODE: '${WANTED:-readonly}',
   }
   box.configure({ db: { command: process.execPath, args: [box.write('lister.cjs', LISTER)], env } })
-  await box.run(['secret', 'set', 'db', 'STORED'], { input: 'kept-aside' })
+  await box.run(['secret', 'set', 'db', 'STORED'], { input: 'kept-aside-here' })
   return box
 }
 
@@ -117,4 +120,71 @@ test('masking a list keeps what a call needs, and what only looks like a secret'
   expect(stdout).toContain('9007199254740993')
   expect((await box.run(['tools', 'db', 'postgres_query'])).stdout).toContain('call db postgres_query login=LOGIN')
   expect((await box.run(['call', 'db', 'postgres_query'])).stdout).toBe('true')
+})
+
+test('the panel shows none, and offers no mask as a value', async () => {
+  needsProgram('tmux')
+  const panel = closeAfterTest(inTmux(await listerBox(), ['panel']))
+  const MASKED = 'Uses [REDACTED] and [REDACTED] and [REDACTED]'
+  await panel.shows('✔ Connected')
+  panel.press('i')
+  await panel.shows('Instructions', MASKED)
+  panel.press('Escape')
+  await panel.shows('1 server')
+  panel.press('Enter')
+  await panel.shows('[Tools 2]', MASKED)
+  panel.press('Tab')
+  await panel.shows('[Resources 1]', MASKED)
+  panel.press('Tab')
+  await panel.shows('[Prompts 1]', MASKED)
+  panel.press('Tab', 'Enter')
+  await panel.shows('[ Run ]', MASKED)
+  expect(panel.screen()).toMatch(/login\* +.default: "\[REDACTED\]"/)
+})
+
+const FOR_A_MODEL = 'Uses [REDACTED] and hunter2-workspace and [REDACTED]'
+
+test.each(['true', 'false'])('a model gets no key, but other values, with ENABLE_TOOL_SEARCH=%s', async (search) => {
+  const box = await listerBox()
+  const env = { ...box.env, ENABLE_TOOL_SEARCH: search }
+  const target = { command: process.execPath, args: [CLI, 'serve'], cwd: box.project, env }
+  const client = await closeAfterTest(sdkClient('v1', target))
+  const told = [
+    await (search === 'true' ? client.call('search_tools', { query: 'query' }) : client.listTools()),
+    await client.listPrompts(),
+    await client.listResources(),
+    client.getInstructions(),
+    ...(search === 'true' ? [await client.call('search_tools', {}), await client.call('list_resources', {})] : []),
+  ].map((answer) => JSON.stringify(answer))
+  for (const text of told) expect(text).toContain(FOR_A_MODEL)
+  // A call has to match the `const`.
+  expect(told[0].match(/.{9}open-sesame/g)).toContain('"const":"open-sesame')
+  expect(told.join().replaceAll(/const\\?":\\?"open-sesame/g, '')).not.toMatch(/open-sesame|kept-aside/)
+})
+
+test('nor does a script', async () => {
+  const box = await listerBox()
+  const script = box.write('script.js', 'return [await describe("db__postgres_query"), await search("query")]')
+  const { stdout } = await box.run(['run', script])
+  expect(stdout).toContain(FOR_A_MODEL)
+  expect(stdout).not.toMatch(/Uses open-sesame|kept-aside/)
+})
+
+test('a key is found behind JSON escapes, and a schema of any depth costs only its own tool', async () => {
+  const box = sandbox()
+  const odd = LISTER.replace(
+    `'9007199254740993')`,
+    `'['.repeat(50_000) + ']'.repeat(50_000)).replace('Send token=YOUR_TOKEN', API_KEY.replace('/', '\\\\/'))`,
+  )
+  box.configure({
+    db: { command: process.execPath, args: [box.write('odd.cjs', odd)], env: { API_KEY: 'open/sesame-please' } },
+  })
+  const env = { ...box.env, ENABLE_TOOL_SEARCH: 'false' }
+  const client = await closeAfterTest(
+    sdkClient('v1', { command: process.execPath, args: [CLI, 'serve'], cwd: box.project, env }),
+  )
+  const { tools } = await client.listTools()
+  expect(tools.filter(({ name }) => name.startsWith('db__'))).toMatchObject([
+    { name: 'db__plain', description: '[REDACTED]' },
+  ])
 })

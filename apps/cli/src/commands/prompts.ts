@@ -1,14 +1,14 @@
 import { oneLine } from '@mcpmoor/diagnostics'
+import { maskedList } from '@mcpmoor/host'
 import { promptParameters } from '../arguments/prompt-arguments.ts'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
-import { maskedList } from '../display/masked-lists.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
 import { gather } from '../servers/each-server.ts'
 
 export async function run(cli: Invocation): Promise<void> {
   const { items, unavailable } = await gather(cli, cli.args[0], async (host, server) =>
-    maskedList(host, server, await host.prompts(server, { signal: cli.signal })),
+    maskedList(host, await host.prompts(server, { signal: cli.signal })),
   )
   const lines = byServer(items, 'prompt', (prompt) => {
     const names = promptParameters(prompt).map(({ name, required }) => (required ? name : `${name}?`))

@@ -1,8 +1,7 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import type { Listed } from '@mcpmoor/host'
+import { type Listed, maskedList } from '@mcpmoor/host'
 import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
-import { maskedList } from '../display/masked-lists.ts'
 import type { Invocation } from '../framework/context.ts'
 import { styled } from '../framework/text.ts'
 import { gather } from '../servers/each-server.ts'
@@ -11,8 +10,8 @@ export async function run(cli: Invocation): Promise<void> {
   const { signal } = cli
   const { items: lists, unavailable } = await gather(cli, cli.args[0], async (host, server) => [
     {
-      resources: maskedList(host, server, await host.resources(server, { signal })),
-      templates: maskedList(host, server, await host.resourceTemplates(server, { signal })),
+      resources: maskedList(host, await host.resources(server, { signal })),
+      templates: maskedList(host, await host.resourceTemplates(server, { signal })),
     },
   ])
   const all = lists.flatMap<Listed<Resource | ResourceTemplate>>(({ resources, templates }) => [

@@ -1,9 +1,9 @@
+import { definitionMask, maskedList } from '@mcpmoor/host'
 import { createModelView } from '@mcpmoor/host/model'
 import { RawJson } from '@mcpmoor/raw-json'
 import { withoutGateways } from '@mcpmoor/serve'
 import { summaryLines } from '../display/by-server.ts'
 import { reportDiagnostics } from '../display/diagnostics.ts'
-import { definitionMask, maskedList } from '../display/masked-lists.ts'
 import { exampleCall, signature } from '../display/signature.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
@@ -28,7 +28,7 @@ export async function run(cli: Invocation): Promise<void> {
   // The command line takes a tool's own schema, which is not always the one adapted for a model.
   const hits = tools.flatMap(({ server, tool }) => {
     const own = host.knownTools(server).filter(({ definition }) => definition.value.name === tool)
-    return maskedList(host, server, own)
+    return maskedList(host, own)
   })
   const lines = hits.flatMap(({ server, definition: { value } }): Text[] => [
     [styled('cyan', server), ' ', signature(value)],

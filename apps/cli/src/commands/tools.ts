@@ -1,9 +1,8 @@
 import { oneLine, shellWord } from '@mcpmoor/diagnostics'
-import type { Listed } from '@mcpmoor/host'
+import { type Listed, maskedList } from '@mcpmoor/host'
 import type { Tool } from '@mcpmoor/protocol'
 import { annotation, parametersOf } from '@mcpmoor/tool-schema/arguments'
 import { byServer, summaryLines, withServer } from '../display/by-server.ts'
-import { maskedList } from '../display/masked-lists.ts'
 import { exampleCall, isNeeded, signature, typeLabel } from '../display/signature.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
@@ -20,7 +19,7 @@ export async function run(cli: Invocation): Promise<void> {
   const isJoined = plan?.servers.every(({ name }) => name !== target)
   if (naming.length > 1 || isJoined) return describeTool(cli, await findTool(cli, naming, plan))
   const { items, unavailable } = await gather(cli, target, async (host, server) =>
-    maskedList(host, server, await host.tools(server, { signal: cli.signal })),
+    maskedList(host, await host.tools(server, { signal: cli.signal })),
   )
   const lines = byServer(items, 'tool', (tool) => [signature(tool), ...summaryLines(tool.description)])
   cli.out.result({ tools: items.map(withServer), unavailable }, lines)
@@ -37,7 +36,7 @@ export async function run(cli: Invocation): Promise<void> {
 
 /** Prints one tool in full. */
 export function describeTool(cli: Invocation, { host, server, target, name, tools }: FoundTool): void {
-  const tool = named('tool', maskedList(host, server, tools), server, name, targetWords(cli, target))
+  const tool = named('tool', maskedList(host, tools), server, name, targetWords(cli, target))
   cli.out.result({ tools: [withServer(tool)], unavailable: [] }, description(tool, targetWords(cli, target)))
 }
 

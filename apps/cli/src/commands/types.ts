@@ -1,9 +1,9 @@
 import { McpmoorError, messageOf } from '@mcpmoor/diagnostics'
+import { maskedList } from '@mcpmoor/host'
 import { readText, writeAtomic } from '@mcpmoor/store'
 import { type ServerTools, typeScriptFor } from '@mcpmoor/tool-schema'
 import { mkdirSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
-import { maskedList } from '../display/masked-lists.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { counted } from '../framework/text.ts'
@@ -19,7 +19,7 @@ export async function run(cli: Invocation): Promise<void> {
   const servers: ServerTools[] = []
   for (const target of cli.args.length > 0 ? new Set(cli.args) : [undefined]) {
     const { items, unavailable } = await gather(cli, target, async (host, server) => {
-      const tools = maskedList(host, server, await host.tools(server, { signal: cli.signal }))
+      const tools = maskedList(host, await host.tools(server, { signal: cli.signal }))
       return [{ server, tools: tools.map(({ definition }) => definition.value) }]
     })
     servers.push(...items)

@@ -82,13 +82,17 @@ function exampleWords(object: unknown, root: unknown, isInner = false): string[]
   })
 }
 
+/** A schema's default, unless a secret in it was masked. */
+export function usableDefault(schema: unknown, root: unknown): unknown {
+  const usual = annotation(schema, root, 'default')
+  return JSON.stringify(usual ?? null).includes(REDACTED) ? undefined : usual
+}
+
 function exampleValue({ name, schema }: Parameter, root: unknown): string {
   const samples: Record<string, unknown> = { number: 1, integer: 1, boolean: true, array: [], object: {} }
   const type = typesOf(schema, root).find((type) => type !== 'null') ?? ''
-  const usual = annotation(schema, root, 'default')
-  const isMasked = JSON.stringify(usual ?? null).includes(REDACTED)
   const value =
-    (isMasked ? undefined : usual) ??
+    usableDefault(schema, root) ??
     choicesOf(schema, root)[0] ??
     (Object.hasOwn(samples, type) ? (annotation(schema, root, 'minimum') ?? samples[type]) : name.toUpperCase())
   return typeof value === 'string' ? value : JSON.stringify(value)

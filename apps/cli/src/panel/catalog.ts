@@ -1,5 +1,5 @@
 import { oneLine } from '@mcpmoor/diagnostics'
-import type { Listed } from '@mcpmoor/host'
+import { type Host, type Listed, maskedList } from '@mcpmoor/host'
 import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import { signature } from '../display/signature.ts'
 import { clipped, styled, type Text } from '../framework/text.ts'
@@ -20,10 +20,11 @@ interface Item {
 }
 
 function itemsOf<T extends { description?: unknown }>(
+  host: Host,
   listed: Listed<T>[],
   describe: (value: T) => Omit<Item, 'summary'>,
 ): Item[] {
-  return listed.map(({ definition: { value } }) => ({
+  return maskedList(host, listed, 'form').map(({ definition: { value } }) => ({
     ...describe(value),
     summary: oneLine(clipped(descriptionOf(value), MAX_SUMMARY_LENGTH)),
   }))
@@ -32,13 +33,14 @@ function itemsOf<T extends { description?: unknown }>(
 function listsOf(panel: Panel, server: string, signal: AbortSignal) {
   const { host } = panel
   const tools = async () =>
-    itemsOf(await host.tools(server, { signal }), (tool) => ({
+    itemsOf(host, await host.tools(server, { signal }), (tool) => ({
       name: tool.name,
       heading: () => signature(tool),
       open: () => panel.open(toolForm(panel, server, tool)),
     }))
   const resources = async () =>
     itemsOf<Resource | ResourceTemplate>(
+      host,
       [...(await host.resources(server, { signal })), ...(await host.resourceTemplates(server, { signal }))],
       (resource) => ({
         name: String(resource.uri ?? resource.uriTemplate),
@@ -48,7 +50,7 @@ function listsOf(panel: Panel, server: string, signal: AbortSignal) {
       }),
     )
   const prompts = async () =>
-    itemsOf(await host.prompts(server, { signal }), (prompt) => ({
+    itemsOf(host, await host.prompts(server, { signal }), (prompt) => ({
       name: prompt.name,
       heading: () => styled('bold', prompt.name),
       open: () => getPrompt(panel, server, prompt),

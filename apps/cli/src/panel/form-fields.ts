@@ -2,7 +2,7 @@ import { oneLine } from '@mcpmoor/diagnostics'
 import { RawJson, singleLine } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
 import { annotation, itemsOf, type Parameter, typesOf, typedValue } from '@mcpmoor/tool-schema/arguments'
-import { typeLabel } from '../display/signature.ts'
+import { typeLabel, usableDefault } from '../display/signature.ts'
 import { styled, type Text } from '../framework/text.ts'
 import type { Choice } from '../terminal/questions.ts'
 import { labelledChoices } from '../terminal/schema-form.ts'
@@ -31,7 +31,7 @@ const MOVES = new Map([
 /** A default is filled in where the value is required, or with `prefill`. Elsewhere the server applies it. `given` is an earlier value. */
 export function fieldFor({ schema, required }: Parameter, root: unknown, prefill: boolean, given?: RawJson): Field {
   const usual = annotation(schema, root, 'default')
-  const initial = given ? given.value : required || prefill ? usual : undefined
+  const initial = given ? given.value : required || prefill ? usableDefault(schema, root) : undefined
   const blank = styled(
     'dim',
     usual !== undefined && initial === undefined

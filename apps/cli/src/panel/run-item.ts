@@ -1,5 +1,5 @@
 import { redact } from '@mcpmoor/diagnostics'
-import type { RequestOptions } from '@mcpmoor/host'
+import { maskedList, type RequestOptions } from '@mcpmoor/host'
 import type { Prompt, Resource, ResourceTemplate, Tool } from '@mcpmoor/protocol'
 import { isTrue, type RawJson } from '@mcpmoor/raw-json'
 import { isDeepStrictEqual } from 'node:util'
@@ -57,7 +57,9 @@ async function run(
 export function toolForm(panel: Panel, server: string, tool: Tool, initial?: RawJson): Screen {
   let latest = tool
   const current = async () =>
-    (await panel.host.tools(server)).find(({ definition }) => definition.value.name === tool.name)?.definition.value
+    maskedList(panel.host, await panel.host.tools(server), 'form').find(
+      ({ definition }) => definition.value.name === tool.name,
+    )?.definition.value
   const path = [server, tool.name]
   const intro = [tags(tool).map((tag) => [tag, ' ']), descriptionOf(tool)]
   const submit = (args: object) =>

@@ -4,6 +4,7 @@ import { diagnosticLine } from '../display/remedy.ts'
 import { issueOf, isUnhealthy } from '../display/status.ts'
 import { counted, type Style, styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
+import { maskedData, serverMask } from '../servers/server-words.ts'
 import { innerWidth, rule } from './draw.ts'
 import { excerpt, fit, widthOf } from './layout.ts'
 import { page } from './page.ts'
@@ -91,7 +92,7 @@ export function serverList(panel: Panel, reconnectAll: () => unknown): Screen {
       const selected = choice.selected()
       const position = choice.position()
       const divider = [styled('dim', '─'.repeat(Math.max(0, width - widthOf(position) - 1))), ' ', position]
-      const about = excerpt(selected ? aboutServer(selected, width) : [], width, aboutRows)
+      const about = excerpt(selected ? aboutServer(panel, selected, width) : [], width, aboutRows)
       return [{ text: head }, ...rows, widthOf(position) > 0 ? { text: divider } : rule(size), ...about]
     },
     onKey: (key) => choice.onKey(key),
@@ -126,10 +127,10 @@ function summary(all: Health[], warnings: number): Text {
   return [counted(all.length, 'server'), parts]
 }
 
-function aboutServer(health: Health, width: number): Text[] {
+function aboutServer({ host }: Panel, health: Health, width: number): Text[] {
   const { name, planned, state } = health
   const { issue = lacksTools(health) ? NO_TOOLS : undefined, hint } = issueOf(state)
-  const info = 'details' in state ? state.details.info : undefined
+  const info = 'details' in state ? maskedData(state.details.info, serverMask(host, name)) : undefined
   const heading = [styled('bold', oneLine(name)), '  ', styled('dim', shownServer(planned).endpoint)]
   return [
     fit(heading, width),

@@ -1,5 +1,5 @@
 import { didYouMean, McpmoorError } from '@mcpmoor/diagnostics'
-import type { Host, Listed } from '@mcpmoor/host'
+import { type Host, type Listed, maskedList } from '@mcpmoor/host'
 import type { ModelView } from '@mcpmoor/host/model'
 import type { Plan } from '@mcpmoor/loader'
 import type { Tool } from '@mcpmoor/protocol'
@@ -30,7 +30,7 @@ export function scriptTools(cli: Invocation, plan: Plan, timeoutMs: number | und
     // `call` takes a URL too, which would give a script the network.
     if (isUrl(name)) throw new McpmoorError('unknown-server', 'a script can use only configured servers')
     const { host, server } = await useServer(cli, name, plan)
-    return { host, server, tools: await host.tools(server, { signal: cli.signal }) }
+    return { host, server, tools: maskedList(host, await host.tools(server, { signal: cli.signal }), 'model') }
   }
 
   function open(written: string): Promise<OpenServer> {

@@ -1,5 +1,5 @@
 import { McpmoorError, withAdvice } from '@mcpmoor/diagnostics'
-import { contextOf } from '@mcpmoor/host'
+import { contextOf, maskedList } from '@mcpmoor/host'
 import { type CallToolResult, RpcError, type Tool } from '@mcpmoor/protocol'
 import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { toolAccess } from '@mcpmoor/scopes'
@@ -55,7 +55,7 @@ export async function toolsWithApps(request: InboundRequest): Promise<RawJson<To
   }
 
   const lists = servers.map((server) => host.tools(server, { ...context, age: 'known' }).catch(() => []))
-  for (const { server, definition } of (await Promise.all(lists)).flat()) {
+  for (const { server, definition } of maskedList(host, (await Promise.all(lists)).flat(), 'model')) {
     const { name } = definition.value
     if (
       tools.has(name) ||

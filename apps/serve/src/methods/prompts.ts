@@ -1,5 +1,5 @@
 import { didYouMean } from '@mcpmoor/diagnostics'
-import type { ContextOptions, Host, Listed } from '@mcpmoor/host'
+import { type ContextOptions, type Host, type Listed, maskedList } from '@mcpmoor/host'
 import { type Prompt, RPC, RpcError } from '@mcpmoor/protocol'
 import { adaptPrompt, nameTools, qualifiedName, type ToolNames } from '@mcpmoor/tool-schema'
 
@@ -14,7 +14,7 @@ export function promptFinder(host: Host, bareNames: boolean) {
   let latest: NamedPrompt[] = []
 
   async function gather(context: ContextOptions): Promise<NamedPrompt[]> {
-    const prompts = await host.prompts(undefined, context)
+    const prompts = maskedList(host, await host.prompts(undefined, context), 'model')
     const servers = host.statuses().map(({ name }) => name)
     const ids = prompts.map(({ server, definition }) => ({ server, tool: definition.value.name }))
     const names = nameTools(ids, { servers, history })

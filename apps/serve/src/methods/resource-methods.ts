@@ -1,5 +1,6 @@
-import { contextOf } from '@mcpmoor/host'
+import { contextOf, maskedList } from '@mcpmoor/host'
 import { mendResource } from '@mcpmoor/output-limits'
+import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import { extensionOf } from '@mcpmoor/protocol/internal'
 import { RawJson } from '@mcpmoor/raw-json'
 import type { InboundRequest } from '../session/inbound-request.ts'
@@ -49,7 +50,11 @@ const lister =
     const appPages = extensionOf(request.capabilities, 'apps') !== undefined
     const items = await host[list](undefined, { ...contextOf(request), appPages })
     const isShared = (uri: string) => uri.startsWith('ui://') && serversShowing(host, uri).length > 1
-    return pageOf(request, list, distinguished(items, key, isShared))
+    return pageOf(
+      request,
+      list,
+      distinguished(maskedList<Resource | ResourceTemplate>(host, items, 'model'), key, isShared),
+    )
   }
 
 export const RESOURCE_METHODS: Record<string, Method> = {

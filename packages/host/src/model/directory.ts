@@ -3,6 +3,7 @@ import { isObject, RawJson } from '@mcpmoor/raw-json'
 import { type AdaptOptions, adaptTool, nameTools, type ToolNames } from '@mcpmoor/tool-schema'
 import type { SearchableTool } from '@mcpmoor/tool-search'
 import type { Host, Listed } from '../api.ts'
+import { definitionMask } from '../masked-lists.ts'
 
 /** The names of tools that are gone stay reserved, up to this many: a server may invent new ones without end. */
 const MAX_FORMER_NAMES = 300_000
@@ -52,6 +53,7 @@ interface Section extends Pick<Directory, 'tools' | 'leftOut'> {
   listed: readonly Listed<Tool>[]
   alwaysLoad: boolean
   sole: boolean
+  mask?: ReturnType<typeof definitionMask>
   rows: Map<string, Row>
 }
 
@@ -69,9 +71,9 @@ export function directoryMaker(
   const byName = new Map<string, ModelTool>()
   let sections = new Map<string, Section>()
 
-  function makeRow({ server, definition }: Listed<Tool>, names: ToolNames, { alwaysLoad, sole }: Section): Row {
-    const { text } = definition
-    const adapted = adaptTool(definition, options)
+  function makeRow({ server, definition }: Listed<Tool>, names: ToolNames, section: Section): Row {
+    const [{ text }, { alwaysLoad, sole }] = [definition, section]
+    const adapted = adaptTool((section.mask ??= definitionMask(host, server, 'model'))(definition), options)
     if (!adapted.ok) return { text, names, callable: [], made: { name: names.short, server, reason: adapted.reason } }
     const { name: tool, _meta, annotations } = definition.value
     const { title, description, inputSchema } = adapted.definition.value

@@ -4,7 +4,7 @@ import type { Implementation } from '@mcpmoor/protocol'
 import { truncate } from '@mcpmoor/tool-schema'
 import type { ContextOptions, ServerStatus } from '../api.ts'
 import type { ConversationState } from './conversation-state.ts'
-import { instructionsOf, isStarting } from './instructions.ts'
+import { instructionsOf, isStarting, wholeInstructions } from './instructions.ts'
 import { bytesOf, catalogText, firstLine, troubleAtStart } from './overview.ts'
 import { isTaskHandle, type Result, withNote } from './results.ts'
 import { lessRoom } from './settings.ts'
@@ -50,7 +50,7 @@ export function instructionsFor(state: ConversationState, heading = ''): string 
 
 function ownInstructions({ registry, lists, told }: ConversationState): string | undefined {
   const [server] = registry.servers(lists)
-  const text = server && 'details' in server.state ? server.state.details.instructions : undefined
+  const text = server && wholeInstructions(registry.host, server)
   if (!server || !text) return undefined
   const { maxInstructions, maxDescriptionLength } = registry.settings
   if (text.length <= maxInstructions) told.add(server.name)
@@ -71,7 +71,7 @@ function opening({ registry, lists, told }: ConversationState, heading: string):
   }
   room = Math.min(room, maxInstructions - used)
   for (const server of servers) {
-    const text = instructionsOf(server, maxDescriptionLength)
+    const text = instructionsOf(registry.host, server, maxDescriptionLength)
     const part = `## ${server.name}\n${text}`
     const size = bytesOf(`\n${part}`)
     if (!text || size > room) continue
@@ -87,7 +87,7 @@ export function untoldInstructions({ registry, told }: ConversationState, server
   const status = told.has(server) ? undefined : registry.host.statuses().find(({ name }) => name === server)
   if (!status || !('details' in status.state)) return undefined
   told.add(server)
-  return instructionsOf(status, Math.min(registry.settings.maxDescriptionLength, MAX_LATE_LENGTH))
+  return instructionsOf(registry.host, status, Math.min(registry.settings.maxDescriptionLength, MAX_LATE_LENGTH))
 }
 
 /** Adds what the greeting left out to a server's result. `limit` holds the result to the room that is left. */

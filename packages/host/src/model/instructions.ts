@@ -1,6 +1,8 @@
 import type { DescribeRemedy } from '@mcpmoor/diagnostics'
+import { RawJson } from '@mcpmoor/raw-json'
 import { truncate } from '@mcpmoor/tool-schema'
-import type { ServerStatus } from '../api.ts'
+import type { Host, ServerStatus } from '../api.ts'
+import { definitionMask } from '../masked-lists.ts'
 import type { Directory } from './directory.ts'
 import { toldToModel } from './results.ts'
 
@@ -15,8 +17,13 @@ export const mayStart = ({ state }: ServerStatus): boolean => !('reason' in stat
 export const isStarting = ({ state, toolCount }: ServerStatus): boolean =>
   ['idle', 'connecting'].includes(state.status) && toolCount === undefined
 
-export function instructionsOf({ state }: ServerStatus, maxLength: number): string | undefined {
-  const text = 'details' in state ? state.details.instructions?.trim() : undefined
+export function wholeInstructions(host: Host, { name, state }: ServerStatus): string | undefined {
+  const text = 'details' in state ? state.details.instructions : undefined
+  return text && definitionMask(host, name, 'model')(RawJson.from<string>(text)).value
+}
+
+export function instructionsOf(host: Host, server: ServerStatus, maxLength: number): string | undefined {
+  const text = wholeInstructions(host, server)?.trim()
   return text ? truncate(text, maxLength) : undefined
 }
 

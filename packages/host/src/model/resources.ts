@@ -3,6 +3,7 @@ import { mendResource } from '@mcpmoor/output-limits'
 import type { Resource, ResourceTemplate } from '@mcpmoor/protocol'
 import { RawJson, scalarText, stringify } from '@mcpmoor/raw-json'
 import { contextOf, type Listed, type RequestOptions } from '../api.ts'
+import { maskedList } from '../masked-lists.ts'
 import { optionalText, textArgument } from './arguments.ts'
 import type { ConversationState } from './conversation-state.ts'
 import { withInstructions } from './greeting.ts'
@@ -22,7 +23,7 @@ export async function listResources(state: ConversationState, args: RawJson, req
   const { host } = state.registry
   const [server, context] = [optionalText(args, 'server'), contextOf(request)]
   const listed = await Promise.all([host.resources(undefined, context), host.resourceTemplates(undefined, context)])
-  const all: Listed<Resource | ResourceTemplate>[] = listed.flat()
+  const all = maskedList<Resource | ResourceTemplate>(host, listed.flat(), 'model')
   let items = all.filter((item) => !server || item.server === server)
   if (server && items.length === 0) {
     const { name } = serverNamed(state.registry.servers(await state.search.ready(request)), server)

@@ -4,6 +4,7 @@ import { RawJson, stringify } from '@mcpmoor/raw-json'
 import { DEFAULT_LIMITS, matchName, type ScriptToolName, type ScriptTools } from '@mcpmoor/script'
 import { qualifiedName, toolSignature } from '@mcpmoor/tool-schema'
 import { contextOf, type ContextOptions, type Listed, type RequestOptions } from '../api.ts'
+import { maskedList } from '../masked-lists.ts'
 import type { ConversationState } from './conversation-state.ts'
 import type { ModelTool } from './directory.ts'
 import { findTool, type Unresolved } from './find-tool.ts'
@@ -75,8 +76,8 @@ export class ConversationScriptTools implements ScriptTools {
     registry.noteGiven([tool], shownSchemas)
     const listed = this.#lists?.get(tool.server)?.given ?? registry.host.knownTools(tool.server)
     // A model's definition has no output schema.
-    const { outputSchema } =
-      listed.find(({ definition }) => definition.value.name === tool.tool)?.definition.value ?? {}
+    const own = listed.filter(({ definition }) => definition.value.name === tool.tool)
+    const outputSchema = maskedList(registry.host, own, 'model')[0]?.definition.value.outputSchema
     return toolSignature(
       tool.server,
       { ...tool.definition.value, outputSchema },

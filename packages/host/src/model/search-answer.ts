@@ -7,7 +7,7 @@ import type { RequestOptions, ServerStatus } from '../api.ts'
 import { countArgument, optionalText } from './arguments.ts'
 import type { ConversationState } from './conversation-state.ts'
 import { untoldInstructions } from './greeting.ts'
-import { mayStart, problems } from './instructions.ts'
+import { mayStart, problems, wholeInstructions } from './instructions.ts'
 import { serverNames } from './overview.ts'
 import { pageOfLines, summaryLine } from './paging.ts'
 import { jsonResult, type Result, textResult } from './results.ts'
@@ -60,7 +60,7 @@ function serverLines(state: ConversationState, args: RawJson): string {
   const servers = registry.servers(lists).filter((server) => mayStart(server) || problemsOf(state, [server]).length > 0)
   const lineOf = (server: ServerStatus) => {
     const count = counts.get(server.name)
-    const about = 'details' in server.state && server.state.details.instructions
+    const about = wholeInstructions(registry.host, server)
     const [problem] = count ? [] : problemsOf(state, [server])
     return problem ?? summaryLine(`${server.name} (${count ?? 0} ${count === 1 ? 'tool' : 'tools'})`, about)
   }
