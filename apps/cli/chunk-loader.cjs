@@ -1,18 +1,40 @@
 // @ts-check
 // This stands at the top of the built entry file. A command loads some sixty chunks, and Node's own `require` would
-// look each up on the disk and compile it anew.
-const { existsSync, readFileSync } = require('node:fs')
+// look each up on the disk and compile it anew. Node's compile cache is not in Node 20, and still looks each up.
+const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs')
 const { Script } = require('node:vm')
 
-/** @type {Map<string, { exports: unknown, script: import('node:vm').Script }>} */
+/** @type {Map<string, { exports: unknown, script: import('node:vm').Script, isSaved: boolean }>} */
 const chunks = new Map()
 const folder = `${__dirname}/chunks`
-/** What V8 compiled when the bundle was built. It is of use only to that very version. */
+/** What V8 has compiled is of use only to that very version. It is as trusted as the chunks, so it is kept beside them. */
 const codeFolder = `${__dirname}/compiled-${process.versions.v8}`
+/** V8 refuses code that was compiled under other flags. */
+let hasUsualFlags = process.execArgv.length === 0 && !process.env.NODE_OPTIONS
 
 /** @param {string} name */
 function compiledCode(name) {
-  return existsSync(`${codeFolder}/${name}`) ? readFileSync(`${codeFolder}/${name}`) : undefined
+  try {
+    return readFileSync(`${codeFolder}/${name}`)
+  } catch {
+    return undefined
+  }
+}
+
+/** Keeps the code of the chunks that had none. Call it before V8's flags change: later calls do nothing. */
+function saveCompiledCode() {
+  const unsaved = hasUsualFlags ? [...chunks].filter(([, { isSaved }]) => !isSaved) : []
+  hasUsualFlags = false
+  try {
+    for (const [name, { script }] of unsaved) {
+      const partial = `${codeFolder}/${name}.${process.pid}`
+      if (!existsSync(codeFolder)) mkdirSync(codeFolder, 0o755)
+      writeFileSync(partial, script.createCachedData(), { flag: 'wx', mode: 0o644 })
+      renameSync(partial, `${codeFolder}/${name}`)
+    }
+  } catch {
+    // An installation that cannot be written to only starts more slowly.
+  }
 }
 
 /** @param {string} specifier */
@@ -22,12 +44,15 @@ function requireChunk(specifier) {
   let chunk = chunks.get(name)
   if (!chunk) {
     const filename = `${folder}/${name}`
-    const source = `(function(module,require,__filename,__dirname){${readFileSync(filename, 'utf8')}\n})`
-    const script = new Script(source, { filename, cachedData: compiledCode(name) })
-    chunks.set(name, (chunk = { exports: {}, script }))
-    script.runInThisContext()(chunk, requireChunk, filename, folder)
+    const source = `(function(module,require,__filename,__dirname,saveCompiledCode){${readFileSync(filename, 'utf8')}\n})`
+    const cachedData = compiledCode(name)
+    const script = new Script(source, { filename, cachedData })
+    chunks.set(name, (chunk = { exports: {}, script, isSaved: Boolean(cachedData?.length) }))
+    script.runInThisContext()(chunk, requireChunk, filename, folder, saveCompiledCode)
   }
   return chunk.exports
 }
+
+process.on('exit', saveCompiledCode)
 
 module.exports = { chunks, codeFolder, requireChunk }

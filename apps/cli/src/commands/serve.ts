@@ -11,6 +11,7 @@ import { describeRemedy } from '../display/remedy.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
 import { pathOf } from '../framework/path-of.ts'
+import { setV8Flags } from '../framework/v8-flags.ts'
 import { planOptions } from '../servers/plan-options.ts'
 import { upServers } from '../servers/up-servers.ts'
 
@@ -121,5 +122,5 @@ export async function run(cli: Invocation): Promise<void> {
  * versions have that tier, and other flags.
  */
 function optimizeEarly(): void {
-  if (process.versions.v8.startsWith('11.')) process.getBuiltinModule('node:v8').setFlagsFromString(EARLY_FLAGS)
+  if (process.versions.v8.startsWith('11.')) setV8Flags(EARLY_FLAGS)
 }

@@ -4,6 +4,7 @@ import type { HttpOptions } from '@mcpmoor/serve'
 import { durationOf } from '../arguments/duration.ts'
 import type { Invocation } from '../framework/context.ts'
 import { usage } from '../framework/failure.ts'
+import { setV8Flags } from '../framework/v8-flags.ts'
 
 function count(cli: Invocation, option: string): number | undefined {
   const text = cli.value(option)
@@ -14,7 +15,7 @@ function count(cli: Invocation, option: string): number | undefined {
 
 /** Left alone, V8 lets a heap grow to several times what is in use, and with many users that is most of the memory. */
 export function keepHeapSmall(): void {
-  process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=25')
+  setV8Flags('--heap-growing-percent=25')
 }
 
 /** The plan's diagnostics, less those that would have the operator set a variable which is each user's own. */
