@@ -9,18 +9,29 @@ const BYTES_PER_MS = 50_000
  */
 export function quietTimer(task: () => void, quietMs = QUIET_MS) {
   let timer: NodeJS.Timeout | undefined
+  let due = 0
   function stop() {
     clearTimeout(timer)
     timer = undefined
   }
+  function wait() {
+    // After a busy spell timers run before reads, so the source gets one more turn to speak.
+    const own = setTimeout(() => setImmediate(() => timer === own && wake()), Math.max(1, due - performance.now()))
+    timer = own
+  }
+  function wake() {
+    if (due > performance.now()) return wait()
+    stop()
+    task()
+  }
   return {
     stop,
-    /** Starts anew. `bytes` is how much is waiting. */
+    /** Starts anew. `bytes` is how much is waiting. A long message comes in many reads, which share a timer. */
     restart(bytes: number) {
-      stop()
-      // After a busy spell timers run before reads, so the source gets one more turn to speak.
-      const own = setTimeout(() => setImmediate(() => timer === own && task()), quietMs + bytes / BYTES_PER_MS)
-      timer = own
+      const before = due
+      due = performance.now() + quietMs + bytes / BYTES_PER_MS
+      if (due < before) stop()
+      if (!timer) wait()
     },
   }
 }

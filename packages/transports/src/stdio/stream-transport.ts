@@ -133,7 +133,9 @@ export function streamTransport(input: Readable, output: Writable, events: Strea
       }
       if (options?.id === undefined) stray?.sent(text)
       if (!batch) process.nextTick(flush)
-      batch += `${singleLine(text)}\n`
+      // Searching a joined text copies it, as does writing it. Searching the whole line makes that one copy.
+      const line = `${text}\n`
+      batch += line.indexOf('\n') === text.length && !line.includes('\r') ? line : `${singleLine(text)}\n`
       if (batch.length >= BATCH_LENGTH) flush()
       return undefined
     },
