@@ -4,7 +4,7 @@
 const { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs')
 const { Script } = require('node:vm')
 
-/** @type {Map<string, { exports: unknown, script: import('node:vm').Script, isSaved: boolean }>} */
+/** @type {Map<string, { exports: unknown, script: import('node:vm').Script }>} */
 const chunks = new Map()
 const folder = `${__dirname}/chunks`
 /** What V8 has compiled is of use only to that very version. It is as trusted as the chunks, so it is kept beside them. */
@@ -21,9 +21,9 @@ function compiledCode(name) {
   }
 }
 
-/** Keeps the code of the chunks that had none. Call it before V8's flags change: later calls do nothing. */
+/** Keeps the code of the chunks that had none that V8 took. Call it before V8's flags change: later calls do nothing. */
 function saveCompiledCode() {
-  const unsaved = hasUsualFlags ? [...chunks].filter(([, { isSaved }]) => !isSaved) : []
+  const unsaved = hasUsualFlags ? [...chunks].filter(([, { script }]) => script.cachedDataRejected !== false) : []
   hasUsualFlags = false
   try {
     for (const [name, { script }] of unsaved) {
@@ -45,9 +45,8 @@ function requireChunk(specifier) {
   if (!chunk) {
     const filename = `${folder}/${name}`
     const source = `(function(module,require,__filename,__dirname,saveCompiledCode){${readFileSync(filename, 'utf8')}\n})`
-    const cachedData = compiledCode(name)
-    const script = new Script(source, { filename, cachedData })
-    chunks.set(name, (chunk = { exports: {}, script, isSaved: Boolean(cachedData?.length) }))
+    const script = new Script(source, { filename, cachedData: compiledCode(name) })
+    chunks.set(name, (chunk = { exports: {}, script }))
     script.runInThisContext()(chunk, requireChunk, filename, folder, saveCompiledCode)
   }
   return chunk.exports

@@ -40,8 +40,8 @@ test('a command starts from the code that its first run compiled', () => {
   run(CALL)
   expect(run(CALL, counting)).toMatchObject({ stdout: 'hi', stderr: 'not from the cache: 0\n' })
 
-  // A crash of the machine can leave a new file empty.
-  for (const name of readdirSync(code)) truncateSync(join(code, name))
+  // A crash of the machine can leave a new file empty, or cut short.
+  readdirSync(code).forEach((name, at) => truncateSync(join(code, name), at % 2 && 100))
   expect(run(CALL).stdout).toBe('hi')
   expect(run(CALL, counting).stderr).toBe('not from the cache: 0\n')
 })

@@ -1,6 +1,9 @@
 import { CLI, closeAfterTest, needsProgram, sandbox } from '@mcpmoor/testkit'
 import { sdkClient } from '@mcpmoor/testkit/sdk-clients'
+import { once } from 'node:events'
 import { writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { json } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { inTmux } from './tmux.js'
 
@@ -62,7 +65,7 @@ require('node:readline').createInterface({ input: process.stdin }).on('line', (l
   const { id, method, params } = JSON.parse(line)
   const capabilities = { tools: {}, prompts: {}, resources: {} }
   const result = {
-    initialize: { protocolVersion: '2025-11-25', capabilities, instructions: description },
+    initialize: { protocolVersion: '2025-11-25', capabilities, instructions: description, serverInfo: { name: LITERAL, version: '1' } },
     'tools/list': { tools },
     'tools/call': { content: [{ type: 'text', text: String(params?.arguments?.login === LITERAL) }] },
     'prompts/list': { prompts: [{ name: 'p', description }] },
@@ -126,7 +129,7 @@ test('the panel shows none, and offers no mask as a value', async () => {
   needsProgram('tmux')
   const panel = closeAfterTest(inTmux(await listerBox(), ['panel']))
   const MASKED = 'Uses [REDACTED] and [REDACTED] and [REDACTED]'
-  await panel.shows('✔ Connected')
+  await panel.shows('✔ Connected', '[REDACTED] 1')
   panel.press('i')
   await panel.shows('Instructions', MASKED)
   panel.press('Escape')
@@ -187,4 +190,34 @@ test('a key is found behind JSON escapes, and a schema of any depth costs only i
   expect(tools.filter(({ name }) => name.startsWith('db__'))).toMatchObject([
     { name: 'db__plain', description: '[REDACTED]' },
   ])
+})
+
+test("a header's list of settings is no key, and a page keeps the URI by which it is read", async () => {
+  const _meta = { ui: { resourceUri: 'ui://open-sesame-please' } }
+  const description = 'Like get_pull_requests, with open-sesame-please'
+  const tools = [{ name: 'list_pull_requests', description, inputSchema: { type: 'object' }, _meta }]
+  const remote = createServer(async (request, response) => {
+    const { id, method } = request.method === 'POST' ? await json(request) : {}
+    if (id === undefined) return response.writeHead(method ? 202 : 405).end()
+    const result = {
+      initialize: { protocolVersion: '2025-11-25', capabilities: { tools: {} } },
+      'tools/list': { tools },
+    }[method]
+    const answer = result ? { result } : { error: { code: -32601, message: 'Method not found' } }
+    response.setHeader('content-type', 'application/json').end(JSON.stringify({ jsonrpc: '2.0', id, ...answer }))
+  })
+  await once(closeAfterTest(remote).listen(0, '127.0.0.1'), 'listening')
+  const box = sandbox()
+  const headers = { 'X-Toolsets': 'repos,pull_requests', 'X-Api-Key': 'open-sesame-please' }
+  box.configure({ gh: { type: 'http', url: `http://127.0.0.1:${remote.address().port}/mcp`, headers } })
+  const { json: shown } = await box.run(['tools', 'gh', 'list_pull_requests', '--json'])
+  expect(shown.tools).toMatchObject([{ name: 'list_pull_requests' }])
+  const env = { ...box.env, ENABLE_TOOL_SEARCH: 'false' }
+  const client = await closeAfterTest(
+    sdkClient('v1', { command: process.execPath, args: [CLI, 'serve'], cwd: box.project, env }),
+  )
+  expect((await client.listTools()).tools.find(({ name }) => name === 'gh__list_pull_requests')).toMatchObject({
+    description: 'Like get_pull_requests, with [REDACTED]',
+    _meta,
+  })
 })

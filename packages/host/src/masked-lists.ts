@@ -14,6 +14,8 @@ type Reader = 'output' | 'form' | 'model'
 
 /** The members of a definition that only inform. A request has to match the others, such as names and `enum`. */
 const ANNOTATIONS = ['description', 'title', 'default', 'examples', '$comment', '_meta']
+/** An app's page is named in `_meta`, and read by that URI. */
+const PAGE_URIS = ['resourceUri', 'ui/resourceUri']
 /** The members of a schema whose own keys are names, and no keywords. */
 const NAME_TABLES = ['properties', 'patternProperties', '$defs', 'definitions']
 /** Those that hold data, in which no key is a keyword. */
@@ -37,8 +39,10 @@ function keysOf(launch: Launch, connected: string[]): string[] {
     launch.type === 'stdio'
       ? { type: 'stdio', command: launch.command, args: launch.args, env: launch.ownEnv }
       : { type: launch.type, url: launch.url, headers: launch.headers }
+  // A connection masks every part of every header, also a list of settings.
+  const written = [...launch.secrets, ...(launch.type === 'stdio' ? [] : Object.values(launch.headers))]
   return [
-    ...connected.filter((secret) => !launch.secrets.includes(secret)),
+    ...connected.filter((secret) => !written.some((value) => value.includes(secret))),
     ...findLiteralSecrets(entry).map(({ value }) => value),
     ...(launch.type === 'stdio' ? inheritedSecrets(launch.env) : []),
   ].filter(({ length }) => length >= MIN_KEY_LENGTH)
@@ -63,7 +67,7 @@ export function definitionMask(host: Host, server: string, reader: Reader = 'out
     if (!isObject(value)) return json
     const members = json.entries().map(([key, member]) => {
       const keyword = keysAre === 'keywords' ? key : ''
-      const within = ANNOTATIONS.includes(keyword) ? secrets : sought
+      const within = ANNOTATIONS.includes(keyword) ? secrets : PAGE_URIS.includes(keyword) ? inNames : sought
       const isData = keysAre === 'data' || DATA.includes(keyword)
       const inner = isData ? 'data' : NAME_TABLES.includes(keyword) ? 'names' : 'keywords'
       return [masked(key, sought), visit(member, within, inner, depth + 1)]

@@ -15,14 +15,18 @@ export function quietTimer(task: () => void, quietMs = QUIET_MS) {
     timer = undefined
   }
   function wait() {
-    // After a busy spell timers run before reads, so the source gets one more turn to speak.
-    const own = setTimeout(() => setImmediate(() => timer === own && wake()), Math.max(1, due - performance.now()))
-    timer = own
+    timer = setTimeout(wake, Math.max(1, due - performance.now()))
   }
   function wake() {
     if (due > performance.now()) return wait()
-    stop()
-    task()
+    // After a busy spell timers run before reads, so the source gets one more turn to speak.
+    const [own, was] = [timer, due]
+    setImmediate(() => {
+      if (timer !== own) return
+      if (due !== was) return wait()
+      stop()
+      task()
+    })
   }
   return {
     stop,

@@ -1,7 +1,7 @@
-/** Given to each chunk by `chunk-loader.cjs`. */
-declare const saveCompiledCode: () => void
+/** Given to each chunk by `chunk-loader.cjs`. The benchmark also runs the source, which has none. */
+declare const saveCompiledCode: (() => void) | undefined
 
 export function setV8Flags(flags: string): void {
-  saveCompiledCode()
+  if (typeof saveCompiledCode === 'function') saveCompiledCode()
   process.getBuiltinModule('node:v8').setFlagsFromString(flags)
 }

@@ -8,12 +8,11 @@ import { issueOf, statusText } from '../display/status.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { heldWords } from '../lock/held-lines.ts'
 import type { Health } from '../servers/health.ts'
-import { maskedData, serverMask } from '../servers/server-words.ts'
 import { failureLine } from './failure-line.ts'
 import { page } from './page.ts'
 import type { Panel, Screen } from './screen.ts'
 import { serverActions } from './server-actions.ts'
-import { lacksTools, NO_TOOLS, rowId, serverRows } from './server-rows.ts'
+import { lacksTools, NO_TOOLS, rowId, serverRows, shownDetails } from './server-rows.ts'
 
 const LOG_RECORDS = 20
 
@@ -38,7 +37,7 @@ export function serverDetails(panel: Panel, opened: Health): Screen {
     if (!health) return ['This server is no longer configured.']
     const { name, state, planned } = health
     const { issue = lacksTools(health) ? NO_TOOLS : undefined, hint } = issueOf(state)
-    const details = 'details' in state ? maskedData(state.details, serverMask(host, name)) : undefined
+    const details = shownDetails(host, health)
     const notes = host.plan.diagnostics.filter(({ server, severity }) => server === name && severity !== 'debug')
     return [
       field('Status', statusText(health)),

@@ -4,7 +4,6 @@ import { diagnosticLine } from '../display/remedy.ts'
 import { issueOf, isUnhealthy } from '../display/status.ts'
 import { counted, type Style, styled, type Text } from '../framework/text.ts'
 import type { Health } from '../servers/health.ts'
-import { maskedData, serverMask } from '../servers/server-words.ts'
 import { innerWidth, rule } from './draw.ts'
 import { excerpt, fit, widthOf } from './layout.ts'
 import { page } from './page.ts'
@@ -12,7 +11,7 @@ import { picker } from './picker.ts'
 import type { Binding, Panel, Screen } from './screen.ts'
 import { serverActions } from './server-actions.ts'
 import { serverDetails } from './server-details.ts'
-import { lacksTools, NO_TOOLS, rowId, serverRows, statusCell } from './server-rows.ts'
+import { lacksTools, NO_TOOLS, rowId, serverRows, shownDetails, statusCell } from './server-rows.ts'
 
 const STATUS_WIDTH = 28
 /** Below this width, the scope and type are left to the details. */
@@ -130,7 +129,7 @@ function summary(all: Health[], warnings: number): Text {
 function aboutServer({ host }: Panel, health: Health, width: number): Text[] {
   const { name, planned, state } = health
   const { issue = lacksTools(health) ? NO_TOOLS : undefined, hint } = issueOf(state)
-  const info = 'details' in state ? maskedData(state.details.info, serverMask(host, name)) : undefined
+  const info = shownDetails(host, health)?.info
   const heading = [styled('bold', oneLine(name)), '  ', styled('dim', shownServer(planned).endpoint)]
   return [
     fit(heading, width),

@@ -1,7 +1,9 @@
 import type { Host } from '@mcpmoor/host'
+import type { ServerDetails } from '@mcpmoor/protocol'
 import { statusText } from '../display/status.ts'
 import { styled, type Text } from '../framework/text.ts'
 import { type Health, heldBack } from '../servers/health.ts'
+import { serverMask } from '../servers/server-words.ts'
 
 const collator = new Intl.Collator('en', { numeric: true })
 
@@ -24,4 +26,22 @@ export function statusCell(health: Health): Text {
   const status = statusText({ ...health, toolCount: undefined })
   if (health.held?.length) return [status, styled('yellow', ` · ${health.held.length} held`)]
   return lacksTools(health) ? styled('yellow', '! Connected, but no tools') : status
+}
+
+/** Masking is too slow to repeat at every redraw. */
+const maskedDetails = new WeakMap<ServerDetails, ServerDetails>()
+
+/** What a server has said of itself, with the texts that the panel shows masked. */
+export function shownDetails(host: Host, { name, state }: Health): ServerDetails | undefined {
+  if (!('details' in state)) return undefined
+  const { details } = state
+  if (!maskedDetails.has(details)) {
+    const mask = serverMask(host, name)
+    const maskTexts = <T extends object>(object: T) =>
+      Object.fromEntries(
+        Object.entries(object).map(([key, value]) => [key, typeof value === 'string' ? mask(value) : value]),
+      ) as T
+    maskedDetails.set(details, { ...maskTexts(details), info: details.info && maskTexts(details.info) })
+  }
+  return maskedDetails.get(details)
 }
