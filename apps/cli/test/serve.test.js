@@ -122,6 +122,15 @@ test('with a warm cache, 50 servers are listed and searched unstarted, and a cal
   expect(readPids(box.at('pids'))).toHaveLength(51)
 })
 
+test('a setting of the model view is no other account, so the cache still serves', async () => {
+  const box = sandbox()
+  box.configure({ srv: stdioServer('--pidfile', 'pids') })
+  await box.run(['tools', 'srv'])
+  const client = await connect(box, { env: { ...NO_SEARCH, CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: '500' } })
+  expect(await namesOf(client)).toContain('srv__echo')
+  expect(readPids(box.at('pids'))).toHaveLength(1)
+})
+
 test('workspace tools are there only when asked for, and obey the permission rules', async () => {
   const box = sandbox()
   box.write('a.txt', 'inside')
