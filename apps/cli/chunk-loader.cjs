@@ -9,13 +9,14 @@ const chunks = new Map()
 const folder = `${__dirname}/chunks`
 /** What V8 has compiled is of use only to that very version. It is as trusted as the chunks, so it is kept beside them. */
 const codeFolder = `${__dirname}/compiled-${process.versions.v8}`
+const codeFile = (/** @type {string} */ chunk) => `${codeFolder}/${chunk}.bin`
 /** V8 refuses code that was compiled under other flags. */
 let hasUsualFlags = process.execArgv.length === 0 && !process.env.NODE_OPTIONS
 
 /** @param {string} name */
 function compiledCode(name) {
   try {
-    return readFileSync(`${codeFolder}/${name}`)
+    return readFileSync(codeFile(name))
   } catch {
     return undefined
   }
@@ -27,10 +28,10 @@ function saveCompiledCode() {
   hasUsualFlags = false
   try {
     for (const [name, { script }] of unsaved) {
-      const partial = `${codeFolder}/${name}.${process.pid}`
+      const partial = `${codeFile(name)}.${process.pid}`
       if (!existsSync(codeFolder)) mkdirSync(codeFolder, 0o755)
       writeFileSync(partial, script.createCachedData(), { flag: 'wx', mode: 0o644 })
-      renameSync(partial, `${codeFolder}/${name}`)
+      renameSync(partial, codeFile(name))
     }
   } catch {
     // An installation that cannot be written to only starts more slowly.
@@ -54,4 +55,4 @@ function requireChunk(specifier) {
 
 process.on('exit', saveCompiledCode)
 
-module.exports = { chunks, codeFolder, requireChunk }
+module.exports = { chunks, codeFile, codeFolder, requireChunk }

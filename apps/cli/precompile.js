@@ -9,9 +9,9 @@ import { join } from 'node:path'
 const SAVE_CODE = `const fs = require('fs')
 require('v8').setFlagsFromString = () => {}
 process.on('exit', () => {
-  const { chunks, codeFolder } = process.mainModule.exports
+  const { chunks, codeFile, codeFolder } = process.mainModule.exports
   fs.mkdirSync(codeFolder, { recursive: true })
-  for (const [name, { script }] of chunks) fs.writeFileSync(codeFolder + '/' + name, script.createCachedData())
+  for (const [name, { script }] of chunks) fs.writeFileSync(codeFile(name), script.createCachedData())
 })`
 
 const SERVER = `require('readline').createInterface(process.stdin).on('line', (line) => {

@@ -54,6 +54,15 @@ test("what serve saves is good for other commands, although it changes V8's flag
   expect(run(CALL, counting).stderr).toBe('not from the cache: 0\n')
 })
 
+test('compiled code is not named as JavaScript, which tools that read the package would parse', () => {
+  const { run, code } = installed()
+  run(CALL)
+  const built = readdirSync(dirname(CLI)).filter((name) => name.startsWith('compiled-'))
+  expect(built).not.toEqual([])
+  const names = [code, ...built.map((name) => join(dirname(CLI), name))].flatMap((folder) => readdirSync(folder))
+  expect(names.filter((name) => name.endsWith('.js'))).toEqual([])
+})
+
 test('nothing is saved under flags of the user, or where it cannot be', () => {
   const { run, code } = installed()
   expect(run(CALL, { env: { NODE_OPTIONS: '--max-old-space-size=500' } }).stdout).toBe('hi')
