@@ -22,17 +22,23 @@ function compiledCode(name) {
   }
 }
 
+/**
+ * @param {string} name
+ * @param {import('node:vm').Script} script
+ */
+function writeCompiledCode(name, script) {
+  const partial = `${codeFile(name)}.${process.pid}`
+  if (!existsSync(codeFolder)) mkdirSync(codeFolder, 0o755)
+  writeFileSync(partial, script.createCachedData(), { flag: 'wx', mode: 0o644 })
+  renameSync(partial, codeFile(name))
+}
+
 /** Keeps the code of the chunks that had none that V8 took. Call it before V8's flags change: later calls do nothing. */
 function saveCompiledCode() {
   const unsaved = hasUsualFlags ? [...chunks].filter(([, { script }]) => script.cachedDataRejected !== false) : []
   hasUsualFlags = false
   try {
-    for (const [name, { script }] of unsaved) {
-      const partial = `${codeFile(name)}.${process.pid}`
-      if (!existsSync(codeFolder)) mkdirSync(codeFolder, 0o755)
-      writeFileSync(partial, script.createCachedData(), { flag: 'wx', mode: 0o644 })
-      renameSync(partial, codeFile(name))
-    }
+    for (const [name, { script }] of unsaved) writeCompiledCode(name, script)
   } catch {
     // An installation that cannot be written to only starts more slowly.
   }
@@ -55,4 +61,4 @@ function requireChunk(specifier) {
 
 process.on('exit', saveCompiledCode)
 
-module.exports = { chunks, codeFile, codeFolder, requireChunk }
+module.exports = { chunks, requireChunk, writeCompiledCode }

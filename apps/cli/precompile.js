@@ -6,12 +6,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
 // Code that was compiled under other V8 flags would be refused, so `serve` may not set its own here.
-const SAVE_CODE = `const fs = require('fs')
-require('v8').setFlagsFromString = () => {}
+const SAVE_CODE = `require('v8').setFlagsFromString = () => {}
 process.on('exit', () => {
-  const { chunks, codeFile, codeFolder } = process.mainModule.exports
-  fs.mkdirSync(codeFolder, { recursive: true })
-  for (const [name, { script }] of chunks) fs.writeFileSync(codeFile(name), script.createCachedData())
+  const { chunks, writeCompiledCode } = process.mainModule.exports
+  for (const [name, { script }] of chunks) writeCompiledCode(name, script)
 })`
 
 const SERVER = `require('readline').createInterface(process.stdin).on('line', (line) => {
